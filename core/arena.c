@@ -1,0 +1,56 @@
+#include "core/arena.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct lb_arena_block {
+    struct lb_arena_block *older;
+    max_align_t data[];
+};
+
+void *lb_arena_alloc(lb_arena *arena, size_t count, size_t size) {
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) ||
+        __builtin_add_overflow(bytes, sizeof(struct lb_arena_block), &bytes))
+        return NULL;
+    struct lb_arena_block *block = calloc(1, bytes);
+    if (!block)
+        return NULL;
+    block->older = arena->newest;
+    arena->newest = block;
+    return block->data;
+}
+
+char *lb_arena_print(lb_arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    char *text = length < 0 ? NULL : lb_arena_alloc(arena, (size_t)length + 1, 1);
+    if (text) {
+        va_start(arguments, format);
+        vsnprintf(text, (size_t)length + 1, format, arguments);
+        va_end(arguments);
+    }
+    return text;
+}
+
+/* The capacity is the count rounded up to a power of two, so it need not be stored. */
+void *lb_arena_grow(lb_arena *arena, void *items, size_t count, size_t size) {
+    if ((count & (count - 1)) != 0)
+        return items;
+    void *larger = lb_arena_alloc(arena, count ? 2 * count : 1, size);
+    if (larger && count)
+        memcpy(larger, items, count * size);
+    return larger;
+}
+
+void lb_arena_free(lb_arena *arena) {
+    while (arena->newest) {
+        struct lb_arena_block *block = arena->newest;
+        arena->newest = block->older;
+        free(block);
+    }
+}

@@ -1,0 +1,24 @@
+/* Looks up the names that users type, and suggests the nearest when there is none. */
+#ifndef LB_CORE_NAMES_H
+#define LB_CORE_NAMES_H
+
+#include "core/error.h"
+#include "core/type.h"
+
+/* Lists of names end with a null. */
+int lb_name_index(const char *name, const char *const *names); /* -1 if absent */
+
+/* Fails with: unknown WHAT "name" (did you mean "nearest"?). */
+bool lb_name_find(const char *what, const char *name, const char *const *names, int *index,
+                  lb_error *error);
+
+/* Takes aliases too, in any letter case. */
+bool lb_type_find(const char *name, lb_type *type, lb_error *error);
+
+typedef struct {
+    char text[96];
+} lb_type_list;
+
+lb_type_list lb_type_names(lb_type_set set);
+
+#endif

@@ -1,0 +1,117 @@
+/* The lane operations of portable.h in AVX-512 F, DQ, BW and VL. Included by lanes.h. */
+#ifndef LB_CORE_SIMD_AVX512_H
+#define LB_CORE_SIMD_AVX512_H
+
+#include <immintrin.h>
+
+#define LB_NATIVE_F16
+
+LB_INLINE vi32 lb_select_int(vi32 mask, vi32 yes, vi32 no) {
+    return (mask & yes) | (~mask & no);
+}
+
+LB_INLINE bool lb_any(vi32 mask) {
+    return _mm512_test_epi32_mask((__m512i)mask, (__m512i)mask) != 0;
+}
+
+LB_INLINE vi32 lb_min_int(vi32 a, vi32 b) {
+    return (vi32)_mm512_min_epi32((__m512i)a, (__m512i)b);
+}
+
+LB_INLINE vi32 lb_max_int(vi32 a, vi32 b) {
+    return (vi32)_mm512_max_epi32((__m512i)a, (__m512i)b);
+}
+
+LB_INLINE vf32 lb_fma(vf32 a, vf32 b, vf32 c) {
+    return _mm512_fmadd_ps(a, b, c);
+}
+
+LB_INLINE vf64 lb_fma_wide(vf64 a, vf64 b, vf64 c) {
+    return _mm512_fmadd_pd(a, b, c);
+}
+
+LB_INLINE vf32 lb_sqrt(vf32 x) {
+    return _mm512_sqrt_ps(x);
+}
+
+LB_INLINE vf64 lb_sqrt_wide(vf64 x) {
+    return _mm512_sqrt_pd(x);
+}
+
+LB_INLINE vf32 lb_rint(vf32 x) {
+    return _mm512_roundscale_ps(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+}
+
+LB_INLINE vf32 lb_floor(vf32 x) {
+    return _mm512_floor_ps(x);
+}
+
+LB_INLINE vf64 lb_floor_wide(vf64 x) {
+    return _mm512_floor_pd(x);
+}
+
+LB_INLINE vf64x2 lb_widen(vf32 x) {
+    return (vf64x2){{_mm512_cvtps_pd(_mm512_castps512_ps256(x)),
+                     _mm512_cvtps_pd(_mm512_extractf32x8_ps(x, 1))}};
+}
+
+LB_INLINE vf64x2 lb_widen_int(vi32 x) {
+    return (vf64x2){{_mm512_cvtepi32_pd(_mm512_castsi512_si256((__m512i)x)),
+                     _mm512_cvtepi32_pd(_mm512_extracti32x8_epi32((__m512i)x, 1))}};
+}
+
+LB_INLINE vf32 lb_narrow(vf64x2 x) {
+    return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(x.half[0])),
+                              _mm512_cvtpd_ps(x.half[1]), 1);
+}
+
+LB_INLINE vi32 lb_narrow_int(vf64x2 x) {
+    return (vi32)_mm512_inserti32x8(_mm512_castsi256_si512(_mm512_cvttpd_epi32(x.half[0])),
+                                    _mm512_cvttpd_epi32(x.half[1]), 1);
+}
+
+LB_INLINE vi32 lb_even_lanes(vi32 a, vi32 b) {
+    vi32 from = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
+    return (vi32)_mm512_permutex2var_epi32((__m512i)a, (__m512i)from, (__m512i)b);
+}
+
+LB_INLINE vi32 lb_odd_lanes(vi32 a, vi32 b) {
+    vi32 from = {1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31};
+    return (vi32)_mm512_permutex2var_epi32((__m512i)a, (__m512i)from, (__m512i)b);
+}
+
+LB_INLINE vi32 lb_zip_first(vi32 a, vi32 b) {
+    vi32 from = {0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23};
+    return (vi32)_mm512_permutex2var_epi32((__m512i)a, (__m512i)from, (__m512i)b);
+}
+
+LB_INLINE vi32 lb_zip_second(vi32 a, vi32 b) {
+    vi32 from = {8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31};
+    return (vi32)_mm512_permutex2var_epi32((__m512i)a, (__m512i)from, (__m512i)b);
+}
+
+LB_INLINE vi32 lb_load8(const void *from) {
+    return (vi32)_mm512_cvtepu8_epi32(_mm_loadu_si128(from));
+}
+
+LB_INLINE vi32 lb_load16(const void *from) {
+    return (vi32)_mm512_cvtepu16_epi32(_mm256_loadu_si256(from));
+}
+
+LB_INLINE void lb_store8(void *to, vi32 x) {
+    _mm_storeu_si128(to, _mm512_cvtepi32_epi8((__m512i)x));
+}
+
+LB_INLINE void lb_store16(void *to, vi32 x) {
+    _mm256_storeu_si256(to, _mm512_cvtepi32_epi16((__m512i)x));
+}
+
+LB_INLINE vf32 lb_load_f16(const void *from) {
+    return _mm512_cvtph_ps(_mm256_loadu_si256(from));
+}
+
+LB_INLINE void lb_store_f16(void *to, vf32 x) {
+    _mm256_storeu_si256(to, _mm512_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC));
+}
+
+#endif

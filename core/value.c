@@ -1,0 +1,73 @@
+#include "core/value.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+
+#include "core/error.h"
+
+_Static_assert(LDBL_MANT_DIG >= 64 && LDBL_MAX_EXP >= 16384, "long double must be wide");
+
+lb_value lb_load(lb_type type, const void *array, size_t index) {
+    size_t size = lb_part_of(type)->size;
+    if (lb_types[type].kind != LB_COMPLEX)
+        return lb_real(lb_load_bits(array, size, index));
+    return (lb_value){
+        {lb_load_bits(array, size, 2 * index), lb_load_bits(array, size, 2 * index + 1)}};
+}
+
+void lb_store(lb_type type, void *array, size_t index, lb_value value) {
+    size_t parts = (size_t)lb_part_count(type);
+    for (size_t i = 0; i < parts; i++)
+        lb_store_bits(array, lb_part_of(type)->size, parts * index + i, value.part[i]);
+}
+
+void lb_fill(lb_type type, void *array, size_t count, lb_value value) {
+    if (count == 0)
+        return;
+    lb_store(type, array, 0, value);
+    size_t total = count * lb_types[type].size;
+    for (size_t done = lb_types[type].size; done < total; done *= 2)
+        memcpy((char *)array + done, array, done < total - done ? done : total - done);
+}
+
+long double lb_to_real(const lb_type_info *type, uint64_t bits) {
+    if (lb_is_nan(type, bits))
+        return NAN;
+    lb_split split = lb_split_magnitude(type, bits);
+    long double magnitude = lb_is_infinite(type, bits)
+                                ? INFINITY
+                                : ldexpl((long double)split.significand, split.exponent);
+    return bits & type->sign ? -magnitude : magnitude;
+}
+
+typedef enum { BITS, RESULT, DECIMAL } notation;
+
+static lb_value_text format(lb_type type, lb_value value, notation how) {
+    const lb_type_info *part = lb_part_of(type);
+    int digits = part->kind == LB_INTEGER ? 20 : part->size == 8 ? 17 : 9;
+    lb_value_text out = {""};
+    for (int i = 0; i < lb_part_count(type); i++) {
+        const char *gap = i ? " " : "";
+        uint64_t bits = value.part[i];
+        if (how != BITS && lb_is_nan(part, bits))
+            lb_append(out.text, sizeof out.text, "%snan", gap);
+        else if (how == DECIMAL)
+            lb_append(out.text, sizeof out.text, "%s%.*Lg", gap, digits, lb_to_real(part, bits));
+        else
+            lb_append(out.text, sizeof out.text, "%s0x%0*" PRIx64, gap, (int)part->size * 2, bits);
+    }
+    return out;
+}
+
+lb_value_text lb_format_bits(lb_type type, lb_value value) {
+    return format(type, value, BITS);
+}
+
+lb_value_text lb_format_result(lb_type type, lb_value value) {
+    return format(type, value, RESULT);
+}
+
+lb_value_text lb_format_decimal(lb_type type, lb_value value) {
+    return format(type, value, DECIMAL);
+}

@@ -1,0 +1,83 @@
+/* Vectorized CPU kernels in the style of the Ascend 3510.
+ *
+ * Every function checks its arguments first, and writes nothing unless it returns LB_OK. Null
+ * data is LB_INVALID, even in an empty tensor. An elementwise output may be exactly one of its
+ * inputs; any other overlap is LB_INVALID. The kernels expect the default floating-point mode
+ * (round to nearest, subnormals kept), and give the same bits on every instruction set, NaN
+ * payloads aside. */
+#ifndef LASTBIT_KERNELS_H
+#define LASTBIT_KERNELS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include <lastbit/types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum {
+    LB_3510,        /* a CPU model of the device's algorithm, flaws included */
+    LB_3510_CANN92, /* the algorithm that CANN 9.2 brought; Asin only */
+    LB_TUNED        /* correctly rounded; complex division has a bound instead */
+} lb_family;
+
+/* The inverse of the normal distribution function, for the first `count` elements; f32.
+ * LB_3510 needs both tensors aligned to 32 bytes. */
+lb_status lb_ndtri(lb_family family, const lb_tensor *dst, const lb_tensor *src, int64_t count);
+
+/* f16, bf16 and f32. */
+lb_status lb_asin(lb_family family, const lb_tensor *dst, const lb_tensor *src);
+
+/* Converts src to the type of dst. With `saturate`, f16 and bf16 results stay finite. */
+lb_status lb_cast(lb_family family, const lb_tensor *dst, const lb_tensor *src, lb_mode mode,
+                  bool saturate);
+bool lb_cast_supported(lb_type from, lb_type to, lb_mode mode);
+
+/* Rounds f16, bf16 or f32 to an integral value of the same type; modes LB_RINT to LB_TRUNC. */
+lb_status lb_round(lb_family family, const lb_tensor *dst, const lb_tensor *src, lb_mode mode);
+
+/* a / b with NumPy's broadcasting, in every type but bf16, u32 and u64. Integers floor.
+ * A zero anywhere in an integer divisor, or a pair MIN / -1, is LB_INNER. */
+lb_status lb_div(lb_family family, const lb_tensor *dst, const lb_tensor *a, const lb_tensor *b);
+
+/* Index x of an axis (0 for rows, 1 for columns) adds
+ * (x % shape[axis][0]) * stride[axis][0] + (x / shape[axis][0]) * stride[axis][1] elements. */
+typedef struct {
+    lb_type type;
+    int64_t rows, cols;
+    int64_t shape[2][2];
+    int64_t stride[2][2];
+} lb_layout;
+
+/* c0 = 0 takes the default for the type. */
+lb_status lb_layout_make(lb_layout *layout, lb_pattern pattern, lb_type type, int64_t rows,
+                         int64_t cols, int64_t c0);
+/* -1 outside the matrix. */
+int64_t lb_layout_offset(const lb_layout *layout, int64_t row, int64_t col);
+/* The product of the extents; the largest extent times its stride; the largest offset plus 1. */
+int64_t lb_layout_size(const lb_layout *layout);
+int64_t lb_layout_capacity(const lb_layout *layout);
+int64_t lb_layout_cosize(const lb_layout *layout);
+
+/* Between a rows x cols matrix and a tensor of lb_layout_capacity elements, which may not overlap.
+ * Packing zeroes the padding, and unpacking ignores it. */
+lb_status lb_pack(lb_family family, const lb_tensor *packed, const lb_tensor *matrix,
+                  const lb_layout *layout);
+lb_status lb_unpack(lb_family family, const lb_tensor *matrix, const lb_tensor *packed,
+                    const lb_layout *layout);
+
+/* The instruction set in use: "generic", "avx2", "avx512" or "neon". It starts as the best that
+ * the CPU has. Selecting one that it lacks is LB_INVALID. */
+const char *lb_isa_name(void);
+lb_status lb_isa_select(const char *name);
+
+/* The most OpenMP threads that one call may use; 0, the default, leaves it to OpenMP. */
+void lb_set_threads(int threads);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
