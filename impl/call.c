@@ -1,0 +1,32 @@
+#include "impl/call.h"
+
+int64_t lb_tensor_count(const lb_tensor *tensor) {
+    return lb_extent_product(tensor->rank, tensor->shape);
+}
+
+bool lb_tensor_usable(const lb_tensor *tensor) {
+    return tensor && tensor->data && lb_type_in(tensor->type, LB_ALL_TYPES) &&
+           lb_tensor_count(tensor) >= 0;
+}
+
+bool lb_tensor_has_shape(const lb_tensor *tensor, int rank, const int64_t *shape) {
+    if (tensor->rank != rank)
+        return false;
+    for (int axis = 0; axis < rank; axis++)
+        if (tensor->shape[axis] != shape[axis])
+            return false;
+    return true;
+}
+
+bool lb_tensors_overlap(const lb_tensor *a, int64_t a_count, const lb_tensor *b, int64_t b_count) {
+    uintptr_t a_start = (uintptr_t)a->data, b_start = (uintptr_t)b->data;
+    return a_count > 0 && b_count > 0 &&
+           a_start < b_start + (size_t)b_count * lb_types[b->type].size &&
+           b_start < a_start + (size_t)a_count * lb_types[a->type].size;
+}
+
+bool lb_tensors_clash(const lb_tensor *a, int64_t a_count, const lb_tensor *b, int64_t b_count) {
+    bool in_place = a->data == b->data && a_count == b_count &&
+                    lb_types[a->type].size == lb_types[b->type].size;
+    return !in_place && lb_tensors_overlap(a, a_count, b, b_count);
+}

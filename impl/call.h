@@ -1,0 +1,26 @@
+/* The argument checks that all kernels share. */
+#ifndef LB_IMPL_CALL_H
+#define LB_IMPL_CALL_H
+
+#include <lastbit/kernels.h>
+
+#include "core/tensor.h"
+
+/* Whether a tensor has data, a known type and a shape within the limits. */
+bool lb_tensor_usable(const lb_tensor *tensor);
+int64_t lb_tensor_count(const lb_tensor *tensor);
+bool lb_tensor_has_shape(const lb_tensor *tensor, int rank, const int64_t *shape);
+
+/* Whether the first elements of two tensors share a byte. */
+bool lb_tensors_overlap(const lb_tensor *a, int64_t a_count, const lb_tensor *b, int64_t b_count);
+/* Whether they overlap in any way but element for element. */
+bool lb_tensors_clash(const lb_tensor *a, int64_t a_count, const lb_tensor *b, int64_t b_count);
+
+static inline bool lb_usual_family(lb_family family) {
+    return family == LB_3510 || family == LB_TUNED;
+}
+
+/* How many threads a call may use. */
+int lb_thread_count(void);
+
+#endif

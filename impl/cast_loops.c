@@ -1,0 +1,183 @@
+/* Casts for both families. Every source becomes f32 lanes without a second rounding: a float
+ * widens exactly, and an integer is rounded to the destination's precision on the way.
+ *
+ * The 3510 departs from IEEE 754 in four ways, marked (1) to (4) here and listed in docs/cast.md.
+ */
+#include "impl/floats.h"
+
+/* What happens at the edges of f16 and bf16, as lane masks and bounds set up once a call. */
+typedef struct {
+    vi32 most_positive, most_negative; /* the magnitude that a finite overflow gets */
+    vi32 at_infinity;                  /* and the one that an infinity gets */
+    vi32 keep_nan;
+    vi32 software; /* the device's software routine, with its flaws */
+    vi32 lose_carry;
+} edge_rules;
+
+/* Rounds a magnitude in doubles to the precision of `to`. */
+LB_INLINE vf64 shorten(vf64 magnitude, vi64 negative, lb_type to, lb_mode mode) {
+    int dropped = 52 - (to == LB_F32 ? 23 : to == LB_F16 ? 10 : 7);
+    vi64 bits = (vi64)magnitude, mask = (vi64){0} + (((int64_t)1 << dropped) - 1);
+    vi64 last = (vi64)((vu64)bits >> dropped) & 1;
+    return (vf64)((bits + LB_ROUNDING_INCREMENT(mode, mask, last, negative)) & ~mask);
+}
+
+LB_INLINE vf64 shorten_signed(vf64 x, lb_type to, lb_mode mode) {
+    vf64 magnitude = shorten(lb_abs_wide(x), x < 0, to, mode);
+    return (vf64)((vi64)magnitude | ((vi64)x & INT64_MIN));
+}
+
+/* From 2^53, the low 11 bits shrink to one sticky bit, which a double can hold. */
+LB_INLINE vf64 from_64_bits(const char *src, bool is_signed) {
+    vu64 bits = (vu64)lb_load32(src);
+    vu64 negative = is_signed ? (vu64)((vi64)bits < 0) : (vu64){0};
+    vu64 magnitude = (bits ^ negative) - negative;
+    vu64 low = (vu64)(magnitude >> 53 != 0) & 0x7ff;
+    magnitude = (magnitude | ((magnitude & low) + low)) & ~low;
+    vf64 high_part = (vf64)((magnitude >> 32) | (vu64)lb_splat_wide(0x1p84)) - 0x1p84;
+    vf64 low_part = (vf64)((magnitude & 0xffffffff) | (vu64)lb_splat_wide(0x1p52)) - 0x1p52;
+    return (vf64)((vu64)(high_part + low_part) | negative << 63);
+}
+
+LB_INLINE vf32 load_source(const char *src, lb_type from, lb_type to, lb_mode mode) {
+    vf64x2 exact;
+    if (from == LB_I32) {
+        exact = lb_widen_int(lb_load32(src));
+    } else if (from == LB_U32) {
+        exact = lb_widen_int(lb_load32(src) ^ INT32_MIN);
+        exact = (vf64x2){{exact.half[0] + 0x1p31, exact.half[1] + 0x1p31}};
+    } else if (from == LB_I64 || from == LB_U64) {
+        exact = (vf64x2){{from_64_bits(src, from == LB_I64),
+                          from_64_bits(src + LB_VECTOR_BYTES, from == LB_I64)}};
+    } else {
+        return lb_load_float(src, from);
+    }
+    return lb_narrow((vf64x2){
+        {shorten_signed(exact.half[0], to, mode), shorten_signed(exact.half[1], to, mode)}});
+}
+
+LB_INLINE vi32 to_half(vf32 x, lb_type to, lb_mode mode, const edge_rules *rules) {
+    vi32 bits = (vi32)x, absolute = (vi32)lb_abs(x);
+    vi32 most = lb_select_int(bits >> 31, rules->most_negative, rules->most_positive);
+    most = lb_select_int(absolute == 0x7f800000, rules->at_infinity, most);
+    vi32 magnitude = lb_min_int(lb_half_magnitude(x, to, mode), most);
+    if (to == LB_F16 && mode == LB_RINT) /* (3): just under 2^-14, the carry into the exponent */
+        magnitude &= ~(rules->lose_carry & (absolute >= 0x387fe000) & (absolute < 0x38800000));
+    vi32 zeroed = (lb_is_nan_lane(x) & ~rules->keep_nan) | (rules->software & (absolute == 0));
+    return lb_half_finish(magnitude, x) & ~zeroed; /* (2): -0 becomes +0 */
+}
+
+/* The next three take an integral x, saturate, and give 0 for NaN. */
+LB_INLINE vi32 to_i32(vf32 x) {
+    vi32 fits = lb_abs(x) < 0x1p31f;
+    return __builtin_convertvector((vf32)((vi32)x & fits), vi32) | ((x >= 0x1p31f) & INT32_MAX) |
+           ((x <= -0x1p31f) & INT32_MIN);
+}
+
+LB_INLINE vi32 to_u32(vf32 x) {
+    vi32 top_bit = x >= 0x1p31f, fits = (x > 0) & (x < 0x1p32f);
+    vf32 rest = (vf32)((vi32)lb_select(top_bit, x - 0x1p31f, x) & fits);
+    return __builtin_convertvector(rest, vi32) | (top_bit & INT32_MIN) | (x >= 0x1p32f);
+}
+
+LB_INLINE void store_64_bits(char *dst, vf32 x, bool is_signed) {
+    vf32 magnitude = is_signed ? lb_abs(x) : x;
+    vf32 upper = lb_floor(magnitude * 0x1p-32f);
+    vi32 high = to_u32(upper), low = to_u32(magnitude - upper * 0x1p32f) & (magnitude > 0);
+    vi32 over = magnitude >= (is_signed ? 0x1p63f : 0x1p64f);
+    if (is_signed) {
+        vi32 negative = x < 0;
+        high = (vi32)((vu32)(high ^ negative) - (vu32)(negative & (low == 0)));
+        low = (vi32)((vu32)(low ^ negative) - (vu32)negative);
+        high = lb_select_int(over, negative ^ INT32_MAX, high);
+        low = lb_select_int(over, ~negative, low);
+    } else {
+        low |= over;
+    }
+    lb_store32(dst, lb_zip_first(low, high));
+    lb_store32(dst + LB_VECTOR_BYTES, lb_zip_second(low, high));
+}
+
+LB_INLINE void convert(char *dst, const char *src, size_t count, lb_type from, lb_type to,
+                       lb_mode mode, const edge_rules *rules) {
+    size_t in_step = LB_LANES * lb_types[from].size, out_step = LB_LANES * lb_types[to].size;
+    for (size_t i = 0; i < count; i += LB_LANES, src += in_step, dst += out_step) {
+        vf32 x = load_source(src, from, to, mode);
+        if (to == LB_F32)
+            lb_store32(dst, (vi32)x);
+        else if (to == LB_F16 || to == LB_BF16)
+            lb_store16(dst, to_half(x, to, mode, rules));
+        else if (to == LB_I32)
+            lb_store32(dst, to_i32(lb_integral(x, mode)));
+        else if (to == LB_U32)
+            lb_store32(dst, to_u32(lb_integral(x, mode)));
+        else
+            store_64_bits(dst, lb_integral(x, mode), to == LB_I64);
+    }
+}
+
+static lb_mode rounding_of(lb_loop_options options) {
+    if (options.mode != LB_ZERO)
+        return options.mode == LB_EVEN || options.mode == LB_NONE ? LB_RINT : options.mode;
+    return options.device && options.to == LB_F32 ? LB_RINT : LB_TRUNC; /* (4) */
+}
+
+static edge_rules rules_of(lb_loop_options options, lb_mode mode) {
+    bool software = options.device && (options.mode == LB_EVEN || options.mode == LB_ZERO);
+    bool saturate = options.saturate && !software;                          /* (2) */
+    bool both_ways = mode == LB_RINT || mode == LB_ROUND || options.device; /* (1) */
+    int32_t largest = lb_half_infinity(options.to) - 1;
+    return (edge_rules){
+        .most_positive = lb_splat_int(largest + (!saturate && (both_ways || mode == LB_CEIL))),
+        .most_negative = lb_splat_int(largest + (!saturate && (both_ways || mode == LB_FLOOR))),
+        .at_infinity = lb_splat_int(largest + !saturate),
+        .keep_nan = lb_splat_int(saturate ? 0 : -1),
+        .software = lb_splat_int(software ? -1 : 0),
+        .lose_carry = lb_splat_int(software && options.mode == LB_EVEN ? -1 : 0)};
+}
+
+/* One loop for each pair and mode, so that nothing is decided per element. */
+LB_INLINE void convert_pair(char *dst, const char *src, size_t count, lb_type from, lb_type to,
+                            lb_loop_options options) {
+    lb_mode mode = rounding_of(options);
+    edge_rules rules = rules_of(options, mode);
+    if (mode == LB_RINT)
+        convert(dst, src, count, from, to, LB_RINT, &rules);
+    else if (mode == LB_FLOOR)
+        convert(dst, src, count, from, to, LB_FLOOR, &rules);
+    else if (mode == LB_CEIL)
+        convert(dst, src, count, from, to, LB_CEIL, &rules);
+    else if (mode == LB_ROUND)
+        convert(dst, src, count, from, to, LB_ROUND, &rules);
+    else if (mode == LB_ODD && from == LB_F32 && to == LB_F16)
+        convert(dst, src, count, from, to, LB_ODD, &rules);
+    else
+        convert(dst, src, count, from, to, LB_TRUNC, &rules);
+}
+
+#define BOTH_WAYS(X, a, b) X(a, b) X(b, a)
+#define PAIRS(X)                                                                                   \
+    BOTH_WAYS(X, LB_F16, LB_I32)                                                                   \
+    BOTH_WAYS(X, LB_F16, LB_U32)                                                                   \
+    BOTH_WAYS(X, LB_BF16, LB_I32)                                                                  \
+    BOTH_WAYS(X, LB_BF16, LB_U32)                                                                  \
+    BOTH_WAYS(X, LB_F32, LB_I32)                                                                   \
+    BOTH_WAYS(X, LB_F32, LB_U32)                                                                   \
+    BOTH_WAYS(X, LB_F32, LB_I64)                                                                   \
+    BOTH_WAYS(X, LB_F32, LB_U64)                                                                   \
+    BOTH_WAYS(X, LB_F16, LB_BF16)                                                                  \
+    BOTH_WAYS(X, LB_F16, LB_F32)                                                                   \
+    BOTH_WAYS(X, LB_BF16, LB_F32)
+
+#define DEFINE(from, to)                                                                           \
+    static void from##_to_##to(char *dst, const char *src, size_t count,                           \
+                               lb_loop_options options) {                                          \
+        convert_pair(dst, src, count, from, to, options);                                          \
+    }
+PAIRS(DEFINE)
+
+void LB_FOR_ISA(lb_cast_loop)(char *dst, const char *src, size_t count, lb_loop_options options) {
+#define ENTRY(from, to) [from][to] = from##_to_##to,
+    static lb_unary_loop *const loops[LB_TYPE_COUNT][LB_TYPE_COUNT] = {PAIRS(ENTRY)};
+    loops[options.from][options.to](dst, src, count, options);
+}

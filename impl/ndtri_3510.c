@@ -1,0 +1,84 @@
+/* Ndtri as the 3510 computes it, in f32. suites/ndtri.lua holds the bounds.
+ *
+ * |p - 1/2| <= 0.425: sqrt(2) erfinv(2p - 1), by 24 terms of the Maclaurin series.
+ * The series is cut short, so the error peaks at the seams, p = 0.075 and 0.925.
+ * Tails: the rationals of M. J. Wichura, Algorithm AS 241 (1988), in r = sqrt(-ln min(p, 1 - p)).
+ * The device rounds each multiply and add. Its ln is only known to be within 1 ULP, as ours is,
+ * so the tails model its accuracy and not its bits. */
+#include "impl/coefficients.h"
+#include "impl/floats.h"
+
+static const float near_top[] = {1.42343711074968357734f,    4.63033784615654529590f,
+                                 5.76949722146069140550f,    3.64784832476320460504f,
+                                 1.27045825245236838258f,    0.241780725177450611770f,
+                                 2.27238449892691845833e-2f, 7.74545014278341407640e-4f};
+static const float near_bottom[] = {1.0f,
+                                    2.05319162663775882187f,
+                                    1.67638483018380384940f,
+                                    0.689767334985100004550f,
+                                    0.148103976427480074590f,
+                                    1.51986665636164571966e-2f,
+                                    5.47593808499534494600e-4f,
+                                    1.05075007164441684324e-9f};
+static const float far_top[] = {6.65790464350110377720f,    5.46378491116411436990f,
+                                1.78482653991729133580f,    0.296560571828504891230f,
+                                2.65321895265761230930e-2f, 1.24266094738807843860e-3f,
+                                2.71155556874348757815e-5f, 2.01033439929228813265e-7f};
+static const float far_bottom[] = {1.0f,
+                                   0.599832206555887937690f,
+                                   0.136929880922735805310f,
+                                   1.48753612908506148525e-2f,
+                                   7.86869131145613259100e-4f,
+                                   1.84631831751005468180e-5f,
+                                   1.42151175831644588870e-7f,
+                                   2.04426310338993978564e-15f};
+
+/* 2^64 t for 0 < t < 1, without arithmetic on a subnormal. */
+LB_INLINE vf32 scale_up(vf32 t) {
+    vi32 bits = (vi32)t;
+    return lb_select(bits < 0x00800000, __builtin_convertvector(bits, vf32) * 0x1p-85f,
+                     (vf32)((vu32)bits + (64 << 23)));
+}
+
+/* For a normal x = 2^k (1 + m), with 1 + m between 1/sqrt(2) and sqrt(2). */
+LB_INLINE vf32 natural_log(vf32 x) {
+    const float ln2_head = 0x1.62e4p-1f, ln2_tail = 0x1.7f7d1cp-20f; /* k ln2_head is exact */
+    vi32 exponent = (vi32)((vu32)x - 0x3f3504f3) >> 23;
+    vf32 k = __builtin_convertvector(exponent, vf32);
+    vf32 m = (vf32)((vu32)x - (vu32)lb_shift_left(exponent, 23)) - 1;
+    vf32 rest = m * m * (m * LB_HORNER(m, lb_log1p_tail) - 0.5f) + k * ln2_tail;
+    return k * ln2_head + (m + rest);
+}
+
+LB_INLINE vf32 tail(vf32 t) {
+    vf32 r = lb_sqrt(-(natural_log(scale_up(t)) - 44.36141956f));
+    vi32 far = r > 5;
+    vf32 top = lb_splat(0), bottom = top;
+    if (lb_any(~far)) {
+        top = LB_HORNER(r - 1.6f, near_top);
+        bottom = LB_HORNER(r - 1.6f, near_bottom);
+    }
+    if (lb_any(far)) {
+        top = lb_select(far, LB_HORNER(r - 5, far_top), top);
+        bottom = lb_select(far, LB_HORNER(r - 5, far_bottom), bottom);
+    }
+    return top / bottom;
+}
+
+LB_INLINE vf32 ndtri(vf32 p) {
+    vf32 q = p - 0.5f;
+    vi32 central = lb_abs(q) <= 0.425f, in_tail = ~central & (p > 0) & (p < 1);
+    vf32 z = lb_select((p == 0) | (p == 1), q * INFINITY, lb_splat(NAN));
+    if (lb_any(central)) {
+        vf32 x = 2 * q;
+        z = lb_select(central, x * LB_HORNER(x * x, lb_erfinv_series) * 0x1.6a09e6p+0f, z);
+    }
+    if (lb_any(in_tail))
+        z = lb_select(in_tail, lb_flip_sign(tail(lb_select(q < 0, p, 1 - p)), q), z);
+    return z;
+}
+
+void LB_FOR_ISA(lb_ndtri_3510)(char *dst, const char *src, size_t count, lb_loop_options options) {
+    (void)options;
+    lb_map_as(ndtri, dst, src, count, LB_F32);
+}

@@ -1,0 +1,130 @@
+#!/usr/bin/env python3
+"""Computes the kernels' coefficients. Needs mpmath.
+
+    tools/coefficients/fit.py > impl/coefficients.h
+
+Fits are weighted least squares on Chebyshev nodes, which comes within a
+small factor of the best approximation. Each error in the output is measured
+on a denser grid, with the coefficients as the C code has them.
+"""
+from fractions import Fraction
+from typing import Any, Callable, List, Sequence, Tuple
+
+import mpmath as mp  # type: ignore
+
+Real = Any
+Function = Callable[[Real], Real]
+
+mp.mp.prec = 300
+
+
+def nodes(low: Real, high: Real, count: int) -> List[Real]:
+    angles = (mp.pi * (i + 0.5) / count for i in range(count))
+    return [low + (high - low) * (1 - mp.cos(a)) / 2 for a in angles]
+
+
+def horner(coefficients: Sequence[Real], x: Real) -> Real:
+    return mp.polyval(list(reversed(coefficients)), x)
+
+
+def to_bits(x: Real, bits: int) -> Real:
+    with mp.workprec(bits):
+        return +x
+
+
+def fit(f: Function, low: Real, high: Real, top: int,
+        bottom: int) -> Tuple[List[Real], List[Real]]:
+    """P / Q with these degrees and Q(0) = 1, for the least relative error.
+
+    Solves P - f Q = 0, each round weighted by the Q of the round before.
+    """
+    xs = nodes(low, high, 8 * (top + bottom))
+    ys = [f(x) for x in xs]
+    q = [mp.mpf(1)]
+    for _ in range(6 if bottom else 1):
+        weights = [1 / horner(q, x) for x in xs]
+        rows = mp.matrix([[w * x**k / y for k in range(top + 1)] +
+                          [-w * x**k for k in range(1, bottom + 1)]
+                          for x, y, w in zip(xs, ys, weights)])
+        found = list(mp.lu_solve(rows.T * rows, rows.T * mp.matrix(weights)))
+        p, q = found[:top + 1], [mp.mpf(1)] + found[top + 1:]
+    return p, q
+
+
+def emit(name: str, values: Sequence[Real], c_type: str) -> None:
+    suffix = "f" if c_type == "float" else ""
+    print(f"static const {c_type} {name}[] = {{")
+    for value in values:
+        digits, exponent = float(value).hex().split("p")
+        print(f"    {digits.rstrip('0')}p{exponent}{suffix},")
+    print("};")
+
+
+def emit_fit(name: str, what: str, f: Function, span: Tuple[Real, Real],
+             degrees: Tuple[int, int], c_type: str = "double") -> None:
+    bits = 24 if c_type == "float" else 53
+    p, q = ([to_bits(c, bits) for c in side]
+            for side in fit(f, *span, *degrees))
+    error = max(abs(horner(p, x) / horner(q, x) / f(x) - 1)
+                for x in nodes(*span, 401))
+    print(f"\n/* {what}\n * Relative error 2^{mp.nstr(mp.log(error, 2), 3)}"
+          f" on [{mp.nstr(span[0], 4)}, {mp.nstr(span[1], 4)}]. */")
+    if degrees[1]:
+        emit(name + "_top", p, c_type)
+        emit(name + "_bottom", q, c_type)
+    else:
+        emit(name, p, c_type)
+
+
+def erfinv_series(count: int) -> List[Real]:
+    c = [Fraction(1)]
+    for k in range(1, count):
+        c.append(sum((c[m] * c[k - 1 - m] / ((m + 1) * (2 * m + 1))
+                      for m in range(k)), Fraction(0)))
+    return [to_bits(mp.mpf(c[k].numerator) / c[k].denominator / (2 * k + 1) *
+                    (mp.sqrt(mp.pi) / 2)**(2 * k + 1), 24)
+            for k in range(count)]
+
+
+def asin_tail(w: Real) -> Real:
+    return (mp.asin(mp.sqrt(w)) / mp.sqrt(w) - 1) / w
+
+
+def log_tail(m: Real) -> Real:
+    return (mp.log1p(m) - m + m * m / 2) / m**3
+
+
+def log_ratio(w: Real) -> Real:
+    return 2 * mp.atanh(mp.sqrt(w)) / mp.sqrt(w)
+
+
+def ndtri_ratio(w: Real) -> Real:
+    """ndtri(p) / (p - 1/2), where w = -ln(4 p (1 - p))."""
+    x = mp.sqrt(-mp.expm1(-w))
+    log_tails = -w - mp.log(1 + x)
+    u = mp.findroot(lambda u: mp.log(mp.erfc(u)) - log_tails, mp.sqrt(w))
+    return mp.sqrt(2) * u / (x / 2)
+
+
+def main() -> None:
+    print("/* Written by tools/coefficients/fit.py. Lowest power first. */")
+    print("#ifndef LB_IMPL_COEFFICIENTS_H\n#define LB_IMPL_COEFFICIENTS_H")
+    print("\n/* clang-format off */")
+    print("\n/* erfinv(x) / x in x^2: the Maclaurin series, rounded. */")
+    emit("lb_erfinv_series", erfinv_series(24), "float")
+    half_root = mp.sqrt(0.5)
+    emit_fit("lb_log1p_tail", "(ln(1 + m) - m + m^2 / 2) / m^3.", log_tail,
+             (half_root - 1, 2 * half_root - 1), (8, 0), "float")
+    asin = "(asin(x) / x - 1) / w in w = x^2."
+    emit_fit("lb_asin_fast", asin, asin_tail, (0, mp.mpf(0.25)), (8, 0))
+    emit_fit("lb_log_ratio", "ln((1 + s) / (1 - s)) / s in s^2.", log_ratio,
+             (0, (3 - 4 * half_root)**2), (5, 0))
+    emit_fit("lb_ndtri_near", "ndtri(p) / (p - 1/2) in w = -ln(4 p (1 - p)).",
+             ndtri_ratio, (0, mp.mpf(6.25)), (7, 6))
+    emit_fit("lb_ndtri_far", "The same in sqrt(w) - 5/2.",
+             lambda v: ndtri_ratio((v + 2.5)**2), (0, mp.mpf(7.6)), (10, 10))
+    print("\n/* clang-format on */\n\n#endif")
+
+
+if __name__ == "__main__":
+    main()
