@@ -1,0 +1,155 @@
+/* The screen for casts and for rounding to an integral value. It is exact and leaves no doubt.
+ *
+ * A double holds the input (a 64-bit integer keeps 52 bits and a sticky one, two more than any
+ * result needs). Scaling by a power of two, taking the floor and subtracting it are all exact, and
+ * the fraction that remains decides the rounding.
+ *
+ * Rounding is monotonic. So where the least and the greatest input of a block give one result,
+ * every input between them does. */
+#include "ref/screens.h"
+
+#define MAGIC 0x1.8p52 /* adding it leaves a whole number in the low bits, as two's complement */
+
+bool lb_cast_serves(const lb_params *params, uint64_t count) {
+    (void)count;
+    const lb_type_info *from = &lb_types[params->type], *to = &lb_types[params->to];
+    bool cut_short = from->kind == LB_INTEGER && from->size == 8;
+    return params->to != LB_F64 && !(cut_short && to->kind == LB_INTEGER);
+}
+
+static lb_mode plain_mode(lb_mode mode) {
+    return mode == LB_ZERO ? LB_TRUNC : mode == LB_EVEN || mode == LB_NONE ? LB_RINT : mode;
+}
+
+/* Keeps the sign of a zero. */
+LB_INLINE double whole_number(double x, lb_mode mode) {
+    double size = fabs(x), below = floor(size);
+    switch (mode) {
+    case LB_FLOOR:
+        return floor(x);
+    case LB_CEIL:
+        return ceil(x);
+    case LB_TRUNC:
+        return copysign(below, x);
+    case LB_ROUND:
+        return copysign(size - below >= 0.5 ? below + 1 : below, x);
+    case LB_ODD:
+        return copysign(size == below ? below : 2 * floor(size / 2) + 1, x);
+    default:
+        return rint(x);
+    }
+}
+
+LB_INLINE uint64_t integer_bits(double whole) {
+    return lb_bits_of(whole + MAGIC) - lb_bits_of(MAGIC);
+}
+
+/* Each result comes with its mark in a separate array of the same width. */
+LB_INLINE void to_floats(const lb_params *params, lb_mode mode, const double *restrict x,
+                         size_t count, uint64_t *restrict bits, uint64_t *restrict marks) {
+    const lb_type_info *to = &lb_types[params->to];
+    const bool saturates = params->sat && to->size == 2;
+    const double least_normal = ldexp(1, lb_emin(to)), per_binade = ldexp(1, to->fraction_bits);
+    const double huge = ldexp(1, lb_emax(to) + 1);
+    const int shift = 52 - to->fraction_bits;
+    const uint64_t infinity = to->infinity, sign = to->sign;
+    const uint64_t for_nan = saturates ? 0 : lb_quiet_nan(to), for_infinity = infinity - saturates;
+    const bool nearest = mode == LB_RINT || mode == LB_ROUND;
+    const uint64_t over_positive = nearest || mode == LB_CEIL ? for_infinity : infinity - 1;
+    const uint64_t over_negative = nearest || mode == LB_FLOOR ? for_infinity : infinity - 1;
+    const uint64_t over_mark = saturates ? LB_PLAIN : LB_OUT_OF_RANGE;
+    for (size_t i = 0; i < count; i++) {
+        double size = fabs(x[i]), binade = lb_larger(lb_binade(size), least_normal);
+        /* An input that is not zero must not underflow to it, nor can it: the scale is >= 1 there.
+         */
+        double units = fabs(whole_number(x[i] * (lb_inverse_power(binade) * per_binade), mode));
+        uint64_t magnitude =
+            ((lb_bits_of(binade) - lb_bits_of(least_normal)) >> shift) + integer_bits(units);
+        bool negative = (int64_t)lb_bits_of(x[i]) < 0;
+        bool over = (size >= huge) | (magnitude == infinity), finite = size < INFINITY;
+        magnitude = over ? (negative ? over_negative : over_positive) : magnitude;
+        magnitude = finite ? magnitude : for_infinity;
+        bits[i] = isnan(size) ? for_nan : magnitude | (negative ? sign : 0);
+        marks[i] = over & finite ? over_mark : LB_PLAIN;
+    }
+}
+
+LB_INLINE void to_integers(const lb_params *params, lb_mode mode, const double *restrict x,
+                           size_t count, uint64_t *restrict bits, uint64_t *restrict marks) {
+    const lb_type_info *to = &lb_types[params->to];
+    const uint64_t least = to->sign, most = to->all_ones - to->sign;
+    const double low = -(double)to->sign, end = ldexp(1, 8 * (int)to->size - (to->sign != 0));
+    for (size_t i = 0; i < count; i++) {
+        double whole = whole_number(x[i], mode), upper = floor(whole * 0x1p-32);
+        uint64_t exact = (integer_bits(upper) << 32) + integer_bits(whole - upper * 0x1p32);
+        bool fits = (whole >= low) & (whole < end);
+        bits[i] = fits ? exact : whole >= end ? most : whole < low ? least : 0;
+        marks[i] = fits ? LB_PLAIN : LB_OUT_OF_RANGE;
+    }
+}
+
+#define MODES(X) X(LB_RINT) X(LB_FLOOR) X(LB_CEIL) X(LB_ROUND) X(LB_TRUNC) X(LB_ODD)
+
+LB_VECTORIZED static void round_doubles(const lb_params *params, const double *x, size_t count,
+                                        lb_truth *truth) {
+    uint64_t bits[LB_BLOCK], marks[LB_BLOCK];
+#define CONVERT(constant)                                                                          \
+    if (plain_mode(params->mode) == (constant)) {                                                  \
+        if (lb_types[params->to].kind == LB_FLOAT)                                                 \
+            to_floats(params, constant, x, count, bits, marks);                                    \
+        else                                                                                       \
+            to_integers(params, constant, x, count, bits, marks);                                  \
+    }
+    MODES(CONVERT)
+    lb_array_from_bits(params->to, truth->want, count, bits);
+    lb_array_from_bits(LB_U8, truth->mark, count, marks);
+}
+
+void lb_round_doubles(const lb_params *params, const double *x, size_t count, lb_truth *truth) {
+    round_doubles(params, x, count, truth);
+}
+
+LB_VECTORIZED static void make_integral(lb_mode mode, double *x, size_t count) {
+#define INTEGRAL(constant)                                                                         \
+    if (mode == (constant))                                                                        \
+        for (size_t i = 0; i < count; i++)                                                         \
+            x[i] = whole_number(x[i], constant);
+    MODES(INTEGRAL)
+}
+
+static void round_each(const lb_params *params, bool integral, const void *in, size_t count,
+                       lb_truth *truth) {
+    double x[LB_BLOCK];
+    lb_array_to_doubles(params->type, in, count, x);
+    if (integral)
+        make_integral(params->mode, x, count);
+    round_doubles(params, x, count, truth);
+}
+
+static void screen(const lb_params *params, bool integral, const void *in, size_t count,
+                   lb_truth *truth) {
+    const lb_type_info *from = &lb_types[params->type];
+    lb_bit_range range = lb_array_range(params->type, in, count);
+    if (!((range.least ^ range.most) & from->sign) &&
+        lb_is_nan(from, range.least) == lb_is_nan(from, range.most)) {
+        uint64_t ends[2];
+        lb_array_from_bits(params->type, ends, 2, (uint64_t[]){range.least, range.most});
+        round_each(params, integral, ends, 2, truth);
+        lb_value want = lb_load(params->to, truth->want, 0);
+        if (lb_same_bits(want, lb_load(params->to, truth->want, 1)) &&
+            truth->mark[0] == truth->mark[1]) {
+            lb_fill(params->to, truth->want, count, want);
+            memset(truth->mark, truth->mark[0], count);
+            return;
+        }
+    }
+    round_each(params, integral, in, count, truth);
+}
+
+void lb_cast_screen(lb_oracle *oracle, const void *const *in, size_t count, lb_truth *truth) {
+    screen(&oracle->params, false, in[0], count, truth);
+}
+
+void lb_round_screen(lb_oracle *oracle, const void *const *in, size_t count, lb_truth *truth) {
+    screen(&oracle->params, true, in[0], count, truth);
+}

@@ -1,0 +1,49 @@
+/* The number that an op rounds, its two neighbours among the results, and whether it is a tie. */
+#include "ref/reference.h"
+
+enum { DIGITS = 30, PRECISION = 2 * LB_FIRST_PRECISION };
+
+static uint64_t neighbour(const lb_oracle *oracle, mpfr_ptr z, lb_mode mode) {
+    lb_params params = oracle->params;
+    params.mode = mode;
+    params.sat = false;
+    lb_mark mark;
+    bool out_of_range;
+    if (oracle->reference->rule && oracle->reference->inputs == 1)
+        return oracle->reference->rule(&params, z, &mark);
+    return lb_round_bits(lb_part_of(params.to), z, mode, &out_of_range);
+}
+
+static void explain_part(const lb_oracle *oracle, lb_enclosure *z, lb_explanation *out) {
+    const lb_type_info *type = lb_part_of(oracle->params.to);
+    MPFR_DECL_INIT(below, 128);
+    MPFR_DECL_INIT(above, 128);
+    *out = (lb_explanation){.has_neighbours = mpfr_number_p(z->low) && !oracle->answer.by_class};
+    mpfr_snprintf(out->digits, sizeof out->digits, "%.*Rg", DIGITS, z->low);
+    if (!out->has_neighbours)
+        return;
+    out->below = neighbour(oracle, z->low, LB_FLOOR);
+    out->above = neighbour(oracle, z->high, LB_CEIL);
+    lb_set_extended(below, type, out->below);
+    lb_set_extended(above, type, out->above);
+    out->has_neighbours = type->kind == LB_FLOAT ||
+                          (mpfr_lessequal_p(below, z->low) && mpfr_lessequal_p(z->high, above));
+    mpfr_add(below, below, above, MPFR_RNDN);
+    mpfr_div_2ui(below, below, 1, MPFR_RNDN);
+    out->tie = out->below != out->above && lb_is_point(z) && mpfr_equal_p(below, z->low);
+}
+
+bool lb_oracle_explain(lb_oracle *oracle, const lb_value *in, lb_explanation parts[2],
+                       lb_error *error) {
+    lb_answer answer;
+    if (!lb_oracle_ask(oracle, in, &answer, error))
+        return false;
+    /* Enclosing again also brings back the number that a rule replaced with its result. */
+    do {
+        if (!lb_oracle_refine(oracle, error))
+            return false;
+    } while (oracle->precision < PRECISION);
+    for (int part = 0; part < lb_part_count(oracle->params.to); part++)
+        explain_part(oracle, &oracle->z[part], &parts[part]);
+    return true;
+}
