@@ -1,0 +1,142 @@
+/* gen.edges: the values at which a type or an op changes its behaviour, with their neighbours. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "engine/gen.h"
+#include "engine/random.h"
+#include "ref/parse.h"
+
+enum { MOST_EDGES = 512, OP_REACH = 2 };
+
+static size_t copy_points(long double *to, const long double *from, size_t count) {
+    memcpy(to, from, count * sizeof *to);
+    return count;
+}
+
+#define POINTS(...)                                                                                \
+    copy_points(points, (long double[]){__VA_ARGS__}, LB_COUNT(((long double[]){__VA_ARGS__})))
+
+/* The seams of the built-in kernels: the 3510's at 0.075 and exp(-25), tuned's near 0.0005. */
+size_t lb_ndtri_points(const lb_params *params, long double points[LB_MAX_POINTS]) {
+    (void)params;
+    return POINTS(0.075L, 0.925L, 1.3887943864964021e-11L, 4.8284667e-4L, 1 - 4.8284667e-4L, 0.25L);
+}
+
+size_t lb_asin_points(const lb_params *params, long double points[LB_MAX_POINTS]) {
+    (void)params;
+    return POINTS(0.70710678118654752L, 0.56L, 0x1p-12L, 0x1p-13L, 0x1p-25L);
+}
+
+size_t lb_round_points(const lb_params *params, long double points[LB_MAX_POINTS]) {
+    long double whole =
+        ldexpl(1, lb_types[params->type].fraction_bits); /* no fractions from here */
+    return POINTS(1.5L, 2.5L, 3.5L, whole / 2, whole - 1.5L, whole - 0.5L, whole, 2 * whole,
+                  0x1p31L, 0x1p32L, 0x1p63L);
+}
+
+size_t lb_cast_points(const lb_params *params, long double points[LB_MAX_POINTS]) {
+    const lb_type_info *to = &lb_types[params->to];
+    if (to->kind == LB_INTEGER) {
+        long double end = ldexpl(1, 8 * (int)to->size - 1);
+        return POINTS(1.5L, 2.5L, 3.5L, 0x1p23L, 0x1p24L, 0x1p31L, 0x1p32L, end - 0.5L, end + 0.5L,
+                      end, 2 * end - 0.5L, 2 * end);
+    }
+    long double least = lb_to_real(to, 1), normal = ldexpl(1, lb_emin(to));
+    long double most = lb_to_real(to, to->infinity - 1), end = ldexpl(1, lb_emax(to) + 1);
+    long double whole = ldexpl(1, to->fraction_bits + 1); /* not every integer from here */
+    return POINTS(least / 2, least, 1.5L * least, 2.5L * least, normal - least, normal - least / 2,
+                  normal, most, (most + end) / 2, end, 1 + 1 / whole, 1 + 3 / whole, whole + 1,
+                  whole + 3);
+}
+
+typedef struct {
+    const lb_type_info *type;
+    uint64_t bits[MOST_EDGES];
+    size_t count;
+} edge_list;
+
+static void add_bits(edge_list *list, uint64_t bits) {
+    for (size_t i = 0; i < list->count; i++)
+        if (list->bits[i] == bits)
+            return;
+    list->bits[list->count++] = bits;
+}
+
+/* With both signs, where they fit the type. */
+static void add_point(edge_list *list, long double x, int reach) {
+    for (int sign = 1; sign >= -1; sign -= 2) {
+        uint64_t bits;
+        lb_error ignored;
+        if (!lb_convert_number(list->type, sign * (list->type->kind == LB_FLOAT ? x : rintl(x)),
+                               &bits, &ignored))
+            continue;
+        for (int step = -reach; step <= reach; step++)
+            add_bits(list, lb_step_from(list->type, bits, step));
+    }
+}
+
+static void add_float_edges(edge_list *list) {
+    const lb_type_info *type = list->type;
+    long double points[] = {lb_to_real(type, 1),
+                            ldexpl(1, lb_emin(type)),
+                            0.5L,
+                            1,
+                            2,
+                            lb_to_real(type, type->infinity - 1)};
+    for (size_t i = 0; i < LB_COUNT(points); i++)
+        add_point(list, points[i], 1);
+    add_point(list, 3, 0);
+    uint64_t nans[] = {lb_quiet_nan(type), type->infinity + 1, type->all_ones - type->sign};
+    for (size_t i = 0; i < 2 * LB_COUNT(nans); i++)
+        add_bits(list, nans[i / 2] | (i % 2 ? type->sign : 0));
+}
+
+static void add_integer_edges(edge_list *list) {
+    long double points[] = {0, 2, 0x1p7L, 0x1p8L, 0x1p16L, 0x1p24L, 0x1p31L, 0x1p53L, 0x1p63L};
+    for (size_t i = 0; i < LB_COUNT(points); i++)
+        add_point(list, points[i], 1);
+    add_point(list, 7, 0);
+    for (uint64_t step = 0; step < 2; step++) {
+        add_bits(list, lb_unrank(list->type, step));
+        add_bits(list, lb_unrank(list->type, list->type->all_ones - step));
+    }
+}
+
+/* Few, since each part takes each of them. */
+static void add_part_edges(edge_list *list) {
+    const lb_type_info *type = list->type;
+    uint64_t one = lb_nearest_float(type, 1), most = type->infinity - 1;
+    uint64_t bits[] = {
+        0,        type->sign,        1, one, lb_nearest_float(type, -3), most, most | type->sign,
+        most + 1, lb_quiet_nan(type)};
+    for (size_t i = 0; i < LB_COUNT(bits); i++)
+        add_bits(list, bits[i]);
+}
+
+const lb_gen *lb_gen_edges(lb_gen_source *source, lb_error *error) {
+    lb_kind kind = lb_types[source->params.type].kind;
+    edge_list list = {.type = lb_part_of(source->params.type)};
+    (kind == LB_FLOAT     ? add_float_edges
+     : kind == LB_INTEGER ? add_integer_edges
+                          : add_part_edges)(&list);
+    long double points[LB_MAX_POINTS];
+    size_t point_count = source->op->points ? source->op->points(&source->params, points) : 0;
+    for (size_t i = 0; i < point_count; i++)
+        add_point(&list, points[i], OP_REACH);
+
+    size_t count = kind == LB_COMPLEX ? list.count * list.count : list.count;
+    lb_value *values = lb_arena_alloc(source->arena, count, sizeof *values);
+    if (!values) {
+        lb_error_set(error, "out of memory");
+        return NULL;
+    }
+    /* A fixed shuffle puts special values among ordinary ones in every vector. */
+    uint64_t state = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t other = lb_draw_below(&state, i + 1);
+        values[i] = values[other];
+        values[other] = (lb_value){
+            {list.bits[i % list.count], kind == LB_COMPLEX ? list.bits[i / list.count] : 0}};
+    }
+    return lb_gen_values(source, values, count, error);
+}

@@ -1,0 +1,17 @@
+/* Which status a call must return, by the rules of docs/suites.md. No kernel has a say in it. */
+#ifndef LB_ENGINE_EXPECT_H
+#define LB_ENGINE_EXPECT_H
+
+#include "engine/plan.h"
+
+/* What follows from the types, shapes and buffers: sets c->call, c->shape and c->form. */
+bool lb_expect_form(lb_case *c, lb_error *error);
+
+/* The status of a case that is one call, with its data in `call`. */
+lb_status lb_expect_status(const lb_case *c, const lb_call *call);
+
+/* Allocates and generates the inputs of such a case. The caller frees them even on failure. */
+bool lb_call_generate(const lb_case *c, lb_call *call, lb_error *error);
+void lb_call_free(lb_call *call);
+
+#endif

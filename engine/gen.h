@@ -1,0 +1,76 @@
+/* Generators: lazy, random-access lists of input bits. */
+#ifndef LB_ENGINE_GEN_H
+#define LB_ENGINE_GEN_H
+
+#include "core/arena.h"
+#include "engine/ops.h"
+
+enum { LB_MAX_INPUTS_LOG2 = 40 }; /* in one generator */
+
+typedef struct lb_gen lb_gen;
+
+struct lb_gen {
+    void (*fill)(const lb_gen *gen, uint64_t first, size_t count, void *out);
+    lb_type type;
+    uint64_t count;
+    uint64_t id; /* a hash of all that decides the values */
+
+    /* Each kind uses some of these. */
+    uint64_t start; /* the first bits or rank, or the random stream's key */
+    uint64_t each;  /* values in a binade, or copies of each value */
+    uint64_t low, high;
+    const lb_value *values;
+    const lb_gen *const *parts;
+    const uint64_t *part_ends;
+    size_t part_count;
+    const struct lb_gen_source *source;
+};
+
+/* What the generators of one operand of a case are made for. It outlives them. */
+typedef struct lb_gen_source {
+    lb_arena *arena;
+    const lb_op *op;
+    lb_params params;
+    int operand;
+    uint64_t seed;
+    uint64_t streams, tie_streams; /* how many random ones have been made */
+} lb_gen_source;
+
+static inline void lb_gen_fill(const lb_gen *gen, uint64_t first, size_t count, void *out) {
+    gen->fill(gen, first, count, out);
+}
+
+/* Each returns null, with the cause, if it would be empty or past the limit. Arrays are kept, not
+ * copied. */
+const lb_gen *lb_gen_values(lb_gen_source *source, const lb_value *values, size_t count,
+                            lb_error *error);
+const lb_gen *lb_gen_bit_range(lb_gen_source *source, uint64_t low, uint64_t high, lb_error *error);
+const lb_gen *lb_gen_range(lb_gen_source *source, uint64_t low, uint64_t high, lb_error *error);
+const lb_gen *lb_gen_around(lb_gen_source *source, uint64_t centre, uint64_t reach,
+                            lb_error *error);
+const lb_gen *lb_gen_concat(lb_gen_source *source, const lb_gen *const *parts, size_t count,
+                            lb_error *error);
+/* `count` values: `each` copies of each of gen's, starting again when they run out. */
+const lb_gen *lb_gen_stretch(lb_gen_source *source, const lb_gen *gen, uint64_t each,
+                             unsigned __int128 count, lb_error *error);
+const lb_gen *lb_gen_edges(lb_gen_source *source, lb_error *error);
+const lb_gen *lb_gen_uniform(lb_gen_source *source, uint64_t low, uint64_t high, uint64_t count,
+                             lb_error *error);
+const lb_gen *lb_gen_random_bits(lb_gen_source *source, uint64_t count, lb_error *error);
+const lb_gen *lb_gen_per_binade(lb_gen_source *source, uint64_t each, lb_error *error);
+/* For an op with two inputs, the generators of the two operands make pairs. */
+const lb_gen *lb_gen_ties(lb_gen_source *source, uint64_t count, lb_error *error);
+
+/* For the constructors: checks the count, completes the id with `kind`, and keeps a copy. */
+const lb_gen *lb_gen_keep(lb_gen_source *source, const char *kind, lb_gen gen,
+                          unsigned __int128 count, lb_error *error);
+
+/* The ranks of a real type's least and greatest values; for floats, the infinities. */
+uint64_t lb_least_rank(const lb_type_info *type);
+uint64_t lb_greatest_rank(const lb_type_info *type);
+/* The value that many steps away, stopping at those ends. */
+uint64_t lb_step_from(const lb_type_info *type, uint64_t bits, int64_t steps);
+/* The float nearest to x, for making inputs. */
+uint64_t lb_nearest_float(const lb_type_info *type, double x);
+
+#endif

@@ -1,0 +1,110 @@
+#include "engine/plan.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+
+enum { LEAST_CHUNK = 1 << 12, MOST_CHUNK = 1 << 24, CHUNKS_WANTED = 256 };
+
+bool lb_plan_add(lb_plan *plan, const lb_case *c, lb_error *error) {
+    lb_case *kept = lb_arena_alloc(&plan->arena, 1, sizeof *kept);
+    lb_case **cases = lb_arena_grow(&plan->arena, plan->cases, plan->count, sizeof(lb_case *));
+    if (!kept || !cases)
+        return lb_out_of_memory(error);
+    *kept = *c;
+    plan->cases = cases;
+    plan->cases[plan->count++] = kept;
+    return true;
+}
+
+/* Numbers in names sort by value, and so do the lines of two cases with one name. */
+static int by_name(const void *a, const void *b) {
+    const lb_case *x = *(const lb_case *const *)a, *y = *(const lb_case *const *)b;
+    int order = strverscmp(x->name, y->name);
+    return order ? order : strverscmp(x->where, y->where);
+}
+
+bool lb_plan_order(lb_plan *plan, size_t first, lb_error *error) {
+    if (plan->count > first)
+        qsort(plan->cases + first, plan->count - first, sizeof(lb_case *), by_name);
+    for (size_t i = first + 1; i < plan->count; i++) {
+        const lb_case *before = plan->cases[i - 1], *c = plan->cases[i];
+        if (strcmp(before->name, c->name) == 0)
+            return lb_fail(error, "%s: case \"%s\": duplicate name (also at %s)", c->where, c->name,
+                           before->where);
+    }
+    return true;
+}
+
+/* What was known of the case's own kernels, or of their refusals, says nothing about another. */
+static bool replace_kernel(lb_plan *plan, lb_case *c, const lb_kernel *kernel, lb_error *error) {
+    lb_row *row = &c->rows[0];
+    *row = (lb_row){.kernel = *kernel, .terms = c->terms};
+    row->terms.known = NULL;
+    row->terms.has_known_count = row->terms.has_status = false;
+    c->row_count = 1;
+    lb_error why;
+    bool lacks_op = kernel->kind == LB_BUILT_IN && !lb_op_has_family(c->op, kernel->family);
+    if ((c->form != LB_ACCEPTED && !lacks_op) ||
+        lb_kernel_accepts(kernel, c->op, &c->params, &c->fields.placement, &why))
+        return true;
+    row->skip = lb_arena_print(&plan->arena, "%s", why.message);
+    return row->skip || lb_out_of_memory(error);
+}
+
+static bool matches(const lb_case *c, const char *filter) {
+    return fnmatch(filter, c->name, 0) == 0 || strcmp(filter, c->name) == 0;
+}
+
+static bool check_filter(const lb_plan *plan, const char *filter, bool nightly, lb_error *error) {
+    bool only_nightly = false;
+    for (size_t i = 0; i < plan->count; i++) {
+        if (!matches(plan->cases[i], filter))
+            continue;
+        if (nightly || !plan->cases[i]->nightly)
+            return true;
+        only_nightly = true;
+    }
+    return lb_fail(error, "nothing selected: %s matches \"%s\"%s",
+                   only_nightly ? "no quick case" : "no case", filter,
+                   only_nightly ? " (add --level nightly)" : "");
+}
+
+bool lb_plan_select(lb_plan *plan, const lb_selection *selection, lb_error *error) {
+    if (selection->filter_count == 0 && !check_filter(plan, "*", selection->nightly, error))
+        return false;
+    for (size_t i = 0; i < selection->filter_count; i++)
+        if (!check_filter(plan, selection->filters[i], selection->nightly, error))
+            return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < plan->count; i++) {
+        lb_case *c = plan->cases[i];
+        bool chosen = selection->filter_count == 0;
+        for (size_t k = 0; k < selection->filter_count; k++)
+            chosen |= matches(c, selection->filters[k]);
+        if (!chosen || (c->nightly && !selection->nightly))
+            continue;
+        if (selection->kernel && !replace_kernel(plan, c, selection->kernel, error))
+            return false;
+        bool approximates = !lb_is_rule(lb_op_reference(c->op, c->params.type));
+        for (size_t k = 0; k < c->row_count && selection->has_max_ulp && approximates; k++) {
+            c->rows[k].terms.has_max_ulp = true;
+            c->rows[k].terms.max_ulp = selection->max_ulp;
+        }
+        plan->cases[kept++] = c;
+    }
+    plan->count = kept;
+    return true;
+}
+
+uint64_t lb_chunk_size(const lb_case *c) {
+    if (c->one_call)
+        return c->count ? c->count : 1;
+    uint64_t size = LEAST_CHUNK;
+    while (size < MOST_CHUNK && size * CHUNKS_WANTED < c->count)
+        size *= 2;
+    return size;
+}
+
+uint64_t lb_chunk_count(const lb_case *c) {
+    return c->one_call ? 1 : (c->count + lb_chunk_size(c) - 1) / lb_chunk_size(c);
+}

@@ -1,0 +1,98 @@
+/* A plan: the cases of a run as plain data. No Lua runs once it is made. */
+#ifndef LB_ENGINE_PLAN_H
+#define LB_ENGINE_PLAN_H
+
+#include "engine/gen.h"
+#include "engine/kernel.h"
+
+enum { LB_MAX_KERNELS = 32, LB_MAX_TENSOR_LOG2 = 30, LB_MAX_NAME = 1000 };
+
+typedef struct {
+    bool flush_inputs, flush_outputs, zero_sign, overflow, invalid_int, padding, position;
+} lb_contract;
+
+/* What one kernel is held to. */
+typedef struct {
+    bool has_max_ulp, has_tolerance, has_status, has_known_count;
+    double max_ulp;
+    lb_tolerance tolerance;
+    lb_contract contract;
+    lb_status status;
+    const char *known;
+    uint64_t known_count;
+} lb_terms;
+
+typedef struct {
+    lb_kernel kernel;
+    lb_terms terms;
+    const char *skip; /* why it is not run */
+} lb_row;
+
+typedef struct {
+    const lb_gen *gen;
+    bool is_tensor;
+    lb_shape shape;
+} lb_input;
+
+/* The `call` field. */
+typedef struct {
+    lb_placement placement;
+    bool has_count, has_out_shape, has_type[LB_OPERANDS];
+    int64_t count;
+    lb_shape out_shape;
+    lb_type type[LB_OPERANDS];
+} lb_call_fields;
+
+typedef struct {
+    const char *suite, *name;
+    const char *where; /* file:line */
+    bool nightly;
+    const lb_op *op;
+    lb_params params;
+    lb_input input[LB_MAX_INPUTS];
+    lb_call_fields fields;
+    lb_terms terms; /* those of the case itself, which rows start from */
+    lb_row *rows;
+    size_t row_count;
+
+    /* Set by lb_case_complete. */
+    bool one_call;  /* otherwise the inputs are streamed, in calls of any length */
+    lb_call call;   /* without its data */
+    lb_shape shape; /* of the right result */
+    enum { LB_ACCEPTED, LB_REFUSED_AT_ONCE, LB_REFUSED_FOR_SHAPE } form;
+    uint64_t count; /* outputs to judge */
+    uint64_t inputs_id;
+} lb_case;
+
+typedef struct {
+    lb_arena arena; /* owns everything that the plan points to */
+    lb_case **cases;
+    size_t count;
+    uint64_t seed;
+} lb_plan;
+
+/* Works out the call, and checks that the case makes sense. */
+bool lb_case_complete(lb_case *c, lb_error *error);
+
+/* Copies a completed case into the plan. */
+bool lb_plan_add(lb_plan *plan, const lb_case *c, lb_error *error);
+/* Sorts the cases from `first` on by name, and refuses a name that stands twice. */
+bool lb_plan_order(lb_plan *plan, size_t first, lb_error *error);
+
+typedef struct {
+    bool nightly;
+    const char **filters;
+    size_t filter_count;
+    const lb_kernel *kernel; /* replaces each case's own */
+    bool has_max_ulp;
+    double max_ulp;
+} lb_selection;
+
+/* Drops the cases that are not selected. Fails if none is left, or a filter matches nothing. */
+bool lb_plan_select(lb_plan *plan, const lb_selection *selection, lb_error *error);
+
+/* Chunks are cut by a case's size alone, so they are the same in every run. */
+uint64_t lb_chunk_size(const lb_case *c);
+uint64_t lb_chunk_count(const lb_case *c);
+
+#endif

@@ -1,0 +1,211 @@
+#include "engine/pool.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+
+#include "core/clock.h"
+#include "engine/worker.h"
+
+enum { POLL_MILLISECONDS = 50 };
+
+typedef struct {
+    lb_result *rows;
+    uint64_t chunks_left;
+} case_state;
+
+typedef struct {
+    const lb_plan *plan;
+    const lb_run_options *options;
+    case_state *cases;
+    lb_worker *workers;
+    struct pollfd *waiting;
+    lb_tally *received[LB_MAX_KERNELS];
+    lb_task next;
+    size_t announced; /* cases whose results the observer has had */
+    lb_progress progress;
+} pool;
+
+static bool open_case(pool *p, size_t index, lb_error *error) {
+    const lb_case *c = p->plan->cases[index];
+    for (size_t k = 0; k < c->row_count; k++) {
+        lb_tally *tally = p->cases[index].rows[k].tally = lb_tally_new();
+        if (!tally)
+            return lb_out_of_memory(error);
+        if (c->rows[k].skip)
+            lb_tally_stop(tally, LB_SKIPPED, 0, c->rows[k].skip);
+    }
+    return true;
+}
+
+static bool finish_chunk(pool *p, lb_task task, lb_error *error) {
+    const lb_case *c = p->plan->cases[task.case_index];
+    case_state *state = &p->cases[task.case_index];
+    uint64_t size = lb_chunk_size(c), left = c->count - task.chunk * size;
+    p->progress.inputs_done += (left < size ? left : size) * c->row_count;
+    if (--state->chunks_left)
+        return true;
+    p->progress.cases_done++;
+    for (size_t k = 0; k < c->row_count; k++)
+        if (!lb_result_conclude(&state->rows[k], error))
+            return false;
+    for (; p->announced < p->plan->count && !p->cases[p->announced].chunks_left; p->announced++)
+        for (size_t k = 0; k < p->plan->cases[p->announced]->row_count; k++)
+            p->options->on_result(p->options->observer, &p->cases[p->announced].rows[k]);
+    return true;
+}
+
+/* A row still runs the chunks before its stop, so the earliest stop is found on every run. */
+static bool assign(pool *p, lb_worker *worker, lb_task task, lb_error *error) {
+    const lb_case *c = p->plan->cases[task.case_index];
+    task.rows = 0;
+    for (size_t k = 0; k < c->row_count; k++) {
+        const lb_tally *tally = p->cases[task.case_index].rows[k].tally;
+        if (tally->stop == LB_RUNNING || task.chunk < tally->stopped.position / lb_chunk_size(c))
+            task.rows |= (lb_row_set)1 << k;
+    }
+    if (!task.rows)
+        return finish_chunk(p, task, error);
+    return lb_worker_give(worker, p->plan, &p->options->oracle, task, error);
+}
+
+static bool feed(pool *p, lb_worker *worker, lb_error *error) {
+    while (!worker->busy && p->next.case_index < p->plan->count) {
+        lb_task task = p->next;
+        p->progress.current = p->plan->cases[task.case_index];
+        if (++p->next.chunk == lb_chunk_count(p->progress.current))
+            p->next = (lb_task){.case_index = task.case_index + 1};
+        if ((task.chunk == 0 && !open_case(p, task.case_index, error)) ||
+            !assign(p, worker, task, error))
+            return false;
+    }
+    return true;
+}
+
+static void describe_loss(const pool *p, const lb_case *c, const lb_pulse *pulse, bool timed_out,
+                          int status, char *text, size_t size) {
+    if (timed_out)
+        lb_append(text, size, "no answer in %g s", p->options->timeout);
+    else if (WIFSIGNALED(status))
+        lb_append(text, size, "killed by signal %d (%s)", WTERMSIG(status),
+                  strsignal(WTERMSIG(status)));
+    else
+        lb_append(text, size, "exited with status %d", WEXITSTATUS(status));
+    if (pulse->beat % 2 == 0)
+        lb_append(text, size, " outside a kernel's call");
+    else if (pulse->count > 0)
+        lb_append(text, size, " in a call of %" PRId64 " element%s, first input %s", pulse->count,
+                  pulse->count == 1 ? "" : "s",
+                  lb_format_inputs(c->params.type, c->op->inputs, pulse->in).text);
+}
+
+/* Stops the row whose kernel was running, and gives the chunk to a new worker for the others. A
+ * death outside a call cannot be laid on one kernel, so it is an error for them all. */
+static bool recover(pool *p, lb_worker *worker, bool timed_out, lb_error *error) {
+    lb_task task = worker->task;
+    const lb_case *c = p->plan->cases[task.case_index];
+    lb_pulse pulse;
+    memcpy(&pulse, worker->pulse, sizeof pulse);
+    char why[sizeof(lb_event)] = "";
+    describe_loss(p, c, &pulse, timed_out, lb_worker_end(worker, timed_out ? 0 : 1), why,
+                  sizeof why);
+    bool in_call = pulse.beat % 2 && pulse.row < c->row_count && task.rows >> pulse.row & 1;
+    for (size_t k = 0; k < c->row_count; k++)
+        if (task.rows >> k & 1 && (!in_call || k == pulse.row))
+            lb_tally_stop(p->cases[task.case_index].rows[k].tally,
+                          !in_call    ? LB_ERRED
+                          : timed_out ? LB_TIMED_OUT
+                                      : LB_CRASHED,
+                          task.chunk * lb_chunk_size(c), why);
+    return assign(p, worker, task, error);
+}
+
+/* Nothing is merged until the whole answer is here, since a lost chunk is run again. */
+static bool collect(pool *p, lb_worker *worker, lb_error *error) {
+    lb_task task = worker->task;
+    size_t rows = p->plan->cases[task.case_index]->row_count;
+    for (size_t k = 0; k < rows; k++) {
+        if (!p->received[k] && !(p->received[k] = lb_tally_new()))
+            return lb_out_of_memory(error);
+        if (task.rows >> k & 1 && !lb_worker_receive(worker, p->received[k]))
+            return recover(p, worker, false, error);
+    }
+    for (size_t k = 0; k < rows; k++)
+        if (task.rows >> k & 1)
+            lb_tally_merge(p->cases[task.case_index].rows[k].tally, p->received[k]);
+    worker->busy = false;
+    return finish_chunk(p, task, error);
+}
+
+/* A process that a kernel started may hold the socket open after the worker's death. */
+static bool check_alive(pool *p, lb_worker *worker, lb_error *error) {
+    uint64_t beat = atomic_load(&worker->pulse->beat);
+    if (beat != worker->beat || beat % 2 == 0) {
+        worker->beat = beat;
+        worker->beat_since = lb_seconds();
+    }
+    bool timed_out = lb_seconds() - worker->beat_since > p->options->timeout && beat % 2;
+    return !(timed_out || lb_worker_has_ended(worker)) || recover(p, worker, timed_out, error);
+}
+
+static bool run(pool *p, lb_error *error) {
+    int jobs = p->options->jobs;
+    for (;;) {
+        for (int i = 0; i < jobs; i++) {
+            if (!feed(p, &p->workers[i], error))
+                return false;
+            p->waiting[i] =
+                (struct pollfd){p->workers[i].busy ? p->workers[i].socket : -1, POLLIN, 0};
+        }
+        if (p->progress.cases_done == p->plan->count)
+            return true;
+        p->options->on_progress(p->options->observer, &p->progress);
+        if (poll(p->waiting, (nfds_t)jobs, POLL_MILLISECONDS) < 0 && errno != EINTR)
+            return lb_fail(error, "cannot wait for the workers: %s", strerror(errno));
+        if (*p->options->interrupted)
+            return lb_fail(error, "interrupted; no report was written");
+        for (int i = 0; i < jobs; i++)
+            if (p->workers[i].busy &&
+                !(p->waiting[i].revents ? collect : check_alive)(p, &p->workers[i], error))
+                return false;
+    }
+}
+
+static bool prepare(pool *p, lb_results *results, lb_error *error) {
+    size_t rows = 0;
+    for (size_t i = 0; i < p->plan->count; i++)
+        rows += p->plan->cases[i]->row_count;
+    results->item = calloc(rows + 1, sizeof *results->item);
+    p->cases = calloc(p->plan->count + 1, sizeof *p->cases);
+    p->workers = calloc((size_t)p->options->jobs, sizeof *p->workers);
+    p->waiting = calloc((size_t)p->options->jobs, sizeof *p->waiting);
+    if (!results->item || !p->cases || !p->workers || !p->waiting)
+        return lb_out_of_memory(error);
+    for (size_t i = 0; i < p->plan->count; i++) {
+        const lb_case *c = p->plan->cases[i];
+        p->cases[i] = (case_state){results->item + results->count, lb_chunk_count(c)};
+        p->progress.inputs += c->count * c->row_count;
+        for (size_t k = 0; k < c->row_count; k++)
+            results->item[results->count++] = (lb_result){.c = c, .row = &c->rows[k]};
+    }
+    return true;
+}
+
+bool lb_run_plan(const lb_plan *plan, const lb_run_options *options, lb_results *results,
+                 lb_error *error) {
+    pool p = {.plan = plan, .options = options, .progress = {.cases = plan->count}};
+    *results = (lb_results){0};
+    bool done = prepare(&p, results, error) && run(&p, error);
+    for (int i = 0; p.workers && i < options->jobs; i++)
+        lb_worker_dismiss(&p.workers[i]);
+    for (int i = 0; p.workers && i < options->jobs; i++)
+        lb_worker_end(&p.workers[i], done ? options->timeout : 0);
+    for (size_t k = 0; k < LB_MAX_KERNELS; k++)
+        free(p.received[k]);
+    free(p.cases);
+    free(p.workers);
+    free(p.waiting);
+    return done;
+}

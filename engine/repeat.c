@@ -1,0 +1,128 @@
+/* One input must give one result, whatever the call's length, the input's lane, or the path that
+ * the shapes select. */
+#include <inttypes.h>
+
+#include "engine/chunk.h"
+
+enum {
+    MOST_LANES = 64, /* bytes in the widest vector */
+    LONGEST = MOST_LANES + 3,
+    ROW = 19 /* of the calls on Div's other paths: a vector and a tail */
+};
+
+typedef struct {
+    lb_runner *runner;
+    size_t row, count;
+    const void *const *in;
+    lb_value results[LB_SMALL_CASE]; /* of the first call, packed */
+    lb_value copies[LB_MAX_INPUTS][LONGEST];
+    lb_error *error;
+    bool failed;
+} repeats;
+
+static bool goes_on(const repeats *r) {
+    return !r->failed && lb_row_runs(r->runner, r->row) &&
+           !r->runner->tally[r->row]->broken.text[0];
+}
+
+static const void *element(const repeats *r, int operand, size_t index) {
+    return (const char *)r->in[operand] + index * lb_types[r->runner->c->params.type].size;
+}
+
+/* With position = "any" a result may change, but it must still pass, if the first one did. */
+static bool may_change(repeats *r, size_t index, lb_value first, lb_value again) {
+    const lb_judge *judge = &r->runner->judge[r->row];
+    if (!judge->terms->contract.position)
+        return false;
+    lb_finding finding[2];
+    for (int i = 0; i < 2; i++) {
+        lb_value got;
+        lb_store(judge->out_type, &got, 0, i ? again : first);
+        lb_block block = {index, 1, {element(r, 0, index), element(r, 1, index)}, &got, NULL};
+        r->failed = r->failed || !lb_judge_assess(judge, &block, 0, &finding[i], r->error);
+    }
+    return r->failed || lb_finding_fails(&finding[0]) || !lb_finding_fails(&finding[1]);
+}
+
+/* Output i of the call belongs to input `first + i * step`. */
+static void check(repeats *r, const lb_call *call, size_t first, size_t step, const char *how) {
+    const lb_case *c = r->runner->c;
+    const lb_type_info *part = lb_part_of(c->params.to);
+    size_t size = lb_types[c->params.to].size, count = (size_t)call->count;
+    lb_placement placement = c->fields.placement;
+    placement.in_place &= step == 1;
+    const char *out = lb_watch_call(&r->runner->watch[r->row], call, &placement, LB_OK, first);
+    const char *before = (const char *)r->results + first * size;
+    if (!out || (memcmp(out, before, size) == 0 &&
+                 memcmp(out + size, step ? before + size : out, (count - 1) * size) == 0))
+        return;
+    for (size_t i = 0; i < count && goes_on(r); i++) {
+        size_t index = first + i * step;
+        lb_value was = lb_load(c->params.to, r->results, index),
+                 now = lb_load(c->params.to, out, i);
+        bool same = true;
+        for (int k = 0; k < 2; k++)
+            same &= was.part[k] == now.part[k] ||
+                    (lb_is_nan(part, was.part[k]) && lb_is_nan(part, now.part[k]));
+        if (same || may_change(r, index, was, now))
+            continue;
+        lb_value in[LB_MAX_INPUTS];
+        for (int k = 0; k < c->op->inputs; k++)
+            in[k] = lb_load(c->params.type, r->in[k], index);
+        lb_tally_break(r->runner->tally[r->row], index,
+                       "input %s gave %s, but %s as element %zu of %zu%s",
+                       lb_format_inputs(c->params.type, c->op->inputs, in).text,
+                       lb_format_result(c->params.to, was).text,
+                       lb_format_result(c->params.to, now).text, i, count, how);
+    }
+}
+
+static void check_piece(repeats *r, size_t first, size_t count) {
+    const void *in[] = {element(r, 0, first), element(r, 1, first)};
+    lb_call call = lb_vector_call(r->runner->c, in, count);
+    check(r, &call, first, 1, "");
+}
+
+/* A call that holds nothing but copies of one input. */
+static lb_call copies_of(repeats *r, size_t index, size_t count) {
+    const lb_case *c = r->runner->c;
+    for (int k = 0; k < c->op->inputs; k++)
+        lb_fill(c->params.type, r->copies[k], count, lb_load(c->params.type, r->in[k], index));
+    return lb_vector_call(c, (const void *[]){r->copies[0], r->copies[1]}, count);
+}
+
+static void check_paths(repeats *r, size_t index) {
+    lb_call call = copies_of(r, index, ROW);
+    call.operand[0].shape = (lb_shape){0};
+    check(r, &call, index, 0, " with a scalar dividend");
+    call.operand[0].shape = call.operand[1].shape;
+    call.operand[1].shape = (lb_shape){0};
+    check(r, &call, index, 0, " with a scalar divisor");
+    call.operand[0].shape = (lb_shape){2, {2, 1}};
+    call.operand[1].shape = (lb_shape){2, {1, ROW}};
+    call.operand[LB_OUT].shape = (lb_shape){2, {2, ROW}};
+    call.count = lb_shape_count(&call.operand[LB_OUT].shape);
+    check(r, &call, index, 0, " with both operands broadcast");
+}
+
+bool lb_repeat(lb_runner *runner, size_t row, const void *const *in, const void *results,
+               lb_error *error) {
+    const lb_case *c = runner->c;
+    repeats r = {.runner = runner, .row = row, .count = c->count, .in = in, .error = error};
+    memcpy(r.results, results, r.count * lb_types[c->params.to].size);
+    /* Pieces of every length put each input in tails, and among different neighbours. */
+    for (size_t length = 1; length <= LONGEST && length < r.count; length++)
+        for (size_t first = 0; first < r.count && goes_on(&r); first += length)
+            check_piece(&r, first, r.count - first < length ? r.count - first : length);
+    /* Copies put it in every lane. Too few inputs to make long pieces get every length here. */
+    for (size_t index = 0; index < r.count; index++) {
+        for (size_t length = r.count <= LONGEST ? 1 : LONGEST; length <= LONGEST && goes_on(&r);
+             length++) {
+            lb_call call = copies_of(&r, index, length);
+            check(&r, &call, index, 0, "");
+        }
+        if (c->op->inputs == 2 && lb_kernel_has_status(&c->rows[row].kernel) && goes_on(&r))
+            check_paths(&r, index);
+    }
+    return !r.failed;
+}

@@ -1,0 +1,92 @@
+/* A chunk of generator inputs, in calls small enough to stay in the cache. */
+#include "core/array.h"
+#include "engine/chunk.h"
+
+static bool refuses_the_case(const lb_row *row) {
+    return row->terms.has_status && row->terms.status == LB_INVALID;
+}
+
+LB_VECTORIZED static bool mark_refused(const lb_type_info *type, const void *const *in,
+                                       size_t count, uint8_t *restrict refused) {
+    LB_BY_WIDTH(type->size, element, {
+        const element *restrict a = in[0], *restrict b = in[1];
+        const element least = (element)type->sign, minus_one = type->sign ? (element)-1 : 0;
+        uint8_t any = 0;
+        for (size_t i = 0; i < count; i++)
+            any |= refused[i] = (b[i] == 0) | ((a[i] == least) & (b[i] == minus_one));
+        return any;
+    });
+}
+
+/* An integer pair with no quotient gets a call of its own, so that it does not hide the rest. In
+ * the common call its divisor becomes 1, and `divisors` holds the result. */
+static bool set_refused_apart(lb_runner *runner, const void *const *in, uint64_t position,
+                              size_t count, void *divisors) {
+    const lb_case *c = runner->c;
+    const lb_type_info *type = &lb_types[c->params.type];
+    uint8_t refused[LB_SPAN];
+    if (runner->reference != &lb_ref_div_integer || !mark_refused(type, in, count, refused))
+        return false;
+    memcpy(divisors, in[1], count * type->size);
+    for (const uint8_t *at = refused; (at = memchr(at, 1, count - (size_t)(at - refused))); at++) {
+        size_t i = (size_t)(at - refused);
+        lb_store_bits(divisors, type->size, i, 1);
+        const void *pair[] = {(const char *)in[0] + i * type->size,
+                              (const char *)in[1] + i * type->size};
+        lb_call call = lb_vector_call(c, pair, 1);
+        for (size_t k = 0; k < c->row_count; k++) {
+            if (!lb_row_runs(runner, k) || refuses_the_case(&c->rows[k]))
+                continue;
+            runner->tally[k]->inputs++;
+            if (lb_kernel_has_status(&c->rows[k].kernel))
+                lb_watch_call(&runner->watch[k], &call, &c->fields.placement, LB_INNER,
+                              position + i);
+            else
+                runner->tally[k]->allowed++;
+        }
+    }
+    return true;
+}
+
+static bool run_span(lb_runner *runner, uint64_t position, size_t count, lb_error *error) {
+    const lb_case *c = runner->c;
+    const void *in[LB_MAX_INPUTS] = {runner->in[0], runner->in[1]}, *outputs[LB_MAX_KERNELS] = {0};
+    for (int i = 0; i < c->op->inputs; i++)
+        lb_gen_fill(c->input[i].gen, position, count, runner->in[i]);
+    uint64_t divisors[LB_SPAN];
+    const void *given[LB_MAX_INPUTS] = {in[0], in[1]};
+    if (set_refused_apart(runner, in, position, count, divisors))
+        given[1] = divisors;
+
+    lb_call call = lb_vector_call(c, given, count);
+    bool any = false;
+    for (size_t k = 0; k < c->row_count; k++) {
+        bool refuses = refuses_the_case(&c->rows[k]);
+        if (lb_row_runs(runner, k) && (!refuses || position == 0))
+            outputs[k] = lb_watch_call(&runner->watch[k], &call, &c->fields.placement,
+                                       refuses ? LB_INVALID : LB_OK, position);
+        any |= outputs[k] != NULL;
+    }
+    for (size_t done = 0; any && done < count; done += LB_BLOCK) {
+        lb_block block = {.position = position + done,
+                          .count = count - done < LB_BLOCK ? count - done : LB_BLOCK};
+        for (int i = 0; i < c->op->inputs; i++)
+            block.in[i] = (const char *)in[i] + done * lb_types[c->params.type].size;
+        if (!lb_find_truth(runner, &block, error) ||
+            !lb_judge_rows(runner, block, outputs, done, error))
+            return false;
+    }
+    for (size_t k = 0; k < c->row_count && c->count <= LB_SMALL_CASE; k++)
+        if (outputs[k] && !lb_repeat(runner, k, given, outputs[k], error))
+            return false;
+    return true;
+}
+
+bool lb_run_stream(lb_runner *runner, lb_error *error) {
+    for (uint64_t done = 0; done < runner->count; done += LB_SPAN) {
+        uint64_t left = runner->count - done;
+        if (!run_span(runner, runner->first + done, left < LB_SPAN ? left : LB_SPAN, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,48 @@
+/* Makes a call under watch: the kernel gets copies of the inputs and a pre-filled output, with
+ * guard bytes around each, and everything it may not touch is checked afterwards. */
+#ifndef LB_ENGINE_WATCH_H
+#define LB_ENGINE_WATCH_H
+
+#include <stdatomic.h>
+
+#include "engine/plan.h"
+#include "engine/tally.h"
+#include "ref/layout.h"
+
+/* What a worker is doing, in memory that the parent shares, for when the worker dies. */
+typedef struct {
+    _Atomic uint64_t beat; /* odd during a call */
+    size_t row;
+    uint64_t position;
+    int64_t count;
+    lb_value in[LB_MAX_INPUTS]; /* the call's first inputs */
+} lb_pulse;
+
+typedef struct {
+    const lb_kernel *kernel;
+    size_t row;
+    lb_pulse *pulse;
+    lb_tally *tally;
+    const lb_tiling *free_padding; /* if set, its padding may stay unwritten */
+
+    char *arena; /* a mapping between two pages that cannot be touched */
+    size_t arena_bytes;
+    char *saved;
+    size_t saved_bytes;
+} lb_watch;
+
+/* Returns the output, which lasts until the next call; null if there is none to judge. What the
+ * kernel does wrong goes into the tally, as a broken call or a stop. */
+const void *lb_watch_call(lb_watch *watch, const lb_call *call, const lb_placement *placement,
+                          lb_status expected, uint64_t position);
+
+void lb_watch_free(lb_watch *watch);
+
+typedef struct {
+    char text[2 * sizeof(lb_value_text)];
+} lb_inputs_text;
+
+/* The bits of one element's inputs, with spaces between them. */
+lb_inputs_text lb_format_inputs(lb_type type, int count, const lb_value *in);
+
+#endif

@@ -1,0 +1,87 @@
+/* A case that is one call: tensors, layouts, and tests of a kernel's checks. */
+#include "engine/chunk.h"
+#include "engine/expect.h"
+#include "ref/broadcast.h"
+
+/* Each output element's input is the element that belongs there, and 0 in the padding. */
+static void layout_truth(lb_runner *runner, const lb_call *call, const lb_tiling *tiling,
+                         lb_block *block) {
+    size_t size = lb_types[runner->c->params.type].size;
+    lb_truth *truth = &runner->truth;
+    bool unpack = runner->c->params.unpack;
+    for (size_t i = 0; i < block->count; i++) {
+        int64_t at = (int64_t)(block->position + i);
+        int64_t source = unpack ? at : lb_tiling_source(tiling, at);
+        const void *matrix = call->operand[unpack ? LB_OUT : 0].data;
+        lb_store_bits(truth->want, size, i,
+                      source < 0 ? 0 : lb_load_bits(matrix, size, (size_t)source));
+        truth->mark[i] = source < 0 ? LB_OUT_OF_RANGE : LB_PLAIN;
+    }
+    block->in[0] = truth->want;
+    block->truth = truth;
+}
+
+static bool judge_outputs(lb_runner *runner, const lb_call *call, const lb_tiling *tiling,
+                          const void *const *outputs, lb_error *error) {
+    const lb_case *c = runner->c;
+    for (uint64_t done = 0; done < c->count; done += LB_BLOCK) {
+        lb_block block = {.position = done,
+                          .count = c->count - done < LB_BLOCK ? c->count - done : LB_BLOCK,
+                          .in = {runner->in[0], runner->in[1]}};
+        for (int i = 0; i < c->op->inputs && !tiling; i++)
+            lb_broadcast_gather(c->params.type, call->operand[i].data, &call->operand[i].shape,
+                                &c->shape, done, block.count, runner->in[i]);
+        if (tiling)
+            layout_truth(runner, call, tiling, &block);
+        else if (!lb_find_truth(runner, &block, error))
+            return false;
+        if (!lb_judge_rows(runner, block, outputs, done, error))
+            return false;
+    }
+    return true;
+}
+
+/* Why a kernel that only maps rows of elements cannot take this call; null if it can. */
+static const char *beyond_plain_kernel(const lb_case *c, lb_status status) {
+    if (status != LB_OK)
+        return "the call must be refused, and the kernel cannot return a status";
+    for (int i = 0; i < c->op->inputs; i++)
+        if (lb_shape_count(&c->input[i].shape) != lb_shape_count(&c->shape))
+            return "the call broadcasts, and the kernel takes no shapes";
+    return NULL;
+}
+
+static bool run_call(lb_runner *runner, const lb_call *call, lb_error *error) {
+    const lb_case *c = runner->c;
+    lb_status status = lb_expect_status(c, call);
+    lb_tiling tiling;
+    bool tiled = c->op->fields & LB_LAYOUT_FIELDS && status == LB_OK;
+    if (tiled && !lb_tiling_make(&c->params, &c->input[0].shape, &tiling, error))
+        return false;
+    const void *outputs[LB_MAX_KERNELS] = {0};
+    bool any = false;
+    for (size_t k = 0; k < c->row_count; k++) {
+        const lb_row *row = &c->rows[k];
+        const char *why =
+            lb_kernel_has_status(&row->kernel) ? NULL : beyond_plain_kernel(c, status);
+        if (why)
+            lb_tally_stop(runner->tally[k], LB_SKIPPED, 0, why);
+        if (!lb_row_runs(runner, k))
+            continue;
+        lb_watch *watch = &runner->watch[k];
+        watch->free_padding =
+            tiled && !c->params.unpack && row->terms.contract.padding ? &tiling : NULL;
+        outputs[k] = lb_watch_call(watch, call, &c->fields.placement,
+                                   row->terms.has_status ? row->terms.status : status, 0);
+        watch->free_padding = NULL;
+        any |= outputs[k] != NULL;
+    }
+    return !any || judge_outputs(runner, call, tiled ? &tiling : NULL, outputs, error);
+}
+
+bool lb_run_whole(lb_runner *runner, lb_error *error) {
+    lb_call call;
+    bool done = lb_call_generate(runner->c, &call, error) && run_call(runner, &call, error);
+    lb_call_free(&call);
+    return done;
+}

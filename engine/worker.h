@@ -1,0 +1,42 @@
+/* One worker process, as its parent sees it. It takes a task, and answers with a tally per row. */
+#ifndef LB_ENGINE_WORKER_H
+#define LB_ENGINE_WORKER_H
+
+#include <sys/types.h>
+
+#include "engine/chunk.h"
+
+typedef struct {
+    size_t case_index;
+    uint64_t chunk;
+    lb_row_set rows;
+} lb_task;
+
+typedef struct {
+    pid_t pid; /* 0 while there is no process */
+    int socket;
+    lb_pulse *pulse;
+
+    bool busy;
+    lb_task task;
+    uint64_t beat;     /* as last seen, */
+    double beat_since; /* and since when */
+} lb_worker;
+
+/* Starts the process if there is none. */
+bool lb_worker_give(lb_worker *worker, const lb_plan *plan, const lb_oracle_options *options,
+                    lb_task task, lb_error *error);
+/* The next tally of its answer. False if the worker has died. */
+bool lb_worker_receive(lb_worker *worker, lb_tally *tally);
+
+/* Tells it that no more work will come, so that it tears its kernels down and leaves. */
+void lb_worker_dismiss(lb_worker *worker);
+/* Waits up to `patience` seconds for it to end, then ends it and all that it started.
+ * Returns its wait status. */
+int lb_worker_end(lb_worker *worker, double patience);
+bool lb_worker_has_ended(const lb_worker *worker);
+
+/* The cores that this process may use. */
+int lb_core_count(void);
+
+#endif

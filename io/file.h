@@ -1,0 +1,26 @@
+/* Files, with every failure reported by path and cause. */
+#ifndef LB_IO_FILE_H
+#define LB_IO_FILE_H
+
+#include <limits.h>
+#include <stdio.h>
+
+#include "core/error.h"
+
+typedef struct {
+    char text[PATH_MAX];
+} lb_path;
+
+bool lb_path_join(lb_path *path, const char *folder, const char *name, lb_error *error);
+
+/* Fails with "cannot ACTION PATH: " and errno's text. */
+bool lb_fail_on_file(lb_error *error, const char *action, const char *path);
+
+FILE *lb_file_create(const char *path, lb_error *error);
+/* Fails if this, or any write before it, has failed. */
+bool lb_file_close(FILE *file, const char *path, lb_error *error);
+
+/* Makes the folder and those above it, where they are missing. */
+bool lb_make_folder(const char *path, lb_error *error);
+
+#endif
