@@ -1,0 +1,74 @@
+/* What the files of the Lua module share.
+ *
+ * A fault in a suite raises a Lua error, which jumps out of the C code. So everything here is
+ * allocated in the plan's arena or by Lua, and nothing needs cleaning up. Stack indices that these
+ * functions take are absolute. */
+#ifndef LB_LUA_MODULE_H
+#define LB_LUA_MODULE_H
+
+#include <lauxlib.h>
+#include <lua.h>
+
+#include "lua/load.h"
+
+typedef struct {
+    lb_plan *plan;
+    const char *suite, *folder;
+    lb_define *defines;
+    size_t define_count;
+
+    /* The context of an error message. Each may be null. */
+    const char *where; /* instead of the caller's line */
+    const char *case_name, *subject;
+} lb_loader;
+
+/* Every function of the module starts with this, which also clears the context. */
+lb_loader *lb_enter(lua_State *L, const char *subject);
+lb_loader *lb_loader_of(lua_State *L);
+
+/* Pushes "file:line" of the innermost Lua function. */
+const char *lb_push_where(lua_State *L);
+LB_PRINTF(2) _Noreturn void lb_raise(lua_State *L, const char *format, ...);
+/* Raises the error's message unless `ok`. */
+void lb_require(lua_State *L, bool ok, const lb_error *error);
+
+void *lb_new(lua_State *L, size_t count, size_t size);
+const char *lb_keep(lua_State *L, const char *text);
+/* Beside the suite's file; a bare name that is not there is left to the system's search. */
+const char *lb_library_path(lua_State *L, const char *name);
+
+/* Each checks the value at `index`, and calls it `what` if it is wrong. Text is kept. */
+const char *lb_to_text(lua_State *L, int index, const char *what);
+bool lb_to_flag(lua_State *L, int index, const char *what);
+int64_t lb_to_integer(lua_State *L, int index, const char *what, int64_t least, int64_t most);
+double lb_to_amount(lua_State *L, int index, const char *what); /* finite, and not negative */
+int lb_to_choice(lua_State *L, int index, const char *what, const char *const *names);
+lb_type lb_to_type(lua_State *L, int index, const char *what);
+lb_shape lb_to_shape(lua_State *L, int index, const char *what);
+/* The length of a table that has no holes and no named keys. */
+size_t lb_to_list(lua_State *L, int index, const char *what);
+/* A table with no keys but these names and the positions 1 to `positions`. */
+void lb_check_fields(lua_State *L, int index, const char *what, const char *const *names,
+                     int positions);
+
+/* Pushes a field and returns its index, or returns 0 if it is nil. Callers let these pile up. */
+int lb_field(lua_State *L, int table, const char *name);
+int lb_item(lua_State *L, int table, size_t position);
+
+/* The objects that the module hands out are userdata, so that a suite cannot change them. */
+void *lb_new_object(lua_State *L, const char *kind, size_t size, int values);
+
+int lb_lua_case(lua_State *L);
+int lb_lua_tensor(lua_State *L);
+int lb_lua_symbol(lua_State *L);
+int lb_lua_plugin(lua_State *L);
+void lb_push_generators(lua_State *L);
+
+void lb_read_inputs(lua_State *L, int index, lb_case *c);
+void lb_read_kernels(lua_State *L, int index, lb_case *c); /* index 0: the default */
+void lb_read_terms(lua_State *L, int table, lb_terms *terms);
+void lb_read_call(lua_State *L, int table, lb_case *c);
+
+#define LB_TERM_NAMES "max_ulp", "tolerance", "contract", "status", "known", "known_count"
+
+#endif

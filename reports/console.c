@@ -1,0 +1,114 @@
+#include "reports/console.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "core/clock.h"
+
+#define INDENT "      "
+#define TERMINAL_INTERVAL 0.1
+#define LOG_INTERVAL 10.0
+
+void lb_print_text(FILE *out, const char *text) {
+    for (; *text; text++)
+        fputc(iscntrl((unsigned char)*text) ? '?' : *text, out);
+}
+
+lb_console lb_console_start(void) {
+    return (lb_console){.terminal = isatty(STDERR_FILENO), .started = lb_seconds()};
+}
+
+void lb_console_clear(lb_console *console) {
+    if (console->line_shown)
+        fputs("\r\033[K", stderr);
+    console->line_shown = false;
+}
+
+void lb_console_progress(void *context, const lb_progress *progress) {
+    lb_console *console = context;
+    double now = lb_seconds(), spent = now - console->started;
+    if (console->last_shown &&
+        now - console->last_shown < (console->terminal ? TERMINAL_INTERVAL : LOG_INTERVAL))
+        return;
+    console->last_shown = now;
+    char line[256] = "";
+    lb_append(line, sizeof line, "%zu of %zu cases", progress->cases_done, progress->cases);
+    if (progress->inputs_done) {
+        double rate = (double)progress->inputs_done / spent;
+        long left = (long)((double)(progress->inputs - progress->inputs_done) / rate + 0.5);
+        lb_append(line, sizeof line, ", %.0f%%, %.*f M inputs/s, %ld:%02ld left",
+                  100.0 * (double)progress->inputs_done / (double)progress->inputs,
+                  rate < 1e7 ? 2 : 0, rate / 1e6, left / 60, left % 60);
+    }
+    lb_append(line, sizeof line, "  %s", progress->current->name);
+    struct winsize window;
+    if (console->terminal && ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0 &&
+        window.ws_col < sizeof line)
+        line[window.ws_col - 1] = '\0'; /* a line that wraps cannot be rewritten */
+    lb_console_clear(console);
+    lb_print_text(stderr, line);
+    fputs(console->terminal ? "" : "\n", stderr);
+    console->line_shown = console->terminal;
+}
+
+static void print_sample(const lb_result *result, const lb_sample *sample) {
+    lb_sample_text shown = lb_format_sample(result->c, sample);
+    size_t width = strlen(shown.bits);
+    width = strlen(shown.got.text) > width ? strlen(shown.got.text) : width;
+    width = strlen(shown.want.text) > width ? strlen(shown.want.text) : width;
+    printf(INDENT "input  %-*s  %s%s\n", (int)width, shown.bits, shown.values,
+           lb_sample_is_tie(result->c, sample) ? "  (a tie)" : "");
+    printf(INDENT "got    %-*s  %s\n", (int)width, shown.got.text, shown.got_value.text);
+    printf(INDENT "want   %-*s  %s\n", (int)width, shown.want.text, shown.want_value.text);
+    char *replay = lb_replay_command(result, sample);
+    fputs(INDENT, stdout);
+    lb_print_text(stdout, replay ? replay : "(out of memory)");
+    putchar('\n');
+    free(replay);
+}
+
+/* A pass is worth a line only if it needed its budget. */
+void lb_console_result(void *context, const lb_result *result) {
+    lb_console *console = context;
+    const lb_sample *largest = lb_result_largest(result), *guilty = lb_result_guilty(result);
+    console->verdicts[result->verdict]++;
+    console->inputs += result->tally->inputs;
+    if (result->verdict == LB_PASS && (!result->tally->misrounded || !largest))
+        return;
+    lb_console_clear(console);
+    const char *verdict = lb_verdict_names[result->verdict];
+    for (const char *at = verdict; *at; at++)
+        putchar(result->verdict > LB_SKIP ? toupper(*at) : *at);
+    printf("%*s", strlen(verdict) < 5 ? 2 : 1, "");
+    lb_print_text(stdout, result->c->name);
+    fputs("  [", stdout);
+    lb_print_text(stdout, result->row->kernel.label);
+    fputs("]  ", stdout);
+    if (result->verdict == LB_PASS) {
+        printf("max %s ULP at %s", lb_format_ulps(largest->error).text,
+               lb_format_sample(result->c, largest).values);
+        if (result->row->terms.has_max_ulp)
+            printf(" (budget %.9g)", result->row->terms.max_ulp);
+    } else if (result->verdict == LB_KNOWN) {
+        printf("%s misrounded: ", lb_format_count(result->tally->misrounded).text);
+    }
+    lb_print_text(stdout, result->note);
+    putchar('\n');
+    if (result->verdict == LB_FAIL && guilty)
+        print_sample(result, guilty);
+    fflush(stdout);
+}
+
+void lb_console_totals(const lb_console *console) {
+    const char *gap = "";
+    for (int verdict = 0; verdict < LB_VERDICT_COUNT; verdict++) {
+        if (console->verdicts[verdict]) {
+            printf("%s%zu %s", gap, console->verdicts[verdict], lb_verdict_names[verdict]);
+            gap = ", ";
+        }
+    }
+    printf("; %s results judged in %.1f s\n", lb_format_count(console->inputs).text,
+           lb_seconds() - console->started);
+}

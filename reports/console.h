@@ -1,0 +1,28 @@
+/* What a run prints: results on standard output, progress on standard error. */
+#ifndef LB_REPORTS_CONSOLE_H
+#define LB_REPORTS_CONSOLE_H
+
+#include <stdio.h>
+
+#include "engine/pool.h"
+
+typedef struct {
+    bool terminal, line_shown;
+    double started, last_shown;
+    size_t verdicts[LB_VERDICT_COUNT];
+    uint64_t inputs;
+} lb_console;
+
+lb_console lb_console_start(void);
+
+/* The observers of lb_run_options. */
+void lb_console_progress(void *console, const lb_progress *progress);
+void lb_console_result(void *console, const lb_result *result);
+
+void lb_console_clear(lb_console *console);
+void lb_console_totals(const lb_console *console);
+
+/* Users' text, with control bytes replaced so that it cannot drive the terminal. */
+void lb_print_text(FILE *out, const char *text);
+
+#endif

@@ -1,0 +1,189 @@
+#include "reports/folder.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/names.h"
+#include "io/csv.h"
+
+#define CONTENTS "contents.csv"
+#define CHARTS "charts"
+
+/* In the order in which they arrive, after the charts. They leave in the opposite order. */
+static const char *const tables[] = {"layouts.csv", "timing.csv",  "profile.csv", "histogram.csv",
+                                     "worst.csv",   "summary.csv", "run.csv",     NULL};
+
+static bool exists(const char *folder, const char *name) {
+    lb_path path;
+    lb_error ignored;
+    struct stat status;
+    return lb_path_join(&path, folder, name, &ignored) && lstat(path.text, &status) == 0;
+}
+
+/* A list that was tampered with must not be able to name other files. */
+static bool is_report_name(const char *name) {
+    const char *leaf = name + strlen(CHARTS "/"), *dot = strrchr(name, '.');
+    return lb_name_index(name, tables) >= 0 ||
+           (strncmp(name, CHARTS "/", strlen(CHARTS "/")) == 0 && !strchr(leaf, '/') && dot &&
+            (strcmp(dot, ".svg") == 0 || strcmp(dot, ".gp") == 0));
+}
+
+static bool refuse(const char *folder, const char *name, lb_error *error) {
+    return lb_fail(error, "%s/%s is not part of a lastbit report; move it, or choose another --out",
+                   folder, name);
+}
+
+/* Leaves the list empty if the folder has none. */
+static bool read_contents(lb_table *list, const char *folder, lb_error *error) {
+    *list = (lb_table){0};
+    if (!exists(folder, CONTENTS))
+        return true;
+    if (!lb_table_read(list, folder, CONTENTS, error))
+        return false;
+    bool ours = list->rows > 0;
+    for (size_t i = 0; i < list->rows; i++)
+        ours &= is_report_name(lb_table_cell(list, i, "report_file"));
+    return ours || refuse(folder, CONTENTS, error);
+}
+
+static bool check_free(const char *folder, const lb_table *old, const char *name, lb_error *error) {
+    if (!exists(folder, name))
+        return true;
+    for (size_t i = 0; i < old->rows; i++)
+        if (strcmp(lb_table_cell(old, i, "report_file"), name) == 0)
+            return true;
+    return refuse(folder, name, error);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+static bool remove_tree(const char *path, lb_error *error) {
+    return nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT ||
+           lb_fail_on_file(error, "remove", path);
+}
+
+/* A file that is already gone was moved or removed before an interruption. */
+static bool move_file(const char *from, const char *to, const char *name, lb_error *error) {
+    lb_path source, target;
+    if (!lb_path_join(&source, from, name, error) ||
+        (to && !lb_path_join(&target, to, name, error)))
+        return false;
+    return (to ? rename(source.text, target.text) : unlink(source.text)) == 0 || errno == ENOENT ||
+           lb_fail_on_file(error, to ? "move" : "remove", source.text);
+}
+
+/* Until the new list has moved up, the list there names the old files; afterwards, the new. */
+static bool finish_move(const lb_folder *folder, lb_error *error) {
+    const char *ready = folder->ready.text;
+    lb_table list = {0};
+    lb_path charts;
+    bool ok = lb_path_join(&charts, folder->path, CHARTS, error);
+    if (ok && exists(ready, CONTENTS)) {
+        ok = read_contents(&list, folder->path, error);
+        for (size_t i = list.rows; ok && i > 0; i--)
+            ok = move_file(folder->path, NULL, lb_table_cell(&list, i - 1, "report_file"), error);
+        rmdir(charts.text); /* unless it holds files of the user's */
+        ok = ok && move_file(ready, folder->path, CONTENTS, error);
+        lb_table_free(&list);
+    }
+    ok = ok && read_contents(&list, folder->path, error) &&
+         (!exists(ready, CHARTS) || lb_make_folder(charts.text, error));
+    for (size_t i = 0; ok && i < list.rows; i++)
+        ok = move_file(ready, folder->path, lb_table_cell(&list, i, "report_file"), error);
+    lb_table_free(&list);
+    return ok && remove_tree(ready, error);
+}
+
+bool lb_folder_open(lb_folder *folder, const char *path, lb_error *error) {
+    *folder = (lb_folder){.path = path, .lock = -1, .created = !exists(path, "")};
+    if (!lb_path_join(&folder->draft, path, ".lastbit-draft", error) ||
+        !lb_path_join(&folder->ready, path, ".lastbit-ready", error) ||
+        !lb_make_folder(path, error))
+        return false;
+    int lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (lock < 0)
+        return lb_fail_on_file(error, "write a report in", path);
+    if (flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        close(lock);
+        return lb_fail(error, "another run is writing to %s", path);
+    }
+    folder->lock = lock;
+    if (exists(folder->ready.text, "") && !finish_move(folder, error))
+        return false;
+    lb_table old;
+    bool ok = read_contents(&old, path, error);
+    for (size_t i = 0; ok && tables[i]; i++)
+        ok = check_free(path, &old, tables[i], error);
+    lb_table_free(&old);
+    return ok && lb_folder_start_draft(folder, error) && remove_tree(folder->draft.text, error);
+}
+
+bool lb_folder_start_draft(lb_folder *folder, lb_error *error) {
+    return remove_tree(folder->draft.text, error) && lb_make_folder(folder->draft.text, error);
+}
+
+static bool list_file(const lb_folder *folder, const lb_table *old, lb_csv_writer *csv,
+                      const char *name, lb_error *error) {
+    if (!is_report_name(name) || !exists(folder->draft.text, name))
+        return true;
+    lb_csv_text(csv, name);
+    lb_csv_end_row(csv);
+    return check_free(folder->path, old, name, error);
+}
+
+static bool list_draft(const lb_folder *folder, const lb_table *old, lb_csv_writer *csv,
+                       lb_error *error) {
+    lb_path path;
+    struct dirent **charts = NULL;
+    bool ok = lb_path_join(&path, folder->draft.text, CHARTS, error);
+    int count = ok && exists(path.text, "") ? scandir(path.text, &charts, NULL, alphasort) : 0;
+    ok = ok && (count >= 0 || lb_fail_on_file(error, "read", path.text));
+    if (ok && count > 0 && exists(folder->path, CHARTS) && !exists(folder->path, CHARTS "/."))
+        ok = refuse(folder->path, CHARTS, error);
+    for (int i = 0; i < count; i++) {
+        ok = ok && lb_path_join(&path, CHARTS, charts[i]->d_name, error) &&
+             list_file(folder, old, csv, path.text, error);
+        free(charts[i]);
+    }
+    free(charts);
+    for (size_t i = 0; ok && tables[i]; i++)
+        ok = list_file(folder, old, csv, tables[i], error);
+    return ok;
+}
+
+bool lb_folder_publish(lb_folder *folder, lb_error *error) {
+    lb_table old;
+    lb_csv_writer csv;
+    lb_error later;
+    bool ok = read_contents(&old, folder->path, error) &&
+              lb_csv_create(&csv, folder->draft.text, CONTENTS, "report_file", error);
+    if (ok) {
+        ok = list_draft(folder, &old, &csv, error);
+        ok = lb_csv_close(&csv, ok ? error : &later) && ok;
+    }
+    lb_table_free(&old);
+    if (ok && rename(folder->draft.text, folder->ready.text) != 0)
+        return lb_fail_on_file(error, "move", folder->draft.text);
+    return ok && finish_move(folder, error);
+}
+
+void lb_folder_close(lb_folder *folder) {
+    if (folder->lock < 0)
+        return;
+    lb_error ignored; /* the next run removes a draft that is left */
+    remove_tree(folder->draft.text, &ignored);
+    if (folder->created)
+        rmdir(folder->path); /* if it is still empty */
+    close(folder->lock);
+    folder->lock = -1;
+}

@@ -1,0 +1,26 @@
+/* The folder that --out names. A report appears in it whole or not at all, and replaces only the
+ * files that the report before it lists in contents.csv.
+ *
+ * A report is written into a hidden draft folder inside. One rename makes that the ready one, whose
+ * files then move up, with run.csv and summary.csv first to go and last to come. If the process is
+ * killed in between, the next run finishes the move. */
+#ifndef LB_REPORTS_FOLDER_H
+#define LB_REPORTS_FOLDER_H
+
+#include "io/file.h"
+
+typedef struct {
+    const char *path;
+    lb_path draft, ready;
+    int lock; /* -1 unless held */
+    bool created;
+} lb_folder;
+
+/* Before the run: makes and locks the folder, and checks that a report can go there. */
+bool lb_folder_open(lb_folder *folder, const char *path, lb_error *error);
+bool lb_folder_start_draft(lb_folder *folder, lb_error *error);
+bool lb_folder_publish(lb_folder *folder, lb_error *error);
+/* Drops any draft. Call it even if opening failed. */
+void lb_folder_close(lb_folder *folder);
+
+#endif

@@ -1,0 +1,65 @@
+/* Writing gnuplot scripts. Each stands alone, with its data inline, and prints an SVG. */
+#ifndef LB_REPORTS_SCRIPT_H
+#define LB_REPORTS_SCRIPT_H
+
+#include "io/csv.h"
+
+typedef struct {
+    lb_path folder;
+    lb_table summary, histogram, profile, layouts;
+    lb_arena arena;
+    const char **names; /* of the scripts so far, without ".gp" */
+    size_t count;
+} lb_charts;
+
+typedef struct {
+    size_t first, end;
+} lb_rows;
+
+/* One row of the summary, with its rows in the other tables. */
+typedef struct {
+    size_t summary;
+    lb_rows histogram, profile;
+} lb_chart_row;
+
+typedef struct {
+    FILE *out;
+    lb_path path;
+} lb_script;
+
+/* `name` must be safe as a file name; lb_chart_name makes such names. */
+bool lb_script_open(lb_script *script, lb_charts *charts, const char *name, int width, int height,
+                    lb_error *error);
+bool lb_script_close(lb_script *script, lb_error *error);
+
+typedef struct {
+    char text[128];
+} lb_file_name;
+
+/* Letters and digits of the case and perhaps the kernel, a hash that keeps it unique, and `kind`.
+ */
+lb_file_name lb_chart_name(const lb_charts *charts, size_t row, bool with_kernel, const char *kind);
+
+/* Prints formatted text as a gnuplot string that can only be text, whatever is in it. */
+LB_PRINTF(2) void lb_script_text(FILE *out, const char *format, ...);
+/* Prints the case and kernel as a string, with a second line. */
+void lb_script_title(FILE *out, const lb_charts *charts, size_t row, bool with_kernel,
+                     const char *second_line);
+
+/* Kept inside the range that gnuplot's axes can take. 0 for an empty cell. */
+double lb_chart_number(const lb_table *table, size_t row, const char *column);
+/* The row's max_ulp budget; negative if it has none. */
+double lb_chart_budget(const lb_charts *charts, size_t row);
+const char *lb_chart_colour(size_t index);
+
+#define LB_BUDGET_COLOUR "#c0392b"
+
+/* One row gives its own chart; more give the kernels side by side. */
+bool lb_chart_errors(lb_charts *charts, const lb_chart_row *rows, size_t count, lb_error *error);
+bool lb_chart_histogram(lb_charts *charts, const lb_chart_row *row, lb_error *error);
+bool lb_chart_overviews(lb_charts *charts, lb_error *error);
+
+/* In gnuplot.c: turns every script into an SVG beside it. */
+bool lb_run_gnuplot(const lb_charts *charts, lb_error *warning, lb_error *error);
+
+#endif

@@ -1,0 +1,13 @@
+add_executable(lastbit lastbit/explain.c lastbit/explain_layout.c lastbit/list.c lastbit/main.c
+               lastbit/options.c lastbit/run.c lastbit/suites.c)
+target_compile_definitions(lastbit PRIVATE LB_VERSION="${PROJECT_VERSION}")
+target_link_libraries(lastbit PRIVATE lb_reports lb_lua lb_engine)
+
+add_executable(mpfr_loop benchmark/mpfr_loop.c)
+target_link_libraries(mpfr_loop PRIVATE system::mpfr system::gmp)
+
+# The program finds the shipped suites beside itself.
+set_target_properties(lastbit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/suites ${PROJECT_BINARY_DIR}/suites SYMBOLIC)
+endif()

@@ -1,0 +1,43 @@
+/* The command line, as parsed, and the commands that act on it. */
+#ifndef LB_TOOLS_COMMANDS_H
+#define LB_TOOLS_COMMANDS_H
+
+#include "lua/load.h"
+
+enum { LB_EXIT_PASS, LB_EXIT_KERNEL_AT_FAULT, LB_EXIT_BROKEN };
+
+typedef enum { LB_RUN = 1, LB_LIST = 2, LB_EXPLAIN = 4 } lb_command;
+
+/* A flag's text is null if it was not given, and "true" for one that takes no value. */
+typedef struct {
+    const char *level, *seed, *kernel, *max_ulp, *isa, *timeout, *jobs, *oracle, *out, *strict,
+        *no_charts, *ops;
+    const char *type, *to, *mode, *sat, *pattern, *c0, *direction, *shape, *position, *lib, *symbol;
+
+    const char **words, **filters;
+    lb_define *defines;
+    size_t word_count, filter_count, define_count;
+} lb_options;
+
+bool lb_options_parse(lb_arena *arena, lb_command command, int count, char **arguments,
+                      lb_options *options, lb_error *error);
+
+/* Each leaves `out` alone if the text is null. */
+bool lb_flag_integer(const char *flag, const char *text, uint64_t least, uint64_t most,
+                     uint64_t *out, lb_error *error);
+bool lb_flag_amount(const char *flag, const char *text, double *out, lb_error *error);
+bool lb_flag_choice(const char *flag, const char *text, const char *const *names, int *out,
+                    lb_error *error);
+
+/* Loads the suites that the options name, and selects their cases. */
+bool lb_make_plan(const lb_options *options, bool nightly_by_default, lb_plan *plan,
+                  lb_error *error);
+
+/* A command that does not fail may set `status`, which starts as LB_EXIT_PASS. */
+typedef bool lb_command_function(const lb_options *options, lb_plan *plan, int *status,
+                                 lb_error *error);
+lb_command_function lb_command_run, lb_command_list, lb_command_explain;
+
+bool lb_explain_layout(const lb_options *options, const lb_params *params, lb_error *error);
+
+#endif

@@ -1,0 +1,99 @@
+/* lastbit explain layout: where the elements of a matrix go. */
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "ref/layout.h"
+#include "tools/lastbit/commands.h"
+
+enum { MOST_SHOWN = 40 }; /* rows or columns in the table of offsets */
+
+/* Two whole numbers with `between` between them. */
+static bool read_pair(const char *text, char between, int64_t pair[2]) {
+    for (int i = 0; i < 2; i++) {
+        char *end;
+        errno = 0;
+        pair[i] = strtoll(text, &end, 10);
+        if (!isdigit((unsigned char)*text) || errno || *end != (i ? '\0' : between))
+            return false;
+        text = end + 1;
+    }
+    return true;
+}
+
+static void print_nested(const char *title, int64_t axes[2][2], bool flat) {
+    if (flat)
+        printf("%-9s (%" PRId64 ", %" PRId64 ")\n", title, axes[0][1], axes[1][1]);
+    else
+        printf("%-9s ((%" PRId64 ", %" PRId64 "), (%" PRId64 ", %" PRId64 "))\n", title, axes[0][0],
+               axes[0][1], axes[1][0], axes[1][1]);
+}
+
+static void print_offsets(const lb_layout *layout) {
+    int64_t rows = layout->rows < MOST_SHOWN ? layout->rows : MOST_SHOWN;
+    int64_t cols = layout->cols < MOST_SHOWN ? layout->cols : MOST_SHOWN;
+    int width = snprintf(NULL, 0, " %" PRId64, lb_layout_offset(layout, rows - 1, cols - 1));
+    printf("offsets%s:\n",
+           rows < layout->rows || cols < layout->cols ? " of the top left corner" : "");
+    for (int64_t row = 0; row < rows; row++)
+        for (int64_t col = 0; col < cols; col++)
+            printf("%*" PRId64 "%s", width, lb_layout_offset(layout, row, col),
+                   col + 1 == cols ? "\n" : "");
+}
+
+static void print_element(const lb_layout *layout, int64_t row, int64_t col) {
+    int64_t offset = lb_layout_offset(layout, row, col);
+    printf("(%" PRId64 ", %" PRId64 ") is at offset %" PRId64 ", byte %" PRId64 "\n", row, col,
+           offset, offset * (int64_t)lb_types[layout->type].size);
+}
+
+/* A position, as reports give it, is an index into the output. */
+static bool print_position(const char *text, bool unpack, const lb_tiling *tiling,
+                           const lb_layout *layout, lb_error *error) {
+    int64_t count = unpack ? tiling->rows * tiling->cols : lb_tiling_capacity(tiling);
+    uint64_t position;
+    if (count == 0)
+        return lb_fail(error, "an empty matrix has no positions");
+    if (!lb_flag_integer("--position", text, 0, (uint64_t)count - 1, &position, error))
+        return false;
+    int64_t source = unpack ? (int64_t)position : lb_tiling_source(tiling, (int64_t)position);
+    if (source < 0)
+        printf("offset %" PRIu64 " is padding, and must be zero\n", position);
+    else
+        print_element(layout, source / tiling->cols, source % tiling->cols);
+    return true;
+}
+
+bool lb_explain_layout(const lb_options *options, const lb_params *params, lb_error *error) {
+    lb_shape shape = {.rank = 2};
+    size_t word = 1;
+    const char *text = options->shape               ? options->shape
+                       : word < options->word_count ? options->words[word++]
+                                                    : "";
+    if (!read_pair(text, 'x', shape.extent))
+        return lb_fail(error, "explain layout needs the matrix's shape, as in --shape 17x31");
+    lb_tiling tiling;
+    lb_layout layout;
+    if (!lb_tiling_make(params, &shape, &tiling, error))
+        return lb_fail_in(error, "invalid layout");
+    if (lb_layout_make(&layout, params->pattern, params->type, tiling.rows, tiling.cols,
+                       params->c0))
+        return lb_fail(error, "invalid layout");
+    print_nested("shape", layout.shape, params->pattern <= LB_DN);
+    print_nested("stride", layout.stride, params->pattern <= LB_DN);
+    printf("size      %" PRId64 "\ncapacity  %" PRId64 "\ncosize    %" PRId64 "\n",
+           lb_layout_size(&layout), lb_layout_capacity(&layout), lb_layout_cosize(&layout));
+    if (word == options->word_count && !options->position && lb_layout_size(&layout) > 0)
+        print_offsets(&layout);
+    for (; word < options->word_count; word++) {
+        int64_t at[2];
+        if (!read_pair(options->words[word], ',', at) ||
+            lb_layout_offset(&layout, at[0], at[1]) < 0)
+            return lb_fail(error, "\"%s\" is not ROW,COL inside the matrix", options->words[word]);
+        print_element(&layout, at[0], at[1]);
+    }
+    return !options->position ||
+           print_position(options->position, params->unpack, &tiling, &layout, error);
+}

@@ -1,0 +1,63 @@
+/* lastbit list: the cases of some suites, or the op table. */
+#include "core/names.h"
+#include "core/simd/isa.h"
+#include "reports/console.h"
+#include "tools/lastbit/commands.h"
+
+static void list_names(const char *title, const char *const *names) {
+    fputs(title, stdout);
+    for (; *names; names++)
+        printf(" %s", *names);
+    putchar('\n');
+}
+
+static void list_ops(void) {
+    for (size_t i = 0; i < lb_op_count; i++) {
+        const lb_op *op = &lb_ops[i];
+        printf("%-7s reference: %s\n        kernels:  ", op->name, lb_type_names(op->types).text);
+        for (int family = 0; family < LB_FAMILY_COUNT; family++)
+            if (lb_op_has_family(op, (lb_family)family))
+                printf(" %s", lb_family_names[family]);
+        printf(", for %s\n", lb_type_names(op->builtin_types).text);
+        if (op->fields & LB_CAST_FIELDS)
+            list_names("        modes:    ", lb_mode_names);
+        if (op->fields & LB_LAYOUT_FIELDS)
+            list_names("        patterns: ", lb_pattern_names);
+    }
+    fputs("instruction sets on this CPU:", stdout);
+    for (int isa = 0; isa < LB_ISA_COUNT; isa++)
+        if (lb_isa_available((lb_isa)isa))
+            printf(" %s", lb_isa_names[isa]);
+    putchar('\n');
+}
+
+static void print_padded(const char *text, size_t width) {
+    lb_print_text(stdout, text);
+    printf("%*s", (int)(strlen(text) < width ? width - strlen(text) : 0) + 2, "");
+}
+
+bool lb_command_list(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
+    (void)status;
+    if (options->ops) {
+        list_ops();
+        return options->word_count == 0 || lb_fail(error, "--ops takes no suite");
+    }
+    if (!lb_make_plan(options, true, plan, error))
+        return false;
+    uint64_t total = 0;
+    printf("%-8s  %-44s  %-7s  %13s  %s\n", "suite", "case", "level", "inputs", "kernels");
+    for (size_t i = 0; i < plan->count; i++) {
+        const lb_case *c = plan->cases[i];
+        print_padded(c->suite, 8);
+        print_padded(c->name, 44);
+        printf("%-7s  %13s ", c->nightly ? "nightly" : "quick", lb_format_count(c->count).text);
+        for (size_t k = 0; k < c->row_count; k++) {
+            putchar(' ');
+            lb_print_text(stdout, c->rows[k].kernel.label);
+        }
+        putchar('\n');
+        total += c->count;
+    }
+    printf("%zu cases, %s inputs\n", plan->count, lb_format_count(total).text);
+    return true;
+}

@@ -1,0 +1,91 @@
+/* The lastbit command. */
+#include <signal.h>
+#include <stdio.h>
+
+#include "core/names.h"
+#include "core/simd/isa.h"
+#include "reports/console.h"
+#include "tools/lastbit/commands.h"
+
+static const char usage[] =
+    "lastbit judges numeric kernels against exact references.\n"
+    "\n"
+    "lastbit run [SUITE.lua|DIR]...      with no argument: the shipped suites\n"
+    "  --level quick|nightly             nightly includes the quick cases\n"
+    "  --filter GLOB                     case names; repeatable; * crosses /\n"
+    "  --seed N                          of the random generators (1)\n"
+    "  -D KEY=VALUE                      for lb.param\n"
+    "  --kernel NAME|plugin:LIB[:NAME]   run this kernel instead of each case's own\n"
+    "  --max-ulp X                       the budget of the ops that approximate\n"
+    "  --isa generic|avx2|avx512|neon    of the built-in kernels (the best there is)\n"
+    "  --timeout SECONDS                 for one call (60)\n"
+    "  --jobs N                          worker processes (all cores)\n"
+    "  --oracle auto|mpfr                mpfr turns the screens off\n"
+    "  --out DIR                         the report's folder (lastbit-out)\n"
+    "  --strict                          a skipped row fails the run\n"
+    "  --no-charts\n"
+    "lastbit list [SUITE.lua|DIR]...     cases and their sizes; takes --level, --filter and -D\n"
+    "lastbit list --ops                  ops, types, kernels and instruction sets\n"
+    "lastbit explain OP --type T VALUE...\n"
+    "                                    the exact value, and each kernel's bits and error\n"
+    "  --to T --mode M --sat             for cast\n"
+    "  --kernel K | --lib LIB --symbol NAME, --max-ulp X, --isa NAME\n"
+    "lastbit explain layout --type T --pattern P --shape RxC [--c0 N] [ROW,COL]...\n"
+    "\n"
+    "Exit status: 0 passed, 1 a kernel is at fault, 2 the run itself is broken.\n";
+
+static bool asks_for(int count, char **arguments, const char *flag) {
+    for (int i = 1; i < count && strcmp(arguments[i], "--") != 0; i++)
+        if (strcmp(arguments[i], flag) == 0)
+            return true;
+    return false;
+}
+
+static bool select_isa(const char *name, lb_error *error) {
+    int isa;
+    return !name || (lb_flag_choice("instruction set", name, lb_isa_names, &isa, error) &&
+                     (lb_isa_select(name) == LB_OK ||
+                      lb_fail(error, "--isa %s: this CPU does not have it", name)));
+}
+
+static bool dispatch(int count, char **arguments, lb_plan *plan, int *status, lb_error *error) {
+    static const char *const names[] = {"run", "list", "explain", "help", NULL};
+    static lb_command_function *const commands[] = {lb_command_run, lb_command_list,
+                                                    lb_command_explain};
+    int index;
+    lb_options options;
+    if (asks_for(count, arguments, "--version")) {
+        puts("lastbit " LB_VERSION);
+        return true;
+    }
+    if (asks_for(count, arguments, "--help") || asks_for(count, arguments, "-h") ||
+        strcmp(arguments[1], "help") == 0) {
+        fputs(usage, stdout);
+        return true;
+    }
+    return lb_name_find("command", arguments[1], names, &index, error) &&
+           lb_options_parse(&plan->arena, (lb_command)(1 << index), count - 2, arguments + 2,
+                            &options, error) &&
+           select_isa(options.isa, error) && commands[index](&options, plan, status, error);
+}
+
+int main(int count, char **arguments) {
+    if (count < 2) {
+        fputs(usage, stderr);
+        return LB_EXIT_BROKEN;
+    }
+    signal(SIGXFSZ, SIG_IGN); /* a write past the size limit is then an error like any other */
+    signal(SIGCHLD, SIG_DFL); /* if it came ignored, no worker could be waited for */
+    lb_plan plan = {0};
+    lb_error error;
+    int status = LB_EXIT_PASS;
+    bool ok = dispatch(count, arguments, &plan, &status, &error);
+    lb_arena_free(&plan.arena);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && ok)
+        ok = lb_fail(&error, "cannot write to standard output");
+    if (!ok) {
+        lb_print_text(stderr, error.message);
+        fputc('\n', stderr);
+    }
+    return ok ? status : LB_EXIT_BROKEN;
+}

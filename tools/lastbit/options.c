@@ -1,0 +1,139 @@
+/* Parses flags. Only "--" and "-D" start one, so that "-0" and "-inf" can be values. */
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/names.h"
+#include "tools/lastbit/commands.h"
+
+#define FLAG(name, field, commands, takes_value)                                                   \
+    { name, offsetof(lb_options, field), commands, takes_value }
+
+enum { SELECTING = LB_RUN | LB_LIST, CALLING = LB_RUN | LB_EXPLAIN };
+
+static const struct flag {
+    const char *name;
+    size_t field;
+    unsigned commands;
+    bool takes_value;
+} flags[] = {
+    FLAG("--level", level, SELECTING, true),
+    FLAG("--filter", filters, SELECTING, true),
+    FLAG("--seed", seed, SELECTING, true),
+    FLAG("-D", defines, SELECTING, true),
+    FLAG("--kernel", kernel, CALLING | LB_LIST, true),
+    FLAG("--max-ulp", max_ulp, CALLING, true),
+    FLAG("--isa", isa, CALLING, true),
+    FLAG("--timeout", timeout, LB_RUN, true),
+    FLAG("--jobs", jobs, LB_RUN, true),
+    FLAG("--oracle", oracle, LB_RUN, true),
+    FLAG("--out", out, LB_RUN, true),
+    FLAG("--strict", strict, LB_RUN, false),
+    FLAG("--no-charts", no_charts, LB_RUN, false),
+    FLAG("--ops", ops, LB_LIST, false),
+    FLAG("--type", type, LB_EXPLAIN, true),
+    FLAG("--to", to, LB_EXPLAIN, true),
+    FLAG("--mode", mode, LB_EXPLAIN, true),
+    FLAG("--sat", sat, LB_EXPLAIN, false),
+    FLAG("--pattern", pattern, LB_EXPLAIN, true),
+    FLAG("--c0", c0, LB_EXPLAIN, true),
+    FLAG("--direction", direction, LB_EXPLAIN, true),
+    FLAG("--shape", shape, LB_EXPLAIN, true),
+    FLAG("--position", position, LB_EXPLAIN, true),
+    FLAG("--lib", lib, LB_EXPLAIN, true),
+    FLAG("--symbol", symbol, LB_EXPLAIN, true),
+};
+
+static const struct flag *find_flag(lb_command command, const char *name, lb_error *error) {
+    const char *names[LB_COUNT(flags) + 1] = {NULL};
+    const struct flag *found[LB_COUNT(flags)];
+    int count = 0, index;
+    for (size_t i = 0; i < LB_COUNT(flags); i++) {
+        if (flags[i].commands & command) {
+            found[count] = &flags[i];
+            names[count++] = flags[i].name;
+        }
+    }
+    return lb_name_find("flag", name, names, &index, error) ? found[index] : NULL;
+}
+
+static bool store(lb_arena *arena, lb_options *options, const struct flag *flag, const char *value,
+                  lb_error *error) {
+    if (flag->field == offsetof(lb_options, filters)) {
+        options->filters[options->filter_count++] = value;
+    } else if (flag->field == offsetof(lb_options, defines)) {
+        int length = (int)strcspn(value, "=");
+        if (length == 0 || !value[length])
+            return lb_fail(error, "-D takes KEY=VALUE, not \"%s\"", value);
+        const char *key = lb_arena_print(arena, "%.*s", length, value);
+        options->defines[options->define_count++] = (lb_define){key, value + length + 1, false};
+        return key || lb_out_of_memory(error);
+    } else {
+        *(const char **)((char *)options + flag->field) = value;
+    }
+    return true;
+}
+
+bool lb_options_parse(lb_arena *arena, lb_command command, int count, char **arguments,
+                      lb_options *options, lb_error *error) {
+    *options = (lb_options){.words = lb_arena_alloc(arena, (size_t)count, sizeof(char *)),
+                            .filters = lb_arena_alloc(arena, (size_t)count, sizeof(char *)),
+                            .defines = lb_arena_alloc(arena, (size_t)count, sizeof(lb_define))};
+    if (!options->words || !options->filters || !options->defines)
+        return lb_out_of_memory(error);
+    bool only_words = false;
+    for (int i = 0; i < count; i++) {
+        const char *word = arguments[i];
+        bool define = strncmp(word, "-D", 2) == 0;
+        if (only_words || (!define && strncmp(word, "--", 2) != 0)) {
+            options->words[options->word_count++] = word;
+            continue;
+        }
+        if ((only_words = strcmp(word, "--") == 0))
+            continue;
+        char name[64] = "";
+        size_t length = define ? 2 : strcspn(word, "=");
+        lb_append(name, sizeof name, "%.*s", (int)length, word);
+        const struct flag *flag = find_flag(command, name, error);
+        if (!flag)
+            return false;
+        const char *value = word[length] ? word + length + !define : NULL;
+        if (value && !flag->takes_value)
+            return lb_fail(error, "%s takes no value", name);
+        if (!value)
+            value = !flag->takes_value ? "true" : ++i < count ? arguments[i] : "";
+        if (!*value)
+            return lb_fail(error, "%s needs a value", name);
+        if (!store(arena, options, flag, value, error))
+            return false;
+    }
+    return true;
+}
+
+bool lb_flag_integer(const char *flag, const char *text, uint64_t least, uint64_t most,
+                     uint64_t *out, lb_error *error) {
+    if (!text)
+        return true;
+    char *end;
+    errno = 0;
+    *out = strtoull(text, &end, 10);
+    return (isdigit((unsigned char)*text) && !*end && !errno && *out >= least && *out <= most) ||
+           lb_fail(error, "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"",
+                   flag, least, most, text);
+}
+
+bool lb_flag_amount(const char *flag, const char *text, double *out, lb_error *error) {
+    if (!text)
+        return true;
+    char *end;
+    *out = strtod(text, &end);
+    return (!*end && isfinite(*out) && *out >= 0) ||
+           lb_fail(error, "%s takes a number that is not negative, not \"%s\"", flag, text);
+}
+
+bool lb_flag_choice(const char *flag, const char *text, const char *const *names, int *out,
+                    lb_error *error) {
+    return !text || lb_name_find(flag, text, names, out, error);
+}

@@ -1,0 +1,124 @@
+/* From the files and folders on the command line to a plan. */
+#include <dirent.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "io/file.h"
+#include "tools/lastbit/commands.h"
+
+#define SUFFIX ".lua"
+
+typedef struct loaded_suite {
+    const struct loaded_suite *before;
+    const char *name, *path;
+    struct stat file;
+} loaded_suite;
+
+typedef struct {
+    const lb_options *options;
+    lb_plan *plan;
+    const loaded_suite *last;
+} loading;
+
+static size_t stem_length(const char *name) {
+    size_t length = strlen(name), suffix = strlen(SUFFIX);
+    return length > suffix && strcmp(name + length - suffix, SUFFIX) == 0 ? length - suffix
+                                                                          : length;
+}
+
+/* A suite is named by its file alone, so that reports do not depend on where it lies. */
+static bool load_file(loading *l, const char *path, bool may_be_empty, lb_error *error) {
+    const char *file = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    loaded_suite *suite = lb_arena_alloc(&l->plan->arena, 1, sizeof *suite);
+    if (!suite || !(suite->path = lb_arena_print(&l->plan->arena, "%s", path)) ||
+        !(suite->name = lb_arena_print(&l->plan->arena, "%.*s", (int)stem_length(file), file)))
+        return lb_out_of_memory(error);
+    if (stat(path, &suite->file) != 0)
+        return lb_fail_on_file(error, "read", path);
+    for (const loaded_suite *other = l->last; other; other = other->before) {
+        if (other->file.st_dev == suite->file.st_dev && other->file.st_ino == suite->file.st_ino)
+            return true;
+        if (strcmp(other->name, suite->name) == 0)
+            return lb_fail(error, "%s and %s would both be the suite \"%s\"; rename one",
+                           other->path, path, suite->name);
+    }
+    suite->before = l->last;
+    l->last = suite;
+    size_t before = l->plan->count;
+    return lb_load_suite(l->plan, path, suite->name, l->options->defines, l->options->define_count,
+                         error) &&
+           (l->plan->count > before || may_be_empty ||
+            lb_fail(error, "%s: it declares no case", path));
+}
+
+static int is_suite_file(const struct dirent *entry) {
+    return entry->d_name[0] != '.' && stem_length(entry->d_name) < strlen(entry->d_name);
+}
+
+/* A file in a folder may be a module that the suites beside it require. */
+static bool load_folder(loading *l, const char *folder, lb_error *error) {
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_suite_file, alphasort);
+    if (count < 0)
+        return lb_fail_on_file(error, "read", folder);
+    bool ok = count > 0 || lb_fail(error, "%s holds no " SUFFIX " suite", folder);
+    for (int i = 0; i < count; i++) {
+        lb_path path;
+        ok = ok && lb_path_join(&path, folder, entries[i]->d_name, error) &&
+             load_file(l, path.text, true, error);
+        free(entries[i]);
+    }
+    free(entries);
+    return ok;
+}
+
+static bool load_shipped(loading *l, lb_error *error) {
+    lb_path program = {""}, suites;
+    if (readlink("/proc/self/exe", program.text, sizeof program.text - 1) < 0)
+        return lb_fail_on_file(error, "find the shipped suites through", "/proc/self/exe");
+    *strrchr(program.text, '/') = '\0';
+    return lb_path_join(&suites, program.text, "suites", error) &&
+           load_folder(l, suites.text, error);
+}
+
+static bool read_selection(const lb_options *options, lb_plan *plan, lb_selection *selection,
+                           lb_error *error) {
+    int nightly = selection->nightly;
+    lb_kernel *kernel = lb_arena_alloc(&plan->arena, 1, sizeof *kernel);
+    if (!kernel)
+        return lb_out_of_memory(error);
+    plan->seed = 1;
+    selection->kernel = options->kernel ? kernel : NULL;
+    bool ok = lb_flag_choice("level", options->level, (const char *[]){"quick", "nightly", NULL},
+                             &nightly, error) &&
+              lb_flag_integer("--seed", options->seed, 0, UINT64_MAX, &plan->seed, error) &&
+              lb_flag_amount("--max-ulp", options->max_ulp, &selection->max_ulp, error) &&
+              (!options->kernel || lb_kernel_parse(&plan->arena, options->kernel, kernel, error));
+    selection->nightly = nightly;
+    return ok;
+}
+
+bool lb_make_plan(const lb_options *options, bool nightly_by_default, lb_plan *plan,
+                  lb_error *error) {
+    lb_selection selection = {.nightly = nightly_by_default,
+                              .filters = options->filters,
+                              .filter_count = options->filter_count,
+                              .has_max_ulp = options->max_ulp};
+    loading l = {options, plan, NULL};
+    if (!read_selection(options, plan, &selection, error) ||
+        (options->word_count == 0 && !load_shipped(&l, error)))
+        return false;
+    for (size_t i = 0; i < options->word_count; i++) {
+        struct stat status;
+        bool is_folder = stat(options->words[i], &status) == 0 && S_ISDIR(status.st_mode);
+        if (!(is_folder ? load_folder(&l, options->words[i], error)
+                        : load_file(&l, options->words[i], false, error)))
+            return false;
+    }
+    for (size_t i = 0; i < options->define_count; i++)
+        if (!options->defines[i].used)
+            return lb_fail(error, "-D %s: no suite reads it with lb.param",
+                           options->defines[i].key);
+    return lb_plan_select(plan, &selection, error);
+}
