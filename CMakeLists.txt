@@ -18,6 +18,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Results must not depend on the compiler or the CPU, so nothing is fused unless written as an FMA.
 # The other two flags change no value; they let square roots and selects become vector code.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
+add_compile_options($<$<CONFIG:Release>:-funroll-loops>)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
                     $<$<BOOL:${LASTBIT_WERROR}>:-Werror>)
 add_compile_definitions(_GNU_SOURCE)

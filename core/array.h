@@ -63,6 +63,15 @@ LB_INLINE double lb_larger(double a, double b) {
     return a > b ? a : b;
 }
 
+LB_INLINE double lb_smaller(double a, double b) {
+    return a < b ? a : b;
+}
+
+/* Whether all `count` > 0 elements have the same bits. */
+static inline bool lb_array_is_constant(const void *array, size_t size, size_t count) {
+    return memcmp(array, (const char *)array + size, (count - 1) * size) == 0;
+}
+
 typedef struct {
     uint64_t least, most;
 } lb_bit_range;

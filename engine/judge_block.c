@@ -108,8 +108,8 @@ LB_INLINE void float_errors(const lb_type_info *type, bool rule, const double *r
     const double huge = ldexp(1, lb_emax(type) + 1);
     for (size_t i = 0; i < count; i++) {
         double offset = rule ? 0 : truth->offset[i];
-        double size = fabs(want[i]) < huge ? fabs(want[i]) : huge, side = copysign(1, want[i]);
-        double y = lb_larger(got[i] < huge ? got[i] : huge, -huge);
+        double size = lb_smaller(fabs(want[i]), huge), side = copysign(1, want[i]);
+        double y = lb_larger(lb_smaller(got[i], huge), -huge);
         /* Moving toward z changes the binade only where `want` is a power of two and z is below. */
         double binade = lb_binade(size + size * copysign(0x1p-40, offset + 0));
         double unit = lb_larger(binade, least_normal) * last_place;
@@ -119,6 +119,27 @@ LB_INLINE void float_errors(const lb_type_info *type, bool rule, const double *r
         out->unit[i] = unit;
         out->weight[i] = unit / (size + offset * unit + (double)LB_REL_FLOOR);
     }
+}
+
+/* The same for a block of finite f32 results whose `want` lie inside one binade. */
+LB_INLINE bool errors_in_one_binade(const lb_block *block, lb_errors *restrict out) {
+    const lb_truth *restrict truth = block->truth;
+    const float *restrict want = (const float *)truth->want;
+    lb_bit_range wants = lb_array_range(LB_F32, want, block->count);
+    if ((wants.least - 1) >> 23 != wants.most >> 23)
+        return false;
+    const double unit = lb_larger(lb_binade(want[0]), 0x1p-126) * 0x1p-23, scale = 1 / unit;
+    const double side = copysign(1, want[0]);
+    for (size_t i = 0, count = block->count; i < count; i++) {
+        float got;
+        memcpy(&got, (const char *)block->got + i * sizeof got, sizeof got);
+        double offset = truth->offset[i], error = ((double)got - want[i]) * scale - side * offset;
+        out->error[i] = error;
+        out->radius[i] = truth->radius[i] + LB_SLACK * (fabs(error) + fabs(offset));
+        out->unit[i] = unit;
+        out->weight[i] = unit / (fabs((double)want[i]) + offset * unit + (double)LB_REL_FLOOR);
+    }
+    return true;
 }
 
 LB_INLINE double from_unsigned(uint64_t x) {
@@ -148,7 +169,10 @@ LB_VECTORIZED static void measure(const lb_judge *judge, const lb_block *block, 
                                   lb_errors *restrict out) {
     const lb_type_info *type = &lb_types[judge->out_type];
     const size_t count = block->count;
-    if (type->kind == LB_FLOAT) {
+    if (type->kind != LB_FLOAT) {
+        integer_errors(type, block, out);
+    } else if (masked || judge->rule || judge->out_type != LB_F32 ||
+               !errors_in_one_binade(block, out)) {
         _Alignas(64) double got[LB_BLOCK], want[LB_BLOCK];
         lb_array_to_doubles(judge->out_type, block->got, count, got);
         lb_array_to_doubles(judge->out_type, block->truth->want, count, want);
@@ -156,8 +180,6 @@ LB_VECTORIZED static void measure(const lb_judge *judge, const lb_block *block, 
             float_errors(type, true, got, want, block->truth, count, out);
         else
             float_errors(type, false, got, want, block->truth, count, out);
-    } else {
-        integer_errors(type, block, out);
     }
     for (size_t i = 0; i < count && masked; i++) {
         uint64_t keep = out->state[i] <= LB_WRONG ? UINT64_MAX : 0;
@@ -179,22 +201,22 @@ enum { QUARTER_SHIFT = 50, QUARTERS = 128, BELOW_Z = QUARTERS };
 
 /* False if an error is too close to an edge. Quarter 0 is error 0. */
 LB_VECTORIZED static bool find_quarters(const lb_errors *restrict errors,
-                                        uint64_t *restrict quarter, bool *all_alike) {
-    const uint64_t first = (lb_bits_of(LEAST_QUARTER) >> QUARTER_SHIFT) - 1;
-    uint64_t doubt = 0, any = 0, all = UINT64_MAX;
-    for (size_t i = 0; i < errors->padded; i++) {
+                                        uint16_t *restrict quarter) {
+    const int32_t first = (int32_t)(lb_bits_of(LEAST_QUARTER) >> QUARTER_SHIFT) - 1;
+    const size_t count = errors->padded;
+    uint64_t doubt = 0;
+    for (size_t i = 0; i < count; i++) {
         double size = fabs(errors->error[i]), shifted = size - (size < 1000 ? 5e-7 : 5e-6);
-        double low = shifted - errors->radius[i], high = shifted + errors->radius[i];
-        low = low < LAST_QUARTER ? low : LAST_QUARTER;
-        high = high < LAST_QUARTER ? high : LAST_QUARTER;
-        doubt |= lb_bits_of(low) ^ lb_bits_of(high);
-        uint64_t found = (lb_bits_of(lb_larger(high, LEAST_QUARTER)) >> QUARTER_SHIFT) - first +
-                         (lb_bits_of(errors->error[i]) >> 63) * BELOW_Z;
-        quarter[i] = high > 0 ? found : 0;
-        any |= quarter[i];
-        all &= quarter[i];
+        uint64_t low = lb_bits_of(shifted - errors->radius[i]);
+        uint64_t high = lb_bits_of(shifted + errors->radius[i]);
+        uint64_t beyond_last = lb_bits_of(LAST_QUARTER - (shifted - errors->radius[i])) >> 63;
+        doubt |= (low ^ high) & (beyond_last - 1);
+        int32_t top = (int32_t)(high >> 32), side = (int32_t)(lb_bits_of(errors->error[i]) >> 32);
+        int32_t found = (top >> (QUARTER_SHIFT - 32)) - first;
+        found = found < 1 ? 1 : found;
+        found = found < QUARTERS - 1 ? found : QUARTERS - 1;
+        quarter[i] = (uint16_t)((found + (side >> 31 & BELOW_Z)) & ~(top >> 31));
     }
-    *all_alike = any == all;
     return doubt >> QUARTER_SHIFT == 0;
 }
 
@@ -208,9 +230,14 @@ static size_t bin_of_quarter(size_t quarter) {
     return quarter >= BELOW_Z ? (size_t)LB_ZERO_BIN - steps[k] : (size_t)LB_ZERO_BIN + steps[k];
 }
 
-static void add_to_histogram(const lb_errors *errors, const uint64_t *quarter, bool all_alike,
-                             uint64_t *histogram) {
-    if (all_alike) {
+/* False, with nothing added, if an error is too close to an edge. */
+static bool add_to_histogram(const lb_errors *errors, uint64_t *histogram) {
+    uint16_t quarter[LB_BLOCK];
+    if (errors->most < 4.9e-7) {
+        histogram[LB_ZERO_BIN] += errors->padded;
+    } else if (!find_quarters(errors, quarter)) {
+        return false;
+    } else if (lb_array_is_constant(quarter, sizeof *quarter, errors->padded)) {
         histogram[bin_of_quarter(quarter[0])] += errors->padded;
     } else {
         uint16_t counts[4][2 * QUARTERS] = {{0}}; /* four, so that increments need not wait */
@@ -224,26 +251,24 @@ static void add_to_histogram(const lb_errors *errors, const uint64_t *quarter, b
         }
     }
     histogram[LB_ZERO_BIN] -= errors->padded - errors->measured;
+    return true;
 }
 
 /* Four running sums, whatever the CPU's width, so that every CPU adds in the same order. */
-typedef double four __attribute__((vector_size(4 * sizeof(double)), may_alias));
-typedef int64_t four_masks __attribute__((vector_size(sizeof(four))));
-
 LB_VECTORIZED static void add_up(lb_errors *errors, double *rels, double *squares) {
-    four sum = {0}, rel_sum = {0}, square_sum = {0}, most = {0}, most_abs = {0}, most_rel = {0};
+    double sum[4] = {0}, rel_sum[4] = {0}, square_sum[4] = {0};
+    double most[4] = {0}, most_abs[4] = {0}, most_rel[4] = {0};
     for (size_t i = 0; i < errors->padded; i += 4) {
-        four size = (four)((four_masks) * (four *)&errors->error[i] & INT64_MAX);
-        four high = size + *(four *)&errors->radius[i];
-        four unit = *(four *)&errors->unit[i], weight = *(four *)&errors->weight[i];
-        four abs = size * unit, high_abs = high * unit, high_rel = high * weight;
-        sum += size;
-        rel_sum += size * weight;
-        square_sum += abs * abs;
-        for (int k = 0; k < 4; k++) {
-            most[k] = lb_larger(high[k], most[k]);
-            most_abs[k] = lb_larger(high_abs[k], most_abs[k]);
-            most_rel[k] = lb_larger(high_rel[k], most_rel[k]);
+#pragma GCC unroll 1
+        for (size_t k = 0; k < 4; k++) {
+            double size = fabs(errors->error[i + k]), high = size + errors->radius[i + k];
+            double unit = errors->unit[i + k], weight = errors->weight[i + k];
+            sum[k] += size;
+            rel_sum[k] += size * weight;
+            square_sum[k] += (size * unit) * (size * unit);
+            most[k] = lb_larger(most[k], high);
+            most_abs[k] = lb_larger(most_abs[k], high * unit);
+            most_rel[k] = lb_larger(most_rel[k], high * weight);
         }
     }
     errors->sum = errors->most = errors->most_abs = errors->most_rel = *rels = *squares = 0;
@@ -287,14 +312,38 @@ static bool has_subnormal_input(const lb_judge *judge, const lb_block *block) {
     return false;
 }
 
+/* Whether every result has the right bits, and is finite. */
+static bool is_plainly_right(const lb_type_info *type, const lb_block *block) {
+    if (memcmp(block->got, block->truth->want, block->count * type->size) != 0)
+        return false;
+    if (type->kind != LB_FLOAT)
+        return true;
+    lb_bit_range range = lb_array_range(type->part, block->got, block->count);
+    return !((range.least ^ range.most) & type->sign) && lb_is_finite(type, range.most);
+}
+
 /* Fills in `state` unless the counts tell enough; returns whether it did. */
 static bool take_census(const lb_judge *judge, const lb_block *block, uint8_t *state, census *out) {
     const lb_type_info *type = &lb_types[judge->out_type];
     size_t count = block->count;
-    comparison found = compare(type, block->got, block->truth->want, count);
+    const lb_truth *truth = block->truth;
+    *out = (census){.max_steps = 0};
+    if ((judge->rule || lb_is_nan(type, lb_load_bits(truth->want, type->size, 0))) &&
+        lb_array_is_constant(truth->want, type->size, count) &&
+        lb_array_is_constant(block->got, type->size, count) &&
+        lb_array_is_constant(truth->mark, 1, count)) { /* one result stands for all */
+        lb_block one = *block;
+        one.count = 1;
+        classify(judge, &one, state, out);
+        out->count[state[0]] = count;
+        memset(state, state[0], count);
+        return true;
+    }
+    comparison found = {0};
+    if (!judge->rule || !is_plainly_right(type, block))
+        found = compare(type, block->got, truth->want, count);
     uint64_t without_z = found.want_nan + (judge->rule ? found.want_infinite : 0);
     bool excusable = judge->excuses_range || judge->terms->contract.flush_outputs;
-    *out = (census){.max_steps = 0};
     if (without_z == count) {
         out->count[LB_SPECIAL] = found.differ;
         out->count[LB_UNMEASURED] = count - found.differ;
@@ -357,18 +406,16 @@ bool lb_judge_block(const lb_judge *judge, const lb_block *block, lb_error *erro
         return true;
     }
 
-    uint64_t quarter[LB_BLOCK], over;
+    uint64_t over;
     double rels, squares;
-    bool all_alike;
     if (!masked)
         memset(errors.state, LB_RIGHT, block->count);
     measure(judge, block, masked, &errors);
     add_up(&errors, &rels, &squares);
-    if (!find_quarters(&errors, quarter, &all_alike) || !count_over(judge, &errors, &over) ||
-        (over && tally->failures.count == 0))
+    if (!count_over(judge, &errors, &over) || (over && tally->failures.count == 0) ||
+        !add_to_histogram(&errors, tally->histogram))
         return count_singly(judge, block, error);
     add_counts(tally, block, &found, errors.measured);
-    add_to_histogram(&errors, quarter, all_alike, tally->histogram);
     tally->over += over;
     tally->errors.pending += errors.sum;
     tally->rels.pending += rels;

@@ -17,7 +17,7 @@ static bool is_measured(const lb_errors *errors, size_t i) {
 
 lb_region *lb_common_region(const lb_judge *judge, const lb_block *block) {
     const lb_type_info *type = &lb_types[judge->in_type];
-    lb_bit_range range = lb_array_range(judge->in_type, block->in[0], block->count);
+    lb_bit_range range = block->truth->range;
     if ((range.least ^ range.most) & type->sign || lb_is_nan(type, range.most))
         return NULL;
     lb_region *region = lb_judge_region(judge, lb_real(range.least));

@@ -58,6 +58,7 @@ bool lb_find_truth(lb_runner *runner, lb_block *block, lb_error *error) {
     block->truth = asks_singly && !lb_is_rule(runner->reference) ? NULL : truth;
     if (!block->truth)
         return true;
+    truth->range = lb_array_range(c->params.type, block->in[0], block->count);
     if (runner->screened)
         lb_screen(runner->oracle, block->in, block->count, truth);
     else

@@ -145,7 +145,7 @@ static void check_memory(lb_watch *watch, const arena_map *map, const lb_call *c
     span out = map->operand[LB_OUT], claimed[] = {map->operand[0], map->operand[1], map->writable};
     EACH_GAP (gap, 0, map->end, claimed, LB_COUNT(claimed)) {
         size_t at = gap.start;
-        if (arena[at] == (char)fill && memcmp(arena + at, arena + at + 1, gap.end - at - 1) == 0)
+        if (arena[at] == (char)fill && lb_array_is_constant(arena + at, 1, gap.end - at))
             continue;
         while (arena[at] == (char)fill)
             at++;

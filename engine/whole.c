@@ -17,6 +17,7 @@ static void layout_truth(lb_runner *runner, const lb_call *call, const lb_tiling
                       source < 0 ? 0 : lb_load_bits(matrix, size, (size_t)source));
         truth->mark[i] = source < 0 ? LB_OUT_OF_RANGE : LB_PLAIN;
     }
+    truth->range = lb_array_range(runner->c->params.type, truth->want, block->count);
     block->in[0] = truth->want;
     block->truth = truth;
 }

@@ -80,7 +80,18 @@ LB_INLINE vi32 to_u32(vf32 x) {
     return __builtin_convertvector(rest, vi32) | (top_bit & INT32_MIN) | (x >= 0x1p32f);
 }
 
+LB_INLINE void store_halves(char *dst, vi32 low, vi32 high) {
+    lb_store32(dst, lb_zip_first(low, high));
+    lb_store32(dst + LB_VECTOR_BYTES, lb_zip_second(low, high));
+}
+
 LB_INLINE void store_64_bits(char *dst, vf32 x, bool is_signed) {
+    if (!lb_any(~(lb_abs(x) < 0x1p31f))) { /* the usual case: only the sign is extended */
+        vi32 small = __builtin_convertvector(x, vi32);
+        small = is_signed ? small : lb_max_int(small, lb_splat_int(0));
+        store_halves(dst, small, small >> 31);
+        return;
+    }
     vf32 magnitude = is_signed ? lb_abs(x) : x;
     vf32 upper = lb_floor(magnitude * 0x1p-32f);
     vi32 high = to_u32(upper), low = to_u32(magnitude - upper * 0x1p32f) & (magnitude > 0);
@@ -94,8 +105,7 @@ LB_INLINE void store_64_bits(char *dst, vf32 x, bool is_signed) {
     } else {
         low |= over;
     }
-    lb_store32(dst, lb_zip_first(low, high));
-    lb_store32(dst + LB_VECTOR_BYTES, lb_zip_second(low, high));
+    store_halves(dst, low, high);
 }
 
 LB_INLINE void convert(char *dst, const char *src, size_t count, lb_type from, lb_type to,

@@ -117,33 +117,58 @@ LB_VECTORIZED static void make_integral(lb_mode mode, double *x, size_t count) {
     MODES(INTEGRAL)
 }
 
-static void round_each(const lb_params *params, bool integral, const void *in, size_t count,
-                       lb_truth *truth) {
-    double x[LB_BLOCK];
+static void load(const lb_params *params, bool integral, const void *in, size_t count, double *x) {
     lb_array_to_doubles(params->type, in, count, x);
     if (integral)
         make_integral(params->mode, x, count);
-    round_doubles(params, x, count, truth);
+}
+
+/* For a block whose results are floats of one sign, in the binade of `base`. */
+LB_VECTORIZED static void round_in_binade(const lb_params *params, const double *restrict x,
+                                          size_t count, uint64_t base, void *restrict want) {
+    const lb_type_info *to = &lb_types[params->to];
+    const double scale = ldexp(1, -lb_split_magnitude(to, base).exponent);
+    const uint32_t start = (uint32_t)(base - lb_split_magnitude(to, base).significand);
+#define IN_BINADE(constant)                                                                        \
+    if (plain_mode(params->mode) == (constant))                                                    \
+        LB_BY_WIDTH(to->size == 2 ? 2 : 4, element, {                                              \
+            for (size_t i = 0; i < count; i++)                                                     \
+                ((element *)want)[i] =                                                             \
+                    (element)(start +                                                              \
+                              (uint32_t)(int32_t)fabs(whole_number(x[i] * scale, constant)));      \
+        });
+    MODES(IN_BINADE)
 }
 
 static void screen(const lb_params *params, bool integral, const void *in, size_t count,
                    lb_truth *truth) {
-    const lb_type_info *from = &lb_types[params->type];
-    lb_bit_range range = lb_array_range(params->type, in, count);
-    if (!((range.least ^ range.most) & from->sign) &&
-        lb_is_nan(from, range.least) == lb_is_nan(from, range.most)) {
-        uint64_t ends[2];
-        lb_array_from_bits(params->type, ends, 2, (uint64_t[]){range.least, range.most});
-        round_each(params, integral, ends, 2, truth);
-        lb_value want = lb_load(params->to, truth->want, 0);
-        if (lb_same_bits(want, lb_load(params->to, truth->want, 1)) &&
-            truth->mark[0] == truth->mark[1]) {
-            lb_fill(params->to, truth->want, count, want);
-            memset(truth->mark, truth->mark[0], count);
-            return;
-        }
+    const lb_type_info *from = &lb_types[params->type], *to = &lb_types[params->to];
+    lb_bit_range range = truth->range;
+    uint64_t ends[2];
+    lb_array_from_bits(params->type, ends, 2, (uint64_t[]){range.least, range.most});
+    double x[LB_BLOCK];
+    load(params, integral, ends, 2, x);
+    round_doubles(params, x, 2, truth);
+    uint64_t first = lb_load_bits(truth->want, to->size, 0);
+    uint64_t last = lb_load_bits(truth->want, to->size, 1), base = first < last ? first : last;
+    bool monotonic = !((range.least ^ range.most) & from->sign) &&
+                     lb_is_nan(from, range.least) == lb_is_nan(from, range.most) &&
+                     truth->mark[0] == truth->mark[1];
+    memset(truth->mark, truth->mark[0], count);
+    if (monotonic && first == last) {
+        lb_fill(params->to, truth->want, count, lb_real(first));
+        return;
     }
-    round_each(params, integral, in, count, truth);
+    /* Results that lie strictly inside a binade, short of the last, come from inputs in it. */
+    uint64_t fraction = ((uint64_t)1 << to->fraction_bits) - 1;
+    bool one_binade = monotonic && to->kind == LB_FLOAT &&
+                      (first | fraction) == (last | fraction) && base & fraction &&
+                      lb_magnitude(to, first | fraction) < to->infinity - 1;
+    load(params, integral, in, count, x);
+    if (one_binade)
+        round_in_binade(params, x, count, base, truth->want);
+    else
+        round_doubles(params, x, count, truth);
 }
 
 void lb_cast_screen(lb_oracle *oracle, const void *const *in, size_t count, lb_truth *truth) {

@@ -6,9 +6,9 @@
 #ifndef LB_REF_ORACLE_H
 #define LB_REF_ORACLE_H
 
+#include "core/array.h"
 #include "core/error.h"
 #include "core/params.h"
-#include "core/value.h"
 #include "ref/figures.h"
 
 typedef struct lb_reference lb_reference;
@@ -75,6 +75,7 @@ typedef struct {
     _Alignas(64) unsigned char want[LB_BLOCK * sizeof(uint64_t)];
     double offset[LB_BLOCK], radius[LB_BLOCK];
     uint8_t mark[LB_BLOCK];
+    lb_bit_range range; /* of the first inputs; the caller sets it */
 } lb_truth;
 
 /* Writes the oracle's answer to one input into a block. */

@@ -62,39 +62,55 @@ static const lb_cell *cell_of(lb_oracle *oracle, uint32_t x) {
     }
 }
 
-/* The nearest float to head + tail is only a candidate. It is `want` if all of the enclosure is
- * within half a unit of it, and on one side of it where that decides the unit or the sign. */
+/* Proposes the nearest float to head + tail, and leaves z - want in `offset`. */
 LB_INLINE void evaluate(const lb_model *restrict model, int degree, const uint32_t *restrict x,
-                        size_t count, float *restrict want, double *restrict offset,
-                        double *restrict radius, uint8_t *restrict mark) {
-    double doubt[LB_BLOCK];
+                        size_t count, float *restrict want, double *restrict offset) {
     for (size_t i = 0; i < count; i++) {
         double t = (int32_t)(x[i] - model->centre), tail = model->tail[degree];
 #pragma GCC unroll 16
         for (int k = degree - 1; k >= 0; k--)
             tail = tail * t + model->tail[k];
-        offset[i] = tail;
+        double head = model->head[0] + model->head[1] * t;
+        want[i] = (float)(head + tail);
+        offset[i] = (head - want[i]) + tail;
     }
-    uint64_t any_doubt = 0;
-    for (size_t i = 0; i < count; i++) {
-        double head = model->head[0] + model->head[1] * (int32_t)(x[i] - model->centre);
-        want[i] = (float)(head + offset[i]);
-        double nearest = want[i], size = fabs(nearest);
-        double excess = ((head - nearest) + offset[i]) * copysign(1, nearest);
-        double scale = lb_units_per_one(size, excess < 0, 0x1p-126, 0x1p23);
-        offset[i] = excess * scale;
-        radius[i] = model->radius * scale;
-        bool rounds = fabs(offset[i]) + radius[i] < 0.5 - 0x1p-50;
-        bool sided = (size != lb_binade(size)) | (fabs(excess) > 2 * model->radius);
-        doubt[i] = rounds & sided ? 0 : 1;
-        any_doubt |= lb_bits_of(doubt[i]);
-    }
-    memset(mark, LB_PLAIN, count);
-    for (size_t i = 0; any_doubt && i < count; i++)
-        mark[i] = doubt[i] != 0 ? LB_IN_DOUBT : LB_PLAIN;
 }
 
-/* One loop for each degree. */
+#define NEARLY_HALF (0.5 - 0x1p-50)
+
+/* A proposal is `want` if all of the enclosure is within half a unit of it, and on one side of it
+ * where that decides the unit or the sign. */
+LB_INLINE void prove(double radius, lb_truth *truth, size_t i) {
+    double nearest = ((const float *)truth->want)[i], size = fabs(nearest);
+    double excess = truth->offset[i] * copysign(1, nearest);
+    double scale = lb_units_per_one(size, excess < 0, 0x1p-126, 0x1p23);
+    truth->offset[i] = excess * scale;
+    truth->radius[i] = radius * scale;
+    bool rounds = fabs(truth->offset[i]) + truth->radius[i] < NEARLY_HALF;
+    bool sided = size != lb_binade(size) || fabs(excess) > 2 * radius;
+    truth->mark[i] = rounds && sided ? LB_PLAIN : LB_IN_DOUBT;
+}
+
+/* The same for a whole block whose proposals lie inside one binade, so that they share a unit. */
+LB_INLINE bool prove_in_one_binade(double radius, lb_truth *restrict truth, size_t count) {
+    lb_bit_range wants = lb_array_range(LB_F32, truth->want, count);
+    double first = ((const float *)truth->want)[0];
+    if ((wants.least - 1) >> 23 != wants.most >> 23 || !isfinite(first))
+        return false;
+    double scale = lb_units_per_one(fabs(first), false, 0x1p-126, 0x1p23);
+    double signed_scale = copysign(scale, first), limit = NEARLY_HALF - radius * scale;
+    uint64_t doubt = 0;
+    for (size_t i = 0; i < count; i++) {
+        truth->offset[i] *= signed_scale;
+        truth->radius[i] = radius * scale;
+        doubt |= lb_bits_of(limit - fabs(truth->offset[i]));
+    }
+    memset(truth->mark, LB_PLAIN, count);
+    for (size_t i = 0; doubt >> 63 && i < count; i++)
+        truth->mark[i] = fabs(truth->offset[i]) < limit ? LB_PLAIN : LB_IN_DOUBT;
+    return true;
+}
+
 LB_INLINE void screen_cell(const lb_cell *cell, const uint32_t *x, size_t first, size_t count,
                            lb_truth *truth) {
     float *want = (float *)truth->want + first;
@@ -104,22 +120,25 @@ LB_INLINE void screen_cell(const lb_cell *cell, const uint32_t *x, size_t first,
             want[i] = NAN;
         return;
     }
-#define WITH_DEGREE(n)                                                                             \
-    if (cell->model.degree == (n))                                                                 \
-    evaluate(&cell->model, n, x + first, count, want, truth->offset + first,                       \
-             truth->radius + first, truth->mark + first)
-    WITH_DEGREE(3);
-    WITH_DEGREE(6);
-    WITH_DEGREE(9);
-    WITH_DEGREE(12);
     _Static_assert(LB_DEGREE_STEP == 3 && LB_MAX_DEGREE == 12, "one loop for each degree");
+    const lb_model *model = &cell->model;
+    if (model->degree == 3)
+        evaluate(model, 3, x + first, count, want, truth->offset + first);
+    else if (model->degree == 6)
+        evaluate(model, 6, x + first, count, want, truth->offset + first);
+    else if (model->degree == 9)
+        evaluate(model, 9, x + first, count, want, truth->offset + first);
+    else
+        evaluate(model, 12, x + first, count, want, truth->offset + first);
+    if (count == 1 || !prove_in_one_binade(model->radius, truth, count))
+        for (size_t i = first; i < first + count; i++)
+            prove(model->radius, truth, i);
 }
 
 LB_VECTORIZED static void screen(lb_oracle *oracle, const uint32_t *x, size_t count,
                                  lb_truth *truth) {
-    lb_bit_range range = lb_array_range(LB_F32, x, count);
-    const lb_cell *cell = cell_of(oracle, (uint32_t)range.least);
-    if (cell == cell_of(oracle, (uint32_t)range.most))
+    const lb_cell *cell = cell_of(oracle, (uint32_t)truth->range.least);
+    if (cell == cell_of(oracle, (uint32_t)truth->range.most))
         screen_cell(cell, x, 0, count, truth);
     else
         for (size_t i = 0; i < count; i++)

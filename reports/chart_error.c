@@ -177,7 +177,9 @@ bool lb_chart_errors(lb_charts *charts, const lb_chart_row *rows, size_t count, 
     fprintf(out, "\nset yrange [%.9g:%.9g]\nset ylabel 'error (ULP)%s'\n%s", f.bottom, f.top,
             f.logarithmic ? "; under 0.01 drawn at 0.01" : "",
             f.logarithmic ? "set logscale y\nset format y '%g'\nunset mytics\n" : "");
-    fputs("set grid linestyle 100\nset key below\nset samples 2\nset rmargin 5\n", out);
+    fputs("set grid linestyle 100\nset key below reverse Left samplen 2 height 0.5\nset samples "
+          "2\nset rmargin 5\n",
+          out);
     set_input_axis(out, &f);
     for (size_t k = 0; k < count; k++) {
         print_data(out, charts, &f, &rows[k], k);

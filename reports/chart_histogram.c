@@ -26,11 +26,16 @@ bool lb_chart_histogram(lb_charts *charts, const lb_chart_row *row, lb_error *er
     FILE *out = script.out;
     double budget = lb_chart_budget(charts, row->summary), most = 1;
     double reach = fmax(LEAST_REACH, ceil(steps_to(budget)));
+    double largest = steps_to(lb_chart_number(&charts->summary, row->summary, "max_ulp"));
     fputs("$bins << END\n", out);
     for (size_t i = row->histogram.first; i < row->histogram.end; i++) {
         double low = lb_chart_number(bins, i, "low"), high = lb_chart_number(bins, i, "high");
         double step = low < 0 ? -steps_to(-low) : steps_to(high);
-        fprintf(out, "%g %.15g %d\n", step, lb_chart_number(bins, i, "count"),
+        /* The outermost bar ends at the largest error, so that it passes the budget only if that
+         * does. */
+        double width = step == 0 ? 1 : fmax(0.1, fmin(1, largest - (fabs(step) - 1)));
+        fprintf(out, "%g %.15g %g %d\n", step - copysign(1 - width, step) / 2,
+                lb_chart_number(bins, i, "count"), 0.9 * width,
                 fabs(step) <= steps_to(0.5) ? 0x1f6fb2 : 0xe08a00);
         reach = fmax(reach, fabs(step));
         most = fmax(most, lb_chart_number(bins, i, "count"));
@@ -41,7 +46,7 @@ bool lb_chart_histogram(lb_charts *charts, const lb_chart_row *row, lb_error *er
     fprintf(out,
             "\nset xrange [%g:%g]\nset yrange [0.5:%g]\nset logscale y\nset format y '%%g'\n"
             "unset mytics\nset xlabel 'result - exact value (ULP; the bins widen)'\n"
-            "set ylabel 'results'\nset grid ytics linestyle 100\nunset key\nset boxwidth 0.9\n"
+            "set ylabel 'results'\nset grid ytics linestyle 100\nunset key\n"
             "set style fill solid noborder\nset xtics ('0' 0)\n",
             -reach - 1, reach + 1, most * 4);
     int stride = reach <= MOST_TICS ? 1 : reach <= 2 * MOST_TICS ? 2 : 4;
@@ -55,6 +60,6 @@ bool lb_chart_histogram(lb_charts *charts, const lb_chart_row *row, lb_error *er
                 side * (steps_to(budget) + 0.5), LB_BUDGET_COLOUR, budget,
                 side * (steps_to(budget) + 0.5), side < 0 ? "left" : "right", -side,
                 LB_BUDGET_COLOUR);
-    fputs("plot $bins using 1:2:3 with boxes linecolor rgb variable\n", out);
+    fputs("plot $bins using 1:2:3:4 with boxes linecolor rgb variable\n", out);
     return lb_script_close(&script, error);
 }
