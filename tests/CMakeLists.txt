@@ -1,0 +1,36 @@
+# Needs only the kernel library, so that it can be cross-compiled.
+add_executable(kernel_digest portable/kernel_digest.c)
+target_link_libraries(kernel_digest PRIVATE lastbit_kernels)
+if(LASTBIT_KERNELS_ONLY)
+  return()
+endif()
+
+find_library(cmocka_LIBRARY cmocka)
+find_package(Python3 COMPONENTS Interpreter)
+if(NOT cmocka_LIBRARY OR NOT Python3_FOUND)
+  message(STATUS "The tests need cmocka and Python 3; tools/test installs them")
+  return()
+endif()
+
+foreach(name judge kernels properties reference)
+  add_executable(test_${name} unit/test_${name}.c)
+  target_compile_definitions(test_${name} PRIVATE DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+  target_link_libraries(test_${name} PRIVATE lb_engine lb_io system::mpfi system::mpfr ${cmocka_LIBRARY})
+  add_test(NAME unit/${name} COMMAND test_${name})
+endforeach()
+
+foreach(name faults kernels)
+  add_library(${name} MODULE plugins/${name}.c plugins/right.c)
+  target_link_libraries(${name} PRIVATE lb_core lastbit_kernels)
+endforeach()
+
+# The slow ones repeat whole runs, or sweep 2^32 inputs; the sanitizer build leaves them out.
+set(slow repeatable sweeps)
+foreach(name ${slow} faults screens suites judging reports bad_input)
+  add_test(NAME cli/${name} COMMAND Python3::Interpreter -B -m unittest test_${name}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  set_tests_properties(cli/${name} PROPERTIES ENVIRONMENT LASTBIT_BUILD=${PROJECT_BINARY_DIR})
+  if(name IN_LIST slow)
+    set_tests_properties(cli/${name} PROPERTIES LABELS slow)
+  endif()
+endforeach()

@@ -1,0 +1,101 @@
+/* Kernels that are bad in known ways, for testing the judge and the workers. */
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/array.h"
+#include "tests/plugins/right.h"
+
+/* The options at=BITS, an input to act on, and give=BITS, a result. */
+typedef struct {
+    uint64_t at, give;
+} settings;
+
+static int setup(lb_plugin_setup *setup) {
+    settings *s = setup->state = calloc(1, sizeof *s);
+    for (const char *const *option = setup->options; s && *option; option++)
+        *(**option == 'a' ? &s->at : &s->give) = strtoull(strchr(*option, '=') + 1, NULL, 0);
+    return s ? LB_PLUGIN_OK : LB_PLUGIN_ERROR;
+}
+
+/* Runs statements for each element, with x and y as its input and output bits. */
+#define EACH(...)                                                                                  \
+    LB_BY_WIDTH(size_of(&call->in[0]), input, LB_BY_WIDTH(size_of(&call->out), output, {           \
+                    const input *in = call->in[0].data;                                            \
+                    output *out = call->out.data;                                                  \
+                    for (int64_t i = 0, count = call->count; i < count; i++) {                     \
+                        input x = in[i];                                                           \
+                        output y = out[i];                                                         \
+                        (void)x;                                                                   \
+                        __VA_ARGS__;                                                               \
+                        out[i] = y;                                                                \
+                    }                                                                              \
+                });)
+
+#define KERNEL(name, starts_right, ...)                                                            \
+    LB_VECTORIZED static int spoil_##name(const settings s, const lb_plugin_call *call) {          \
+        (void)s;                                                                                   \
+        EACH(__VA_ARGS__);                                                                         \
+        return LB_OK;                                                                              \
+    }                                                                                              \
+    static int name(void *state, const lb_plugin_call *call) {                                     \
+        int status = (starts_right) ? run_right(call) : LB_OK;                                     \
+        return status == LB_OK ? spoil_##name(*(settings *)state, call) : status;                  \
+    }
+
+KERNEL(garbage, call->input_count == 2, uint32_t h = (uint32_t)x * 0x9e3779b1U;
+       h = (h ^ h >> 15) * 0x85ebca6bU; y = (output)((uint64_t)h << 32 | (h ^ h >> 13)))
+KERNEL(identity, call->input_count == 2, y = (output)x)
+KERNEL(constant, false, y = (output)s.give)
+KERNEL(one_step, true, y++)
+KERNEL(planted, true, y += x == (input)s.at)
+
+static bool holds(const settings *s, const lb_plugin_call *call) {
+    for (int64_t i = 0; i < call->count; i++)
+        if (lb_load_bits(call->in[0].data, 4, (size_t)i) == s->at)
+            return true;
+    return false;
+}
+
+/* At the input, give=0 hangs, give=1 exits, give=2 declines, and any other is a signal. */
+static int dies(void *state, const lb_plugin_call *call) {
+    const settings *s = state;
+    if (!holds(s, call))
+        return run_right(call);
+    if (s->give == 0)
+        pause();
+    if (s->give == 1)
+        _exit(0);
+    if (s->give > 2)
+        raise((int)s->give);
+    return LB_PLUGIN_UNSUPPORTED;
+}
+
+static int forgets_last(void *state, const lb_plugin_call *call) {
+    (void)state;
+    size_t last = (size_t)call->count - 1;
+    uint64_t before = lb_load_bits(call->out.data, 4, last);
+    int status = run_right(call);
+    lb_store_bits(call->out.data, 4, last, before);
+    return status;
+}
+
+/* Moves the results in lane `at` up by one step, in calls of 67 elements. */
+static int by_lane(void *state, const lb_plugin_call *call) {
+    size_t lane = ((settings *)state)->at;
+    int status = run_right(call);
+    if (call->count == 67)
+        lb_store_bits(call->out.data, 4, lane, lb_load_bits(call->out.data, 4, lane) + 1);
+    return status;
+}
+
+const lb_plugin *lastbit_plugin(int index) {
+#define ENTRY(name, run)                                                                           \
+    { LB_PLUGIN_ABI, name, run, setup, free }
+    static const lb_plugin plugins[] = {
+        ENTRY("garbage", garbage),   ENTRY("identity", identity),
+        ENTRY("constant", constant), ENTRY("one-step", one_step),
+        ENTRY("planted", planted),   ENTRY("dies", dies),
+        ENTRY("by-lane", by_lane),   ENTRY("forgets-last", forgets_last)};
+    return (size_t)index < LB_COUNT(plugins) ? &plugins[index] : NULL;
+}

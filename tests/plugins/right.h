@@ -1,0 +1,26 @@
+/* A faultless kernel for every op, which the test plugins then spoil. */
+#ifndef LB_TESTS_RIGHT_H
+#define LB_TESTS_RIGHT_H
+
+#include <lastbit/kernels.h>
+#include <lastbit/plugin.h>
+
+#include "core/tensor.h"
+#include "core/value.h"
+
+lb_tensor tensor_of(const lb_plugin_tensor *tensor);
+int run_right(const lb_plugin_call *call);
+
+static inline bool is(const char *text, const char *other) {
+    return strcmp(text, other) == 0;
+}
+
+static inline size_t count_of(const lb_plugin_tensor *tensor) {
+    return (size_t)lb_extent_product((int)tensor->rank, tensor->shape);
+}
+
+static inline size_t size_of(const lb_plugin_tensor *tensor) {
+    return lb_types[tensor_of(tensor).type].size;
+}
+
+#endif

@@ -1,0 +1,86 @@
+/* Prints a hash of every kernel's results on one instruction set. The suites judge the native
+ * kernels; equal hashes carry that verdict to builds that have no MPFR, such as the NEON one. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include <lastbit/kernels.h>
+
+#include "core/tensor.h"
+#include "core/value.h"
+#include "engine/random.h"
+
+enum { COUNT = 65536 + 13 };
+
+static _Alignas(64) uint64_t inputs[2][2 * COUNT], output[2 * COUNT];
+static const int64_t shape[] = {COUNT};
+
+/* A third each: any bits; bits with a tie below some place; and, for f32, values under 1. */
+static lb_tensor fill(int operand, lb_type type) {
+    const lb_type_info *part = lb_part_of(type);
+    for (size_t i = 0; i < (size_t)COUNT * (size_t)lb_part_count(type); i++) {
+        uint64_t bits = lb_random((uint64_t)operand, i);
+        int place = (int)(lb_random(2, i) % (8 * part->size));
+        if (part->size == 2 && operand == 0)
+            bits = i;
+        else if (i % 3 == 1)
+            bits = (bits >> place | 1) << place >> (part->kind == LB_INTEGER ? i / 64 % 64 : 0);
+        else if (i % 3 == 2 && type == LB_F32)
+            bits = 0x3f800000 - bits % 0x4000000;
+        bits &= part->all_ones;
+        if (operand == 1 && part->kind == LB_INTEGER && (bits == 0 || bits == part->all_ones))
+            bits = 3;
+        lb_store_bits(inputs[operand], part->size, i, bits);
+    }
+    return (lb_tensor){inputs[operand], type, 1, shape};
+}
+
+static int failures;
+
+static void show(const char *op, int variant, lb_status status, const lb_tensor *out) {
+    const lb_type_info *part = lb_part_of(out->type);
+    uint64_t hash = 0;
+    for (int64_t i = 0; i < lb_extent_product(out->rank, out->shape) * lb_part_count(out->type);
+         i++) {
+        uint64_t bits = lb_load_bits(out->data, part->size, (size_t)i);
+        hash = lb_hash(hash, lb_is_nan(part, bits) ? UINT64_MAX : bits);
+    }
+    printf("%s %d %s %016" PRIx64 "\n", op, variant, lb_types[out->type].name, hash);
+    failures += status != LB_OK;
+}
+
+static void digest_type(lb_type type) {
+    lb_tensor a = fill(0, type), b = fill(1, type), out = {output, type, 1, shape};
+    for (int family = 0; family <= LB_TUNED && lb_type_in(type, LB_NARROW_FLOATS); family++) {
+        show("asin", family, lb_asin((lb_family)family, &out, &a), &out);
+        if (type == LB_F32 && family != LB_3510_CANN92)
+            show("ndtri", family, lb_ndtri((lb_family)family, &out, &a, COUNT), &out);
+    }
+    for (int mode = 0; mode <= LB_TRUNC && lb_type_in(type, LB_NARROW_FLOATS); mode++)
+        show("round", mode, lb_round(LB_TUNED, &out, &a, (lb_mode)mode), &out);
+    if (type != LB_BF16 && type != LB_U32 && type != LB_U64)
+        show("div", 0, lb_div(LB_TUNED, &out, &a, &b), &out);
+    for (int i = 0; i < LB_TYPE_COUNT * (LB_NONE + 1) * 4; i++) {
+        lb_tensor to = {output, (lb_type)(i / 4 % LB_TYPE_COUNT), 1, shape};
+        lb_mode mode = (lb_mode)(i / 4 / LB_TYPE_COUNT);
+        if (lb_cast_supported(type, to.type, mode))
+            show("cast", i, lb_cast(i % 2 ? LB_TUNED : LB_3510, &to, &a, mode, i / 2 % 2), &to);
+    }
+    for (int pattern = 0; pattern <= LB_SCALE_B_DN; pattern++) {
+        lb_layout layout;
+        if (lb_layout_make(&layout, (lb_pattern)pattern, type, 70, 130, 0) != LB_OK)
+            continue;
+        lb_tensor matrix = {a.data, type, 2, (int64_t[]){70, 130}};
+        lb_tensor packed = {output, type, 1, (int64_t[]){lb_layout_capacity(&layout)}};
+        show("pack", pattern, lb_pack(LB_TUNED, &packed, &matrix, &layout), &packed);
+    }
+}
+
+int main(int count, char **arguments) {
+    if (count != 2 || lb_isa_select(arguments[1]) != LB_OK) {
+        fputs("usage: kernel_digest ISA, with one that this CPU has\n", stderr);
+        return 2;
+    }
+    for (int type = 0; type < LB_TYPE_COUNT; type++)
+        digest_type((lb_type)type);
+    return failures != 0;
+}

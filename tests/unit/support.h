@@ -1,0 +1,52 @@
+/* cmocka, and the tables of right answers. */
+#ifndef LB_TESTS_SUPPORT_H
+#define LB_TESTS_SUPPORT_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+#include "core/names.h"
+#include "engine/ops.h"
+#include "io/csv.h"
+
+#define TEST(name) static void name(void **state __attribute__((unused)))
+
+/* For calls that take `&error`. */
+#define SUCCEEDS(call)                                                                             \
+    do {                                                                                           \
+        lb_error error;                                                                            \
+        if (!(call)) {                                                                             \
+            fail_msg("%s", error.message);                                                         \
+            abort();                                                                               \
+        }                                                                                          \
+    } while (0)
+
+static inline lb_table vectors(const char *name, size_t rows) {
+    lb_table table;
+    SUCCEEDS(lb_table_read(&table, DATA "/vectors", name, &error));
+    assert_int_equal(table.rows, rows);
+    return table;
+}
+
+static inline uint64_t number_in(const lb_table *table, size_t row, const char *column) {
+    return strtoull(lb_table_cell(table, row, column), NULL, 0);
+}
+
+static inline lb_type type_in(const lb_table *table, size_t row, const char *column) {
+    lb_type type;
+    SUCCEEDS(lb_type_find(lb_table_cell(table, row, column), &type, &error));
+    return type;
+}
+
+static inline const lb_op *op_named(const char *name) {
+    const lb_op *op;
+    SUCCEEDS(lb_op_find(name, &op, &error));
+    return op;
+}
+
+#endif

@@ -1,0 +1,120 @@
+/* The references, and their screens, against every row of the tables of right answers. */
+#include "ref/layout.h"
+#include "tests/unit/support.h"
+
+static void check_result(lb_type type, lb_value got, lb_mark mark, const char *want, size_t row) {
+    lb_value_text text = lb_format_result(type, got);
+    if (strcmp(mark == LB_REFUSED ? "inner" : text.text, want) != 0)
+        fail_msg("line %zu: got %s, want %s", row + 2, text.text, want);
+}
+
+static void check(const lb_op *op, lb_params params, const lb_value *in, const char *want,
+                  size_t row) {
+    static lb_truth truth;
+    const lb_reference *reference = lb_op_reference(op, params.type);
+    lb_oracle *oracle = lb_oracle_new(reference, &params);
+    lb_answer answer;
+    SUCCEEDS(lb_oracle_ask(oracle, in, &answer, &error));
+    check_result(params.to, answer.want, answer.mark, want, row);
+    if (lb_screen_serves(reference, &params, UINT32_MAX)) {
+        truth.range = lb_array_range(params.type, &in[0], 1);
+        lb_screen(oracle, (const void *[]){&in[0], &in[1]}, 1, &truth);
+        if (truth.mark[0] != LB_IN_DOUBT)
+            check_result(params.to, lb_load(params.to, truth.want, 0), truth.mark[0], want, row);
+    }
+    lb_oracle_free(oracle);
+}
+
+static void check_unary(const char *name, size_t rows) {
+    lb_table t = vectors(name, rows);
+    for (size_t row = 0; row < t.rows; row++) {
+        const lb_op *op = op_named(lb_table_cell(&t, row, "op"));
+        lb_params params = {.type = type_in(&t, row, "type"), .mode = op->mode};
+        params.to = params.type;
+        check(op, params, (lb_value[2]){lb_real(number_in(&t, row, "input"))},
+              lb_table_cell(&t, row, "want"), row);
+    }
+    lb_table_free(&t);
+}
+
+TEST(functions) {
+    check_unary("functions.csv", 528);
+}
+
+TEST(rounding) {
+    check_unary("round.csv", 590);
+}
+
+TEST(casts) {
+    lb_table t = vectors("cast.csv", 4102);
+    for (size_t i = 0; i < 2 * t.rows; i++) {
+        size_t row = i / 2;
+        lb_params params = {
+            .type = type_in(&t, row, "type"),
+            .to = type_in(&t, row, "to"),
+            .mode = (lb_mode)lb_name_index(lb_table_cell(&t, row, "mode"), lb_mode_names),
+            .sat = i % 2};
+        check(op_named("cast"), params, (lb_value[2]){lb_real(number_in(&t, row, "input"))},
+              lb_table_cell(&t, row, params.sat ? "want_sat" : "want"), row);
+    }
+    lb_table_free(&t);
+}
+
+TEST(real_division) {
+    lb_table t = vectors("div.csv", 1067);
+    for (size_t row = 0; row < t.rows; row++) {
+        lb_type type = type_in(&t, row, "type");
+        lb_value in[] = {lb_real(number_in(&t, row, "a")), lb_real(number_in(&t, row, "b"))};
+        check(op_named("div"), (lb_params){.type = type, .to = type}, in,
+              lb_table_cell(&t, row, "want"), row);
+    }
+    lb_table_free(&t);
+}
+
+TEST(complex_division) {
+    lb_table t = vectors("div_complex.csv", 46);
+    for (size_t row = 0; row < t.rows; row++) {
+        lb_type type = type_in(&t, row, "type");
+        lb_value in[] = {{{number_in(&t, row, "a_re"), number_in(&t, row, "a_im")}},
+                         {{number_in(&t, row, "b_re"), number_in(&t, row, "b_im")}}};
+        char want[64] = "";
+        lb_append(want, sizeof want, "%s %s", lb_table_cell(&t, row, "want_re"),
+                  lb_table_cell(&t, row, "want_im"));
+        check(op_named("div"), (lb_params){.type = type, .to = type}, in, want, row);
+    }
+    lb_table_free(&t);
+}
+
+TEST(layouts_of_the_reference_and_the_kernel) {
+    lb_table t = vectors("layout.csv", 144);
+    for (size_t row = 0; row < t.rows; row++) {
+        int64_t cell[7];
+        const char *columns[] = {"c0", "rows", "cols", "capacity", "row", "col", "offset"};
+        for (size_t i = 0; i < LB_COUNT(columns); i++)
+            cell[i] = (int64_t)number_in(&t, row, columns[i]);
+        lb_params params = {.type = LB_U8,
+                            .pattern = (lb_pattern)lb_name_index(lb_table_cell(&t, row, "pattern"),
+                                                                 lb_pattern_names),
+                            .c0 = cell[0]};
+        lb_tiling tiling;
+        SUCCEEDS(lb_tiling_make(&params, &(lb_shape){2, {cell[1], cell[2]}}, &tiling, &error));
+        assert_int_equal(lb_tiling_capacity(&tiling), cell[3]);
+        assert_int_equal(lb_tiling_source(&tiling, cell[6]), cell[4] * cell[2] + cell[5]);
+        lb_layout layout;
+        assert_int_equal(lb_layout_make(&layout, params.pattern, LB_U8, cell[1], cell[2], cell[0]),
+                         LB_OK);
+        assert_int_equal(lb_layout_capacity(&layout), cell[3]);
+        assert_int_equal(lb_layout_offset(&layout, cell[4], cell[5]), cell[6]);
+    }
+    lb_table_free(&t);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(functions),
+                                       cmocka_unit_test(rounding),
+                                       cmocka_unit_test(casts),
+                                       cmocka_unit_test(real_division),
+                                       cmocka_unit_test(complex_division),
+                                       cmocka_unit_test(layouts_of_the_reference_and_the_kernel)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
