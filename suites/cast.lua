@@ -27,6 +27,7 @@ allow("f32-i32 i32-f32 f32-i64 i64-f32 f32-f16 f32-bf16", { "even", "zero" })
 allow("f16-f32 bf16-f32", { "none" })
 
 local SIGN, INFINITY = 0x80000000, 0x7f800000
+local FIRST_OVERFLOW = { f16 = { even = 0x477ff000, zero = 0x47800000 }, bf16 = { even = 0x7f7f8000, zero = INFINITY } }
 
 --- A run of bit patterns on which the 3510 departs, and how many of its results are wrong.
 ---@alias Departure { name: string, reason: string, runs: integer[][], count: integer }
@@ -51,7 +52,7 @@ local function software_departures(to, mode, sat)
     }
   end
   if sat then -- From the first magnitude that overflows, through the infinity and the NaNs.
-    local first = ({ f16 = { even = 0x477ff000, zero = 0x47800000 }, bf16 = { even = 0x7f7f8000, zero = INFINITY } })[to][mode]
+    local first = FIRST_OVERFLOW[to][mode]
     list[#list + 1] = {
       name = "ignores-sat", reason = "the software modes ignore sat",
       runs = both_signs(first, SIGN - 1), count = 2 * (SIGN - first),

@@ -65,7 +65,8 @@ for _, type in ipairs(integers) do
   end
 end
 
-local some, zero, min, minus_one = gen.values { 7, -9 }, gen.values { 1, 0 }, gen.values { least.i32 }, gen.values { -1 }
+local some, zero = gen.values { 7, -9 }, gen.values { 1, 0 }
+local min, minus_one = gen.values { least.i32 }, gen.values { -1 }
 for name, facts in pairs {
   ["null-before-zero"] = { tensor({ 2 }, some), tensor({ 2 }, zero), "invalid", { null = "in0" } },
   ["null-divisor"] = { tensor({ 2 }, some), tensor({ 2 }, some), "invalid", { null = "in1" } },
@@ -133,4 +134,5 @@ for _, size in ipairs { 2048, 7168, 16384, 35840, 63489, 96257 } do
     end
   end
 end
-case("f32", "threads/large", { tensor({ 129, 1, 257 }, gen.random_bits(33153)), tensor({ 31, 1 }, gen.uniform(1, 9, 31)) })
+case("f32", "threads/large",
+  { tensor({ 129, 1, 257 }, gen.random_bits(33153)), tensor({ 31, 1 }, gen.uniform(1, 9, 31)) })

@@ -20,9 +20,10 @@ local paired_axis = { nn = 1, scale_b_nd = 1, scale_a_dn = 2 }
 ---@param c0? integer
 ---@param status "ok"|"invalid"
 local function case(pattern, type, shape, c0, status)
+  local variant = c0 and "-c0-" .. c0 or ""
   for _, direction in ipairs { "pack", "unpack" } do
     lb.case {
-      name = ("layout/%s/%s/%dx%d%s/%s"):format(pattern, type, shape[1], shape[2], c0 and "-c0-" .. c0 or "", direction),
+      name = ("layout/%s/%s/%dx%d%s/%s"):format(pattern, type, shape[1], shape[2], variant, direction),
       op = "layout", type = type, pattern = pattern, c0 = c0, direction = direction, status = status,
       kernel = { "3510", "tuned" }, inputs = lb.tensor(shape, gen.random_bits(1 << 14)),
     }

@@ -38,7 +38,8 @@ lb.case {
     500, 1, { 1 })),
 }
 
-local dense = slices({ 0, 0x1p-25, 0x1p-14, 0.5, 1.2345, 65504, 65520, 0x1p23, 0x1p31, 0x1p64, 3.4e38 }, 2500, 1, { 1, -1 })
+local dense = slices({ 0, 0x1p-25, 0x1p-14, 0.5, 1.2345, 65504, 65520, 0x1p23, 0x1p31, 0x1p64, 3.4e38 },
+  2500, 1, { 1, -1 })
 for _, facts in ipairs {
   { "f32", "f16", "trunc", dense, { overflow = "inf", flush = "outputs" } },
   { "f32", "f16", "odd", dense }, { "f32", "bf16", "round", dense }, { "f32", "u32", "ceil", dense },
@@ -51,7 +52,9 @@ for _, facts in ipairs {
     kernel = kernels("3510"), contract = facts[5], inputs = gen.concat(facts[4], gen.edges(), gen.ties(5000)),
   }
 end
-lb.case { name = "round", op = "round", type = "f32", kernel = kernels("tuned"), inputs = gen.concat(dense, gen.ties(5000)) }
+lb.case {
+  name = "round", op = "round", type = "f32", kernel = kernels("tuned"), inputs = gen.concat(dense, gen.ties(5000)),
+}
 
 for _, type in ipairs { "f16", "f32", "f64", "i8", "u16", "i32", "i64" } do
   local inputs = gen.concat(gen.cross(gen.edges(), gen.edges()), gen.ties(6000),
