@@ -70,7 +70,7 @@ LB_INLINE void to_floats(const lb_params *params, lb_mode mode, const double *re
         magnitude = over ? (negative ? over_negative : over_positive) : magnitude;
         magnitude = finite ? magnitude : for_infinity;
         bits[i] = isnan(size) ? for_nan : magnitude | (negative ? sign : 0);
-        marks[i] = over & finite ? over_mark : LB_PLAIN;
+        marks[i] = (over & finite) ? over_mark : LB_PLAIN;
     }
 }
 

@@ -83,10 +83,9 @@ LB_VECTORIZED static void narrow_integers(lb_type type, const void *const *in, s
     for (size_t i = 0; i < count; i++) {
         double quotient = floor(a[i] / b[i]), rest = (a[i] - quotient * b[i]) * copysign(1, b[i]);
         bool refused = (b[i] == 0) | (quotient > most);
+        bool confirmed = (rest >= 0) & (rest < fabs(b[i]));
         bits[i] = refused ? 0 : lb_bits_of(quotient + 0x1.8p52);
-        marks[i] = refused                             ? LB_REFUSED
-                   : (rest >= 0) & (rest < fabs(b[i])) ? LB_PLAIN
-                                                       : LB_IN_DOUBT;
+        marks[i] = refused ? LB_REFUSED : confirmed ? LB_PLAIN : LB_IN_DOUBT;
     }
     lb_array_from_bits(type, truth->want, count, bits);
     lb_array_from_bits(LB_U8, truth->mark, count, marks);
