@@ -71,3 +71,18 @@ lb_value_text lb_format_result(lb_type type, lb_value value) {
 lb_value_text lb_format_decimal(lb_type type, lb_value value) {
     return format(type, value, DECIMAL);
 }
+
+static lb_inputs_text format_each(lb_type type, int count, const lb_value *in, notation how) {
+    lb_inputs_text out = {""};
+    for (int i = 0; i < count; i++)
+        lb_append(out.text, sizeof out.text, "%s%s", i ? " " : "", format(type, in[i], how).text);
+    return out;
+}
+
+lb_inputs_text lb_format_inputs(lb_type type, int count, const lb_value *in) {
+    return format_each(type, count, in, BITS);
+}
+
+lb_inputs_text lb_format_input_values(lb_type type, int count, const lb_value *in) {
+    return format_each(type, count, in, DECIMAL);
+}

@@ -131,4 +131,12 @@ lb_value_text lb_format_result(lb_type type, lb_value value);
 /* Enough decimal digits to give the bits back. */
 lb_value_text lb_format_decimal(lb_type type, lb_value value);
 
+typedef struct {
+    char text[2 * sizeof(lb_value_text)];
+} lb_inputs_text;
+
+/* The inputs of one element, in bits or in decimal, with spaces between them. */
+lb_inputs_text lb_format_inputs(lb_type type, int count, const lb_value *in);
+lb_inputs_text lb_format_input_values(lb_type type, int count, const lb_value *in);
+
 #endif

@@ -74,8 +74,10 @@ void lb_run_chunk(lb_runner *runner, uint64_t chunk, lb_row_set rows) {
     runner->first = chunk * size;
     runner->count = c->count - runner->first < size ? c->count - runner->first : size;
     runner->rows = rows;
-    for (size_t k = 0; k < c->row_count; k++)
+    for (size_t k = 0; k < c->row_count; k++) {
         lb_tally_clear(runner->tally[k]);
+        runner->watch[k].begun = chunk > 0;
+    }
 
     lb_error error;
     double start = lb_seconds();

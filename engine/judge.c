@@ -198,6 +198,7 @@ static bool find(const lb_judge *judge, const lb_truth *truth, size_t index, lb_
 /* Tries each way of replacing subnormal parts of the inputs with zeros. */
 static bool excuse_flushed_inputs(const lb_judge *judge, lb_finding *finding, lb_error *error) {
     const lb_type_info *type = lb_part_of(judge->in_type);
+    lb_truth one, *truth = judge->exact || lb_part_count(judge->out_type) == 2 ? NULL : &one;
     for (unsigned choice = 1; choice < 1U << 2 * judge->inputs && !finding->allowed; choice++) {
         lb_finding other = {.sample = {.got = finding->sample.got}};
         bool possible = true;
@@ -206,9 +207,12 @@ static bool excuse_flushed_inputs(const lb_judge *judge, lb_finding *finding, lb
             possible &= !(choice >> k & 1) || lb_is_subnormal(type, bits);
             other.sample.in[k / 2].part[k % 2] = choice >> k & 1 ? bits & type->sign : bits;
         }
-        if (possible && !find(judge, NULL, 0, &other, error))
+        if (!possible)
+            continue;
+        if ((truth && !lb_oracle_record(judge->oracle, other.sample.in, truth, 0, error)) ||
+            !find(judge, truth, 0, &other, error))
             return false;
-        finding->allowed = possible && !lb_finding_fails(&other);
+        finding->allowed = !lb_finding_fails(&other);
     }
     return true;
 }

@@ -1,7 +1,8 @@
 /* Judges a block in vector loops, at much the same cost whatever the results are.
  *
  * Nothing is added to the tally until every count is certain. If one is not, or the block holds a
- * result that the report must name, the whole block goes to judge.c instead; either is rare. */
+ * result that the report must name, the whole block goes to judge.c instead; either is rare.
+ * f64 and complex results always go there. */
 #include <math.h>
 
 #include "core/array.h"
@@ -232,7 +233,7 @@ static size_t bin_of_quarter(size_t quarter) {
 
 /* False, with nothing added, if an error is too close to an edge. */
 static bool add_to_histogram(const lb_errors *errors, uint64_t *histogram) {
-    uint16_t quarter[LB_BLOCK];
+    uint16_t quarter[LB_BLOCK] = {0};
     if (errors->most < 4.9e-7) {
         histogram[LB_ZERO_BIN] += errors->padded;
     } else if (!find_quarters(errors, quarter)) {
@@ -295,12 +296,35 @@ LB_VECTORIZED static bool count_above(const lb_errors *errors, double limit, uin
 
 /* A wrong real result errs by half a unit or more, and a right one by no more than that. */
 static bool count_over(const lb_judge *judge, const lb_errors *errors, uint64_t *over) {
-    *over = errors->wrong;
-    if (judge->budget < lb_ulps_of(500000, 0) || errors->wrong == 0)
+    *over = judge->terms->has_tolerance && !judge->terms->has_max_ulp ? 0 : errors->wrong;
+    if (judge->budget < lb_ulps_of(500000, 0) || *over == 0)
         return true;
     double limit = (double)lb_ulps_ceiling(judge->budget);
     *over = 0;
     return errors->most < limit * (1 - LB_SLACK) || count_above(errors, limit, over);
+}
+
+/* Counts the wrong results outside the tolerance. False if one is too close to its limit. */
+LB_VECTORIZED static bool count_missed(const lb_judge *judge, const lb_block *block,
+                                       const lb_errors *errors, uint64_t *missed) {
+    const double rtol = judge->terms->tolerance.rtol, atol = judge->terms->tolerance.atol;
+    const bool rule = judge->rule;
+    double got[LB_BLOCK], want[LB_BLOCK];
+    lb_array_to_doubles(judge->out_type, block->got, block->count, got);
+    lb_array_to_doubles(judge->out_type, block->truth->want, block->count, want);
+    uint64_t surely = 0, maybe = 0, unsized = 0;
+    for (size_t i = 0; i < block->count; i++) {
+        double unit = errors->unit[i], abs = fabs(errors->error[i]) * unit;
+        double limit = atol + rtol * (fabs(want[i]) + (rule ? 0 : block->truth->offset[i]) * unit);
+        double margin = errors->radius[i] * unit * (1 + rtol) + LB_SLACK * limit;
+        bool wrong = (unit > 0) & (rule ? abs > 0 : got[i] != want[i]);
+        bool infinite = fabs(got[i]) == INFINITY;
+        surely += wrong & (infinite | (abs - margin > limit));
+        maybe += wrong & (infinite | (abs + margin > limit));
+        unsized += wrong & (fabs(want[i]) == INFINITY);
+    }
+    *missed = surely;
+    return surely == maybe && !unsized;
 }
 
 static bool has_subnormal_input(const lb_judge *judge, const lb_block *block) {
@@ -381,7 +405,7 @@ static void add_counts(lb_tally *tally, const lb_block *block, const census *fou
 bool lb_judge_block(const lb_judge *judge, const lb_block *block, lb_error *error) {
     lb_tally *tally = judge->tally;
     /* An f64's errors do not fit in doubles. */
-    if (judge->exact || !block->truth || judge->out_type == LB_F64 || judge->terms->has_tolerance)
+    if (judge->exact || !block->truth || judge->out_type == LB_F64)
         return count_singly(judge, block, error);
 
     lb_errors errors;
@@ -390,7 +414,7 @@ bool lb_judge_block(const lb_judge *judge, const lb_block *block, lb_error *erro
     errors.wrong = found.count[LB_WRONG];
     errors.measured = found.count[LB_RIGHT] + errors.wrong + found.count[LB_OVERFLOWED];
     if ((found.count[LB_SPECIAL] && tally->specials.count < LB_LISTED) ||
-        (found.count[LB_ALLOWED] && judge->budget >= 0) ||
+        (found.count[LB_ALLOWED] && (judge->budget >= 0 || judge->terms->has_tolerance)) ||
         (errors.wrong + found.count[LB_SPECIAL] && judge->terms->contract.flush_inputs &&
          has_subnormal_input(judge, block)))
         return count_singly(judge, block, error);
@@ -406,17 +430,21 @@ bool lb_judge_block(const lb_judge *judge, const lb_block *block, lb_error *erro
         return true;
     }
 
-    uint64_t over;
+    uint64_t over, missed = 0;
     double rels, squares;
     if (!masked)
         memset(errors.state, LB_RIGHT, block->count);
     measure(judge, block, masked, &errors);
     add_up(&errors, &rels, &squares);
-    if (!count_over(judge, &errors, &over) || (over && tally->failures.count == 0) ||
+    if (!count_over(judge, &errors, &over) ||
+        (errors.wrong && judge->terms->has_tolerance &&
+         !count_missed(judge, block, &errors, &missed)) ||
+        (over + missed && tally->failures.count == 0) ||
         !add_to_histogram(&errors, tally->histogram))
         return count_singly(judge, block, error);
     add_counts(tally, block, &found, errors.measured);
     tally->over += over;
+    tally->missed += missed;
     tally->errors.pending += errors.sum;
     tally->rels.pending += rels;
     tally->squares.pending += squares;

@@ -184,7 +184,7 @@ bool lb_kernel_call(const lb_kernel *kernel, const lb_call *call, lb_reply *repl
     const loaded *it = load(kernel, error);
     if (!it)
         return false;
-    if (kernel->kind == LB_SYMBOL)
+    if (!it->plugin)
         lb_symbol_call(it->function, call);
     else if (it->setup.status != LB_PLUGIN_OK)
         *reply = it->setup;

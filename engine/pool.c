@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <poll.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 
 #include "core/clock.h"
 #include "engine/worker.h"
@@ -88,11 +87,8 @@ static void describe_loss(const pool *p, const lb_case *c, const lb_pulse *pulse
                           int status, char *text, size_t size) {
     if (timed_out)
         lb_append(text, size, "no answer in %g s", p->options->timeout);
-    else if (WIFSIGNALED(status))
-        lb_append(text, size, "killed by signal %d (%s)", WTERMSIG(status),
-                  strsignal(WTERMSIG(status)));
     else
-        lb_append(text, size, "exited with status %d", WEXITSTATUS(status));
+        lb_append(text, size, "%s", lb_describe_end(status).text);
     if (pulse->beat % 2 == 0)
         lb_append(text, size, " outside a kernel's call");
     else if (pulse->count > 0)

@@ -37,7 +37,7 @@ static inline int lb_draw_between(uint64_t *state, int low, int high) {
 }
 
 static inline uint64_t lb_low_bits(int count) {
-    return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
+    return (unsigned)count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
 }
 
 #endif

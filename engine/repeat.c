@@ -29,7 +29,7 @@ static const void *element(const repeats *r, int operand, size_t index) {
     return (const char *)r->in[operand] + index * lb_types[r->runner->c->params.type].size;
 }
 
-/* With position = "any" a result may change, but it must still pass, if the first one did. */
+/* With position = "any" a result may change, but it may not fail in a new way. */
 static bool may_change(repeats *r, size_t index, lb_value first, lb_value again) {
     const lb_judge *judge = &r->runner->judge[r->row];
     if (!judge->terms->contract.position)
@@ -41,7 +41,10 @@ static bool may_change(repeats *r, size_t index, lb_value first, lb_value again)
         lb_block block = {index, 1, {element(r, 0, index), element(r, 1, index)}, &got, NULL};
         r->failed = r->failed || !lb_judge_assess(judge, &block, 0, &finding[i], r->error);
     }
-    return r->failed || lb_finding_fails(&finding[0]) || !lb_finding_fails(&finding[1]);
+    const lb_finding *was = &finding[0], *now = &finding[1];
+    return r->failed || !lb_finding_fails(now) ||
+           (lb_finding_fails(was) && now->sample.special <= was->sample.special &&
+            now->over <= was->over);
 }
 
 /* Output i of the call belongs to input `first + i * step`. */
@@ -110,6 +113,7 @@ bool lb_repeat(lb_runner *runner, size_t row, const void *const *in, const void 
     const lb_case *c = runner->c;
     repeats r = {.runner = runner, .row = row, .count = c->count, .in = in, .error = error};
     memcpy(r.results, results, r.count * lb_types[c->params.to].size);
+    runner->watch[row].repeating = true;
     /* Pieces of every length put each input in tails, and among different neighbours. */
     for (size_t length = 1; length <= LONGEST && length < r.count; length++)
         for (size_t first = 0; first < r.count && goes_on(&r); first += length)
@@ -124,5 +128,6 @@ bool lb_repeat(lb_runner *runner, size_t row, const void *const *in, const void 
         if (c->op->inputs == 2 && lb_kernel_has_status(&c->rows[row].kernel) && goes_on(&r))
             check_paths(&r, index);
     }
+    runner->watch[row].repeating = false;
     return !r.failed;
 }

@@ -38,7 +38,7 @@ extern const double lb_bin_edges[LB_ZERO_BIN];
 size_t lb_bin_of(lb_ulps error, bool below);
 
 /* Why a row has no figures. */
-typedef enum { LB_RUNNING, LB_SKIPPED, LB_CRASHED, LB_TIMED_OUT, LB_ERRED } lb_stop;
+typedef enum { LB_RUNNING, LB_SKIPPED, LB_GAVE_UP, LB_CRASHED, LB_TIMED_OUT, LB_ERRED } lb_stop;
 
 /* Something that happened at a position. Of two, the earlier is kept. */
 typedef struct {
@@ -60,6 +60,7 @@ typedef struct {
 
     lb_event broken, stopped;
     lb_stop stop;
+    lb_status refusal; /* that the case's one call had to get, if no `status` said so */
     double seconds;
     uint64_t mpfr_calls;
 

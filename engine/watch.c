@@ -8,26 +8,22 @@
 
 #include "core/array.h"
 
-enum { GUARD = 256, ALIGNMENT = 64, FILL = 0xa5, OTHER_FILL = 0x5a };
+/* The fill is a large number in every type, so a kernel that adds to its output is caught. */
+enum { GUARD = 256, ALIGNMENT = 64, FILL = 0xdb, OTHER_FILL = FILL ^ 0xff };
+enum { FENCE = 1 << 24 }; /* bytes that cannot be touched, on each side of the arena */
 
 typedef struct {
     size_t start, end;
 } span;
 
-/* Where everything is in the arena. All that is not an input holds the fill. */
+/* Where everything is, from `base`. All that is not an input holds the fill. The output comes last
+ * and ends at the fence, so any write past it is seen, however large the arena has grown. */
 typedef struct {
     span operand[LB_OPERANDS];
     span writable;
     size_t end;
+    char *base;
 } arena_map;
-
-lb_inputs_text lb_format_inputs(lb_type type, int count, const lb_value *in) {
-    lb_inputs_text out = {""};
-    for (int i = 0; i < count; i++)
-        lb_append(out.text, sizeof out.text, "%s%s", i ? " " : "",
-                  lb_format_bits(type, in[i]).text);
-    return out;
-}
 
 static size_t round_up(size_t x, size_t step) {
     return (x + step - 1) / step * step;
@@ -36,10 +32,11 @@ static size_t round_up(size_t x, size_t step) {
 static arena_map lay_out(const lb_call *call, const lb_placement *placement) {
     bool shared = placement->in_place || placement->overlap;
     int64_t shift = placement->overlap * (int64_t)lb_types[call->operand[0].type].size;
-    arena_map map = {.end = shift < 0 ? (size_t)-shift : 0};
-    const int order[] = {0, LB_OUT, 1};
+    arena_map map = {0};
+    const int order[] = {1, 0, LB_OUT};
     for (size_t k = 0; k < LB_COUNT(order); k++) {
         int i = order[k];
+        map.end += i == 0 && shift < 0 ? (size_t)-shift : 0;
         size_t start = i == LB_OUT && shared
                            ? map.operand[0].start + (size_t)shift
                            : round_up(map.end + GUARD, ALIGNMENT) + placement->misalign[i];
@@ -48,14 +45,13 @@ static arena_map lay_out(const lb_call *call, const lb_placement *placement) {
         map.operand[i] = (span){start, start + lb_operand_bytes(&call->operand[i])};
         map.end = map.operand[i].end > map.end ? map.operand[i].end : map.end;
     }
-    map.end += GUARD;
+    map.end = round_up(map.end + GUARD, ALIGNMENT);
     return map;
 }
 
 static void unmap(lb_watch *watch) {
-    size_t page = (size_t)sysconf(_SC_PAGESIZE);
     if (watch->arena)
-        munmap(watch->arena - page, watch->arena_bytes + 2 * page);
+        munmap(watch->arena - FENCE, watch->arena_bytes + 2 * (size_t)FENCE);
     watch->arena = NULL;
     watch->arena_bytes = 0;
 }
@@ -66,10 +62,11 @@ static bool reserve(lb_watch *watch, size_t bytes) {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     unmap(watch);
     bytes = round_up(bytes, page);
-    char *mapping = mmap(NULL, bytes + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *mapping =
+        mmap(NULL, bytes + 2 * (size_t)FENCE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED)
         return false;
-    watch->arena = mapping + page;
+    watch->arena = mapping + FENCE;
     watch->arena_bytes = bytes;
     return mprotect(watch->arena, bytes, PROT_READ | PROT_WRITE) == 0;
 }
@@ -134,7 +131,7 @@ static void report(lb_watch *watch, const lb_call *call, uint64_t position, size
 
 static void check_memory(lb_watch *watch, const arena_map *map, const lb_call *call, int fill,
                          uint64_t position) {
-    const char *arena = watch->arena;
+    const char *arena = map->base;
     for (int i = 0; i < call->op->inputs; i++) {
         span input = map->operand[i];
         EACH_GAP (gap, input.start, input.end, &map->writable, 1)
@@ -177,8 +174,8 @@ static bool attempt(lb_watch *watch, const lb_call *call, const lb_placement *pl
                     arena_map *map, lb_status expected, uint64_t position, int fill) {
     lb_call given = *call;
     for (int i = 0; i < LB_OPERANDS; i++)
-        given.operand[i].data = placement->null[i] ? NULL : watch->arena + map->operand[i].start;
-    prepare(watch->arena, map, call, fill);
+        given.operand[i].data = placement->null[i] ? NULL : map->base + map->operand[i].start;
+    prepare(map->base, map, call, fill);
     announce(watch, call, position);
 
     lb_reply reply;
@@ -197,12 +194,17 @@ static bool attempt(lb_watch *watch, const lb_call *call, const lb_placement *pl
     }
     if (reply.status == LB_PLUGIN_UNSUPPORTED || reply.status == LB_PLUGIN_ERROR) {
         bool erred = reply.status == LB_PLUGIN_ERROR;
-        lb_tally_stop(watch->tally, erred ? LB_ERRED : LB_SKIPPED, position,
-                      *reply.message ? reply.message
-                      : erred        ? "the plugin reported an error"
-                                     : "the plugin does not support this case");
+        const char *silent =
+            erred ? "the plugin reported an error" : "the plugin does not support this";
+        if (erred || !watch->repeating)
+            lb_tally_stop(watch->tally,
+                          erred          ? LB_ERRED
+                          : watch->begun ? LB_GAVE_UP
+                                         : LB_SKIPPED,
+                          position, *reply.message ? reply.message : silent);
         return false;
     }
+    watch->begun = true;
     if (reply.status != (int)expected) {
         report(watch, call, position, 0, "returned %s%s%s%s instead of %s",
                status_name(reply.status), *reply.message ? " (" : "", reply.message,
@@ -230,7 +232,7 @@ static const void *check_written(lb_watch *watch, const lb_call *call,
                                  const lb_placement *placement, arena_map *map, uint64_t position) {
     lb_type type = call->operand[LB_OUT].type;
     size_t size = lb_part_of(type)->size, bytes = map->writable.end - map->writable.start;
-    const char *out = watch->arena + map->writable.start;
+    const char *out = map->base + map->writable.start;
     if (placement->in_place || !holds_fill(out, size, bytes / size))
         return out;
     if (bytes > watch->saved_bytes) {
@@ -265,6 +267,7 @@ const void *lb_watch_call(lb_watch *watch, const lb_call *call, const lb_placeme
         lb_tally_stop(watch->tally, LB_ERRED, position, "out of memory for the call's buffers");
         return NULL;
     }
+    map.base = watch->arena + watch->arena_bytes - map.end;
     if (!attempt(watch, call, placement, &map, expected, position, FILL) || expected != LB_OK)
         return NULL;
     return check_written(watch, call, placement, &map, position);

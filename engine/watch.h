@@ -24,8 +24,10 @@ typedef struct {
     lb_pulse *pulse;
     lb_tally *tally;
     const lb_tiling *free_padding; /* if set, its padding may stay unwritten */
+    bool begun;     /* the kernel has answered a call of this case, so it may not disown the case */
+    bool repeating; /* the call is an extra one, which the kernel may decline */
 
-    char *arena; /* a mapping between two pages that cannot be touched */
+    char *arena; /* a mapping between two fences */
     size_t arena_bytes;
     char *saved;
     size_t saved_bytes;
@@ -37,12 +39,5 @@ const void *lb_watch_call(lb_watch *watch, const lb_call *call, const lb_placeme
                           lb_status expected, uint64_t position);
 
 void lb_watch_free(lb_watch *watch);
-
-typedef struct {
-    char text[2 * sizeof(lb_value_text)];
-} lb_inputs_text;
-
-/* The bits of one element's inputs, with spaces between them. */
-lb_inputs_text lb_format_inputs(lb_type type, int count, const lb_value *in);
 
 #endif

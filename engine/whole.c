@@ -69,6 +69,7 @@ static bool run_call(lb_runner *runner, const lb_call *call, lb_error *error) {
             lb_tally_stop(runner->tally[k], LB_SKIPPED, 0, why);
         if (!lb_row_runs(runner, k))
             continue;
+        runner->tally[k]->refusal = row->terms.has_status ? LB_OK : status;
         lb_watch *watch = &runner->watch[k];
         watch->free_padding =
             tiled && !c->params.unpack && row->terms.contract.padding ? &tiling : NULL;

@@ -24,6 +24,16 @@ int lb_core_count(void) {
     return online > 0 ? (int)online : 1;
 }
 
+lb_end_text lb_describe_end(int status) {
+    lb_end_text out = {""};
+    if (WIFSIGNALED(status))
+        lb_append(out.text, sizeof out.text, "killed by signal %d (%s)", WTERMSIG(status),
+                  strsignal(WTERMSIG(status)));
+    else
+        lb_append(out.text, sizeof out.text, "exited with status %d", WEXITSTATUS(status));
+    return out;
+}
+
 static bool transfer(int socket, void *data, size_t size, bool sending) {
     for (size_t done = 0; done < size;) {
         ssize_t now = sending ? send(socket, (char *)data + done, size - done, MSG_NOSIGNAL)
@@ -36,7 +46,7 @@ static bool transfer(int socket, void *data, size_t size, bool sending) {
 }
 
 /* A group of its own lets the parent end whatever a kernel starts. */
-static void detach(pid_t parent) {
+void lb_become_worker(pid_t parent) {
     const int signals[] = {SIGSEGV, SIGBUS, SIGFPE,  SIGILL, SIGABRT,
                            SIGPIPE, SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < LB_COUNT(signals); i++)
@@ -85,7 +95,7 @@ static bool start(lb_worker *worker, const lb_plan *plan, const lb_oracle_option
         pid = fork();
     if (pid == 0) {
         close(ends[0]);
-        detach(parent);
+        lb_become_worker(parent);
         _exit(serve(ends[1], pulse, plan, options));
     }
     int cause = errno;

@@ -36,6 +36,16 @@ void lb_worker_dismiss(lb_worker *worker);
 int lb_worker_end(lb_worker *worker, double patience);
 bool lb_worker_has_ended(const lb_worker *worker);
 
+/* For a new child that will call kernels: it dies with its parent, and of any crash. */
+void lb_become_worker(pid_t parent);
+
+typedef struct {
+    char text[96];
+} lb_end_text;
+
+/* How a process ended, from its wait status. */
+lb_end_text lb_describe_end(int status);
+
 /* The cores that this process may use. */
 int lb_core_count(void);
 

@@ -41,7 +41,7 @@ static int param(lua_State *L) {
     } else if (lua_isinteger(L, 2)) {
         int exact;
         lua_pushinteger(L, lua_tointegerx(L, -1, &exact));
-        wanted = exact ? NULL : "a whole number";
+        wanted = exact ? NULL : "a whole number (a default of 1.0 allows fractions)";
     } else {
         lua_pushnumber(L, lua_tonumber(L, -1));
     }

@@ -61,6 +61,8 @@ void lb_read_terms(lua_State *L, int table, lb_terms *terms) {
     }
     if ((at = lb_field(L, table, "known")))
         terms->known = lb_to_text(L, at, "known");
+    if (terms->known && strlen(terms->known) > LB_MAX_NAME)
+        lb_raise(L, "known is past the limit of %d bytes", LB_MAX_NAME);
     if ((at = lb_field(L, table, "known_count"))) {
         terms->has_known_count = true;
         terms->known_count = (uint64_t)lb_to_integer(L, at, "known_count", 1, INT64_MAX);

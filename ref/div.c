@@ -25,9 +25,10 @@ static complex_class class_of(mpfr_t *x) {
     return mpfr_zero_p(x[0]) && mpfr_zero_p(x[1]) ? ZERO : ORDINARY;
 }
 
-/* C's Annex G, by the dividend's class and the divisor's. ORDINARY means: compute it. */
-static const double by_class[4][4] = {[ZERO] = {NAN, ORDINARY, 0, NAN},
-                                      [ORDINARY] = {INFINITY, ORDINARY, 0, NAN},
+/* C's Annex G, by the dividend's class and the divisor's. */
+#define COMPUTE (-1.0)
+static const double by_class[4][4] = {[ZERO] = {NAN, COMPUTE, 0, NAN},
+                                      [ORDINARY] = {INFINITY, COMPUTE, 0, NAN},
                                       [INFINITE] = {INFINITY, INFINITY, NAN, NAN},
                                       [NOT_A_NUMBER] = {NAN, NAN, NAN, NAN}};
 
@@ -36,7 +37,7 @@ static const double by_class[4][4] = {[ZERO] = {NAN, ORDINARY, 0, NAN},
 static bool enclose_complex(lb_oracle *oracle) {
     mpfr_t *a = oracle->x[0], *b = oracle->x[1];
     double special = by_class[class_of(a)][class_of(b)];
-    oracle->answer.by_class = special != ORDINARY;
+    oracle->answer.by_class = special != COMPUTE;
     oracle->answer.or_infinity = class_of(a) == NOT_A_NUMBER && class_of(b) == ZERO &&
                                  !(mpfr_nan_p(a[0]) && mpfr_nan_p(a[1]));
     MPFR_DECL_INIT(norm, 4400);

@@ -1,5 +1,5 @@
-/* The screens for real division. The host's divider only proposes a quotient: an exact residual
- * confirms it, or the input goes to MPFR. */
+/* The screens for real division. 64-bit types are divided exactly, in integers. For narrower ones
+ * a division of doubles proposes the quotient, and an exact residual confirms it. */
 #include "ref/screens.h"
 
 /* Up to f32. With w the proposed result, |a| - w |b| is exact in a double: w |b| has 48 bits, and

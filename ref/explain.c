@@ -30,7 +30,8 @@ static void explain_part(const lb_oracle *oracle, lb_enclosure *z, lb_explanatio
                           (mpfr_lessequal_p(below, z->low) && mpfr_lessequal_p(z->high, above));
     mpfr_add(below, below, above, MPFR_RNDN);
     mpfr_div_2ui(below, below, 1, MPFR_RNDN);
-    out->tie = out->below != out->above && lb_is_point(z) && mpfr_equal_p(below, z->low);
+    bool floors = oracle->reference == &lb_ref_div_integer; /* and so has no ties */
+    out->tie = !floors && out->below != out->above && lb_is_point(z) && mpfr_equal_p(below, z->low);
 }
 
 bool lb_oracle_explain(lb_oracle *oracle, const lb_value *in, lb_explanation parts[2],

@@ -10,12 +10,13 @@ typedef struct {
     mpfi_t largest; /* part of |y - z| */
     mpfi_t abs, size, part, work;
     long unit;
-    bool below;
+    bool below, from_zero;
 } distances;
 
 static void subtract(distances *d, lb_oracle *oracle, lb_value got) {
     const lb_type_info *type = lb_part_of(oracle->params.to);
     MPFR_DECL_INIT(y, 64);
+    d->from_zero = !lb_magnitude(type, got.part[0]) && !lb_magnitude(type, got.part[1]);
     mpfi_set_ui(d->largest, 0);
     mpfi_set_ui(d->abs, 0);
     mpfi_set_ui(d->size, 0);
@@ -78,7 +79,8 @@ static bool conclude(distances *d, const lb_tolerance *tolerance, bool last, lb_
     out->rel = out->abs / size;
     if (!same_six_digits(out->abs, abs_high) || !same_six_digits(out->rel, abs_high / size))
         return false;
-    if (tolerance) {
+    /* For y = 0 the two sides are multiples of |z|, which no enclosure could tell apart. */
+    if (tolerance && !(d->from_zero && tolerance->rtol >= 1)) {
         mpfi_mul_d(d->work, d->size, tolerance->rtol);
         mpfi_add_d(d->work, d->work, tolerance->atol);
         out->misses = mpfr_greater_p(&d->abs->left, &d->work->right);

@@ -50,7 +50,7 @@ static bool enclose(lb_oracle *oracle, mpfr_prec_t precision, lb_error *error) {
         if (oracle->reference->enclose(oracle))
             return true;
     }
-    return lb_fail(error, "the reference could not prove its value at %ld bits", precision);
+    return lb_fail(error, "the reference could not prove its value at %ld bits", oracle->precision);
 }
 
 bool lb_oracle_refine(lb_oracle *oracle, lb_error *error) {

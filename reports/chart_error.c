@@ -1,6 +1,7 @@
 /* Error against input. Each region of profile.csv is one point, at its worst input, so no maximum
  * is thinned away. Inputs are placed here, and gnuplot sees a linear axis with named tics. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/names.h"
@@ -28,7 +29,7 @@ static double place(const frame *f, double x) {
 }
 
 static double input_of(const lb_charts *charts, size_t row) {
-    return lb_chart_number(&charts->profile, row, "worst_value");
+    return strtod(lb_table_cell(&charts->profile, row, "worst_value"), NULL);
 }
 
 static frame frame_for(const lb_charts *charts, const lb_chart_row *rows, size_t count) {
@@ -41,12 +42,16 @@ static frame frame_for(const lb_charts *charts, const lb_chart_row *rows, size_t
         for (size_t row = rows[k].profile.first; row < rows[k].profile.end; row++) {
             double x = input_of(charts, row);
             f.top = fmax(f.top, lb_chart_number(profile, row, "max_ulp"));
+            if (!isfinite(x))
+                continue;
             low = fmin(low, x);
             high = fmax(high, x);
             least = x != 0 ? fmin(least, fabs(x)) : least;
             most = fmax(most, fabs(x));
         }
     }
+    if (low > high)
+        low = high = 0;
     if (f.kind == LB_UNIT_AXIS && most < 0.05) /* all in a few linear steps */
         f.kind = LB_MAGNITUDE_AXIS;
     f.least_power = most ? log10(least) - fmax(0.5, (log10(most) - log10(least)) / 12) : 0;
@@ -100,11 +105,16 @@ static void set_input_axis(FILE *out, const frame *f) {
     }
 }
 
+/* Infinite inputs, and NaN, stand at the edges. */
+static double place_row(const lb_charts *charts, const frame *f, size_t row) {
+    return fmax(f->left, fmin(place(f, input_of(charts, row)), f->right));
+}
+
 static void print_data(FILE *out, const lb_charts *charts, const frame *f, const lb_chart_row *row,
                        size_t k) {
     fprintf(out, "$kernel%zu << END\n", k);
     for (size_t i = row->profile.first; i < row->profile.end; i++)
-        fprintf(out, "%.9g %.9g %.9g\n", place(f, input_of(charts, i)),
+        fprintf(out, "%.9g %.9g %.9g\n", place_row(charts, f, i),
                 fmax(lb_chart_number(&charts->profile, i, "max_ulp"), f->bottom),
                 fmax(lb_chart_number(&charts->profile, i, "mean_ulp"), f->bottom));
     fputs("END\n", out);
@@ -117,11 +127,13 @@ static void mark_worst(FILE *out, const lb_charts *charts, const frame *f, const
     for (size_t i = worst; i < row->profile.end; i++)
         if (strcmp(lb_table_cell(&charts->profile, i, "worst_input"), bits) == 0)
             worst = i;
-    double x = place(f, input_of(charts, worst));
+    double x = place_row(charts, f, worst);
     double y = fmax(lb_chart_number(&charts->profile, worst, "max_ulp"), f->bottom);
     bool on_left = x < (f->left + f->right) / 2;
+    if (lb_chart_number(&charts->profile, worst, "max_ulp") == 0)
+        return;
     fputs("set label ", out);
-    lb_script_text(out, with_label ? "%s ULP at %.9g (%s)" : "%.0s",
+    lb_script_text(out, with_label ? "%s ULP at %.9g (%.21s)" : "%.0s",
                    lb_table_cell(&charts->profile, worst, "max_ulp"), input_of(charts, worst),
                    lb_table_cell(&charts->profile, worst, "worst_input"));
     fprintf(out, " at %.9g,%.9g %s point pointtype 6 pointsize 1.3 offset %d,0.8 front\n", x, y,

@@ -53,6 +53,9 @@ bool lb_chart_histogram(lb_charts *charts, const lb_chart_row *row, lb_error *er
     for (int step = stride; step <= reach && step < LB_ZERO_BIN; step += stride)
         fprintf(out, "set xtics add ('%g' %g, '%g' %g)\n", lb_bin_edges[step], step + 0.5,
                 -lb_bin_edges[step], -step - 0.5);
+    for (int side = -1; side <= 1 && reach == LB_ZERO_BIN; side += 2)
+        fprintf(out, "set label 'all beyond %g' at %d, graph 0.03 left rotate front\n",
+                lb_bin_edges[LB_ZERO_BIN - 1], side * LB_ZERO_BIN);
     for (int side = -1; side <= 1 && budget >= 0; side += 2)
         fprintf(out,
                 "set arrow from %g, graph 0 rto 0, graph 1 nohead dashtype 2 linecolor '%s' front\n"

@@ -1,8 +1,9 @@
 /* The charts that cover a whole run: verdicts by op, the cast matrix, and the layouts. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/names.h"
-#include "engine/result.h"
+#include "engine/show.h"
 #include "reports/script.h"
 
 enum { MOST_GROUPS = 40, MOST_CAST_KERNELS = 4 };
@@ -33,7 +34,7 @@ static void print_box(FILE *out, double left, double right, double y, int grade)
 
 static void plot_boxes(FILE *out) {
     fputs("set key at screen 0.5,0.01 center bottom horizontal maxrows 1 reverse Left "
-          "samplen 2 width -2\nset bmargin 6\nset style fill solid noborder\n"
+          "samplen 2 width -2\nset bmargin 7\nset style fill solid noborder\n"
           "plot $boxes using 1:2:3:4:5:6:7 with boxxyerror linecolor rgb variable notitle",
           out);
     for (int grade = 0; grade < GRADES; grade++)
@@ -45,6 +46,7 @@ static void plot_boxes(FILE *out) {
 typedef struct {
     const char *op, *kernel;
     size_t rows[GRADES], total, worst;
+    bool specials;
 } group;
 
 /* Past the limit, the last group takes all the rest. */
@@ -65,18 +67,25 @@ static size_t gather(const lb_table *summary, group *groups) {
         }
         groups[at].rows[grade_of(summary, row)]++;
         groups[at].total++;
-        if (lb_chart_number(summary, row, "max_ulp") >
-            lb_chart_number(summary, groups[at].worst, "max_ulp"))
+        groups[at].specials |= lb_chart_number(summary, row, "special") > 0;
+        if (strtold(lb_table_cell(summary, row, "max_ulp"), NULL) >
+            strtold(lb_table_cell(summary, groups[at].worst, "max_ulp"), NULL))
             groups[at].worst = row;
     }
     return count;
 }
 
+static int by_name(const void *a, const void *b) {
+    const group *x = a, *y = b;
+    return strcmp(x->op, y->op) != 0 ? strcmp(x->op, y->op) : strcmp(x->kernel, y->kernel);
+}
+
 static bool chart_verdicts(lb_charts *charts, lb_error *error) {
     group groups[MOST_GROUPS];
     size_t count = gather(&charts->summary, groups);
+    qsort(groups, count, sizeof *groups, by_name);
     lb_script script;
-    if (!lb_script_open(&script, charts, "overview", 900, 150 + 24 * (int)count, error))
+    if (!lb_script_open(&script, charts, "overview", 900, 170 + 24 * (int)count, error))
         return false;
     FILE *out = script.out;
     fputs("$boxes << END\n", out);
@@ -91,16 +100,17 @@ static bool chart_verdicts(lb_charts *charts, lb_error *error) {
     }
     fprintf(out,
             "END\nset title 'Verdicts by op and kernel'\nset xrange [0:100]\n"
-            "set yrange [%zu-0.4:-0.6]\nset xlabel 'share of rows (%%)'\nset rmargin 34\nset ytics "
+            "set yrange [%zu-0.4:-0.6]\nset xlabel 'share of rows (%%)'\nset rmargin 40\nset ytics "
             "()\n",
             count);
     for (size_t i = 0; i < count; i++) {
         fputs("set label ", out);
         lb_script_text(out, "%s  %.20s", groups[i].op, groups[i].kernel);
         fprintf(out, " at 0,%zu right offset -1,0\nset label ", i);
-        lb_script_text(out, "%zu row%s, max %.7g ULP", groups[i].total,
-                       groups[i].total == 1 ? "" : "s",
-                       lb_chart_number(&charts->summary, groups[i].worst, "max_ulp"));
+        const char *most = lb_table_cell(&charts->summary, groups[i].worst, "max_ulp");
+        lb_script_text(out, "%zu row%s, max %s ULP%s", groups[i].total,
+                       groups[i].total == 1 ? "" : "s", *most ? most : "-",
+                       groups[i].specials ? ", specials" : "");
         fprintf(out, " at 100,%zu left offset 1,0\n", i);
     }
     fputs("set lmargin 26\nunset ytics\n", out);

@@ -55,10 +55,10 @@ void lb_console_progress(void *context, const lb_progress *progress) {
 
 static void print_sample(const lb_result *result, const lb_sample *sample) {
     lb_sample_text shown = lb_format_sample(result->c, sample);
-    size_t width = strlen(shown.bits);
+    size_t width = strlen(shown.bits.text);
     width = strlen(shown.got.text) > width ? strlen(shown.got.text) : width;
     width = strlen(shown.want.text) > width ? strlen(shown.want.text) : width;
-    printf(INDENT "input  %-*s  %s%s\n", (int)width, shown.bits, shown.values,
+    printf(INDENT "input  %-*s  %s%s\n", (int)width, shown.bits.text, shown.values.text,
            lb_sample_is_tie(result->c, sample) ? "  (a tie)" : "");
     printf(INDENT "got    %-*s  %s\n", (int)width, shown.got.text, shown.got_value.text);
     printf(INDENT "want   %-*s  %s\n", (int)width, shown.want.text, shown.want_value.text);
@@ -69,13 +69,14 @@ static void print_sample(const lb_result *result, const lb_sample *sample) {
     free(replay);
 }
 
-/* A pass is worth a line only if it needed its budget. */
+/* A pass is worth a line only if it needed its budget, or has a note. */
 void lb_console_result(void *context, const lb_result *result) {
     lb_console *console = context;
     const lb_sample *largest = lb_result_largest(result), *guilty = lb_result_guilty(result);
     console->verdicts[result->verdict]++;
     console->inputs += result->tally->inputs;
-    if (result->verdict == LB_PASS && (!result->tally->misrounded || !largest))
+    bool used_budget = result->verdict == LB_PASS && result->tally->misrounded && largest;
+    if (result->verdict == LB_PASS && !used_budget && !*result->note)
         return;
     lb_console_clear(console);
     const char *verdict = lb_verdict_names[result->verdict];
@@ -86,13 +87,17 @@ void lb_console_result(void *context, const lb_result *result) {
     fputs("  [", stdout);
     lb_print_text(stdout, result->row->kernel.label);
     fputs("]  ", stdout);
-    if (result->verdict == LB_PASS) {
+    if (used_budget) {
         printf("max %s ULP at %s", lb_format_ulps(largest->error).text,
-               lb_format_sample(result->c, largest).values);
+               lb_format_sample(result->c, largest).values.text);
         if (result->row->terms.has_max_ulp)
             printf(" (budget %.9g)", result->row->terms.max_ulp);
     } else if (result->verdict == LB_KNOWN) {
         printf("%s misrounded: ", lb_format_count(result->tally->misrounded).text);
+    }
+    if (result->verdict == LB_ERROR) {
+        lb_print_text(stdout, result->c->where);
+        fputs(": ", stdout);
     }
     lb_print_text(stdout, result->note);
     putchar('\n');

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "engine/pool.h"
+#include "engine/show.h"
 
 typedef struct {
     bool terminal, line_shown;

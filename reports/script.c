@@ -109,7 +109,7 @@ void lb_script_title(FILE *out, const lb_charts *charts, size_t row, bool with_k
 }
 
 double lb_chart_number(const lb_table *table, size_t row, const char *column) {
-    return fmax(-1e280, fmin(strtod(lb_table_cell(table, row, column), NULL), 1e280));
+    return fmin(strtod(lb_table_cell(table, row, column), NULL), 1e100);
 }
 
 double lb_chart_budget(const lb_charts *charts, size_t row) {

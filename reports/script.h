@@ -46,7 +46,7 @@ LB_PRINTF(2) void lb_script_text(FILE *out, const char *format, ...);
 void lb_script_title(FILE *out, const lb_charts *charts, size_t row, bool with_kernel,
                      const char *second_line);
 
-/* Kept inside the range that gnuplot's axes can take. 0 for an empty cell. */
+/* At most 1e100, which a logarithmic axis can still take. 0 for an empty cell. */
 double lb_chart_number(const lb_table *table, size_t row, const char *column);
 /* The row's max_ulp budget; negative if it has none. */
 double lb_chart_budget(const lb_charts *charts, size_t row);

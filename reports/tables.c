@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "engine/judge.h"
+#include "engine/show.h"
 #include "io/csv.h"
 
 static void start_row(lb_csv_writer *csv, const lb_result *result) {
@@ -47,7 +48,7 @@ static void figure_cells(lb_csv_writer *csv, const lb_result *result) {
     plain_cell(csv, lb_format_ulps(largest ? largest->error : 0).text);
     mean_cell(csv, &tally->errors, tally->measured);
     count_cell(csv, tally->max_steps);
-    plain_cell(csv, shown.bits);
+    plain_cell(csv, shown.bits.text);
     plain_cell(csv, shown.got.text);
     plain_cell(csv, shown.want.text);
     six_digit_cell(csv, tally->max_abs);
@@ -100,8 +101,8 @@ static bool sample_rows(lb_csv_writer *csv, const lb_result *result, const lb_sa
         start_row(csv, result);
         plain_cell(csv, sample->special ? "special" : sample->misrounded ? "misrounded" : "right");
         count_cell(csv, sample->position);
-        const char *cells[] = {shown.bits,   shown.got.text,       shown.want.text,
-                               shown.values, shown.got_value.text, shown.want_value.text};
+        const char *cells[] = {shown.bits.text,   shown.got.text,       shown.want.text,
+                               shown.values.text, shown.got_value.text, shown.want_value.text};
         for (size_t k = 0; k < LB_COUNT(cells); k++)
             plain_cell(csv, cells[k]);
         plain_cell(csv, sample->special ? "" : lb_format_ulps(sample->error).text);
@@ -159,7 +160,7 @@ static bool profile_rows(lb_csv_writer *csv, const lb_result *result) {
         count_cell(csv, region->misrounded);
         plain_cell(csv, lb_format_ulps(region->worst.error).text);
         mean_cell(csv, &region->errors, region->count);
-        plain_cell(csv, shown.bits);
+        plain_cell(csv, shown.bits.text);
         const lb_type_info *type = lb_part_of(lb_judged_type(result->c, result->c->params.type));
         lb_csv_number(csv, "%.17Lg", lb_to_real(type, region->worst.in[0].part[0]));
         lb_csv_end_row(csv);

@@ -21,7 +21,7 @@ local function case(type, name, inputs, level)
 end
 
 -- The worst inputs of the nightly sweep: of each kernel, and the hardest to round.
-local worst = gen.bits { 0x3f3504f3 }
+local worst = gen.bits { 0x3f3505c7, 0x3f451a59, 0x39e89767, 0x39e89768 }
 
 case("f32", "edges", gen.concat(gen.edges(), worst, gen.uniform(-1, 1, 400)))
 
@@ -50,6 +50,7 @@ for name, call in pairs {
   lb.case {
     name = "asin/f32/call/" .. name,
     op = "asin", type = "f32", call = call, kernel = { "3510", "3510-cann9.2", "tuned" },
+    status = (call.in_place or call.misalign) and "ok" or "invalid",
     inputs = lb.tensor({ 100 }, gen.values { 0x1p-20, "-0", 2, "nan", -0x1p-140 }),
   }
 end

@@ -46,6 +46,12 @@ for _, type in ipairs { "i8", "i16", "i32", "i64", "u8", "u16", "f16", "f32", "f
   end
 end
 
+-- The worst pair of the nightly sample.
+case("c128", "worst", {
+  gen.bits { { "0xbb209f645ee9b71d", "0xbb46c46fb7d17846" } },
+  gen.bits { { "0xad609f645ee9b71c", "0xad86c46fb7d17847" } },
+})
+
 -- The statuses. A refused call must leave the output untouched, wherever the cause lies.
 local LENGTH = 20000
 for _, type in ipairs(integers) do

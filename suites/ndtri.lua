@@ -16,7 +16,7 @@ local function case(name, inputs, level)
 end
 
 -- The worst inputs of the nightly sweep: of the 3510, and the hardest to round.
-local worst = gen.bits { 0x3d99999a }
+local worst = gen.bits { 0x3d999b7e, 0x0004ce54, 0x001b04da, 0x00299c03, 0x002ddade, 0x00382203 }
 
 case("edges", gen.concat(gen.edges(), worst, gen.uniform(0, 1, 400)))
 

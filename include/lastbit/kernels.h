@@ -43,7 +43,8 @@ lb_status lb_round(lb_family family, const lb_tensor *dst, const lb_tensor *src,
 lb_status lb_div(lb_family family, const lb_tensor *dst, const lb_tensor *a, const lb_tensor *b);
 
 /* Index x of an axis (0 for rows, 1 for columns) adds
- * (x % shape[axis][0]) * stride[axis][0] + (x / shape[axis][0]) * stride[axis][1] elements. */
+ * (x % shape[axis][0]) * stride[axis][0] + (x / shape[axis][0]) * stride[axis][1] elements.
+ * The fields are for reading: only a layout as lb_layout_make left it may be passed back. */
 typedef struct {
     lb_type type;
     int64_t rows, cols;

@@ -32,7 +32,7 @@ lb.case {
     slices({ 0, 0x1p-13, 0.5, 0.56, 0.70710678, 1, math.sin(1), math.sin(0.5), math.sin(0.25) }, 1100, 3, { 1, -1 })),
 }
 lb.case {
-  name = "ndtri", op = "ndtri", type = "f32", kernel = kernels({ "3510", max_ulp = 100 }, "tuned"),
+  name = "ndtri", op = "ndtri", type = "f32", kernel = kernels({ "3510", tolerance = { rtol = 2e-7 } }, "tuned"),
   inputs = gen.concat(gen.range(0.3, 0.30015), gen.uniform(0, 1, 1000), gen.per_binade(1), slices(
     { 0, 0.075, 0.5, 0.925, 1, math.exp(-25), 4.8284667e-4, 0.15865525, 0.02275013, 3.1671242e-5, 6.2209606e-16 },
     500, 1, { 1 })),

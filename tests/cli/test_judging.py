@@ -107,8 +107,8 @@ class Terms(Case):
         self.assertIn("element 1 unwritten", row["note"])
 
     def test_a_result_that_equals_the_fill_is_written(self):
-        self.row('op = "asin", type = "f32", kernel = "tuned", '
-                 'inputs = gen.bits { 0xa5a5a5a5 }')
+        self.row('op = "rint", type = "f32", kernel = "tuned", '
+                 'inputs = gen.bits { 0xdbdbdbdb }')
 
     def test_every_lane_is_tried(self):
         for lane in (0, 31, 66):
@@ -133,6 +133,52 @@ class Terms(Case):
                              ["pass", verdict, "pass"])
             self.assertEqual(rows[0]["inputs"], "100000")
             self.assertIn(note, rows[1]["note"])
+
+    def test_only_a_kernel_that_never_answered_is_skipped(self):
+        for inputs, least, verdict, status in [
+                (pair("4, 4", "1, 2"), 2, "fail", 1),
+                (pair("0, 0", "1, 2"), 2, "pass", 0),
+                (pair("4, 4, 4", "1, 0, 3"), 99, "skip", 2)]:
+            self.check(self.row(
+                f'op = "div", type = "i32", inputs = {inputs}, kernel = '
+                f'bad("picky", {{ at = {least} }})', status=status),
+                verdict=verdict)
+
+    def test_a_stray_write_is_seen_at_any_distance(self):
+        for distance, verdict in [(63, "fail"), (100, "crash"),
+                                  (1500, "crash"), (10**6, "crash")]:
+            for jobs in "13":
+                self.check(self.row(
+                    'op = "rint", type = "f32", inputs = gen.random_bits(8202)'
+                    f', kernel = bad("stray", {{ at = {distance} }})',
+                    "--jobs", jobs, status=1), verdict=verdict)
+
+    def test_a_kernel_may_not_rely_on_a_zeroed_output(self):
+        self.row('op = "rint", type = "f32", kernel = bad("accumulates"), '
+                 'inputs = gen.values { 1, 2, 3 }', status=1)
+
+    def test_a_free_position_does_not_excuse_a_new_kind_of_failure(self):
+        row = self.row('op = "asin", type = "f32", inputs = gen.values {0.5}, '
+                       'kernel = bad("nan-elsewhere"), tolerance = {share=1}, '
+                       'contract = { position = "any" }', status=1)
+        self.assertIn("but nan", row["note"])
+
+    def test_zero_meets_a_relative_tolerance_of_one(self):
+        self.row(gives(0, "asin", "f32", "0.5", "tolerance = { rtol = 1 }"))
+
+    def test_a_refusal_that_nobody_pinned_is_pointed_out(self):
+        case = ('op = "div", type = "i8", inputs = { lb.tensor({}, gen.all()),'
+                ' lb.tensor({}, gen.all()) }')
+        self.assertIn("no value was judged", self.row(case)["note"])
+        self.check(self.row(case + ', status = "inner"'), note="")
+
+    def test_explain_survives_its_kernel(self):
+        for symbol, end in [("abort", "signal 6"), ("_exit", "exited"),
+                            ("pause", "timeout")]:
+            done = self.lastbit("explain", "rint", "--type", "f16", "0",
+                                "--lib", "libc.so.6", "--symbol", symbol,
+                                "--timeout", "1", status=1)
+            self.assertIn(end, done.stdout)
 
     def test_skips(self):
         text = '''for _, op in ipairs { "asin", "rint" } do lb.case {

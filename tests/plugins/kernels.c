@@ -89,13 +89,51 @@ static int by_lane(void *state, const lb_plugin_call *call) {
     return status;
 }
 
+KERNEL(zero, false, y = 0)
+
+/* Gives zeros, and declines calls of fewer than `at` elements. */
+static int picky(void *state, const lb_plugin_call *call) {
+    return (uint64_t)call->count < ((settings *)state)->at ? LB_PLUGIN_UNSUPPORTED
+                                                           : zero(state, call);
+}
+
+/* In calls of fewer than 100 elements, writes one more, `at` elements past the end. */
+static int stray(void *state, const lb_plugin_call *call) {
+    if (call->count < 100)
+        lb_store_bits(call->out.data, 4, (size_t)call->count + ((settings *)state)->at, 1);
+    return run_right(call);
+}
+
+/* Adds x to the output: right, as rint of a whole number, if the output held zero. */
+static int accumulates(void *state, const lb_plugin_call *call) {
+    (void)state;
+    for (int64_t i = 0; i < call->count; i++)
+        ((float *)call->out.data)[i] += ((const float *)call->in[0].data)[i];
+    return LB_OK;
+}
+
+/* Wrong by a little in calls of one element, and NaN in all others. */
+static int nan_elsewhere(void *state, const lb_plugin_call *call) {
+    int status = one_step(state, call);
+    if (call->count > 1)
+        lb_store_bits(call->out.data, 4, 0, 0x7fc00000);
+    return status;
+}
+
 const lb_plugin *lastbit_plugin(int index) {
 #define ENTRY(name, run)                                                                           \
     { LB_PLUGIN_ABI, name, run, setup, free }
-    static const lb_plugin plugins[] = {
-        ENTRY("garbage", garbage),   ENTRY("identity", identity),
-        ENTRY("constant", constant), ENTRY("one-step", one_step),
-        ENTRY("planted", planted),   ENTRY("dies", dies),
-        ENTRY("by-lane", by_lane),   ENTRY("forgets-last", forgets_last)};
+    static const lb_plugin plugins[] = {ENTRY("garbage", garbage),
+                                        ENTRY("identity", identity),
+                                        ENTRY("constant", constant),
+                                        ENTRY("one-step", one_step),
+                                        ENTRY("planted", planted),
+                                        ENTRY("dies", dies),
+                                        ENTRY("by-lane", by_lane),
+                                        ENTRY("forgets-last", forgets_last),
+                                        ENTRY("picky", picky),
+                                        ENTRY("stray", stray),
+                                        ENTRY("accumulates", accumulates),
+                                        ENTRY("nan-elsewhere", nan_elsewhere)};
     return (size_t)index < LB_COUNT(plugins) ? &plugins[index] : NULL;
 }

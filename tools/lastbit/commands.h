@@ -28,6 +28,7 @@ bool lb_flag_integer(const char *flag, const char *text, uint64_t least, uint64_
 bool lb_flag_amount(const char *flag, const char *text, double *out, lb_error *error);
 bool lb_flag_choice(const char *flag, const char *text, const char *const *names, int *out,
                     lb_error *error);
+bool lb_flag_timeout(const lb_options *options, double *seconds, lb_error *error);
 
 /* Loads the suites that the options name, and selects their cases. */
 bool lb_make_plan(const lb_options *options, bool nightly_by_default, lb_plan *plan,

@@ -1,13 +1,24 @@
 /* lastbit explain: everything about one input. */
+#include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "core/names.h"
 #include "engine/judge.h"
-#include "engine/result.h"
-#include "engine/watch.h"
+#include "engine/worker.h"
 #include "ref/parse.h"
 #include "tools/lastbit/commands.h"
+
+typedef struct {
+    const lb_case *c;
+    lb_oracle *oracle;
+    lb_tally *tally;
+    double timeout;
+    int status;
+} explaining;
 
 static bool read_params(const lb_options *options, lb_case *c, lb_error *error) {
     const lb_op *op = c->op;
@@ -100,7 +111,6 @@ static bool print_kernel(const lb_case *c, const lb_row *row, lb_oracle *oracle,
     lb_pulse pulse = {0};
     lb_watch watch = {.kernel = &row->kernel, .pulse = &pulse, .tally = tally};
     lb_tally_clear(tally);
-    fflush(stdout); /* the kernel may crash */
     lb_block block = {0,
                       1,
                       {&stored[0], &stored[1]},
@@ -138,8 +148,39 @@ static bool print_kernel(const lb_case *c, const lb_row *row, lb_oracle *oracle,
     return ok;
 }
 
-static bool explain_one(const lb_case *c, lb_oracle *oracle, const lb_value *in, lb_tally *tally,
-                        lb_error *error) {
+/* A kernel gets a process of its own, so that its crash is reported like any other result. */
+static bool print_kernel_apart(explaining *s, const lb_row *row, const lb_value *in,
+                               lb_status expected, lb_error *error) {
+    enum { PRINTED = 99, FAILED }; /* statuses that a kernel's own exit is unlikely to have */
+    fflush(stdout);
+    pid_t child = fork();
+    if (child < 0)
+        return lb_fail(error, "cannot start a process: %s", strerror(errno));
+    if (child == 0) {
+        lb_become_worker(getppid());
+        alarm((unsigned)fmin(ceil(s->timeout), 1e9));
+        bool ok = print_kernel(s->c, row, s->oracle, in, expected, s->tally, error);
+        if (!ok)
+            fprintf(stderr, "%s\n", error->message);
+        lb_kernels_close();
+        _exit(fflush(stdout) == 0 && ok ? PRINTED : FAILED);
+    }
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    if (WIFEXITED(status) && (WEXITSTATUS(status) == PRINTED || WEXITSTATUS(status) == FAILED))
+        return WEXITSTATUS(status) == PRINTED ||
+               lb_fail(error, "%s was not judged", row->kernel.label);
+    bool late = WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM;
+    printf("%-13s %s%s\n", row->kernel.label,
+           late ? "timeout" : "crash: ", late ? "" : lb_describe_end(status).text);
+    s->status = LB_EXIT_KERNEL_AT_FAULT;
+    return true;
+}
+
+static bool explain_one(explaining *s, const lb_value *in, lb_error *error) {
+    const lb_case *c = s->c;
+    lb_oracle *oracle = s->oracle;
     lb_explanation parts[2];
     lb_answer answer;
     if (!lb_oracle_explain(oracle, in, parts, error) || !lb_oracle_ask(oracle, in, &answer, error))
@@ -158,15 +199,15 @@ static bool explain_one(const lb_case *c, lb_oracle *oracle, const lb_value *in,
         print_value("want", c->params.to, answer.want, false);
     puts(answer.by_class ? "  (only its class counts)" : "");
     for (size_t k = 0; k < c->row_count; k++)
-        if (!print_kernel(c, &c->rows[k], oracle, in, answer.mark == LB_REFUSED ? LB_INNER : LB_OK,
-                          tally, error))
+        if (!print_kernel_apart(s, &c->rows[k], in, answer.mark == LB_REFUSED ? LB_INNER : LB_OK,
+                                error))
             return false;
     return true;
 }
 
 /* One word for each part of each input: a complex division takes four. */
-static bool explain_all(const lb_case *c, const lb_options *options, lb_oracle *oracle,
-                        lb_tally *tally, lb_error *error) {
+static bool explain_all(explaining *s, const lb_options *options, lb_error *error) {
+    const lb_case *c = s->c;
     size_t parts = (size_t)lb_part_count(c->params.type), each = parts * (size_t)c->op->inputs;
     if (options->word_count == 1 || (options->word_count - 1) % each)
         return lb_fail(error, "explain %s in %s takes %zu value%s for each result", c->op->name,
@@ -178,14 +219,13 @@ static bool explain_all(const lb_case *c, const lb_options *options, lb_oracle *
                                 &in[i / parts].part[i % parts], error))
                 return false;
         fputs(first > 1 ? "\n" : "", stdout);
-        if (!explain_one(c, oracle, in, tally, error))
+        if (!explain_one(s, in, error))
             return false;
     }
     return true;
 }
 
 bool lb_command_explain(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
-    (void)status;
     lb_row rows[LB_FAMILY_COUNT] = {0};
     lb_case c = {.rows = rows, .terms = {.has_max_ulp = options->max_ulp}};
     if (options->word_count == 0)
@@ -196,11 +236,12 @@ bool lb_command_explain(const lb_options *options, lb_plan *plan, int *status, l
         return false;
     if (c.op->fields & LB_LAYOUT_FIELDS)
         return lb_explain_layout(options, &c.params, error);
-    lb_oracle *oracle = lb_oracle_new(lb_op_reference(c.op, c.params.type), &c.params);
-    lb_tally *tally = lb_arena_alloc(&plan->arena, 1, sizeof *tally);
-    bool ok =
-        oracle && tally ? explain_all(&c, options, oracle, tally, error) : lb_out_of_memory(error);
-    lb_oracle_free(oracle);
-    lb_kernels_close();
+    explaining s = {.c = &c,
+                    .oracle = lb_oracle_new(lb_op_reference(c.op, c.params.type), &c.params),
+                    .tally = lb_arena_alloc(&plan->arena, 1, sizeof(lb_tally))};
+    bool ok = (s.oracle && s.tally) || lb_out_of_memory(error);
+    ok = ok && lb_flag_timeout(options, &s.timeout, error) && explain_all(&s, options, error);
+    lb_oracle_free(s.oracle);
+    *status = s.status;
     return ok;
 }

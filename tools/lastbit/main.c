@@ -29,7 +29,7 @@ static const char usage[] =
     "lastbit explain OP --type T VALUE...\n"
     "                                    the exact value, and each kernel's bits and error\n"
     "  --to T --mode M --sat             for cast\n"
-    "  --kernel K | --lib LIB --symbol NAME, --max-ulp X, --isa NAME\n"
+    "  --kernel K | --lib LIB --symbol NAME, --max-ulp X, --isa NAME, --timeout SECONDS\n"
     "lastbit explain layout --type T --pattern P --shape RxC [--c0 N] [ROW,COL]...\n"
     "\n"
     "Exit status: 0 passed, 1 a kernel is at fault, 2 the run itself is broken.\n";

@@ -26,7 +26,7 @@ static const struct flag {
     FLAG("--kernel", kernel, CALLING | LB_LIST, true),
     FLAG("--max-ulp", max_ulp, CALLING, true),
     FLAG("--isa", isa, CALLING, true),
-    FLAG("--timeout", timeout, LB_RUN, true),
+    FLAG("--timeout", timeout, CALLING, true),
     FLAG("--jobs", jobs, LB_RUN, true),
     FLAG("--oracle", oracle, LB_RUN, true),
     FLAG("--out", out, LB_RUN, true),
@@ -131,6 +131,12 @@ bool lb_flag_amount(const char *flag, const char *text, double *out, lb_error *e
     *out = strtod(text, &end);
     return (!*end && isfinite(*out) && *out >= 0) ||
            lb_fail(error, "%s takes a number that is not negative, not \"%s\"", flag, text);
+}
+
+bool lb_flag_timeout(const lb_options *options, double *seconds, lb_error *error) {
+    *seconds = 60;
+    return lb_flag_amount("--timeout", options->timeout, seconds, error) &&
+           (*seconds > 0 || lb_fail(error, "--timeout must be more than 0"));
 }
 
 bool lb_flag_choice(const char *flag, const char *text, const char *const *names, int *out,

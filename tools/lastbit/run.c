@@ -89,11 +89,10 @@ static bool decide_status(const lb_console *console, size_t rows, bool strict, i
 
 bool lb_command_run(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
     uint64_t jobs = (uint64_t)lb_core_count();
-    double timeout = 60;
+    double timeout;
     int mpfr_only = false;
     if (!lb_flag_integer("--jobs", options->jobs, 1, MOST_JOBS, &jobs, error) ||
-        !lb_flag_amount("--timeout", options->timeout, &timeout, error) ||
-        (timeout == 0 && !lb_fail(error, "--timeout must be more than 0")) ||
+        !lb_flag_timeout(options, &timeout, error) ||
         !lb_flag_choice("oracle", options->oracle, (const char *[]){"auto", "mpfr", NULL},
                         &mpfr_only, error) ||
         !lb_make_plan(options, false, plan, error))
