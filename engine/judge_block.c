@@ -43,6 +43,10 @@ LB_VECTORIZED static comparison compare(const lb_type_info *type, const void *go
     });
 }
 
+/* All ones or all zeros, as an `element`. Compilers vectorize masks where they give up on tests. */
+#define MASK(condition) ((element)(0 - (element)(condition)))
+#define PICK(mask, yes, no) ((element)(((mask) & (yes)) | (~(mask) & (no))))
+
 /* What judge.c's compare and is_excused decide, for real types. */
 LB_VECTORIZED static void classify(const lb_judge *judge, const lb_block *block,
                                    uint8_t *restrict state, census *out) {
@@ -50,14 +54,13 @@ LB_VECTORIZED static void classify(const lb_judge *judge, const lb_block *block,
     const lb_contract *contract = &judge->terms->contract;
     const size_t count = block->count;
     const uint8_t *restrict mark = block->truth->mark;
-    enum { AT_OR_ABOVE, BELOW, NOT_FINITE };
+    const double *restrict offset = block->truth->offset;
+    enum { BELOW = 1, NOT_FINITE = 2 }; /* where z is, beside an infinite or a normal `want` */
     uint8_t side[LB_BLOCK];
-    if (judge->rule)
-        memset(side, NOT_FINITE, count);
-    for (size_t i = 0; i < count && !judge->rule; i++)
-        side[i] = block->truth->offset[i] >= 0  ? AT_OR_ABOVE
-                  : block->truth->offset[i] < 0 ? BELOW
-                                                : NOT_FINITE;
+    memset(side, NOT_FINITE, count);
+    for (size_t i = 0, end = judge->rule ? 0 : count; i < end; i++)
+        side[i] = (uint8_t)lb_bits_of((offset[i] < 0 ? BELOW : 0.0) +
+                                      (isnan(offset[i]) ? NOT_FINITE : 0.0) + 0x1p52);
     LB_BY_WIDTH(type->size, element, {
         const element *restrict got = block->got, *restrict want = (void *)block->truth->want;
         const element sign = (element)type->sign, infinity = (element)type->infinity;
@@ -65,31 +68,30 @@ LB_VECTORIZED static void classify(const lb_judge *judge, const lb_block *block,
         const element sign_that_counts = contract->zero_sign ? 0 : sign;
         const element lenient = judge->excuses_range ? LB_OUT_OF_RANGE : LB_IN_DOUBT;
         element most = 0;
-        for (size_t i = 0; i < count && type->kind == LB_FLOAT; i++) {
+        for (size_t i = 0, end = type->kind == LB_FLOAT ? count : 0; i < end; i++) {
             element y = got[i] & ~sign, z = want[i] & ~sign, flipped = got[i] ^ want[i];
-            element below = side[i] == BELOW, no_z = side[i] == NOT_FINITE;
-            element differ = (flipped != 0) & ((y <= infinity) | (z <= infinity));
-            element special = (y > infinity) | ((element)(z - below) >= infinity) | (z > infinity) |
-                              ((y | z) == 0);
-            element zeroed = (y == 0) & ((flipped & sign_that_counts) == 0) &
-                             ((z == 0) | ((element)(z - below) < normal));
-            element overflowed = (mark[i] == lenient) & (y == infinity) & ((flipped & sign) == 0);
-            element right = z < infinity ? LB_RIGHT : LB_OVERFLOWED;
-            right = (z > infinity) | ((z == infinity) & no_z) ? LB_UNMEASURED : right;
-            element wrong = special ? LB_SPECIAL : LB_WRONG;
-            element found = differ ? (zeroed | overflowed ? LB_ALLOWED : wrong) : right;
-            element steps = flipped & sign ? y + z : y > z ? y - z : z - y;
-            steps = found == LB_WRONG ? steps : 0;
+            element floor_of_z = z - (side[i] & BELOW), y_nan = MASK(y > infinity);
+            element z_nan = MASK(z > infinity), same_sign = MASK((flipped & sign) == 0);
+            element differ = MASK(flipped != 0) & ~(y_nan & z_nan);
+            element special = y_nan | z_nan | MASK(floor_of_z >= infinity) | MASK((y | z) == 0);
+            element zeroed = MASK(y == 0) & MASK((flipped & sign_that_counts) == 0) &
+                             (MASK(z == 0) | MASK(floor_of_z < normal));
+            element excused = zeroed | (MASK(mark[i] == lenient) & MASK(y == infinity) & same_sign);
+            element no_z = z_nan | (MASK(z == infinity) & MASK(side[i] == NOT_FINITE));
+            element right = PICK(no_z, LB_UNMEASURED, MASK(z == infinity) & LB_OVERFLOWED);
+            element wrong = PICK(excused, LB_ALLOWED, PICK(special, LB_SPECIAL, LB_WRONG));
+            element steps = PICK(same_sign, PICK(MASK(y > z), y - z, z - y), y + z);
+            steps &= differ & ~excused & ~special;
             most = steps > most ? steps : most;
-            state[i] = (uint8_t)found;
+            state[i] = (uint8_t)PICK(differ, wrong, right);
         }
-        for (size_t i = 0; i < count && type->kind != LB_FLOAT; i++) {
-            element y = got[i] ^ sign, z = want[i] ^ sign, steps = y > z ? y - z : z - y;
-            element found = y == z ? LB_RIGHT : mark[i] == lenient ? LB_ALLOWED : LB_WRONG;
-            found = mark[i] == LB_REFUSED ? LB_IGNORED : found;
-            steps = found == LB_WRONG ? steps : 0;
+        for (size_t i = 0, end = type->kind == LB_FLOAT ? 0 : count; i < end; i++) {
+            element y = got[i] ^ sign, z = want[i] ^ sign;
+            element excused = MASK(mark[i] == lenient), refused = MASK(mark[i] == LB_REFUSED);
+            element steps = PICK(MASK(y > z), y - z, z - y) & ~excused & ~refused;
             most = steps > most ? steps : most;
-            state[i] = (uint8_t)found;
+            state[i] = (uint8_t)PICK(refused, LB_IGNORED,
+                                     MASK(y != z) & PICK(excused, LB_ALLOWED, LB_WRONG));
         }
         out->max_steps = most;
     });
@@ -364,7 +366,7 @@ static bool take_census(const lb_judge *judge, const lb_block *block, uint8_t *s
         return true;
     }
     comparison found = {0};
-    if (!judge->rule || !is_plainly_right(type, block))
+    if (!is_plainly_right(type, block))
         found = compare(type, block->got, truth->want, count);
     uint64_t without_z = found.want_nan + (judge->rule ? found.want_infinite : 0);
     bool excusable = judge->excuses_range || judge->terms->contract.flush_outputs;

@@ -5,7 +5,7 @@
 #include "engine/judge.h"
 
 typedef enum {
-    LB_RIGHT,
+    LB_RIGHT = 0,
     LB_WRONG,
     LB_OVERFLOWED, /* rightly infinite for a finite z, so its error is 0. These three are measured.
                     */

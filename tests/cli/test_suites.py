@@ -47,8 +47,8 @@ class Shipped(Case):
                 r"below +0x03ff", r"above +0x0400", r"  a tie",
                 r"3510 +0x0000 .*1024 steps"],
             "round --type f16 -2.5": [r"want +0xc200", "  a tie"],
-            "div --type i8 -7 2 -128 -1": [r"want +0xfc", "not a tie",
-                                         "status inner"],
+            "div --type i8 -7 2 -128 -1": [
+                r"want +0xfc", "not a tie", "status inner"],
             "div --type c64 1 2 3 4": [r"\(re\) +0.44", r"\(im\) +0.08"],
             "layout --type f16 --pattern nz --shape 16x31 1,16": [
                 r"stride +\(\(16, 256\), \(1, 256\)\)", "offset 272"],
