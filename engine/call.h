@@ -16,7 +16,8 @@ typedef struct {
     const struct lb_op *op;
     lb_params params;
     lb_operand operand[LB_OPERANDS];
-    int64_t count; /* output elements to compute */
+    int64_t count;     /* output elements to compute */
+    uint64_t position; /* of the first of them, in the case */
 } lb_call;
 
 /* Where a call's buffers go. Zeroed, they are distinct and 64-byte aligned. */

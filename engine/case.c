@@ -55,7 +55,10 @@ static bool check_row(const lb_case *c, size_t index, lb_error *error) {
     bool built_in = row->kernel.kind == LB_BUILT_IN;
     bool may_refuse = built_in && lb_op_has_family(c->op, row->kernel.family) &&
                       (pins(terms, LB_INVALID) || c->form == LB_REFUSED_AT_ONCE);
-    if (may_refuse ||
+    if (c->has_call && !lb_kernel_in_process(&row->kernel))
+        return lb_fail(error,
+                       "\"call\" is about buffers, which a command or a dump does not share");
+    if (may_refuse || row->skip ||
         lb_kernel_accepts(&row->kernel, c->op, &c->params, &c->fields.placement, error))
         return true;
     /* Misalignment that comes from an overlap is refused for the overlap anyway. */

@@ -18,7 +18,14 @@ lb_runner *lb_runner_new(const lb_case *c, const lb_oracle_options *options, lb_
     judged.to = lb_judged_type(c, judged.to);
     runner->oracle = lb_oracle_new(runner->reference, &judged);
     lb_axis_make(c->op->axis, &runner->axis);
-    bool complete = runner->oracle;
+    size_t room = lb_span_size(c) < c->count ? lb_span_size(c) : c->count;
+    room = (room / LB_BLOCK + 1) * LB_BLOCK;
+    for (int i = 0; i < LB_MAX_INPUTS; i++)
+        runner->in[i] = aligned_alloc(64, room * lb_types[c->params.type].size);
+    runner->divisors = malloc(room * sizeof(uint64_t));
+    runner->refused = malloc(room);
+    bool complete =
+        runner->oracle && runner->in[0] && runner->in[1] && runner->divisors && runner->refused;
     for (size_t k = 0; k < c->row_count; k++) {
         lb_tally *tally = runner->tally[k] = lb_tally_new();
         complete &= tally != NULL;
@@ -41,6 +48,10 @@ void lb_runner_free(lb_runner *runner) {
         lb_watch_free(&runner->watch[k]);
         free(runner->tally[k]);
     }
+    free(runner->in[0]);
+    free(runner->in[1]);
+    free(runner->divisors);
+    free(runner->refused);
     lb_oracle_free(runner->oracle);
     free(runner);
 }

@@ -13,12 +13,12 @@ typedef struct {
     bool mpfr_only; /* no screens */
 } lb_oracle_options;
 
-enum { LB_SPAN = 4 * LB_BLOCK }; /* elements in a streamed call */
-
 /* What a worker keeps for a case from one chunk to the next. */
 typedef struct {
     lb_truth truth, audit;
-    _Alignas(64) lb_value in[LB_MAX_INPUTS][LB_SPAN]; /* room for the widest type */
+    void *in[LB_MAX_INPUTS]; /* room for a span, or a block if that is more */
+    void *divisors;
+    uint8_t *refused;
     const lb_case *c;
     lb_oracle_options options;
     const lb_reference *reference;
@@ -41,6 +41,10 @@ void lb_runner_free(lb_runner *runner);
 /* Leaves each row's results, or why it stopped, in its tally. */
 void lb_run_chunk(lb_runner *runner, uint64_t chunk, lb_row_set rows);
 
+/* Calls one row's kernel on each of some inputs alone, so that its pulse names the one that kills
+ * it. */
+void lb_probe(lb_runner *runner, size_t row, uint64_t first, uint64_t count);
+
 /* The rest is for the files that chunk.c hands the work to. */
 
 static inline bool lb_row_runs(const lb_runner *runner, size_t row) {
@@ -57,13 +61,23 @@ bool lb_judge_rows(lb_runner *runner, lb_block block, const void *const *outputs
 bool lb_run_stream(lb_runner *runner, lb_error *error);
 bool lb_run_whole(lb_runner *runner, lb_error *error);
 
+/* The block of a one-call case's outputs that starts at `first`, with its inputs and its truth. */
+bool lb_whole_block(lb_runner *runner, const lb_call *call, uint64_t first, lb_block *block,
+                    lb_error *error);
+
+/* After a command has failed on these inputs: adds the guilty one to the row's note. */
+void lb_narrow_program(lb_runner *runner, size_t row, const void *const *in, size_t count);
+
+static inline bool lb_has_no_quotient(const lb_type_info *type, uint64_t a, uint64_t b) {
+    return b == 0 || (type->sign && a == type->sign && b == type->all_ones);
+}
+
 /* A one-dimensional call on `count` elements of each input. */
 lb_call lb_vector_call(const lb_case *c, const void *const *in, size_t count);
 
 enum { LB_SMALL_CASE = 4096 };
 
 /* Runs a small case's inputs again at other lengths and lanes, and on Div's other paths. */
-bool lb_repeat(lb_runner *runner, size_t row, const void *const *in, const void *results,
-               lb_error *error);
+bool lb_repeat(lb_runner *runner, size_t row, const lb_block *first, lb_error *error);
 
 #endif

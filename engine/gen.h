@@ -4,6 +4,7 @@
 
 #include "core/arena.h"
 #include "engine/ops.h"
+#include "io/array_file.h"
 
 enum { LB_MAX_INPUTS_LOG2 = 40 }; /* in one generator */
 
@@ -18,8 +19,10 @@ struct lb_gen {
     /* Each kind uses some of these. */
     uint64_t start; /* the first bits or rank, or the random stream's key */
     uint64_t each;  /* values in a binade, or copies of each value */
-    uint64_t low, high;
+    uint64_t low, high, avoid;
+    bool avoids;
     const lb_value *values;
+    const lb_array_file *file;
     const lb_gen *const *parts;
     const uint64_t *part_ends;
     size_t part_count;
@@ -56,6 +59,9 @@ const lb_gen *lb_gen_stretch(lb_gen_source *source, const lb_gen *gen, uint64_t 
 const lb_gen *lb_gen_edges(lb_gen_source *source, lb_error *error);
 const lb_gen *lb_gen_uniform(lb_gen_source *source, uint64_t low, uint64_t high, uint64_t count,
                              lb_error *error);
+/* The same, but an integer that equals *avoid is drawn again; the range must hold another. */
+const lb_gen *lb_gen_uniform_without(lb_gen_source *source, uint64_t low, uint64_t high,
+                                     uint64_t count, const uint64_t *avoid, lb_error *error);
 const lb_gen *lb_gen_random_bits(lb_gen_source *source, uint64_t count, lb_error *error);
 const lb_gen *lb_gen_per_binade(lb_gen_source *source, uint64_t each, lb_error *error);
 /* For an op with two inputs, the generators of the two operands make pairs. */

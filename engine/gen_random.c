@@ -55,7 +55,9 @@ static void fill_uniform(const lb_gen *gen, uint64_t first, size_t count, void *
     for (size_t i = 0; i < p.count; i++) {
         uint64_t state = lb_random(gen->start, p.first + i), rank;
         if (p.type->kind == LB_INTEGER) {
-            rank = least + lb_draw_below(&state, greatest - least + 1);
+            do
+                rank = least + lb_draw_below(&state, greatest - least + 1);
+            while (gen->avoids && lb_unrank(p.type, rank) == gen->avoid);
         } else {
             double share = (double)(state >> 11) * 0x1p-53;
             rank = lb_rank(p.type, lb_nearest_float(p.type, low * (1 - share) + high * share));
@@ -67,13 +69,24 @@ static void fill_uniform(const lb_gen *gen, uint64_t first, size_t count, void *
 
 const lb_gen *lb_gen_uniform(lb_gen_source *source, uint64_t low, uint64_t high, uint64_t count,
                              lb_error *error) {
+    return lb_gen_uniform_without(source, low, high, count, NULL, error);
+}
+
+const lb_gen *lb_gen_uniform_without(lb_gen_source *source, uint64_t low, uint64_t high,
+                                     uint64_t count, const uint64_t *avoid, lb_error *error) {
     const lb_type_info *type = lb_part_of(source->params.type);
     if (!lb_is_finite(type, low) || !lb_is_finite(type, high))
         lb_error_set(error, "both ends must be finite");
     else if (lb_rank(type, low) > lb_rank(type, high))
         lb_error_set(error, "the generator is empty: its low end is above its high end");
     else
-        return keep(source, "uniform", (lb_gen){.fill = fill_uniform, .low = low, .high = high},
+        return keep(source, "uniform",
+                    (lb_gen){.fill = fill_uniform,
+                             .low = low,
+                             .high = high,
+                             .avoids = avoid,
+                             .avoid = avoid ? *avoid : 0,
+                             .id = avoid ? ~*avoid : 0},
                     count, error);
     return NULL;
 }

@@ -70,7 +70,7 @@ bool lb_kernel_accepts(const lb_kernel *kernel, const lb_op *op, const lb_params
                        const lb_placement *placement, lb_error *error) {
     if (kernel->kind == LB_BUILT_IN)
         return lb_builtin_accepts(op, kernel->family, params, placement, error);
-    return kernel->kind == LB_PLUGIN || lb_symbol_accepts(op, params, error);
+    return kernel->kind != LB_SYMBOL || lb_symbol_accepts(kernel->abi, op, params, error);
 }
 
 static bool same_text(const char *a, const char *b) {
@@ -173,7 +173,7 @@ static int call_plugin(const loaded *it, const lb_call *call, char *message) {
     return it->plugin->run(it->state, &given);
 }
 
-bool lb_kernel_call(const lb_kernel *kernel, const lb_call *call, lb_reply *reply,
+bool lb_kernel_call(const lb_kernel *kernel, const lb_call *call, lb_path *scratch, lb_reply *reply,
                     lb_error *error) {
     reply->status = LB_PLUGIN_OK;
     reply->message[0] = '\0';
@@ -181,11 +181,20 @@ bool lb_kernel_call(const lb_kernel *kernel, const lb_call *call, lb_reply *repl
         reply->status = (int)call->op->builtin(kernel->family, call);
         return true;
     }
+    if (kernel->kind == LB_COMMAND)
+        return lb_command_call(kernel, call, scratch, reply, error);
+    if (kernel->kind == LB_DUMP) {
+        reply->status = (int)kernel->recorded;
+        return kernel->recorded != LB_OK ||
+               call->position + (uint64_t)call->count > kernel->file->count ||
+               lb_array_read(kernel->file, call->position, (size_t)call->count,
+                             call->operand[LB_OUT].data, error);
+    }
     const loaded *it = load(kernel, error);
     if (!it)
         return false;
     if (!it->plugin)
-        lb_symbol_call(it->function, call);
+        lb_symbol_call(it->function, kernel->abi, call, reply);
     else if (it->setup.status != LB_PLUGIN_OK)
         *reply = it->setup;
     else

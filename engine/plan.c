@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
-enum { LEAST_CHUNK = 1 << 12, MOST_CHUNK = 1 << 24, CHUNKS_WANTED = 256 };
+enum { USUAL_SPAN = 1 << 13, LEAST_CHUNK = 1 << 12, MOST_CHUNK = 1 << 24, CHUNKS_WANTED = 256 };
 
 bool lb_plan_add(lb_plan *plan, const lb_case *c, lb_error *error) {
     lb_case *kept = lb_arena_alloc(&plan->arena, 1, sizeof *kept);
@@ -38,14 +38,14 @@ bool lb_plan_order(lb_plan *plan, size_t first, lb_error *error) {
 /* What was known of the case's own kernels, or of their refusals, says nothing about another. */
 static bool replace_kernel(lb_plan *plan, lb_case *c, const lb_kernel *kernel, lb_error *error) {
     lb_row *row = &c->rows[0];
-    *row = (lb_row){.kernel = *kernel, .terms = c->terms};
+    *row = (lb_row){.kernel = *kernel, .terms = c->terms, .skip = c->foreign_op ? row->skip : NULL};
     row->terms.known = NULL;
     row->terms.has_known_count = false;
     row->terms.has_status &= row->terms.status != LB_INVALID || c->form != LB_ACCEPTED;
     c->row_count = 1;
     lb_error why;
     bool lacks_op = kernel->kind == LB_BUILT_IN && !lb_op_has_family(c->op, kernel->family);
-    if ((c->form != LB_ACCEPTED && !lacks_op) ||
+    if (row->skip || (c->form != LB_ACCEPTED && !lacks_op) ||
         lb_kernel_accepts(kernel, c->op, &c->params, &c->fields.placement, &why))
         return true;
     row->skip = lb_arena_print(&plan->arena, "%s", why.message);
@@ -97,11 +97,20 @@ bool lb_plan_select(lb_plan *plan, const lb_selection *selection, lb_error *erro
     return true;
 }
 
+size_t lb_span_size(const lb_case *c) {
+    size_t span = 0;
+    for (size_t k = 0; k < c->row_count; k++)
+        if (c->rows[k].kernel.batch && (!span || c->rows[k].kernel.batch < span))
+            span = c->rows[k].kernel.batch;
+    return span ? span : USUAL_SPAN;
+}
+
 uint64_t lb_chunk_size(const lb_case *c) {
     if (c->one_call)
         return c->count ? c->count : 1;
     uint64_t size = LEAST_CHUNK;
-    while (size < MOST_CHUNK && size * CHUNKS_WANTED < c->count)
+    while (size < MOST_CHUNK && (size * CHUNKS_WANTED < c->count ||
+                                 (lb_span_size(c) > USUAL_SPAN && size < lb_span_size(c))))
         size *= 2;
     return size;
 }

@@ -45,8 +45,9 @@ typedef struct {
 
 typedef struct {
     const char *suite, *name;
-    const char *where; /* file:line */
-    bool nightly;
+    const char *where;                     /* file:line */
+    const char *foreign_op, *foreign_type; /* of a table's row that is always skipped */
+    bool nightly, has_call;
     const lb_op *op;
     lb_params params;
     lb_input input[LB_MAX_INPUTS];
@@ -91,7 +92,9 @@ typedef struct {
 /* Drops the cases that are not selected. Fails if none is left, or a filter matches nothing. */
 bool lb_plan_select(lb_plan *plan, const lb_selection *selection, lb_error *error);
 
-/* Chunks are cut by a case's size alone, so they are the same in every run. */
+/* The most elements in one call of a case that streams its inputs. */
+size_t lb_span_size(const lb_case *c);
+/* Chunks are cut by a case's size and its span alone, so they are the same in every run. */
 uint64_t lb_chunk_size(const lb_case *c);
 uint64_t lb_chunk_count(const lb_case *c);
 

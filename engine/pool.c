@@ -60,6 +60,7 @@ static bool finish_chunk(pool *p, lb_task task, lb_error *error) {
 static bool assign(pool *p, lb_worker *worker, lb_task task, lb_error *error) {
     const lb_case *c = p->plan->cases[task.case_index];
     task.rows = 0;
+    task.probe_count = 0;
     for (size_t k = 0; k < c->row_count; k++) {
         const lb_tally *tally = p->cases[task.case_index].rows[k].tally;
         if (tally->stop == LB_RUNNING || task.chunk < tally->stopped.position / lb_chunk_size(c))
@@ -70,8 +71,25 @@ static bool assign(pool *p, lb_worker *worker, lb_task task, lb_error *error) {
     return lb_worker_give(worker, p->plan, &p->options->oracle, task, error);
 }
 
+/* Whether one of the case's kernels already has as many calls under way as its `jobs` allows. */
+static bool must_wait(const pool *p, const lb_case *c) {
+    for (size_t k = 0; k < c->row_count; k++) {
+        const lb_kernel *kernel = &c->rows[k].kernel;
+        size_t running = 0;
+        for (int i = 0; kernel->jobs && i < p->options->jobs; i++) {
+            const lb_case *other = p->plan->cases[p->workers[i].task.case_index];
+            for (size_t j = 0; p->workers[i].busy && j < other->row_count; j++)
+                running += strcmp(other->rows[j].kernel.label, kernel->label) == 0;
+        }
+        if (kernel->jobs && running >= kernel->jobs)
+            return true;
+    }
+    return false;
+}
+
 static bool feed(pool *p, lb_worker *worker, lb_error *error) {
-    while (!worker->busy && p->next.case_index < p->plan->count) {
+    while (!worker->busy && p->next.case_index < p->plan->count &&
+           !must_wait(p, p->plan->cases[p->next.case_index])) {
         lb_task task = p->next;
         p->progress.current = p->plan->cases[task.case_index];
         if (++p->next.chunk == lb_chunk_count(p->progress.current))
@@ -97,8 +115,9 @@ static void describe_loss(const pool *p, const lb_case *c, const lb_pulse *pulse
                   lb_format_inputs(c->params.type, c->op->inputs, pulse->in).text);
 }
 
-/* Stops the row whose kernel was running, and gives the chunk to a new worker for the others. A
- * death outside a call cannot be laid on one kernel, so it is an error for them all. */
+/* Stops the row whose kernel was running, probes for the guilty input, and then runs the chunk
+ * again for the other rows. A death outside a call cannot be laid on one kernel, so it is an error
+ * for them all. */
 static bool recover(pool *p, lb_worker *worker, bool timed_out, lb_error *error) {
     lb_task task = worker->task;
     const lb_case *c = p->plan->cases[task.case_index];
@@ -108,6 +127,12 @@ static bool recover(pool *p, lb_worker *worker, bool timed_out, lb_error *error)
     describe_loss(p, c, &pulse, timed_out, lb_worker_end(worker, timed_out ? 0 : 1), why,
                   sizeof why);
     bool in_call = pulse.beat % 2 && pulse.row < c->row_count && task.rows >> pulse.row & 1;
+    lb_tally *tally = in_call ? p->cases[task.case_index].rows[pulse.row].tally : NULL;
+    if (task.probe_count) {
+        if (tally && tally->stopped.position == task.chunk * lb_chunk_size(c))
+            lb_tally_blame(tally, lb_format_inputs(c->params.type, c->op->inputs, pulse.in).text);
+        return assign(p, worker, task, error);
+    }
     for (size_t k = 0; k < c->row_count; k++)
         if (task.rows >> k & 1 && (!in_call || k == pulse.row))
             lb_tally_stop(p->cases[task.case_index].rows[k].tally,
@@ -115,7 +140,13 @@ static bool recover(pool *p, lb_worker *worker, bool timed_out, lb_error *error)
                           : timed_out ? LB_TIMED_OUT
                                       : LB_CRASHED,
                           task.chunk * lb_chunk_size(c), why);
-    return assign(p, worker, task, error);
+    if (!tally || pulse.count < 2 || !lb_op_reference(c->op, c->params.type) ||
+        c->form != LB_ACCEPTED || !lb_kernel_in_process(&c->rows[pulse.row].kernel))
+        return assign(p, worker, task, error);
+    task.rows = (lb_row_set)1 << pulse.row;
+    task.probe_first = pulse.position;
+    task.probe_count = (uint64_t)pulse.count;
+    return lb_worker_give(worker, p->plan, &p->options->oracle, task, error);
 }
 
 /* Nothing is merged until the whole answer is here, since a lost chunk is run again. */
@@ -128,10 +159,12 @@ static bool collect(pool *p, lb_worker *worker, lb_error *error) {
         if (task.rows >> k & 1 && !lb_worker_receive(worker, p->received[k]))
             return recover(p, worker, false, error);
     }
+    worker->busy = false;
+    if (task.probe_count) /* no input does it alone */
+        return assign(p, worker, task, error);
     for (size_t k = 0; k < rows; k++)
         if (task.rows >> k & 1)
             lb_tally_merge(p->cases[task.case_index].rows[k].tally, p->received[k]);
-    worker->busy = false;
     return finish_chunk(p, task, error);
 }
 

@@ -13,6 +13,7 @@ enum {
 typedef struct {
     lb_runner *runner;
     size_t row, count;
+    uint64_t position;
     const void *const *in;
     lb_value results[LB_SMALL_CASE]; /* of the first call, packed */
     lb_value copies[LB_MAX_INPUTS][LONGEST];
@@ -52,9 +53,12 @@ static void check(repeats *r, const lb_call *call, size_t first, size_t step, co
     const lb_case *c = r->runner->c;
     const lb_type_info *part = lb_part_of(c->params.to);
     size_t size = lb_types[c->params.to].size, count = (size_t)call->count;
+    if (count > lb_span_size(c))
+        return;
     lb_placement placement = c->fields.placement;
     placement.in_place &= step == 1;
-    const char *out = lb_watch_call(&r->runner->watch[r->row], call, &placement, LB_OK, first);
+    const char *out =
+        lb_watch_call(&r->runner->watch[r->row], call, &placement, LB_OK, r->position + first);
     const char *before = (const char *)r->results + first * size;
     if (!out || (memcmp(out, before, size) == 0 &&
                  memcmp(out + size, step ? before + size : out, (count - 1) * size) == 0))
@@ -72,7 +76,7 @@ static void check(repeats *r, const lb_call *call, size_t first, size_t step, co
         lb_value in[LB_MAX_INPUTS];
         for (int k = 0; k < c->op->inputs; k++)
             in[k] = lb_load(c->params.type, r->in[k], index);
-        lb_tally_break(r->runner->tally[r->row], index,
+        lb_tally_break(r->runner->tally[r->row], r->position + index,
                        "input %s gave %s, but %s as element %zu of %zu%s",
                        lb_format_inputs(c->params.type, c->op->inputs, in).text,
                        lb_format_result(c->params.to, was).text,
@@ -108,11 +112,15 @@ static void check_paths(repeats *r, size_t index) {
     check(r, &call, index, 0, " with both operands broadcast");
 }
 
-bool lb_repeat(lb_runner *runner, size_t row, const void *const *in, const void *results,
-               lb_error *error) {
+bool lb_repeat(lb_runner *runner, size_t row, const lb_block *first_call, lb_error *error) {
     const lb_case *c = runner->c;
-    repeats r = {.runner = runner, .row = row, .count = c->count, .in = in, .error = error};
-    memcpy(r.results, results, r.count * lb_types[c->params.to].size);
+    repeats r = {.runner = runner,
+                 .row = row,
+                 .count = first_call->count,
+                 .position = first_call->position,
+                 .in = first_call->in,
+                 .error = error};
+    memcpy(r.results, first_call->got, r.count * lb_types[c->params.to].size);
     runner->watch[row].repeating = true;
     /* Pieces of every length put each input in tails, and among different neighbours. */
     for (size_t length = 1; length <= LONGEST && length < r.count; length++)

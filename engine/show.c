@@ -38,7 +38,7 @@ static void print_shell_word(FILE *out, const char *word) {
 }
 
 static void print_kernel_flags(FILE *out, const lb_kernel *kernel) {
-    if (kernel->kind == LB_BUILT_IN)
+    if (kernel->kind != LB_SYMBOL && kernel->kind != LB_PLUGIN)
         return;
     fputs(kernel->kind == LB_PLUGIN ? " --kernel plugin:" : " --lib ", out);
     print_shell_word(out, kernel->library);
@@ -46,6 +46,8 @@ static void print_kernel_flags(FILE *out, const lb_kernel *kernel) {
         fputs(kernel->kind == LB_PLUGIN ? ":" : " --symbol ", out);
         print_shell_word(out, kernel->name);
     }
+    if (kernel->abi != LB_SCALAR_ABI)
+        fprintf(out, " --abi %s", lb_abi_names[kernel->abi]);
 }
 
 char *lb_replay_command(const lb_result *result, const lb_sample *sample) {

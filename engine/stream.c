@@ -24,7 +24,7 @@ static bool set_refused_apart(lb_runner *runner, const void *const *in, uint64_t
                               size_t count, void *divisors) {
     const lb_case *c = runner->c;
     const lb_type_info *type = &lb_types[c->params.type];
-    uint8_t refused[LB_SPAN];
+    uint8_t *refused = runner->refused;
     if (runner->reference != &lb_ref_div_integer || !mark_refused(type, in, count, refused))
         return false;
     memcpy(divisors, in[1], count * type->size);
@@ -53,19 +53,21 @@ static bool run_span(lb_runner *runner, uint64_t position, size_t count, lb_erro
     const void *in[LB_MAX_INPUTS] = {runner->in[0], runner->in[1]}, *outputs[LB_MAX_KERNELS] = {0};
     for (int i = 0; i < c->op->inputs; i++)
         lb_gen_fill(c->input[i].gen, position, count, runner->in[i]);
-    uint64_t divisors[LB_SPAN];
     const void *given[LB_MAX_INPUTS] = {in[0], in[1]};
-    if (set_refused_apart(runner, in, position, count, divisors))
-        given[1] = divisors;
+    if (set_refused_apart(runner, in, position, count, runner->divisors))
+        given[1] = runner->divisors;
 
     lb_call call = lb_vector_call(c, given, count);
     bool any = false;
     for (size_t k = 0; k < c->row_count; k++) {
         bool refuses = refuses_the_case(&c->rows[k]);
-        if (lb_row_runs(runner, k) && (!refuses || position == 0))
+        bool ran = lb_row_runs(runner, k) && (!refuses || position == 0);
+        if (ran)
             outputs[k] = lb_watch_call(&runner->watch[k], &call, &c->fields.placement,
                                        refuses ? LB_INVALID : LB_OK, position);
         any |= outputs[k] != NULL;
+        if (ran && runner->tally[k]->stop == LB_CRASHED)
+            lb_narrow_program(runner, k, given, count);
     }
     for (size_t done = 0; any && done < count; done += LB_BLOCK) {
         lb_block block = {.position = position + done,
@@ -77,15 +79,18 @@ static bool run_span(lb_runner *runner, uint64_t position, size_t count, lb_erro
             return false;
     }
     for (size_t k = 0; k < c->row_count && c->count <= LB_SMALL_CASE; k++)
-        if (outputs[k] && !lb_repeat(runner, k, given, outputs[k], error))
+        if (outputs[k] && lb_kernel_in_process(&c->rows[k].kernel) &&
+            !lb_repeat(runner, k,
+                       &(lb_block){position, count, {given[0], given[1]}, outputs[k], NULL}, error))
             return false;
     return true;
 }
 
 bool lb_run_stream(lb_runner *runner, lb_error *error) {
-    for (uint64_t done = 0; done < runner->count; done += LB_SPAN) {
+    size_t span = lb_span_size(runner->c);
+    for (uint64_t done = 0; done < runner->count; done += span) {
         uint64_t left = runner->count - done;
-        if (!run_span(runner, runner->first + done, left < LB_SPAN ? left : LB_SPAN, error))
+        if (!run_span(runner, runner->first + done, left < span ? left : span, error))
             return false;
     }
     return true;

@@ -87,6 +87,10 @@ void lb_tally_stop(lb_tally *tally, lb_stop stop, uint64_t position, const char 
     lb_append(tally->stopped.text, sizeof tally->stopped.text, "%s", why);
 }
 
+void lb_tally_blame(lb_tally *tally, const char *input) {
+    lb_append(tally->stopped.text, sizeof tally->stopped.text, "; guilty input %s", input);
+}
+
 static void merge_list(lb_sample_list *into, size_t limit, const lb_sample_list *from) {
     for (size_t i = 0; i < from->count; i++)
         lb_list_offer(into, limit, &from->item[i]);

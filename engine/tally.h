@@ -43,7 +43,7 @@ typedef enum { LB_RUNNING, LB_SKIPPED, LB_GAVE_UP, LB_CRASHED, LB_TIMED_OUT, LB_
 /* Something that happened at a position. Of two, the earlier is kept. */
 typedef struct {
     uint64_t position;
-    char text[640]; /* empty if it has not happened */
+    char text[720]; /* empty if it has not happened */
 } lb_event;
 
 typedef struct {
@@ -85,5 +85,7 @@ void lb_region_offer(lb_region *region, const lb_sample *sample);
 /* A call that breaks the rules fails the row, which goes on. A stop ends it. */
 LB_PRINTF(3) void lb_tally_break(lb_tally *tally, uint64_t position, const char *format, ...);
 void lb_tally_stop(lb_tally *tally, lb_stop stop, uint64_t position, const char *why);
+/* Adds to a stop the input that brings it about by itself. */
+void lb_tally_blame(lb_tally *tally, const char *input);
 
 #endif

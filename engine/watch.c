@@ -173,6 +173,7 @@ static void announce(lb_watch *watch, const lb_call *call, uint64_t position) {
 static bool attempt(lb_watch *watch, const lb_call *call, const lb_placement *placement,
                     arena_map *map, lb_status expected, uint64_t position, int fill) {
     lb_call given = *call;
+    given.position = position;
     for (int i = 0; i < LB_OPERANDS; i++)
         given.operand[i].data = placement->null[i] ? NULL : map->base + map->operand[i].start;
     prepare(map->base, map, call, fill);
@@ -182,7 +183,7 @@ static bool attempt(lb_watch *watch, const lb_call *call, const lb_placement *pl
     lb_error error;
     uint64_t mode = lb_float_mode();
     atomic_fetch_add(&watch->pulse->beat, 1);
-    bool loaded = lb_kernel_call(watch->kernel, &given, &reply, &error);
+    bool loaded = lb_kernel_call(watch->kernel, &given, &watch->pulse->scratch, &reply, &error);
     atomic_fetch_add(&watch->pulse->beat, 1);
     if (lb_float_mode() != mode) {
         lb_float_mode_reset();
@@ -190,6 +191,10 @@ static bool attempt(lb_watch *watch, const lb_call *call, const lb_placement *pl
     }
     if (!loaded) {
         lb_tally_stop(watch->tally, LB_ERRED, position, error.message);
+        return false;
+    }
+    if (reply.status == LB_PROGRAM_FAILED && watch->kernel->kind == LB_COMMAND) {
+        lb_tally_stop(watch->tally, LB_CRASHED, position, reply.message);
         return false;
     }
     if (reply.status == LB_PLUGIN_UNSUPPORTED || reply.status == LB_PLUGIN_ERROR) {
@@ -233,7 +238,8 @@ static const void *check_written(lb_watch *watch, const lb_call *call,
     lb_type type = call->operand[LB_OUT].type;
     size_t size = lb_part_of(type)->size, bytes = map->writable.end - map->writable.start;
     const char *out = map->base + map->writable.start;
-    if (placement->in_place || !holds_fill(out, size, bytes / size))
+    if (placement->in_place || !lb_kernel_in_process(watch->kernel) ||
+        !holds_fill(out, size, bytes / size))
         return out;
     if (bytes > watch->saved_bytes) {
         free(watch->saved);

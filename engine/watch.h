@@ -16,6 +16,7 @@ typedef struct {
     uint64_t position;
     int64_t count;
     lb_value in[LB_MAX_INPUTS]; /* the call's first inputs */
+    lb_path scratch;            /* the folder of its commands, for the parent to remove */
 } lb_pulse;
 
 typedef struct {

@@ -22,31 +22,34 @@ static void layout_truth(lb_runner *runner, const lb_call *call, const lb_tiling
     block->truth = truth;
 }
 
-static bool judge_outputs(lb_runner *runner, const lb_call *call, const lb_tiling *tiling,
-                          const void *const *outputs, lb_error *error) {
+bool lb_whole_block(lb_runner *runner, const lb_call *call, uint64_t first, lb_block *block,
+                    lb_error *error) {
     const lb_case *c = runner->c;
-    for (uint64_t done = 0; done < c->count; done += LB_BLOCK) {
-        lb_block block = {.position = done,
-                          .count = c->count - done < LB_BLOCK ? c->count - done : LB_BLOCK,
-                          .in = {runner->in[0], runner->in[1]}};
-        for (int i = 0; i < c->op->inputs && !tiling; i++)
-            lb_broadcast_gather(c->params.type, call->operand[i].data, &call->operand[i].shape,
-                                &c->shape, done, block.count, runner->in[i]);
-        if (tiling)
-            layout_truth(runner, call, tiling, &block);
-        else if (!lb_find_truth(runner, &block, error))
+    *block = (lb_block){.position = first,
+                        .count = c->count - first < LB_BLOCK ? c->count - first : LB_BLOCK,
+                        .in = {runner->in[0], runner->in[1]}};
+    if (c->op->fields & LB_LAYOUT_FIELDS) {
+        lb_tiling tiling;
+        if (!lb_tiling_make(&c->params, &c->input[0].shape, &tiling, error))
             return false;
-        if (!lb_judge_rows(runner, block, outputs, done, error))
-            return false;
+        layout_truth(runner, call, &tiling, block);
+        return true;
     }
-    return true;
+    for (int i = 0; i < c->op->inputs; i++)
+        lb_broadcast_gather(c->params.type, call->operand[i].data, &call->operand[i].shape,
+                            &c->shape, first, block->count, runner->in[i]);
+    return lb_find_truth(runner, block, error);
 }
 
-/* Why a kernel that only maps rows of elements cannot take this call; null if it can. */
-static const char *beyond_plain_kernel(const lb_case *c, lb_status status) {
+/* Why a kernel with no status cannot take this call; null if it can. */
+static const char *beyond_plain_kernel(const lb_case *c, const lb_kernel *kernel,
+                                       lb_status status) {
     if (status != LB_OK)
         return "the call must be refused, and the kernel cannot return a status";
-    for (int i = 0; i < c->op->inputs; i++)
+    bool has_shapes =
+        kernel->kind == LB_DUMP ||
+        (kernel->kind == LB_COMMAND && (kernel->npy || lb_command_mentions(kernel, "{shape")));
+    for (int i = 0; i < c->op->inputs && !has_shapes && c->op->inputs > 1; i++)
         if (lb_shape_count(&c->input[i].shape) != lb_shape_count(&c->shape))
             return "the call broadcasts, and the kernel takes no shapes";
     return NULL;
@@ -63,8 +66,9 @@ static bool run_call(lb_runner *runner, const lb_call *call, lb_error *error) {
     bool any = false;
     for (size_t k = 0; k < c->row_count; k++) {
         const lb_row *row = &c->rows[k];
-        const char *why =
-            lb_kernel_has_status(&row->kernel) ? NULL : beyond_plain_kernel(c, status);
+        const char *why = lb_kernel_has_status(&row->kernel)
+                              ? NULL
+                              : beyond_plain_kernel(c, &row->kernel, status);
         if (why)
             lb_tally_stop(runner->tally[k], LB_SKIPPED, 0, why);
         if (!lb_row_runs(runner, k))
@@ -78,7 +82,13 @@ static bool run_call(lb_runner *runner, const lb_call *call, lb_error *error) {
         watch->free_padding = NULL;
         any |= outputs[k] != NULL;
     }
-    return !any || judge_outputs(runner, call, tiled ? &tiling : NULL, outputs, error);
+    for (uint64_t done = 0; any && done < c->count; done += LB_BLOCK) {
+        lb_block block;
+        if (!lb_whole_block(runner, call, done, &block, error) ||
+            !lb_judge_rows(runner, block, outputs, done, error))
+            return false;
+    }
+    return true;
 }
 
 bool lb_run_whole(lb_runner *runner, lb_error *error) {

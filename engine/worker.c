@@ -71,7 +71,10 @@ static int serve(int socket, lb_pulse *pulse, const lb_plan *plan,
             if (!(runner = lb_runner_new(c, options, pulse)))
                 return ENOMEM;
         }
-        lb_run_chunk(runner, task.chunk, task.rows);
+        if (task.probe_count)
+            lb_probe(runner, (size_t)__builtin_ctz(task.rows), task.probe_first, task.probe_count);
+        else
+            lb_run_chunk(runner, task.chunk, task.rows);
         for (size_t k = 0; k < c->row_count; k++)
             if (task.rows >> k & 1 &&
                 !transfer(socket, runner->tally[k], lb_tally_bytes(runner->tally[k]->region_count),
@@ -151,6 +154,9 @@ int lb_worker_end(lb_worker *worker, double patience) {
     kill(worker->pid, SIGKILL);
     while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR)
         continue;
+    lb_error ignored;
+    if (*worker->pulse->scratch.text)
+        lb_remove_tree(worker->pulse->scratch.text, &ignored);
     close(worker->socket);
     munmap(worker->pulse, sizeof *worker->pulse);
     *worker = (lb_worker){0};

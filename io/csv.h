@@ -27,16 +27,40 @@ bool lb_csv_close(lb_csv_writer *csv, lb_error *error);
 /* Whether a text cell gets the apostrophe. */
 bool lb_csv_needs_guard(const char *text);
 
-/* A whole file, whose first row names the columns. */
+enum { LB_MAX_COLUMNS = 4096, LB_MAX_ROW_BYTES = 1 << 20 };
+
+typedef struct {
+    const char *const *cells;
+    size_t count;
+    size_t number, header; /* from 1, blank rows included; the header's is 0 if there is none */
+    char delimiter;
+} lb_csv_row;
+
+typedef bool lb_csv_row_function(void *context, const lb_csv_row *row, lb_error *error);
+
+/* Visits the header and the rows after it that are not blank. The header is the first row with one
+ * of `names`, which end with a null; without one, every row is visited. */
+bool lb_csv_scan(const char *path, const char *const *names, lb_csv_row_function *visit,
+                 void *context, lb_error *error);
+int lb_csv_column(const lb_csv_row *header, const char *name); /* -1 if absent */
+
+typedef struct {
+    const char **cells;
+    size_t number;
+} lb_table_line;
+
 typedef struct {
     lb_arena arena;
-    const char **cells;
-    size_t columns, rows; /* the header is not among the rows */
+    lb_table_line *lines; /* the header, then the rows */
+    size_t columns, rows;
+    char delimiter;
 } lb_table;
 
-/* The caller frees the table even on failure. */
-bool lb_table_read(lb_table *table, const char *folder, const char *name, lb_error *error);
+/* `key` is a column that the header must have. The caller frees the table even on failure. */
+bool lb_table_read(lb_table *table, const char *folder, const char *name, const char *key,
+                   lb_error *error);
 void lb_table_free(lb_table *table);
+size_t lb_table_line_of(const lb_table *table, size_t row);
 
 /* "" if there is no such column. */
 const char *lb_table_cell(const lb_table *table, size_t row, const char *column);

@@ -1,6 +1,7 @@
 #include "io/file.h"
 
 #include <errno.h>
+#include <ftw.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -36,4 +37,14 @@ bool lb_make_folder(const char *path, lb_error *error) {
         mkdir(part.text, 0777); /* a failure that matters shows below */
     }
     return mkdir(path, 0777) == 0 || errno == EEXIST || lb_fail_on_file(error, "create", path);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+bool lb_remove_tree(const char *path, lb_error *error) {
+    return nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT ||
+           lb_fail_on_file(error, "remove", path);
 }

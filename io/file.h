@@ -22,5 +22,7 @@ bool lb_file_close(FILE *file, const char *path, lb_error *error);
 
 /* Makes the folder and those above it, where they are missing. */
 bool lb_make_folder(const char *path, lb_error *error);
+/* Removes a folder of our own making with all that is in it, if it is there. */
+bool lb_remove_tree(const char *path, lb_error *error);
 
 #endif

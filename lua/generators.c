@@ -23,6 +23,7 @@ typedef enum {
     PER_BINADE,
     TIES,
     FN,
+    FROM_FILE,
     CONCAT,
     CROSS,
     TENSOR
@@ -44,7 +45,8 @@ static const struct {
     [PER_BINADE] = {"gen.per_binade", "n"},
     [TIES] = {"gen.ties", "n"},
     [FN] = {"gen.fn", "nf"},
-    [CONCAT] = {"gen.concat", NULL}, /* any number of generators */
+    [FROM_FILE] = {"gen.file", "vv"}, /* a path, and perhaps { column = name } */
+    [CONCAT] = {"gen.concat", NULL},  /* any number of generators */
     [CROSS] = {"gen.cross", "gg"},
     [TENSOR] = {"lb.tensor", "sg"},
 };
@@ -87,6 +89,8 @@ static void take_argument(lua_State *L, generator *g, int list, int index, char 
             lua_call(L, 1, 1);
             lua_rawseti(L, list, (lua_Integer)++g->items);
         }
+    } else if (lua_isnil(L, index)) {
+        lb_raise(L, "argument %d is nil", index);
     } else {
         append(L, g, list, index);
     }
@@ -104,6 +108,8 @@ static void take_argument(lua_State *L, generator *g, int list, int index, char 
 
 static int make(lua_State *L, kind which) {
     const char *codes = kinds[which].arguments;
+    if (which == FROM_FILE && lua_gettop(L) == 1)
+        lua_newtable(L);
     int given = lua_gettop(L);
     lb_enter(L, kinds[which].name);
     if (codes && (size_t)given != strlen(codes))
@@ -198,6 +204,15 @@ static const lb_gen *build_leaf(lua_State *L, const generator *g, int list, lb_g
             values[i] = value_at(L, list, i + 1, type, as_bits);
         return lb_gen_values(source, values, g->items, error);
     }
+    if (g->kind == FROM_FILE) {
+        const char *path = lb_suite_path(L, lb_to_text(L, lb_item(L, list, 1), "the path"));
+        int options = lb_item(L, list, 2);
+        lb_check_fields(L, options, "the options", (const char *[]){"column", NULL}, 0);
+        int at = lb_field(L, options, "column");
+        const lb_array_file *file = lb_open_operand(source->arena, path, type, source->operand,
+                                                    at ? lb_to_text(L, at, "column") : NULL, error);
+        return file ? lb_gen_file(source, file, false, error) : NULL;
+    }
     if (lb_types[type].kind == LB_COMPLEX &&
         (g->kind == ALL || g->kind == BIT_RANGE || g->kind == RANGE || g->kind == AROUND))
         lb_raise(L, "complex values have no order; use gen.uniform, gen.edges or gen.values");
@@ -281,6 +296,11 @@ static void read_operand(lua_State *L, int index, lb_gen_source *source, lb_inpu
     if (!input->is_tensor || lb_shape_count(&g->shape) == 0)
         return;
     lb_error error;
+    lb_require(L,
+               !input->gen->file ||
+                   lb_array_expect(input->gen->file, (uint64_t)lb_shape_count(&g->shape), &g->shape,
+                                   &error),
+               &error);
     input->gen = lb_gen_stretch(source, input->gen, 1, (uint64_t)lb_shape_count(&g->shape), &error);
     lb_require(L, input->gen, &error);
 }

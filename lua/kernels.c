@@ -1,4 +1,4 @@
-/* A case's `kernel` field, and the outside kernels: lb.symbol and lb.plugin. */
+/* A case's `kernel` field, and the outside kernels. */
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -6,12 +6,20 @@
 
 #define KERNEL "lastbit kernel"
 
-const char *lb_library_path(lua_State *L, const char *name) {
-    const char *beside = lua_pushfstring(L, "%s/%s", lb_loader_of(L)->folder, name);
-    bool is_there = *name != '/' && (strchr(name, '/') || access(beside, F_OK) == 0);
-    name = is_there ? lb_keep(L, beside) : name;
+const char *lb_suite_path(lua_State *L, const char *name) {
+    const char *path = lb_keep(L, lua_pushfstring(L, "%s/%s", lb_loader_of(L)->folder, name));
     lua_pop(L, 1);
-    return name;
+    return *name == '/' ? name : path;
+}
+
+/* A bare name that is not beside the suite is left to the system's search. */
+static const char *library_path(lua_State *L, const char *name) {
+    const char *beside = lb_suite_path(L, name);
+    return strchr(name, '/') || access(beside, F_OK) == 0 ? beside : name;
+}
+
+static const char *base_name(const char *path) {
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
 }
 
 static int by_text(const void *a, const void *b) {
@@ -37,38 +45,101 @@ static const char *const *read_plugin_options(lua_State *L, int table) {
     return options;
 }
 
-/* The library, then from `least` to `most` strings in all, then perhaps a table of options. */
-static lb_kernel *make(lua_State *L, lb_kernel_kind kind, int least, int most) {
-    int given = lua_gettop(L), table = given > 0 && lua_istable(L, given) ? given-- : 0, at;
-    if (given < least || given > most)
-        lb_raise(L, "it takes %d or %d strings, and then a table of options", least, most);
-    lb_kernel kernel = {.kind = kind,
-                        .library = lb_library_path(L, lb_to_text(L, 1, "the library"))};
-    kernel.name = given > 1 ? lb_to_text(L, 2, "the name") : NULL;
-    if (given > 2)
-        lb_to_choice(L, 3, "abi", (const char *[]){"scalar", NULL});
-    const char *slash = strrchr(kernel.library, '/');
-    kernel.label = kernel.name ? kernel.name : slash ? slash + 1 : kernel.library;
-    if (table)
-        lb_check_fields(L, table, "the options",
-                        (const char *[]){"label", kind == LB_PLUGIN ? "options" : NULL, NULL}, 0);
-    if (table && (at = lb_field(L, table, "label")))
-        kernel.label = lb_to_text(L, at, "label");
-    if (table && (at = lb_field(L, table, "options")))
-        kernel.options = read_plugin_options(L, at);
-    return memcpy(lb_new_object(L, KERNEL, sizeof kernel, 0), &kernel, sizeof kernel);
+#define COMMON_OPTIONS "label", "jobs", "batch"
+
+static void read_common_options(lua_State *L, int table, lb_kernel *kernel) {
+    int at;
+    if ((at = lb_field(L, table, "label")))
+        kernel->label = lb_to_text(L, at, "label");
+    if ((at = lb_field(L, table, "jobs")))
+        kernel->jobs = (size_t)lb_to_integer(L, at, "jobs", 1, INT32_MAX);
+    if ((at = lb_field(L, table, "batch")))
+        kernel->batch = (size_t)lb_to_integer(L, at, "batch", 1, LB_MAX_BATCH);
+}
+
+/* Checks for from `least` to `most` arguments and then perhaps a table of options, in which
+ * `extra` may stand too. Returns the table's index, and leaves an empty one there if need be. */
+static int split_arguments(lua_State *L, int least, int most, const char *extra) {
+    if (lua_gettop(L) < 2 || !lua_istable(L, -1))
+        lua_newtable(L);
+    int table = lua_gettop(L);
+    if (table - 1 < least || table - 1 > most)
+        lb_raise(L, "it takes from %d to %d arguments, and then a table of options", least, most);
+    lb_check_fields(L, table, "the options", (const char *[]){COMMON_OPTIONS, extra, NULL}, 0);
+    return table;
+}
+
+static int push_kernel(lua_State *L, int table, lb_kernel kernel) {
+    read_common_options(L, table, &kernel);
+    memcpy(lb_new_object(L, KERNEL, sizeof kernel, 0), &kernel, sizeof kernel);
+    return 1;
 }
 
 int lb_lua_symbol(lua_State *L) {
     lb_enter(L, "lb.symbol");
-    make(L, LB_SYMBOL, 2, 3);
-    return 1;
+    int table = split_arguments(L, 2, 3, NULL);
+    lb_kernel kernel = {.kind = LB_SYMBOL,
+                        .library = library_path(L, lb_to_text(L, 1, "the library"))};
+    kernel.label = kernel.name = lb_to_text(L, 2, "the name");
+    if (table > 3 && !lua_isnil(L, 3))
+        kernel.abi = (lb_abi)lb_to_choice(L, 3, "abi", lb_abi_names);
+    return push_kernel(L, table, kernel);
 }
 
 int lb_lua_plugin(lua_State *L) {
     lb_enter(L, "lb.plugin");
-    make(L, LB_PLUGIN, 1, 2);
-    return 1;
+    int table = split_arguments(L, 1, 2, "options"), at;
+    lb_kernel kernel = {.kind = LB_PLUGIN,
+                        .library = library_path(L, lb_to_text(L, 1, "the library"))};
+    kernel.name = table > 2 && !lua_isnil(L, 2) ? lb_to_text(L, 2, "the name") : NULL;
+    kernel.label = kernel.name ? kernel.name : base_name(kernel.library);
+    if ((at = lb_field(L, table, "options")))
+        kernel.options = read_plugin_options(L, at);
+    return push_kernel(L, table, kernel);
+}
+
+int lb_lua_dump(lua_State *L) {
+    lb_enter(L, "lb.dump");
+    int table = split_arguments(L, 1, 1, "column"), at;
+    lb_kernel kernel = {.kind = LB_DUMP, .library = lb_suite_path(L, lb_to_text(L, 1, "the path"))};
+    kernel.label = base_name(kernel.library);
+    if ((at = lb_field(L, table, "column")))
+        kernel.name = lb_to_text(L, at, "column");
+    return push_kernel(L, table, kernel);
+}
+
+/* The label is the first word that names a file: the script, or else the program. */
+int lb_lua_command(lua_State *L) {
+    const lb_loader *loader = lb_enter(L, "lb.command");
+    int table = split_arguments(L, 1, 1, NULL), at;
+    size_t count = lua_istable(L, 1) ? lua_rawlen(L, 1) : 0;
+    lb_check_fields(L, 1, "the command", (const char *[]){COMMON_OPTIONS, "format", NULL},
+                    (int)count);
+    if (count == 0)
+        lb_raise(L, "the command has no words");
+    const char **words = lb_new(L, count + 1, sizeof *words);
+    lb_kernel kernel = {.kind = LB_COMMAND,
+                        .words = words,
+                        .folder = loader->folder,
+                        .jobs = 1,
+                        .batch = LB_MAX_BATCH};
+    for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, 1, (lua_Integer)i + 1);
+        words[i] = lb_to_text(L, lua_gettop(L), "each word");
+        if (!kernel.label && access(lb_suite_path(L, words[i]), F_OK) == 0 &&
+            (i > 0 || *words[i] != '/'))
+            kernel.label = base_name(words[i]);
+    }
+    kernel.label = kernel.label ? kernel.label : base_name(words[0]);
+    if (!strchr(words[0], '/') && access(lb_suite_path(L, words[0]), X_OK) == 0)
+        words[0] = lb_keep(L, lua_pushfstring(L, "./%s", words[0]));
+    if (!lb_command_mentions(&kernel, "{out}"))
+        lb_raise(L, "no word has {out}, the file that the program must write");
+    kernel.has_status = lb_command_mentions(&kernel, "{status}");
+    if ((at = lb_field(L, 1, "format")))
+        kernel.npy = lb_to_choice(L, at, "format", (const char *[]){"bin", "npy", NULL});
+    read_common_options(L, 1, &kernel);
+    return push_kernel(L, table, kernel);
 }
 
 static void read_row(lua_State *L, int index, const lb_case *c, lb_row *row) {

@@ -87,13 +87,10 @@ static void guard_members(lua_State *L, const char *owner) {
 }
 
 static int open_module(lua_State *L) {
-    static const luaL_Reg functions[] = {{"case", lb_lua_case},
-                                         {"tensor", lb_lua_tensor},
-                                         {"symbol", lb_lua_symbol},
-                                         {"plugin", lb_lua_plugin},
-                                         {"param", param},
-                                         {"path_param", path_param},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"case", lb_lua_case},     {"tensor", lb_lua_tensor},   {"symbol", lb_lua_symbol},
+        {"plugin", lb_lua_plugin}, {"command", lb_lua_command}, {"dump", lb_lua_dump},
+        {"param", param},          {"path_param", path_param},  {NULL, NULL}};
     luaL_newlib(L, functions);
     lb_push_generators(L);
     guard_members(L, "gen");

@@ -9,6 +9,7 @@
 #include <lauxlib.h>
 #include <lua.h>
 
+#include "engine/files.h"
 #include "lua/load.h"
 
 typedef struct {
@@ -34,8 +35,8 @@ void lb_require(lua_State *L, bool ok, const lb_error *error);
 
 void *lb_new(lua_State *L, size_t count, size_t size);
 const char *lb_keep(lua_State *L, const char *text);
-/* Beside the suite's file; a bare name that is not there is left to the system's search. */
-const char *lb_library_path(lua_State *L, const char *name);
+/* A path from the suite's folder. */
+const char *lb_suite_path(lua_State *L, const char *name);
 
 /* Each checks the value at `index`, and calls it `what` if it is wrong. Text is kept. */
 const char *lb_to_text(lua_State *L, int index, const char *what);
@@ -62,6 +63,8 @@ int lb_lua_case(lua_State *L);
 int lb_lua_tensor(lua_State *L);
 int lb_lua_symbol(lua_State *L);
 int lb_lua_plugin(lua_State *L);
+int lb_lua_command(lua_State *L);
+int lb_lua_dump(lua_State *L);
 void lb_push_generators(lua_State *L);
 
 void lb_read_inputs(lua_State *L, int index, lb_case *c);

@@ -71,11 +71,11 @@ bool lb_draw_charts(const char *folder, lb_error *warning, lb_error *error) {
     warning->message[0] = '\0';
     bool ok = lb_path_join(&charts.folder, folder, "charts", error) &&
               lb_path_join(&layouts, folder, "layouts.csv", error) &&
-              lb_table_read(&charts.summary, folder, "summary.csv", error) &&
-              lb_table_read(&charts.histogram, folder, "histogram.csv", error) &&
-              lb_table_read(&charts.profile, folder, "profile.csv", error) &&
+              lb_table_read(&charts.summary, folder, "summary.csv", "case", error) &&
+              lb_table_read(&charts.histogram, folder, "histogram.csv", "case", error) &&
+              lb_table_read(&charts.profile, folder, "profile.csv", "case", error) &&
               (access(layouts.text, F_OK) != 0 ||
-               lb_table_read(&charts.layouts, folder, "layouts.csv", error)) &&
+               lb_table_read(&charts.layouts, folder, "layouts.csv", "pattern", error)) &&
               lb_make_folder(charts.folder.text, error) && write_scripts(&charts, error) &&
               lb_run_gnuplot(&charts, warning, error);
     lb_table *tables[] = {&charts.summary, &charts.histogram, &charts.profile, &charts.layouts};

@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -45,7 +44,7 @@ static bool read_contents(lb_table *list, const char *folder, lb_error *error) {
     *list = (lb_table){0};
     if (!exists(folder, CONTENTS))
         return true;
-    if (!lb_table_read(list, folder, CONTENTS, error))
+    if (!lb_table_read(list, folder, CONTENTS, "report_file", error))
         return false;
     bool ours = list->rows > 0;
     for (size_t i = 0; i < list->rows; i++)
@@ -60,16 +59,6 @@ static bool check_free(const char *folder, const lb_table *old, const char *name
         if (strcmp(lb_table_cell(old, i, "report_file"), name) == 0)
             return true;
     return refuse(folder, name, error);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
-static bool remove_tree(const char *path, lb_error *error) {
-    return nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT ||
-           lb_fail_on_file(error, "remove", path);
 }
 
 /* A file that is already gone was moved or removed before an interruption. */
@@ -101,7 +90,7 @@ static bool finish_move(const lb_folder *folder, lb_error *error) {
     for (size_t i = 0; ok && i < list.rows; i++)
         ok = move_file(ready, folder->path, lb_table_cell(&list, i, "report_file"), error);
     lb_table_free(&list);
-    return ok && remove_tree(ready, error);
+    return ok && lb_remove_tree(ready, error);
 }
 
 bool lb_folder_open(lb_folder *folder, const char *path, lb_error *error) {
@@ -125,11 +114,11 @@ bool lb_folder_open(lb_folder *folder, const char *path, lb_error *error) {
     for (size_t i = 0; ok && tables[i]; i++)
         ok = check_free(path, &old, tables[i], error);
     lb_table_free(&old);
-    return ok && lb_folder_start_draft(folder, error) && remove_tree(folder->draft.text, error);
+    return ok && lb_folder_start_draft(folder, error) && lb_remove_tree(folder->draft.text, error);
 }
 
 bool lb_folder_start_draft(lb_folder *folder, lb_error *error) {
-    return remove_tree(folder->draft.text, error) && lb_make_folder(folder->draft.text, error);
+    return lb_remove_tree(folder->draft.text, error) && lb_make_folder(folder->draft.text, error);
 }
 
 static bool list_file(const lb_folder *folder, const lb_table *old, lb_csv_writer *csv,
@@ -181,7 +170,7 @@ void lb_folder_close(lb_folder *folder) {
     if (folder->lock < 0)
         return;
     lb_error ignored; /* the next run removes a draft that is left */
-    remove_tree(folder->draft.text, &ignored);
+    lb_remove_tree(folder->draft.text, &ignored);
     if (folder->created)
         rmdir(folder->path); /* if it is still empty */
     close(folder->lock);

@@ -61,7 +61,8 @@ static bool summary_rows(lb_csv_writer *csv, const lb_result *result) {
     enum { FIGURES = 10 };
     const lb_case *c = result->c;
     const lb_tally *tally = result->tally;
-    const char *texts[] = {c->suite, c->name, c->op->name, lb_types[c->params.type].name};
+    const char *texts[] = {c->suite, c->name, c->foreign_op ? c->foreign_op : c->op->name,
+                           c->foreign_op ? c->foreign_type : lb_types[c->params.type].name};
     for (size_t i = 0; i < LB_COUNT(texts); i++)
         lb_csv_text(csv, texts[i]);
     lb_csv_text(csv, lb_format_params(c->op, &c->params).text);

@@ -6,13 +6,15 @@ if(LASTBIT_KERNELS_ONLY)
 endif()
 
 find_library(cmocka_LIBRARY cmocka)
+# Debian installs NumPy for the system's Python, which another one on the PATH would hide.
+find_program(Python3_EXECUTABLE python3 HINTS /usr/bin)
 find_package(Python3 COMPONENTS Interpreter)
 if(NOT cmocka_LIBRARY OR NOT Python3_FOUND)
   message(STATUS "The tests need cmocka and Python 3; tools/test installs them")
   return()
 endif()
 
-foreach(name judge kernels properties reference)
+foreach(name judge kernels parsers properties reference)
   add_executable(test_${name} unit/test_${name}.c)
   target_compile_definitions(test_${name} PRIVATE DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
   target_link_libraries(test_${name} PRIVATE lb_engine lb_io system::mpfi system::mpfr ${cmocka_LIBRARY})
@@ -25,8 +27,8 @@ foreach(name faults kernels)
 endforeach()
 
 # The slow ones repeat whole runs, or sweep 2^32 inputs; the sanitizer build leaves them out.
-set(slow repeatable sweeps)
-foreach(name ${slow} faults screens suites judging reports bad_input)
+set(slow manual repeatable sweeps)
+foreach(name ${slow} faults screens suites judging reports bad_input files outside)
   add_test(NAME cli/${name} COMMAND Python3::Interpreter -B -m unittest test_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(cli/${name} PROPERTIES ENVIRONMENT LASTBIT_BUILD=${PROJECT_BINARY_DIR})

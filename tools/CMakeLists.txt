@@ -1,4 +1,4 @@
-add_executable(lastbit lastbit/explain.c lastbit/explain_layout.c lastbit/list.c lastbit/main.c
+add_executable(lastbit lastbit/case_flags.c lastbit/check.c lastbit/explain.c lastbit/explain_layout.c lastbit/list.c lastbit/main.c
                lastbit/options.c lastbit/run.c lastbit/suites.c)
 target_compile_definitions(lastbit PRIVATE LB_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lastbit PRIVATE lb_reports lb_lua lb_engine)

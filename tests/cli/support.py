@@ -16,6 +16,10 @@ PRELUDE = ('local lb = require "lastbit"; local gen = lb.gen; '
            '{ options = options }) end\n')
 
 
+def has_avx2():
+    return " avx2 " in Path("/proc/cpuinfo").read_text()
+
+
 class Case(unittest.TestCase):
     def setUp(self):
         scratch = tempfile.TemporaryDirectory()

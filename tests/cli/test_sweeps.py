@@ -2,7 +2,7 @@
 import platform
 import unittest
 
-from support import Case
+from support import Case, has_avx2
 
 GLIBC = platform.libc_ver()[1]
 
@@ -16,6 +16,13 @@ class Sweeps(Case):
                        'kernel = lb.symbol("libm.so.6", "asinf"), max_ulp = 1')
         self.check(row, inputs=2**32, max_ulp="0.897694", misrounded=4581700,
                    worst_input="0x3f0063e6", special=0)
+
+    @unittest.skipUnless(has_avx2(), "needs AVX2")
+    def test_sleef_asinf_has_its_known_error(self):
+        self.lastbit("check", "asin", "--type", "f32", "--max-ulp", "1",
+                     "--lib", "libsleef.so.3", "--symbol",
+                     "Sleef_asinf8_u10avx2", "--abi", "v256", "--no-charts")
+        self.check(self.table()[0], inputs=2**32, max_ulp="0.776764")
 
     def test_one_step_at_one_input_is_found_and_named(self):
         rows = self.rows('''

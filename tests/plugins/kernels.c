@@ -120,6 +120,13 @@ static int nan_elsewhere(void *state, const lb_plugin_call *call) {
     return status;
 }
 
+/* For the array ABI: a longer call is left unwritten. */
+void divide_up_to_40(const float *a, const float *b, float *y, size_t n);
+void divide_up_to_40(const float *a, const float *b, float *y, size_t n) {
+    for (size_t i = 0; i < n && n <= 40; i++)
+        y[i] = a[i] / b[i];
+}
+
 const lb_plugin *lastbit_plugin(int index) {
 #define ENTRY(name, run)                                                                           \
     { LB_PLUGIN_ABI, name, run, setup, free }

@@ -26,9 +26,9 @@
         }                                                                                          \
     } while (0)
 
-static inline lb_table vectors(const char *name, size_t rows) {
+static inline lb_table vectors(const char *name, const char *key, size_t rows) {
     lb_table table;
-    SUCCEEDS(lb_table_read(&table, DATA "/vectors", name, &error));
+    SUCCEEDS(lb_table_read(&table, DATA "/vectors", name, key, &error));
     assert_int_equal(table.rows, rows);
     return table;
 }

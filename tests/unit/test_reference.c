@@ -26,7 +26,7 @@ static void check(const lb_op *op, lb_params params, const lb_value *in, const c
 }
 
 static void check_unary(const char *name, size_t rows) {
-    lb_table t = vectors(name, rows);
+    lb_table t = vectors(name, "type", rows);
     for (size_t row = 0; row < t.rows; row++) {
         const lb_op *op = op_named(lb_table_cell(&t, row, "op"));
         lb_params params = {.type = type_in(&t, row, "type"), .mode = op->mode};
@@ -46,7 +46,7 @@ TEST(rounding) {
 }
 
 TEST(casts) {
-    lb_table t = vectors("cast.csv", 4102);
+    lb_table t = vectors("cast.csv", "type", 4102);
     for (size_t i = 0; i < 2 * t.rows; i++) {
         size_t row = i / 2;
         lb_params params = {
@@ -61,7 +61,7 @@ TEST(casts) {
 }
 
 TEST(real_division) {
-    lb_table t = vectors("div.csv", 1067);
+    lb_table t = vectors("div.csv", "type", 1067);
     for (size_t row = 0; row < t.rows; row++) {
         lb_type type = type_in(&t, row, "type");
         lb_value in[] = {lb_real(number_in(&t, row, "a")), lb_real(number_in(&t, row, "b"))};
@@ -72,7 +72,7 @@ TEST(real_division) {
 }
 
 TEST(complex_division) {
-    lb_table t = vectors("div_complex.csv", 46);
+    lb_table t = vectors("div_complex.csv", "type", 46);
     for (size_t row = 0; row < t.rows; row++) {
         lb_type type = type_in(&t, row, "type");
         lb_value in[] = {{{number_in(&t, row, "a_re"), number_in(&t, row, "a_im")}},
@@ -86,7 +86,7 @@ TEST(complex_division) {
 }
 
 TEST(layouts_of_the_reference_and_the_kernel) {
-    lb_table t = vectors("layout.csv", 144);
+    lb_table t = vectors("layout.csv", "pattern", 144);
     for (size_t row = 0; row < t.rows; row++) {
         int64_t cell[7];
         const char *columns[] = {"c0", "rows", "cols", "capacity", "row", "col", "offset"};

@@ -6,13 +6,17 @@
 
 enum { LB_EXIT_PASS, LB_EXIT_KERNEL_AT_FAULT, LB_EXIT_BROKEN };
 
-typedef enum { LB_RUN = 1, LB_LIST = 2, LB_EXPLAIN = 4 } lb_command;
+typedef enum { LB_RUN = 1, LB_LIST = 2, LB_EXPLAIN = 4, LB_CHECK = 8, LB_EXPORT = 16 } lb_command;
 
 /* A flag's text is null if it was not given, and "true" for one that takes no value. */
 typedef struct {
     const char *level, *seed, *kernel, *max_ulp, *isa, *timeout, *jobs, *oracle, *out, *strict,
         *no_charts, *ops;
-    const char *type, *to, *mode, *sat, *pattern, *c0, *direction, *shape, *position, *lib, *symbol;
+    const char *type, *to, *mode, *sat, *pattern, *c0, *direction, *position, *lib, *symbol, *abi,
+        *output, *tolerance, *contract;
+
+    const char *inputs[LB_MAX_INPUTS], *shapes[LB_MAX_INPUTS]; /* a --shape follows its --input */
+    size_t input_count;
 
     const char **words, **filters;
     lb_define *defines;
@@ -37,7 +41,16 @@ bool lb_make_plan(const lb_options *options, bool nightly_by_default, lb_plan *p
 /* A command that does not fail may set `status`, which starts as LB_EXIT_PASS. */
 typedef bool lb_command_function(const lb_options *options, lb_plan *plan, int *status,
                                  lb_error *error);
-lb_command_function lb_command_run, lb_command_list, lb_command_explain;
+lb_command_function lb_command_run, lb_command_list, lb_command_explain, lb_command_check,
+    lb_command_export;
+/* Runs a finished plan, and writes its report. */
+lb_command_function lb_judge_plan;
+
+/* The op is the first word. */
+bool lb_read_case_flags(const lb_options *options, lb_case *c, lb_error *error);
+/* Leaves the kernel alone if there is no --lib. */
+bool lb_read_symbol_flags(const lb_options *options, lb_arena *arena, lb_kernel *kernel,
+                          lb_error *error);
 
 bool lb_explain_layout(const lb_options *options, const lb_params *params, lb_error *error);
 

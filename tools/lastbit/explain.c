@@ -20,45 +20,10 @@ typedef struct {
     int status;
 } explaining;
 
-static bool read_params(const lb_options *options, lb_case *c, lb_error *error) {
-    const lb_op *op = c->op;
-    bool cast = op->fields & LB_CAST_FIELDS, layout = op->fields & LB_LAYOUT_FIELDS;
-    if (!cast && (options->to || options->mode || options->sat))
-        return lb_fail(error, "--to, --mode and --sat are for cast, not %s", op->name);
-    if (!layout && (options->pattern || options->c0 || options->direction || options->shape ||
-                    options->position))
-        return lb_fail(error,
-                       "--pattern, --c0, --direction, --shape and --position are for layout");
-    if (!options->type || (cast && !options->to) || (layout && !options->pattern))
-        return lb_fail(error, "explain %s needs --type%s", op->name,
-                       cast     ? " and --to"
-                       : layout ? " and --pattern"
-                                : "");
-    int mode = (int)op->mode, pattern = 0, unpack = false;
-    uint64_t c0 = 0;
-    lb_type type, to;
-    if (!lb_type_find(options->type, &type, error) ||
-        !lb_type_find(cast ? options->to : options->type, &to, error) ||
-        !lb_flag_choice("mode", options->mode, lb_mode_names, &mode, error) ||
-        !lb_flag_choice("pattern", options->pattern, lb_pattern_names, &pattern, error) ||
-        !lb_flag_choice("direction", options->direction, lb_direction_names, &unpack, error) ||
-        !lb_flag_integer("--c0", options->c0, 1, 1 << 16, &c0, error))
-        return false;
-    c->params = (lb_params){type,        to,    (lb_mode)mode, options->sat, (lb_pattern)pattern,
-                            (int64_t)c0, unpack};
-    return (lb_type_in(type, op->types) && lb_type_in(to, op->types)) ||
-           lb_fail(error, "%s takes %s", op->name, lb_type_names(op->types).text);
-}
-
 static bool read_kernels(const lb_options *options, lb_arena *arena, lb_case *c, lb_error *error) {
-    if (!options->lib != !options->symbol || (options->lib && options->kernel))
-        return lb_fail(error, "give --kernel, or --lib with --symbol");
+    if (!lb_read_symbol_flags(options, arena, &c->rows->kernel, error))
+        return false;
     c->row_count = options->lib || options->kernel;
-    if (options->lib)
-        c->rows->kernel = (lb_kernel){.kind = LB_SYMBOL,
-                                      .label = options->symbol,
-                                      .library = options->lib,
-                                      .name = options->symbol};
     if (c->row_count)
         return options->lib || lb_kernel_parse(arena, options->kernel, &c->rows->kernel, error);
     for (int family = 0; family < LB_FAMILY_COUNT; family++)
@@ -129,9 +94,10 @@ static bool print_kernel(const lb_case *c, const lb_row *row, lb_oracle *oracle,
         if (sample->misrounded && !sample->special)
             printf(", misrounded by %" PRIu64 " step%s%s", finding.steps,
                    finding.steps == 1 ? "" : "s",
-                   !c->terms.has_max_ulp ? ""
-                   : finding.over        ? ", over budget"
-                                         : ", within budget");
+                   !c->terms.has_max_ulp && !c->terms.has_tolerance ? ""
+                   : finding.allowed                                ? ", allowed"
+                   : lb_finding_fails(&finding)                     ? ", over budget"
+                                                                    : ", within budget");
         else
             fputs(sample->special    ? "  wrong (special)"
                   : finding.measured ? ", right"
@@ -227,15 +193,15 @@ static bool explain_all(explaining *s, const lb_options *options, lb_error *erro
 
 bool lb_command_explain(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
     lb_row rows[LB_FAMILY_COUNT] = {0};
-    lb_case c = {.rows = rows, .terms = {.has_max_ulp = options->max_ulp}};
+    lb_case c = {.rows = rows};
     if (options->word_count == 0)
         return lb_fail(error, "explain needs an op, as in: lastbit explain asin --type f32 0.5");
-    if (!lb_op_find(options->words[0], &c.op, error) || !read_params(options, &c, error) ||
-        !lb_flag_amount("--max-ulp", options->max_ulp, &c.terms.max_ulp, error) ||
-        !read_kernels(options, &plan->arena, &c, error))
+    if (!lb_read_case_flags(options, &c, error) || !read_kernels(options, &plan->arena, &c, error))
         return false;
     if (c.op->fields & LB_LAYOUT_FIELDS)
         return lb_explain_layout(options, &c.params, error);
+    if (options->shapes[0])
+        return lb_fail(error, "explain takes --shape for a layout only");
     explaining s = {.c = &c,
                     .oracle = lb_oracle_new(lb_op_reference(c.op, c.params.type), &c.params),
                     .tally = lb_arena_alloc(&plan->arena, 1, sizeof(lb_tally))};

@@ -69,7 +69,7 @@ static bool print_position(const char *text, bool unpack, const lb_tiling *tilin
 bool lb_explain_layout(const lb_options *options, const lb_params *params, lb_error *error) {
     lb_shape shape = {.rank = 2};
     size_t word = 1;
-    const char *text = options->shape               ? options->shape
+    const char *text = options->shapes[0]           ? options->shapes[0]
                        : word < options->word_count ? options->words[word++]
                                                     : "";
     if (!read_pair(text, 'x', shape.extent))

@@ -10,7 +10,7 @@
 static const char usage[] =
     "lastbit judges numeric kernels against exact references.\n"
     "\n"
-    "lastbit run [SUITE.lua|DIR]...      with no argument: the shipped suites\n"
+    "lastbit run [SUITE|TABLE.csv|DIR]... with no argument: the shipped suites\n"
     "  --level quick|nightly             nightly includes the quick cases\n"
     "  --filter GLOB                     case names; repeatable; * crosses /\n"
     "  --seed N                          of the random generators (1)\n"
@@ -29,8 +29,14 @@ static const char usage[] =
     "lastbit explain OP --type T VALUE...\n"
     "                                    the exact value, and each kernel's bits and error\n"
     "  --to T --mode M --sat             for cast\n"
-    "  --kernel K | --lib LIB --symbol NAME, --max-ulp X, --isa NAME, --timeout SECONDS\n"
+    "  --kernel K | --lib LIB --symbol NAME [--abi ABI]\n"
+    "  --max-ulp X, --tolerance RTOL,ATOL,SHARE, --contract CLAUSE,...\n"
     "lastbit explain layout --type T --pattern P --shape RxC [--c0 N] [ROW,COL]...\n"
+    "lastbit check OP --type T --input FILE [--shape RxC] [--input ...] --output FILE\n"
+    "lastbit check OP --type T --lib LIB --symbol NAME [--abi scalar|array|v128|v256|v512]\n"
+    "                                    judge a dump, or sweep a function; flags as above\n"
+    "lastbit export [SUITE]... --out DIR calls for a device to run\n"
+    "lastbit check DIR                   judge what the device wrote there\n"
     "\n"
     "Exit status: 0 passed, 1 a kernel is at fault, 2 the run itself is broken.\n";
 
@@ -49,9 +55,9 @@ static bool select_isa(const char *name, lb_error *error) {
 }
 
 static bool dispatch(int count, char **arguments, lb_plan *plan, int *status, lb_error *error) {
-    static const char *const names[] = {"run", "list", "explain", "help", NULL};
-    static lb_command_function *const commands[] = {lb_command_run, lb_command_list,
-                                                    lb_command_explain};
+    static const char *const names[] = {"run", "list", "explain", "check", "export", "help", NULL};
+    static lb_command_function *const commands[] = {
+        lb_command_run, lb_command_list, lb_command_explain, lb_command_check, lb_command_export};
     int index;
     lb_options options;
     if (asks_for(count, arguments, "--version")) {

@@ -11,7 +11,12 @@
 #define FLAG(name, field, commands, takes_value)                                                   \
     { name, offsetof(lb_options, field), commands, takes_value }
 
-enum { SELECTING = LB_RUN | LB_LIST, CALLING = LB_RUN | LB_EXPLAIN };
+enum {
+    SELECTING = LB_RUN | LB_LIST | LB_EXPORT,
+    JUDGING = LB_RUN | LB_CHECK,
+    CALLING = LB_RUN | LB_EXPLAIN,
+    ONE_CASE = LB_EXPLAIN | LB_CHECK
+};
 
 static const struct flag {
     const char *name;
@@ -24,26 +29,31 @@ static const struct flag {
     FLAG("--seed", seed, SELECTING, true),
     FLAG("-D", defines, SELECTING, true),
     FLAG("--kernel", kernel, CALLING | LB_LIST, true),
-    FLAG("--max-ulp", max_ulp, CALLING, true),
+    FLAG("--max-ulp", max_ulp, CALLING | LB_CHECK, true),
     FLAG("--isa", isa, CALLING, true),
-    FLAG("--timeout", timeout, CALLING, true),
-    FLAG("--jobs", jobs, LB_RUN, true),
-    FLAG("--oracle", oracle, LB_RUN, true),
-    FLAG("--out", out, LB_RUN, true),
-    FLAG("--strict", strict, LB_RUN, false),
-    FLAG("--no-charts", no_charts, LB_RUN, false),
+    FLAG("--timeout", timeout, CALLING | LB_CHECK, true),
+    FLAG("--jobs", jobs, JUDGING, true),
+    FLAG("--oracle", oracle, JUDGING, true),
+    FLAG("--out", out, JUDGING | LB_EXPORT, true),
+    FLAG("--strict", strict, JUDGING, false),
+    FLAG("--no-charts", no_charts, JUDGING, false),
     FLAG("--ops", ops, LB_LIST, false),
-    FLAG("--type", type, LB_EXPLAIN, true),
-    FLAG("--to", to, LB_EXPLAIN, true),
-    FLAG("--mode", mode, LB_EXPLAIN, true),
-    FLAG("--sat", sat, LB_EXPLAIN, false),
-    FLAG("--pattern", pattern, LB_EXPLAIN, true),
-    FLAG("--c0", c0, LB_EXPLAIN, true),
-    FLAG("--direction", direction, LB_EXPLAIN, true),
-    FLAG("--shape", shape, LB_EXPLAIN, true),
+    FLAG("--type", type, ONE_CASE, true),
+    FLAG("--to", to, ONE_CASE, true),
+    FLAG("--mode", mode, ONE_CASE, true),
+    FLAG("--sat", sat, ONE_CASE, false),
+    FLAG("--pattern", pattern, ONE_CASE, true),
+    FLAG("--c0", c0, ONE_CASE, true),
+    FLAG("--direction", direction, ONE_CASE, true),
+    FLAG("--shape", shapes, ONE_CASE, true),
     FLAG("--position", position, LB_EXPLAIN, true),
-    FLAG("--lib", lib, LB_EXPLAIN, true),
-    FLAG("--symbol", symbol, LB_EXPLAIN, true),
+    FLAG("--lib", lib, ONE_CASE, true),
+    FLAG("--symbol", symbol, ONE_CASE, true),
+    FLAG("--abi", abi, ONE_CASE, true),
+    FLAG("--tolerance", tolerance, ONE_CASE, true),
+    FLAG("--contract", contract, ONE_CASE, true),
+    FLAG("--input", inputs, LB_CHECK, true),
+    FLAG("--output", output, LB_CHECK, true),
 };
 
 static const struct flag *find_flag(lb_command command, const char *name, lb_error *error) {
@@ -63,6 +73,12 @@ static bool store(lb_arena *arena, lb_options *options, const struct flag *flag,
                   lb_error *error) {
     if (flag->field == offsetof(lb_options, filters)) {
         options->filters[options->filter_count++] = value;
+    } else if (flag->field == offsetof(lb_options, inputs)) {
+        if (options->input_count == LB_MAX_INPUTS)
+            return lb_fail(error, "no op takes more than %d --input", LB_MAX_INPUTS);
+        options->inputs[options->input_count++] = value;
+    } else if (flag->field == offsetof(lb_options, shapes)) {
+        options->shapes[options->input_count > 1] = value;
     } else if (flag->field == offsetof(lb_options, defines)) {
         int length = (int)strcspn(value, "=");
         if (length == 0 || !value[length])

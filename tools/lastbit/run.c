@@ -87,15 +87,14 @@ static bool decide_status(const lb_console *console, size_t rows, bool strict, i
     return true;
 }
 
-bool lb_command_run(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
+bool lb_judge_plan(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
     uint64_t jobs = (uint64_t)lb_core_count();
     double timeout;
     int mpfr_only = false;
     if (!lb_flag_integer("--jobs", options->jobs, 1, MOST_JOBS, &jobs, error) ||
         !lb_flag_timeout(options, &timeout, error) ||
         !lb_flag_choice("oracle", options->oracle, (const char *[]){"auto", "mpfr", NULL},
-                        &mpfr_only, error) ||
-        !lb_make_plan(options, false, plan, error))
+                        &mpfr_only, error))
         return false;
 
     lb_console console = lb_console_start();
@@ -121,4 +120,8 @@ bool lb_command_run(const lb_options *options, lb_plan *plan, int *status, lb_er
     }
     lb_results_free(&results);
     return ok;
+}
+
+bool lb_command_run(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
+    return lb_make_plan(options, false, plan, error) && lb_judge_plan(options, plan, status, error);
 }

@@ -4,10 +4,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "engine/case_table.h"
 #include "io/file.h"
 #include "tools/lastbit/commands.h"
 
 #define SUFFIX ".lua"
+#define TABLE_SUFFIX ".csv"
 
 typedef struct loaded_suite {
     const struct loaded_suite *before;
@@ -21,10 +23,14 @@ typedef struct {
     const loaded_suite *last;
 } loading;
 
+static bool has_suffix(const char *name, const char *suffix) {
+    const char *dot = strrchr(name, '.');
+    return dot && dot > name && strcasecmp(dot, suffix) == 0;
+}
+
 static size_t stem_length(const char *name) {
-    size_t length = strlen(name), suffix = strlen(SUFFIX);
-    return length > suffix && strcmp(name + length - suffix, SUFFIX) == 0 ? length - suffix
-                                                                          : length;
+    bool known = has_suffix(name, SUFFIX) || has_suffix(name, TABLE_SUFFIX);
+    return known ? (size_t)(strrchr(name, '.') - name) : strlen(name);
 }
 
 /* A suite is named by its file alone, so that reports do not depend on where it lies. */
@@ -46,14 +52,16 @@ static bool load_file(loading *l, const char *path, bool may_be_empty, lb_error 
     suite->before = l->last;
     l->last = suite;
     size_t before = l->plan->count;
-    return lb_load_suite(l->plan, path, suite->name, l->options->defines, l->options->define_count,
-                         error) &&
+    return (has_suffix(file, TABLE_SUFFIX)
+                ? lb_load_case_table(l->plan, path, suite->name, error)
+                : lb_load_suite(l->plan, path, suite->name, l->options->defines,
+                                l->options->define_count, error)) &&
            (l->plan->count > before || may_be_empty ||
             lb_fail(error, "%s: it declares no case", path));
 }
 
 static int is_suite_file(const struct dirent *entry) {
-    return entry->d_name[0] != '.' && stem_length(entry->d_name) < strlen(entry->d_name);
+    return entry->d_name[0] != '.' && has_suffix(entry->d_name, SUFFIX);
 }
 
 /* A file in a folder may be a module that the suites beside it require. */

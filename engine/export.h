@@ -1,0 +1,29 @@
+/* The round trip for a device elsewhere: a folder of calls goes out, and comes back with results.
+ * docs/devices.md describes the folder. */
+#ifndef LB_ENGINE_EXPORT_H
+#define LB_ENGINE_EXPORT_H
+
+#include "engine/plan.h"
+
+enum { LB_EXPORT_FORMAT = 1 };
+
+typedef struct {
+    size_t calls, left_out; /* cases about buffers and pointers cannot travel as files */
+} lb_export_counts;
+
+/* The folder must be new or empty. The manifest is written last, so half an export has none. */
+bool lb_export(const lb_plan *plan, const char *folder, lb_export_counts *counts, lb_error *error);
+
+/* Adds one case for each call, with the device's results as its kernel. */
+bool lb_import(lb_plan *plan, const char *folder, lb_error *error);
+
+/* The clauses of a contract, as the manifest spells them, with their places in an lb_contract. */
+typedef struct {
+    const char *text;
+    size_t offset;
+} lb_clause;
+
+enum { LB_CLAUSE_COUNT = 7 };
+extern const lb_clause lb_clauses[LB_CLAUSE_COUNT];
+
+#endif

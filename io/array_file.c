@@ -1,0 +1,150 @@
+#include "io/array_file.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <strings.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "core/params.h"
+#include "core/value.h"
+#include "io/file.h"
+
+static bool ends_with(const char *path, const char *suffix) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, suffix) == 0;
+}
+
+static bool open_csv(lb_array_file *file, lb_error *error) {
+    FILE *out = tmpfile();
+    if (!out)
+        return lb_fail_on_file(error, "make a temporary file for", file->path);
+    bool ok = lb_csv_convert(file, out, error);
+    if (ok && (file->converted = fcntl(fileno(out), F_DUPFD_CLOEXEC, 3)) < 0)
+        ok = lb_fail_on_file(error, "make a temporary file for", file->path);
+    lb_error later;
+    return lb_file_close(out, "a temporary file", ok ? error : &later) && ok;
+}
+
+static bool open_binary(lb_array_file *file, FILE *in, uint64_t bytes, lb_error *error) {
+    char start[sizeof LB_NPY_MAGIC] = "";
+    size_t size = lb_types[file->type].size;
+    file->has_shape = ends_with(file->path, ".npy") ||
+                      (fread(start, 1, sizeof start - 1, in) && strcmp(start, LB_NPY_MAGIC) == 0);
+    rewind(in);
+    if (!file->has_shape) {
+        file->count = bytes / size;
+        return bytes % size == 0 ||
+               lb_fail(error,
+                       "%" PRIu64 " bytes are not a whole number of %s elements of %zu bytes",
+                       bytes, lb_types[file->type].name, size);
+    }
+    if (!lb_npy_read_header(in, file->type, &file->layout, error))
+        return false;
+    file->count = (uint64_t)lb_shape_count(&file->layout.shape);
+    return bytes - file->layout.data_start == file->count * size ||
+           lb_fail(error, "its header promises %" PRIu64 " bytes of data, but it has %" PRIu64,
+                   file->count * size, bytes - file->layout.data_start);
+}
+
+bool lb_array_open(lb_array_file *file, lb_error *error) {
+    struct stat status;
+    if (stat(file->path, &status) != 0)
+        return lb_fail_on_file(error, "read", file->path);
+    if (!S_ISREG(status.st_mode))
+        return lb_fail(error, "%s is not a regular file", file->path);
+    if (ends_with(file->path, ".csv") || ends_with(file->path, ".tsv") ||
+        ends_with(file->path, ".txt"))
+        return open_csv(file, error);
+    FILE *in = fopen(file->path, "re");
+    if (!in)
+        return lb_fail_on_file(error, "read", file->path);
+    bool ok = open_binary(file, in, (uint64_t)status.st_size, error) ||
+              lb_fail_in(error, "%s", file->path);
+    fclose(in);
+    return ok;
+}
+
+static bool read_plain(const lb_array_file *file, int fd, uint64_t first, size_t count, char *out) {
+    size_t size = lb_types[file->type].size;
+    for (size_t done = 0; done < count * size;) {
+        ssize_t now = pread(fd, out + done, count * size - done,
+                            (off_t)(file->layout.data_start + first * size + done));
+        if (now <= 0)
+            return false;
+        done += (size_t)now;
+    }
+    return true;
+}
+
+/* Mapped for a few elements at a time, since the pages that they touch lie far apart. */
+static bool read_fortran(const lb_array_file *file, int fd, uint64_t first, size_t count,
+                         char *out) {
+    enum { AT_ONCE = 1024 };
+    const lb_shape *shape = &file->layout.shape;
+    size_t size = lb_types[file->type].size, bytes = file->layout.data_start + file->count * size;
+    for (size_t done = 0; done < count; done += AT_ONCE) {
+        char *map = mmap(NULL, bytes, PROT_READ, MAP_PRIVATE, fd, 0);
+        if (map == MAP_FAILED)
+            return false;
+        for (size_t i = done; i < count && i < done + AT_ONCE; i++) {
+            uint64_t rest = first + i, offset = 0;
+            for (int axis = shape->rank - 1; axis >= 0; axis--) {
+                offset =
+                    offset * (uint64_t)shape->extent[axis] + rest % (uint64_t)shape->extent[axis];
+                rest /= (uint64_t)shape->extent[axis];
+            }
+            memcpy(out + i * size, map + file->layout.data_start + offset * size, size);
+        }
+        munmap(map, bytes);
+    }
+    return true;
+}
+
+/* The file is opened for each read, since a run may have more files than descriptors. */
+bool lb_array_read(const lb_array_file *file, uint64_t first, size_t count, void *out,
+                   lb_error *error) {
+    int fd = file->converted ? file->converted : open(file->path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return lb_fail_on_file(error, "read", file->path);
+    bool ok = (file->layout.fortran ? read_fortran : read_plain)(file, fd, first, count, out);
+    if (!file->converted)
+        close(fd);
+    size_t size = lb_part_of(file->type)->size;
+    for (size_t i = 0; file->layout.big_endian && i < count * (size_t)lb_part_count(file->type);
+         i++)
+        lb_store_bits(out, size, i,
+                      __builtin_bswap64(lb_load_bits(out, size, i)) >> (64 - 8 * size));
+    return ok ||
+           lb_fail(error, "cannot read %s to its end; did it change during the run?", file->path);
+}
+
+bool lb_array_checksum(const lb_array_file *file, uint32_t *checksum, lb_error *error) {
+    unsigned char piece[1 << 18];
+    size_t size = lb_types[file->type].size, most = sizeof piece / size;
+    *checksum = 0;
+    for (uint64_t first = 0; first < file->count; first += most) {
+        size_t count = file->count - first < most ? file->count - first : most;
+        if (!lb_array_read(file, first, count, piece, error))
+            return false;
+        *checksum = (uint32_t)crc32_z(*checksum, piece, count * size);
+    }
+    return true;
+}
+
+bool lb_array_expect(const lb_array_file *file, uint64_t count, const lb_shape *shape,
+                     lb_error *error) {
+    const lb_type_info *type = &lb_types[file->type];
+    if (file->count != count)
+        return lb_fail(error,
+                       "%s holds %" PRIu64 " %s elements (%" PRIu64 " bytes), but %" PRIu64
+                       " (%" PRIu64 " bytes) are expected",
+                       file->path, file->count, type->name, file->count * type->size, count,
+                       count * type->size);
+    return !file->has_shape || !shape || file->layout.shape.rank < 2 || shape->rank < 2 ||
+           lb_same_shape(shape, &file->layout.shape) ||
+           lb_fail(error, "%s has the shape %s, but %s is expected", file->path,
+                   lb_format_shape(&file->layout.shape).text, lb_format_shape(shape).text);
+}

@@ -1,0 +1,78 @@
+#include "io/npy.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "core/value.h"
+#include "io/literal.h"
+
+enum { MAGIC = sizeof LB_NPY_MAGIC - 1, VERSION = 2, ALIGNMENT = 64 };
+
+typedef struct {
+    char text[8];
+} type_code;
+
+static type_code code_of(lb_type type) {
+    const lb_type_info *info = &lb_types[type == LB_BF16 ? LB_U16 : type];
+    type_code code = {""};
+    lb_append(code.text, sizeof code.text, "%s%zu",
+              info->kind == LB_FLOAT     ? "f"
+              : info->kind == LB_COMPLEX ? "c"
+              : info->sign               ? "i"
+                                         : "u",
+              info->size);
+    return code;
+}
+
+static bool interpret(const lb_literal *header, lb_type type, lb_npy *npy, lb_error *error) {
+    const lb_literal *descr = lb_literal_get(header, "descr");
+    const lb_literal *order = lb_literal_get(header, "fortran_order");
+    npy->fortran = lb_literal_is(order, "True");
+    if (!descr || !descr->text || (!npy->fortran && !lb_literal_is(order, "False")))
+        return lb_fail(error, "its header lacks a plain 'descr' or 'fortran_order'");
+    const char *code = descr->text + (*descr->text && strchr("<>|=", *descr->text));
+    npy->big_endian = *descr->text == '>';
+    if (strcmp(code, code_of(type).text) != 0 && (type != LB_BF16 || strcmp(code, "V2") != 0))
+        return lb_fail(error, "it holds '%.20s' elements, but %s is '%s', of %zu bytes",
+                       descr->text, lb_types[type].name, code_of(type).text, lb_types[type].size);
+    return lb_literal_shape(lb_literal_get(header, "shape"), &npy->shape, error);
+}
+
+bool lb_npy_read_header(FILE *file, lb_type type, lb_npy *npy, lb_error *error) {
+    unsigned char start[MAGIC + VERSION];
+    if (fread(start, 1, sizeof start, file) != sizeof start ||
+        memcmp(start, LB_NPY_MAGIC, MAGIC) != 0)
+        return lb_fail(error, "it does not start as a .npy file does");
+    if (start[MAGIC] < 1 || start[MAGIC] > 3)
+        return lb_fail(error, "it is .npy version %d; versions 1 to 3 are known", start[MAGIC]);
+    size_t length_bytes = start[MAGIC] == 1 ? 2 : 4;
+    uint32_t length = 0;
+    char text[LB_MAX_NPY_HEADER + 1];
+    bool whole = fread(&length, 1, length_bytes, file) == length_bytes;
+    if (length > LB_MAX_NPY_HEADER)
+        return lb_fail(error, "its header of %" PRIu32 " bytes is past the limit of %d", length,
+                       LB_MAX_NPY_HEADER);
+    if (!whole || fread(text, 1, length, file) != length)
+        return lb_fail(error, "its header is cut short");
+    text[length] = '\0';
+    npy->data_start = sizeof start + length_bytes + length;
+    lb_arena arena = {0};
+    lb_literal header;
+    bool ok = (lb_literal_parse(&arena, text, &header, error) || lb_fail_in(error, "its header")) &&
+              interpret(&header, type, npy, error);
+    lb_arena_free(&arena);
+    return ok;
+}
+
+void lb_npy_write_header(FILE *file, lb_type type, const lb_shape *shape) {
+    char text[1024] = "";
+    lb_append(text, sizeof text, "{'descr': '<%s', 'fortran_order': False, 'shape': (",
+              code_of(type).text);
+    for (int axis = 0; axis < shape->rank; axis++)
+        lb_append(text, sizeof text, "%" PRId64 ",", shape->extent[axis]);
+    lb_append(text, sizeof text, ")}");
+    int before = MAGIC + VERSION + 2;
+    int length = (before + (int)strlen(text) + ALIGNMENT) / ALIGNMENT * ALIGNMENT - before;
+    fprintf(file, LB_NPY_MAGIC "%c%c%c%c%-*s\n", 1, 0, length % 256, length / 256, length - 1,
+            text);
+}

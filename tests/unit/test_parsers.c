@@ -1,0 +1,114 @@
+/* Seeded properties of the parsers: what is written is read back, and damage never crashes them. */
+#include "engine/random.h"
+#include "io/literal.h"
+#include "io/npy.h"
+#include "ref/parse.h"
+#include "tests/unit/support.h"
+
+enum { ROUNDS = 3000 };
+
+static lb_shape random_shape(uint64_t *seed) {
+    lb_shape shape = {.rank = lb_draw_between(seed, 0, LB_MAX_RANK)};
+    for (int axis = 0; axis < shape.rank; axis++)
+        shape.extent[axis] = lb_draw_between(seed, axis == 9 ? 0 : 1, axis < 2 ? 999 : 2);
+    return shape;
+}
+
+TEST(npy_headers_are_read_back_and_damage_is_survived) {
+    uint64_t seed = 1;
+    int refused = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        char bytes[2048];
+        lb_shape shape = random_shape(&seed), again;
+        lb_type type = (lb_type)lb_draw_between(&seed, 0, LB_TYPE_COUNT - 1);
+        FILE *file = fmemopen(bytes, sizeof bytes, "w+");
+        lb_npy_write_header(file, type, &shape);
+        long length = ftell(file);
+        rewind(file);
+        lb_npy npy;
+        SUCCEEDS(lb_npy_read_header(file, type, &npy, &error));
+        assert_true(lb_same_shape(&npy.shape, &shape) && (long)npy.data_start == length &&
+                    length % 64 == 0);
+        fclose(file);
+        size_t place = lb_draw_below(&seed, (uint64_t)length);
+        bytes[place] = (char)lb_draw(&seed);
+        file = fmemopen(bytes, (size_t)length, "r");
+        lb_error why;
+        refused += !lb_npy_read_header(file, type, &npy, &why);
+        fclose(file);
+        SUCCEEDS(lb_parse_shape(lb_format_shape(&shape).text, &again, &error));
+        assert_true(lb_same_shape(&again, &shape));
+    }
+    assert_true(refused > ROUNDS / 2);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void write_literal(uint64_t *seed, int depth, char *text, char *plain, size_t size) {
+    static const char *const atoms[][2] = {{"-0", "-0"},       {"'a, b]'", "a, b]"},
+                                           {"\"x\"", "x"},     {"float('inf')", "inf"},
+                                           {"1e-08", "1e-08"}, {"-float( 'inf' )", "-inf"}};
+    if (depth == 0 || lb_draw(seed) % 3 == 0) {
+        size_t i = lb_draw_below(seed, LB_COUNT(atoms));
+        lb_append(text, size, " %s", atoms[i][0]);
+        lb_append(plain, size, "<%s>", atoms[i][1]);
+        return;
+    }
+    bool tuple = lb_draw(seed) % 2;
+    lb_append(text, size, tuple ? "(" : "[");
+    lb_append(plain, size, "(");
+    for (int left = lb_draw_between(seed, 0, 3); left > 0; left--) {
+        write_literal(seed, depth - 1, text, plain, size);
+        lb_append(text, size, "%s", left > 1 || lb_draw(seed) % 2 ? "," : "");
+    }
+    lb_append(text, size, tuple ? ")" : "]");
+    lb_append(plain, size, ")");
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void flatten(const lb_literal *literal, char *plain, size_t size) {
+    lb_append(plain, size, literal->text ? "<%s>" : "(%s", literal->text ? literal->text : "");
+    for (size_t i = 0; i < literal->count; i++)
+        flatten(&literal->items[i], plain, size);
+    lb_append(plain, size, "%s", literal->text ? "" : ")");
+}
+
+TEST(literals_are_read_back_and_cut_ones_are_refused) {
+    uint64_t seed = 2;
+    for (int round = 0; round < ROUNDS; round++) {
+        char text[4096] = "", want[sizeof text] = "", got[sizeof text] = "";
+        lb_arena arena = {0};
+        lb_literal literal;
+        lb_error why;
+        write_literal(&seed, 4, text, want, sizeof text);
+        SUCCEEDS(lb_literal_parse(&arena, text, &literal, &error));
+        flatten(&literal, got, sizeof got);
+        assert_string_equal(got, want);
+        if (!literal.text) {
+            text[1 + lb_draw_below(&seed, strlen(text) - 1)] = '\0';
+            assert_false(lb_literal_parse(&arena, text, &literal, &why));
+        }
+        lb_arena_free(&arena);
+    }
+}
+
+TEST(printed_values_are_read_back) {
+    uint64_t seed = 3;
+    for (int round = 0; round < 10 * ROUNDS; round++) {
+        lb_type type = lb_types[lb_draw_between(&seed, 0, LB_TYPE_COUNT - 1)].part;
+        lb_value value = lb_real(lb_draw(&seed) & lb_types[type].all_ones);
+        bool as_bits = round % 2 || lb_is_nan(&lb_types[type], value.part[0]);
+        uint64_t bits;
+        SUCCEEDS(lb_parse_value(&lb_types[type],
+                                (as_bits ? lb_format_bits : lb_format_decimal)(type, value).text,
+                                &bits, &error));
+        assert_int_equal(bits, value.part[0]);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(npy_headers_are_read_back_and_damage_is_survived),
+        cmocka_unit_test(literals_are_read_back_and_cut_ones_are_refused),
+        cmocka_unit_test(printed_values_are_read_back)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

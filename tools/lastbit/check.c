@@ -1,0 +1,132 @@
+/* lastbit check, which judges files or a function with no suite, and lastbit export. */
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "core/names.h"
+#include "engine/export.h"
+#include "engine/files.h"
+#include "io/literal.h"
+#include "reports/console.h"
+#include "tools/lastbit/commands.h"
+
+enum { SAMPLE = 1 << 20 }; /* inputs, where there are too many to sweep */
+
+bool lb_command_export(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
+    (void)status;
+    lb_export_counts counts;
+    if (!options->out)
+        return lb_fail(error, "export needs --out DIR");
+    if (!lb_make_plan(options, false, plan, error) ||
+        !lb_export(plan, options->out, &counts, error))
+        return false;
+    printf("%zu calls are in %s/manifest.csv\n", counts.calls, options->out);
+    if (counts.left_out)
+        printf("%zu cases are left out: they test buffers or one kernel's refusals\n",
+               counts.left_out);
+    return true;
+}
+
+static const char *base_name(const char *path) {
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+static bool sweep_inputs(lb_case *c, lb_gen_source *sources, lb_error *error) {
+    const lb_type_info *type = &lb_types[c->params.type];
+    bool whole = type->size * (size_t)c->op->inputs <= 4;
+    for (int i = 0; i < c->op->inputs; i++) {
+        const lb_gen **parts = lb_arena_alloc(sources->arena, 2, sizeof(const lb_gen *)), *gen;
+        if (!parts)
+            return lb_out_of_memory(error);
+        if (!(gen = whole ? lb_gen_bit_range(&sources[i], 0, type->all_ones, error)
+                          : lb_gen_edges(&sources[i], error)))
+            return false;
+        if (c->op->inputs == 2)
+            gen = lb_gen_stretch(&sources[i], gen, i ? 1 : gen->count, gen->count * gen->count,
+                                 error);
+        parts[0] = gen;
+        if (gen && !whole)
+            gen = (parts[1] = lb_gen_random_bits(&sources[i], SAMPLE, error))
+                      ? lb_gen_concat(&sources[i], parts, 2, error)
+                      : NULL;
+        if (!(c->input[i].gen = gen))
+            return false;
+    }
+    if (!whole)
+        puts("There are too many inputs to sweep: judging the edges and a random sample.");
+    c->name = lb_arena_print(sources->arena, "%s/%s", c->name, whole ? "all" : "sample");
+    return c->name || lb_out_of_memory(error);
+}
+
+static bool file_inputs(const lb_options *options, lb_case *c, lb_gen_source *sources,
+                        lb_error *error) {
+    if (options->input_count != (size_t)c->op->inputs)
+        return lb_fail(error, "%s takes %d --input, not %zu", c->op->name, c->op->inputs,
+                       options->input_count);
+    if (c->params.unpack)
+        return lb_fail(error, "an unpack is judged against its matrix; use lastbit export");
+    for (int i = 0; i < c->op->inputs; i++) {
+        lb_input *input = &c->input[i];
+        const lb_array_file *file =
+            lb_open_operand(sources->arena, options->inputs[i], c->params.type, i, NULL, error);
+        if (!file || !(input->gen = lb_gen_file(&sources[i], file, false, error)))
+            return false;
+        input->shape = file->has_shape ? file->layout.shape : lb_vector_shape((int64_t)file->count);
+        if (options->shapes[i] && !lb_parse_shape(options->shapes[i], &input->shape, error))
+            return lb_fail_in(error, "--shape %s", options->shapes[i]);
+        if (!lb_array_expect(file, (uint64_t)lb_shape_count(&input->shape), &input->shape, error))
+            return false;
+    }
+    /* Equal shapes are streamed, whatever their size. */
+    bool tensors = c->op->fields & LB_LAYOUT_FIELDS ||
+                   !lb_same_shape(&c->input[0].shape, &c->input[c->op->inputs - 1].shape);
+    for (int i = 0; i < c->op->inputs; i++)
+        c->input[i].is_tensor = tensors;
+    return true;
+}
+
+static bool plan_case(const lb_options *options, lb_plan *plan, lb_error *error) {
+    lb_case c = {.suite = "check", .where = "lastbit check"};
+    lb_kernel kernel = {.kind = LB_DUMP, .library = options->output};
+    lb_gen_source *sources;
+    if (!lb_read_case_flags(options, &c, error))
+        return false;
+    if (!options->output == !options->lib || (options->output && !options->input_count))
+        return lb_fail(error, "check needs --input and --output, or --lib and --symbol");
+    if (options->output)
+        kernel.label = base_name(options->output);
+    if (!lb_read_symbol_flags(options, &plan->arena, &kernel, error))
+        return false;
+    if (!(c.name = lb_arena_print(&plan->arena, "%s/%s", c.op->name, lb_types[c.params.type].name)))
+        return lb_out_of_memory(error);
+    if (!lb_case_start(plan, &c, &kernel, &sources, error) ||
+        !(options->input_count ? file_inputs(options, &c, sources, error)
+                               : sweep_inputs(&c, sources, error)))
+        return false;
+    lb_shape shape = c.input[0].shape;
+    if (!lb_case_complete(&c, error) || !lb_open_dump(&plan->arena, &c, &c.rows->kernel, error))
+        return false;
+    if (c.form != LB_ACCEPTED)
+        return lb_fail(error, "inputs of shape %s and %s make no valid %s",
+                       lb_format_shape(&shape).text,
+                       lb_format_shape(&c.input[c.op->inputs - 1].shape).text, c.op->name);
+    const lb_array_file *dump = c.rows->kernel.file;
+    return (!dump || c.one_call || lb_array_expect(dump, c.count, &shape, error)) &&
+           lb_plan_add(plan, &c, error);
+}
+
+bool lb_command_check(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
+    lb_selection selection = {.has_max_ulp = options->max_ulp};
+    plan->seed = 1;
+    if (options->word_count != 1)
+        return lb_fail(error, "check takes one op, or the folder of an export");
+    const lb_op *op;
+    if (!options->type && lb_op_find(options->words[0], &op, error) &&
+        !(stat(options->words[0], &(struct stat){0}) == 0))
+        return lb_fail(error, "check %s needs --type", op->name);
+    if (!options->type && (options->input_count || options->output || options->lib))
+        return lb_fail(error, "--input, --output and --lib go with an op and --type");
+    return lb_flag_amount("--max-ulp", options->max_ulp, &selection.max_ulp, error) &&
+           (options->type ? plan_case(options, plan, error)
+                          : lb_import(plan, options->words[0], error)) &&
+           lb_plan_select(plan, &selection, error) && lb_judge_plan(options, plan, status, error);
+}
