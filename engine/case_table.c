@@ -193,6 +193,9 @@ static bool read_inputs(reading *r, lb_case *c, lb_gen_source *sources) {
         avoid(&ranges[1], 0);
         if (type->sign && holds(type, &ranges[1], type->all_ones))
             avoid(&ranges[0], type->sign);
+        if (!ranges[1].avoids || (ranges[0].avoid && !ranges[0].avoids))
+            return lb_fail(
+                r->error, "input_data_ranges leave nothing to draw but pairs that must be refused");
     }
     for (int i = 0; i < c->op->inputs; i++)
         if (!make_input(r, c, &sources[i], ranges))
@@ -206,10 +209,15 @@ static bool is_false(const lb_literal *x) {
 
 /* Leaves `why` empty if the row can be judged. */
 static bool identify(reading *r, lb_case *c, lb_error *why) {
-    lb_literal enabled, op, types, attributes;
+    lb_literal enabled, op, types, outputs = {0}, attributes = {0};
     if (!cell(r, "is_enabled", &enabled) || !cell(r, "op_name", &op) ||
-        !cell(r, "input_dtypes", &types) || !cell(r, "attributes", &attributes))
+        !cell(r, "input_dtypes", &types) ||
+        (!is_false(&enabled) &&
+         (!cell(r, "attributes", &attributes) || !cell(r, "output_dtypes", &outputs))))
         return false;
+    const lb_literal *output = item(&outputs, 0),
+                     *rounding = lb_literal_get(&attributes, "rounding_mode");
+    lb_type to;
     const lb_literal *first = types.text ? &types : types.items;
     const lb_literal *decimals = lb_literal_get(&attributes, "decimals");
     if (!op.text || !first || !first->text)
@@ -235,7 +243,13 @@ static bool identify(reading *r, lb_case *c, lb_error *why) {
         lb_error_set(why, "%s has no type \"%s\"", c->op->name, first->text);
     else if (types.count > 1 && !lb_literal_is(&types.items[1], first->text))
         lb_error_set(why, "the inputs have different types");
-    else if (decimals && !lb_literal_is(decimals, "0") && !lb_literal_is(decimals, "None"))
+    else if (output && output->text &&
+             (!lb_type_find(output->text, &to, &ignored) || to != c->params.type))
+        lb_error_set(why, "the output's type is not the inputs'");
+    else if (rounding && !lb_literal_is(rounding, "None"))
+        lb_error_set(why, "%s has no rounding_mode", c->op->name);
+    else if (decimals && !lb_literal_is(decimals, "0") && !lb_literal_is(decimals, "0.0") &&
+             !lb_literal_is(decimals, "None"))
         lb_error_set(why, "decimals is not 0");
     return true;
 }
@@ -261,7 +275,8 @@ static bool read_case(reading *r, lb_case *c) {
     if (!lb_kernel_accepts(&kernel, c->op, &c->params, &c->fields.placement, &why) &&
         !(c->rows->skip = lb_arena_print(&r->plan->arena, "%s", why.message)))
         return lb_out_of_memory(r->error);
-    return read_inputs(r, c, sources) && lb_case_complete(c, r->error);
+    return read_inputs(r, c, sources) && lb_case_complete(c, r->error) &&
+           (c->form == LB_ACCEPTED || lb_fail(r->error, "input_shapes do not broadcast"));
 }
 
 bool lb_load_case_table(lb_plan *plan, const char *path, const char *suite, lb_error *error) {

@@ -50,6 +50,7 @@ void lb_runner_free(lb_runner *runner) {
     }
     free(runner->in[0]);
     free(runner->in[1]);
+    free(runner->memory);
     free(runner->divisors);
     free(runner->refused);
     lb_oracle_free(runner->oracle);

@@ -24,6 +24,7 @@ typedef struct {
     const lb_reference *reference;
     bool screened;
     lb_oracle *oracle;
+    struct lb_remembered *memory; /* MPFR's answers to a function's 16-bit inputs */
     lb_axis axis;
     lb_watch watch[LB_MAX_KERNELS];
     lb_judge judge[LB_MAX_KERNELS];

@@ -18,6 +18,7 @@ const lb_array_file *lb_open_operand(lb_arena *arena, const char *path, lb_type 
     *file = (lb_array_file){.path = path,
                             .type = type,
                             .columns = column ? (const char *[]){column, NULL} : usual[operand],
+                            .other_columns = column ? NULL : usual[operand == LB_OUT ? 0 : LB_OUT],
                             .parse = lb_parse_value};
     bool opened = lb_array_open(file, error);
     file->columns = NULL;

@@ -1,5 +1,6 @@
 /* Reads an export back. The goldens are for the device's owner: verdicts come from the reference.
  */
+#include <dirent.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -135,9 +136,25 @@ static bool read_call(const reading *r, lb_case *c) {
            lb_open_dump(&r->plan->arena, c, &c->rows->kernel, r->error);
 }
 
+/* A manifest that has lost rows must not pass for a whole one. */
+static bool check_complete(const char *folder, size_t rows, lb_error *error) {
+    DIR *dir = opendir(folder);
+    if (!dir)
+        return lb_fail_on_file(error, "read", folder);
+    size_t calls = 0;
+    for (const struct dirent *entry; (entry = readdir(dir));)
+        calls += !entry->d_name[strspn(entry->d_name, "0123456789")];
+    closedir(dir);
+    return calls <= rows || lb_fail(error,
+                                    "%s has %zu folders of calls, but its manifest lists %zu; to "
+                                    "leave a call out, remove its folder too",
+                                    folder, calls, rows);
+}
+
 bool lb_import(lb_plan *plan, const char *folder, lb_error *error) {
     lb_table table;
-    bool ok = lb_table_read(&table, folder, "manifest.csv", "want_status", error);
+    bool ok = lb_table_read(&table, folder, "manifest.csv", "want_status", error) &&
+              check_complete(folder, table.rows, error);
     for (size_t row = 0; ok && row < table.rows; row++) {
         reading r = {plan, folder, &table, row, error};
         lb_case c = {.suite = lb_arena_print(&plan->arena, "%s", cell(&r, "suite")),

@@ -69,6 +69,6 @@ void lb_narrow_program(lb_runner *runner, size_t row, const void *const *in, siz
     lb_value guilty[LB_MAX_INPUTS];
     for (int i = 0; i < c->op->inputs; i++)
         guilty[i] = lb_load(c->params.type, in[i], first);
-    if (fails)
+    if (fails && !(in[1] == runner->divisors && runner->refused[first])) /* not a stand-in pair */
         lb_tally_blame(tally, lb_format_inputs(c->params.type, c->op->inputs, guilty).text);
 }

@@ -91,8 +91,7 @@ static bool feed(pool *p, lb_worker *worker, lb_error *error) {
     while (!worker->busy && p->next.case_index < p->plan->count &&
            !must_wait(p, p->plan->cases[p->next.case_index])) {
         lb_task task = p->next;
-        p->progress.current = p->plan->cases[task.case_index];
-        if (++p->next.chunk == lb_chunk_count(p->progress.current))
+        if (++p->next.chunk == lb_chunk_count(p->plan->cases[task.case_index]))
             p->next = (lb_task){.case_index = task.case_index + 1};
         if ((task.chunk == 0 && !open_case(p, task.case_index, error)) ||
             !assign(p, worker, task, error))
@@ -190,6 +189,7 @@ static bool run(pool *p, lb_error *error) {
         }
         if (p->progress.cases_done == p->plan->count)
             return true;
+        p->progress.current = p->plan->cases[p->announced];
         p->options->on_progress(p->options->observer, &p->progress);
         if (poll(p->waiting, (nfds_t)jobs, POLL_MILLISECONDS) < 0 && errno != EINTR)
             return lb_fail(error, "cannot wait for the workers: %s", strerror(errno));

@@ -1,6 +1,7 @@
 /* The right answers to a block: from the screen where it can prove them, from MPFR elsewhere, and
  * with a sample of the screen's answers audited against MPFR. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "engine/chunk.h"
 #include "engine/random.h"
@@ -51,6 +52,35 @@ static bool audit(lb_runner *runner, const lb_block *block, lb_error *error) {
     return true;
 }
 
+struct lb_remembered {
+    double offset, radius;
+    uint16_t want;
+    bool known;
+};
+
+/* A function of a 16-bit type has no screen, and needs none: MPFR is asked about each input once.
+ */
+static bool recall(lb_runner *runner, const lb_block *block, lb_error *error) {
+    lb_truth *truth = &runner->truth;
+    if (!runner->memory && !(runner->memory = calloc(UINT16_MAX + 1, sizeof *runner->memory)))
+        return lb_out_of_memory(error);
+    for (size_t i = 0; i < block->count; i++) {
+        lb_value in = lb_real(lb_load_bits(block->in[0], 2, i));
+        struct lb_remembered *answer = &runner->memory[in.part[0]];
+        if (!answer->known) {
+            if (!lb_oracle_record(runner->oracle, &in, truth, i, error))
+                return false;
+            *answer = (struct lb_remembered){truth->offset[i], truth->radius[i],
+                                             (uint16_t)lb_load_bits(truth->want, 2, i), true};
+        }
+        lb_store_bits(truth->want, 2, i, answer->want);
+        truth->offset[i] = answer->offset;
+        truth->radius[i] = answer->radius;
+        truth->mark[i] = LB_PLAIN;
+    }
+    return true;
+}
+
 bool lb_find_truth(lb_runner *runner, lb_block *block, lb_error *error) {
     const lb_case *c = runner->c;
     lb_truth *truth = &runner->truth;
@@ -59,6 +89,8 @@ bool lb_find_truth(lb_runner *runner, lb_block *block, lb_error *error) {
     if (!block->truth)
         return true;
     truth->range = lb_array_range(c->params.type, block->in[0], block->count);
+    if (c->op->inputs == 1 && lb_types[c->params.type].size == 2 && !lb_is_rule(runner->reference))
+        return recall(runner, block, error);
     if (runner->screened)
         lb_screen(runner->oracle, block->in, block->count, truth);
     else

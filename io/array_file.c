@@ -53,6 +53,8 @@ bool lb_array_open(lb_array_file *file, lb_error *error) {
     struct stat status;
     if (stat(file->path, &status) != 0)
         return lb_fail_on_file(error, "read", file->path);
+    if (ends_with(file->path, ".npz"))
+        return lb_fail(error, "%s is an archive; save the one array as .npy", file->path);
     if (!S_ISREG(status.st_mode))
         return lb_fail(error, "%s is not a regular file", file->path);
     if (ends_with(file->path, ".csv") || ends_with(file->path, ".tsv") ||

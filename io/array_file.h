@@ -13,6 +13,8 @@ typedef struct {
     lb_type type;
     /* For CSV: the names that the column may have, ending with a null, and how to read a cell. */
     const char *const *columns;
+    const char *const
+        *other_columns; /* names that it may not have; null if it must have one above */
     lb_value_parser *parse;
 
     /* Set by lb_array_open. */

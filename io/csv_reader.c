@@ -86,7 +86,8 @@ static void feed(scan *s, FILE *file, char delimiter, bool first_piece_only) {
 
 int lb_csv_column(const lb_csv_row *header, const char *name) {
     for (size_t i = 0; i < header->count; i++)
-        if (strcasecmp(header->cells[i], name) == 0)
+        if (strcasecmp(header->cells[i] + strspn(header->cells[i], "# "), name) ==
+            0) /* NumPy writes a # */
             return (int)i;
     return -1;
 }

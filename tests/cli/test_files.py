@@ -45,6 +45,7 @@ class Dumps(Case):
                        for x, y in zip(X.view("<u4"), Y.view("<u4")))
         for text in (plain, "\ufeff" + plain.replace("\n", "\r\n"),
                      plain.replace(",", ";").replace(".", ","),
+                     "# " + plain,
                      plain.replace(",", "\t").upper(), "Y,note,X\n" + bits,
                      "Run 7, night\n\n" + plain.replace("\n", "\n,\n\n")):
             (self.dir / "a.csv").write_bytes(text.encode())
@@ -69,6 +70,10 @@ class Dumps(Case):
             ("a.npy", good[:-4], "8192 bytes.*8188"),
             ("a.npy", b"\x93NUMPY\2\0\xff\xff\xff\x7f", "past the limit"),
             ("a.csv", b"1,5\n", "a.csv:1: the header has no column"),
+            ("a.csv", b"input\n1\n", 'no column "output"'),
+            ("a.csv", b"result,got\n1,2\n", "could be the column"),
+            ("a.csv", b"y\n0x3c00\n", "2 bytes, but f32 has 4"),
+            ("a.npz", b"PK", "archive"),
             ("a.csv", b"y;z\r\n\r\n1,5\r\n1.5\r\n", "a.csv:4.*both decimal"),
             ("a.csv", b'y\n"1\n', "never closed"),
             ("a.csv", b"y\n" + b"1" * 2**21, "past the limit"),
@@ -124,6 +129,11 @@ class RoundTrip(Case):
         self.assertEqual([r["case"] for r in self.table() if r["verdict"]
                           == "fail"], [refused["case"], calls[-1]["case"]])
 
+        self.lastbit("check", "t", "--tolerance", "0", status=2)
+        lines = (trip / "manifest.csv").read_text().splitlines(True)
+        (trip / "manifest.csv").write_text("".join(lines[:2]))
+        self.assertIn("lists 1", self.lastbit("check", "t", status=2).stderr)
+
 
 class Tables(Case):
     def verdicts(self, table, *flags):
@@ -154,3 +164,17 @@ class Tables(Case):
         (self.dir / "t.csv").write_text(text.replace("40, 25", "exit(0),"))
         self.assertIn('t.csv:2: case "asin_seam": input_shapes',
                       self.lastbit("run", "t.csv", status=2).stderr)
+
+    def test_a_row_never_passes_as_something_else(self):
+        for dtypes, shapes, more, cause in [
+            ("int32,", "(4,),(3,)", ",", "do not broadcast"),
+            ("int32,", "(4,),(4,)", '"[[1,2],[0,0]]",', "must be refused"),
+            ("int32,float32", "(4,),(4,)", ",", "output's type"),
+            ("float32,", "(),()", ",{'rounding_mode':'floor'}", "no rounding"),
+        ]:
+            (self.dir / "t.csv").write_text(
+                "testcase_name,op_name,input_dtypes,output_dtypes,"
+                "input_shapes,input_data_ranges,attributes\n"
+                f'x,div,{dtypes},"({shapes})",{more}\n')
+            done = self.lastbit("run", "t.csv", "--no-charts", status=2)
+            self.assertIn(cause, done.stdout + done.stderr)

@@ -207,6 +207,12 @@ class Inputs(Case):
             self.check(self.row(f'op = "rint", type = "{type}", inputs = '
                                 f"gen.values {{ {value} }}"), worst_input=bits)
 
+    def test_a_repeated_16_bit_input_is_asked_about_once(self):
+        self.check(self.row('op = "asin", type = "f16", max_ulp = 1, inputs = '
+                            'lb.tensor({ 3, 65536 }, gen.all())'),
+                   misrounded=3 * 38, max_ulp="0.589335")
+        self.assertLess(int(self.table("timing.csv")[0]["mpfr_calls"]), 70000)
+
     def test_generator_sizes(self):
         for generator, count in {
             'gen.range("-0x1p-24", "0x1p-24")': 4, "gen.around(1, 5)": 11,

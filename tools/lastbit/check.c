@@ -123,8 +123,14 @@ bool lb_command_check(const lb_options *options, lb_plan *plan, int *status, lb_
     if (!options->type && lb_op_find(options->words[0], &op, error) &&
         !(stat(options->words[0], &(struct stat){0}) == 0))
         return lb_fail(error, "check %s needs --type", op->name);
-    if (!options->type && (options->input_count || options->output || options->lib))
-        return lb_fail(error, "--input, --output and --lib go with an op and --type");
+    bool describes_a_case = options->input_count || options->output || options->lib ||
+                            options->symbol || options->abi || options->to || options->mode ||
+                            options->sat || options->pattern || options->c0 || options->direction ||
+                            options->shapes[0] || options->tolerance || options->contract;
+    if (!options->type && describes_a_case)
+        return lb_fail(error,
+                       "an export's manifest describes its cases, and only --max-ulp overrides it; "
+                       "the other flags go with an op and --type");
     return lb_flag_amount("--max-ulp", options->max_ulp, &selection.max_ulp, error) &&
            (options->type ? plan_case(options, plan, error)
                           : lb_import(plan, options->words[0], error)) &&
