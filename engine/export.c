@@ -51,15 +51,20 @@ static bool begin(exporting *e, outgoing *o) {
 }
 
 static void file_cell(lb_csv_writer *csv, const outgoing *o, const char *name, bool present) {
-    lb_csv_number(csv, present ? "%s/%s" : "%.0s%.0s", o->id, name);
+    if (present)
+        lb_csv_number(csv, "%s/%s", o->id, name);
+    else
+        lb_csv_text(csv, "");
 }
 
 static void terms_cells(lb_csv_writer *csv, const lb_terms *terms) {
     const double amounts[] = {terms->max_ulp, terms->tolerance.rtol, terms->tolerance.atol,
                               terms->tolerance.share};
     for (size_t i = 0; i < LB_COUNT(amounts); i++)
-        lb_csv_number(csv, (i ? terms->has_tolerance : terms->has_max_ulp) ? "%.15g" : "",
-                      amounts[i]);
+        if (i ? terms->has_tolerance : terms->has_max_ulp)
+            lb_csv_number(csv, "%.15g", amounts[i]);
+        else
+            lb_csv_text(csv, "");
     char contract[128] = "";
     for (size_t i = 0; i < LB_CLAUSE_COUNT; i++)
         if (*(const bool *)((const char *)&terms->contract + lb_clauses[i].offset))
@@ -94,7 +99,10 @@ static bool write_row(exporting *e, const outgoing *o) {
         if (*file.path &&
             !(lb_array_open(&file, e->error) && lb_array_checksum(&file, &checksum, e->error)))
             return false;
-        lb_csv_number(csv, *file.path ? "0x%08" PRIx32 : "", checksum);
+        if (*file.path)
+            lb_csv_number(csv, "0x%08" PRIx32, checksum);
+        else
+            lb_csv_text(csv, "");
     }
     lb_csv_number(csv, "%d", LB_EXPORT_FORMAT);
     lb_csv_end_row(csv);

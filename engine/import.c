@@ -123,7 +123,7 @@ static bool read_call(const reading *r, lb_case *c) {
         !lb_case_start(r->plan, c, &kernel, &sources, r->error))
         return false;
     /* An unpack's case is its matrix, which is the golden. */
-    for (int i = 0; i < c->op->inputs; i++)
+    for (int i = 0; i < c->op->inputs && i < LB_MAX_INPUTS; i++)
         if (!read_input(r, &sources[i], columns[c->params.unpack ? LB_OUT : i], &c->input[i]))
             return false;
     const lb_shape *first = &c->input[0].shape;

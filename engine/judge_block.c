@@ -264,6 +264,7 @@ LB_VECTORIZED static void add_up(lb_errors *errors, double *rels, double *square
     for (size_t i = 0; i < errors->padded; i += 4) {
 #pragma GCC unroll 1
         for (size_t k = 0; k < 4; k++) {
+            /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): `measure` fills up to `padded` */
             double size = fabs(errors->error[i + k]), high = size + errors->radius[i + k];
             double unit = errors->unit[i + k], weight = errors->weight[i + k];
             sum[k] += size;

@@ -20,8 +20,9 @@ static char peek(parser *p) {
 }
 
 static bool expected(parser *p, const char *what) {
-    return *p->at ? lb_fail(p->error, "expected %s at \"%.20s\"", what, p->at)
-                  : lb_fail(p->error, "expected %s at the end", what);
+    if (*p->at)
+        return lb_fail(p->error, "expected %s at \"%.20s\"", what, p->at);
+    return lb_fail(p->error, "expected %s at the end", what);
 }
 
 static bool take_text(parser *p, size_t length, size_t quotes, lb_literal *out) {
@@ -46,7 +47,7 @@ static bool parse_word(parser *p, lb_literal *out) {
 
 /* float('inf') and -float('inf') are spellings of numbers. */
 static bool parse_atom(parser *p, lb_literal *out) {
-    if (!parse_word(p, out))
+    if (!parse_word(p, out) || !out->text)
         return false;
     bool negated = strcmp(out->text, "-float") == 0;
     if (peek(p) != '(' || strcmp(out->text + negated, "float") != 0)
