@@ -41,6 +41,12 @@ LB_INLINE vf64 from_64_bits(const char *src, bool is_signed) {
 
 LB_INLINE vf32 load_source(const char *src, lb_type from, lb_type to, lb_mode mode) {
     vf64x2 exact;
+    if ((from == LB_I32 || from == LB_U32) && to == LB_F16) {
+        /* A float holds every integer that does not overflow f16, and the rest overflow anyway. */
+        vi32 x = lb_load32(src);
+        return __builtin_convertvector(
+            from == LB_U32 ? lb_select_int(x >> 31, lb_splat_int(INT32_MAX), x) : x, vf32);
+    }
     if (from == LB_I32) {
         exact = lb_widen_int(lb_load32(src));
     } else if (from == LB_U32) {
