@@ -39,7 +39,7 @@ static lb_pair central_ratio(double z) {
     return sum;
 }
 
-/* density / (1 - Phi(z)) = z + 1 / (z + 2 / (z + 3 / ...)); 60 levels give 2^-75 from z = 5. */
+/* density / (1 - Phi(z)) = z + 1 / (z + 2 / (z + 3 / ...)); 60 levels give 2^-93 from z = 5. */
 static lb_pair tail_ratio(double z) {
     lb_pair fraction = {z, 0};
     for (int k = 60; k > 0; k--)

@@ -33,8 +33,8 @@ static void print_box(FILE *out, double left, double right, double y, int grade)
 }
 
 static void plot_boxes(FILE *out) {
-    fputs("set key at screen 0.5,0.01 center bottom horizontal maxrows 1 reverse Left "
-          "samplen 2 width -2\nset bmargin 7\nset style fill solid noborder\n"
+    fputs("set key at screen 0.5,0.01 center bottom vertical maxrows 1 reverse Left "
+          "samplen 2 width -6\nset bmargin 7\nset style fill solid noborder\n"
           "plot $boxes using 1:2:3:4:5:6:7 with boxxyerror linecolor rgb variable notitle",
           out);
     for (int grade = 0; grade < GRADES; grade++)
