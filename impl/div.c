@@ -9,7 +9,7 @@
 
 enum {
     TILE_BYTES = 8192,
-    TILES_PER_THREAD = 16, /* under this, waking a thread costs more than it saves */
+    TILES_PER_THREAD = 16, /* about 8 us of the fastest loop, at which a second thread pays */
 };
 
 #define UNSUPPORTED (LB_TYPE_BIT(LB_BF16) | LB_TYPE_BIT(LB_U32) | LB_TYPE_BIT(LB_U64))
