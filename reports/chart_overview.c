@@ -85,7 +85,7 @@ static bool chart_verdicts(lb_charts *charts, lb_error *error) {
     size_t count = gather(&charts->summary, groups);
     qsort(groups, count, sizeof *groups, by_name);
     lb_script script;
-    if (!lb_script_open(&script, charts, "overview", 900, 170 + 24 * (int)count, error))
+    if (!lb_script_open(&script, charts, "overview", 900, 250 + 24 * (int)count, error))
         return false;
     FILE *out = script.out;
     fputs("$boxes << END\n", out);
@@ -157,7 +157,7 @@ static bool chart_casts(lb_charts *charts, lb_error *error) {
     if (m.pair_count == 0)
         return true;
     if (!lb_script_open(&script, charts, "cast-matrix", 420 + 400 * m.kernel_count,
-                        170 + 22 * m.pair_count, error))
+                        250 + 22 * m.pair_count, error))
         return false;
     FILE *out = script.out;
     fprintf(out,
