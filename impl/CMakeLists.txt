@@ -2,7 +2,7 @@ set(loops asin_3510.c asin_tuned.c cast_loops.c div_loops.c ndtri_3510.c ndtri_t
 
 add_library(lastbit_kernels STATIC $<TARGET_OBJECTS:lb_base> call.c div.c div_complex.c hard_cases.c
             layout.c pack.c settings.c unary.c)
-target_include_directories(lastbit_kernels PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(lastbit_kernels PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(lastbit_kernels PUBLIC m)
 
 find_package(OpenMP COMPONENTS C)

@@ -14,7 +14,9 @@ if(NOT cmocka_LIBRARY OR NOT Python3_FOUND)
   return()
 endif()
 
-foreach(name judge kernels parsers properties reference)
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
+list(TRANSFORM unit_tests REPLACE ".*/test_(.*)\\.c" "\\1")
+foreach(name ${unit_tests})
   add_executable(test_${name} unit/test_${name}.c)
   target_compile_definitions(test_${name} PRIVATE DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
   target_link_libraries(test_${name} PRIVATE lb_engine lb_io system::mpfi system::mpfr ${cmocka_LIBRARY})
@@ -27,8 +29,10 @@ foreach(name faults kernels)
 endforeach()
 
 # The slow ones repeat whole runs, or sweep 2^32 inputs; the sanitizer build leaves them out.
-set(slow manual repeatable sweeps)
-foreach(name ${slow} faults screens suites judging reports bad_input files outside)
+set(slow benchmark install libm manual page repeatable sweeps)
+file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
+list(TRANSFORM cli_tests REPLACE ".*/test_(.*)\\.py" "\\1")
+foreach(name ${cli_tests})
   add_test(NAME cli/${name} COMMAND Python3::Interpreter -B -m unittest test_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(cli/${name} PROPERTIES ENVIRONMENT LASTBIT_BUILD=${PROJECT_BINARY_DIR})

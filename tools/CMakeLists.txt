@@ -3,8 +3,7 @@ add_executable(lastbit lastbit/case_flags.c lastbit/check.c lastbit/explain.c la
 target_compile_definitions(lastbit PRIVATE LB_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lastbit PRIVATE lb_reports lb_lua lb_engine)
 
-add_executable(mpfr_loop benchmark/mpfr_loop.c)
-target_link_libraries(mpfr_loop PRIVATE system::mpfr system::gmp)
+add_subdirectory(benchmark)
 
 # The program finds the shipped suites beside itself.
 set_target_properties(lastbit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
