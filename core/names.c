@@ -58,6 +58,13 @@ static bool unknown(const char *what, const char *name, const char *const *names
     return false;
 }
 
+int lb_name_index_any_case(const char *name, const char *const *names) {
+    for (int i = 0; names[i]; i++)
+        if (strcasecmp(name, names[i]) == 0)
+            return i;
+    return -1;
+}
+
 bool lb_name_find(const char *what, const char *name, const char *const *names, int *index,
                   lb_error *error) {
     *index = lb_name_index(name, names);

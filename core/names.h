@@ -7,6 +7,7 @@
 
 /* Lists of names end with a null. */
 int lb_name_index(const char *name, const char *const *names); /* -1 if absent */
+int lb_name_index_any_case(const char *name, const char *const *names);
 
 /* Fails with: unknown WHAT "name" (did you mean "nearest"?). */
 bool lb_name_find(const char *what, const char *name, const char *const *names, int *index,

@@ -1,4 +1,5 @@
-add_library(lb_engine STATIC axis.c builtin.c case.c case_table.c chunk.c command.c edges.c expect.c
+add_library(lb_engine STATIC checkpoint.c facts.c identity.c kernel_id.c merge.c
+            axis.c builtin.c case.c case_table.c chunk.c command.c edges.c expect.c
             export.c files.c gen.c gen_random.c import.c judge.c judge_block.c judge_records.c
             kernel.c narrow.c ops.c plan.c pool.c repeat.c result.c screened.c show.c stream.c
             sum.c symbol.c tally.c ties.c watch.c whole.c worker.c)

@@ -82,9 +82,9 @@ bool lb_judge_rows(lb_runner *runner, lb_block block, const void *const *outputs
 
 void lb_run_chunk(lb_runner *runner, uint64_t chunk, lb_row_set rows) {
     const lb_case *c = runner->c;
-    uint64_t size = lb_chunk_size(c), calls = lb_oracle_calls(runner->oracle);
-    runner->first = chunk * size;
-    runner->count = c->count - runner->first < size ? c->count - runner->first : size;
+    uint64_t calls = lb_oracle_calls(runner->oracle);
+    runner->first = chunk * lb_chunk_size(c);
+    runner->count = lb_chunk_inputs(c, chunk);
     runner->rows = rows;
     for (size_t k = 0; k < c->row_count; k++) {
         lb_tally_clear(runner->tally[k]);

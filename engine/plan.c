@@ -118,3 +118,16 @@ uint64_t lb_chunk_size(const lb_case *c) {
 uint64_t lb_chunk_count(const lb_case *c) {
     return c->one_call ? 1 : (c->count + lb_chunk_size(c) - 1) / lb_chunk_size(c);
 }
+
+uint64_t lb_chunk_inputs(const lb_case *c, uint64_t chunk) {
+    uint64_t size = lb_chunk_size(c), left = c->count - chunk * size;
+    return left < size ? left : size;
+}
+
+lb_share lb_deal(lb_dealer *dealer, const lb_case *c) {
+    uint64_t shards = dealer->shard.count ? dealer->shard.count : 1, size = lb_chunk_inputs(c, 0);
+    int kind = size < LEAST_CHUNK ? 0 : 63 - __builtin_clzll(size);
+    uint64_t turn = (dealer->dealt[kind] + (uint64_t)kind) % shards;
+    dealer->dealt[kind] += lb_chunk_count(c);
+    return (lb_share){(dealer->shard.index + shards - turn) % shards, shards};
+}

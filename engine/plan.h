@@ -25,7 +25,8 @@ typedef struct {
 typedef struct {
     lb_kernel kernel;
     lb_terms terms;
-    const char *skip; /* why it is not run */
+    const char *skip;            /* why it is not run */
+    uint64_t case_id, kernel_id; /* set by lb_identify: what is asked of it, and what it is */
 } lb_row;
 
 typedef struct {
@@ -97,5 +98,26 @@ size_t lb_span_size(const lb_case *c);
 /* Chunks are cut by a case's size and its span alone, so they are the same in every run. */
 uint64_t lb_chunk_size(const lb_case *c);
 uint64_t lb_chunk_count(const lb_case *c);
+uint64_t lb_chunk_inputs(const lb_case *c, uint64_t chunk);
+
+/* A count of 0 stands for a run that is not split. */
+typedef struct {
+    uint64_t index, count;
+} lb_shard;
+
+/* The chunks of a case that fall to one shard: first, first + step, and so on. */
+typedef struct {
+    uint64_t first, step;
+} lb_share;
+
+/* Deals chunks to the shards in turn, like cards, so that a slow stretch of inputs is shared too.
+ * Chunks of like size have a turn of their own, or one shard might get all the large ones. */
+typedef struct {
+    lb_shard shard;
+    uint64_t dealt[64];
+} lb_dealer;
+
+/* Takes each case of a plan, in order. */
+lb_share lb_deal(lb_dealer *dealer, const lb_case *c);
 
 #endif

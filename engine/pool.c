@@ -9,63 +9,69 @@
 #include "engine/worker.h"
 
 enum { POLL_MILLISECONDS = 50 };
+#define SAVE_INTERVAL 0.5 /* seconds; a case is also saved when it ends */
 
 typedef struct {
     lb_result *rows;
+    lb_share share;
     uint64_t chunks_left;
 } case_state;
 
 typedef struct {
     const lb_plan *plan;
     const lb_run_options *options;
+    lb_checkpoint *checkpoint;
+    double saved_at;
     case_state *cases;
     lb_worker *workers;
     struct pollfd *waiting;
     lb_tally *received[LB_MAX_KERNELS];
-    lb_task next;
+    size_t next_case;
+    uint64_t given;   /* chunks of that case */
     size_t announced; /* cases whose results the observer has had */
     lb_progress progress;
 } pool;
 
-static bool open_case(pool *p, size_t index, lb_error *error) {
-    const lb_case *c = p->plan->cases[index];
-    for (size_t k = 0; k < c->row_count; k++) {
-        lb_tally *tally = p->cases[index].rows[k].tally = lb_tally_new();
-        if (!tally)
-            return lb_out_of_memory(error);
-        if (c->rows[k].skip)
-            lb_tally_stop(tally, LB_SKIPPED, 0, c->rows[k].skip);
-    }
+static bool save_case(pool *p, size_t index, lb_error *error) {
+    return lb_checkpoint_save(p->checkpoint, p->cases[index].rows, p->plan->cases[index]->row_count,
+                              error);
+}
+
+static bool save_open_cases(pool *p, lb_error *error) {
+    p->saved_at = lb_seconds();
+    for (size_t i = p->announced; i <= p->next_case && i < p->plan->count; i++)
+        if (!save_case(p, i, error))
+            return false;
     return true;
 }
 
 static bool finish_chunk(pool *p, lb_task task, lb_error *error) {
     const lb_case *c = p->plan->cases[task.case_index];
     case_state *state = &p->cases[task.case_index];
-    uint64_t size = lb_chunk_size(c), left = c->count - task.chunk * size;
-    p->progress.inputs_done += (left < size ? left : size) * c->row_count;
+    bool verdicts = !p->checkpoint->identity.shard.count;
+    p->progress.inputs_done += task.inputs;
     if (--state->chunks_left)
         return true;
     p->progress.cases_done++;
-    for (size_t k = 0; k < c->row_count; k++)
-        if (!lb_result_conclude(&state->rows[k], error))
+    if (!save_case(p, task.case_index, error))
+        return false;
+    for (size_t k = 0; k < c->row_count; k++) {
+        lb_result_shrink(&state->rows[k]);
+        if (verdicts && !lb_result_conclude(&state->rows[k], error))
             return false;
+    }
     for (; p->announced < p->plan->count && !p->cases[p->announced].chunks_left; p->announced++)
-        for (size_t k = 0; k < p->plan->cases[p->announced]->row_count; k++)
+        for (size_t k = 0; verdicts && k < p->plan->cases[p->announced]->row_count; k++)
             p->options->on_result(p->options->observer, &p->cases[p->announced].rows[k]);
     return true;
 }
 
-/* A row still runs the chunks before its stop, so the earliest stop is found on every run. */
 static bool assign(pool *p, lb_worker *worker, lb_task task, lb_error *error) {
-    const lb_case *c = p->plan->cases[task.case_index];
     task.rows = 0;
     task.probe_count = 0;
-    for (size_t k = 0; k < c->row_count; k++) {
-        const lb_tally *tally = p->cases[task.case_index].rows[k].tally;
-        if (tally->stop == LB_RUNNING || task.chunk < tally->stopped.position / lb_chunk_size(c))
+    for (size_t k = 0; k < p->plan->cases[task.case_index]->row_count; k++)
+        if (lb_result_needs(&p->cases[task.case_index].rows[k], task.chunk))
             task.rows |= (lb_row_set)1 << k;
-    }
     if (!task.rows)
         return finish_chunk(p, task, error);
     return lb_worker_give(worker, p->plan, &p->options->oracle, task, error);
@@ -87,14 +93,33 @@ static bool must_wait(const pool *p, const lb_case *c) {
     return false;
 }
 
+static uint64_t inputs_to_judge(const case_state *state, uint64_t chunk) {
+    const lb_case *c = state->rows->c;
+    uint64_t rows = 0;
+    for (size_t k = 0; k < c->row_count; k++)
+        rows += !lb_result_has(&state->rows[k], chunk);
+    return rows * lb_chunk_inputs(c, chunk);
+}
+
 static bool feed(pool *p, lb_worker *worker, lb_error *error) {
-    while (!worker->busy && p->next.case_index < p->plan->count &&
-           !must_wait(p, p->plan->cases[p->next.case_index])) {
-        lb_task task = p->next;
-        if (++p->next.chunk == lb_chunk_count(p->plan->cases[task.case_index]))
-            p->next = (lb_task){.case_index = task.case_index + 1};
-        if ((task.chunk == 0 && !open_case(p, task.case_index, error)) ||
-            !assign(p, worker, task, error))
+    while (!worker->busy && p->next_case < p->plan->count) {
+        const lb_case *c = p->plan->cases[p->next_case];
+        const case_state *state = &p->cases[p->next_case];
+        lb_task task = {.case_index = p->next_case,
+                        .chunk = state->share.first + p->given * state->share.step};
+        if (task.chunk >= lb_chunk_count(c)) {
+            p->next_case++;
+            p->given = 0;
+            continue;
+        }
+        if (must_wait(p, c))
+            break;
+        for (size_t k = 0; k < c->row_count && p->given == 0; k++)
+            if (!lb_result_open(&state->rows[k], error))
+                return false;
+        p->given++;
+        task.inputs = inputs_to_judge(state, task.chunk);
+        if (!assign(p, worker, task, error))
             return false;
     }
     return true;
@@ -163,7 +188,7 @@ static bool collect(pool *p, lb_worker *worker, lb_error *error) {
         return assign(p, worker, task, error);
     for (size_t k = 0; k < rows; k++)
         if (task.rows >> k & 1)
-            lb_tally_merge(p->cases[task.case_index].rows[k].tally, p->received[k]);
+            lb_result_add(&p->cases[task.case_index].rows[k], task.chunk, p->received[k]);
     return finish_chunk(p, task, error);
 }
 
@@ -187,14 +212,18 @@ static bool run(pool *p, lb_error *error) {
             p->waiting[i] =
                 (struct pollfd){p->workers[i].busy ? p->workers[i].socket : -1, POLLIN, 0};
         }
-        if (p->progress.cases_done == p->plan->count)
+        if (p->progress.cases_done == p->progress.cases)
             return true;
         p->progress.current = p->plan->cases[p->announced];
         p->options->on_progress(p->options->observer, &p->progress);
         if (poll(p->waiting, (nfds_t)jobs, POLL_MILLISECONDS) < 0 && errno != EINTR)
             return lb_fail(error, "cannot wait for the workers: %s", strerror(errno));
-        if (*p->options->interrupted)
-            return lb_fail(error, "interrupted; no report was written");
+        bool interrupted = *p->options->interrupted;
+        if ((interrupted || lb_seconds() - p->saved_at > SAVE_INTERVAL) &&
+            !save_open_cases(p, error))
+            return false;
+        if (interrupted)
+            return lb_fail(error, "interrupted");
         for (int i = 0; i < jobs; i++)
             if (p->workers[i].busy &&
                 !(p->waiting[i].revents ? collect : check_alive)(p, &p->workers[i], error))
@@ -202,31 +231,32 @@ static bool run(pool *p, lb_error *error) {
     }
 }
 
-static bool prepare(pool *p, lb_results *results, lb_error *error) {
-    size_t rows = 0;
-    for (size_t i = 0; i < p->plan->count; i++)
-        rows += p->plan->cases[i]->row_count;
-    results->item = calloc(rows + 1, sizeof *results->item);
+static bool prepare(pool *p, lb_error *error) {
     p->cases = calloc(p->plan->count + 1, sizeof *p->cases);
     p->workers = calloc((size_t)p->options->jobs, sizeof *p->workers);
     p->waiting = calloc((size_t)p->options->jobs, sizeof *p->waiting);
-    if (!results->item || !p->cases || !p->workers || !p->waiting)
+    if (!p->cases || !p->workers || !p->waiting)
         return lb_out_of_memory(error);
+    lb_dealer dealer = {.shard = p->checkpoint->identity.shard};
+    lb_result *rows = p->checkpoint->results->item;
     for (size_t i = 0; i < p->plan->count; i++) {
         const lb_case *c = p->plan->cases[i];
-        p->cases[i] = (case_state){results->item + results->count, lb_chunk_count(c)};
-        p->progress.inputs += c->count * c->row_count;
-        for (size_t k = 0; k < c->row_count; k++)
-            results->item[results->count++] = (lb_result){.c = c, .row = &c->rows[k]};
+        case_state *state = &p->cases[i];
+        *state = (case_state){.rows = rows, .share = lb_deal(&dealer, c)};
+        rows += c->row_count;
+        for (uint64_t chunk = state->share.first; chunk < lb_chunk_count(c);
+             chunk += state->share.step, state->chunks_left++)
+            p->progress.inputs += inputs_to_judge(state, chunk);
+        p->progress.cases += state->chunks_left > 0;
     }
+    while (p->announced < p->plan->count && !p->cases[p->announced].chunks_left)
+        p->announced++;
     return true;
 }
 
-bool lb_run_plan(const lb_plan *plan, const lb_run_options *options, lb_results *results,
-                 lb_error *error) {
-    pool p = {.plan = plan, .options = options, .progress = {.cases = plan->count}};
-    *results = (lb_results){0};
-    bool done = prepare(&p, results, error) && run(&p, error);
+bool lb_run_plan(lb_checkpoint *checkpoint, const lb_run_options *options, lb_error *error) {
+    pool p = {.plan = checkpoint->plan, .options = options, .checkpoint = checkpoint};
+    bool done = prepare(&p, error) && run(&p, error);
     for (int i = 0; p.workers && i < options->jobs; i++)
         lb_worker_dismiss(&p.workers[i]);
     for (int i = 0; p.workers && i < options->jobs; i++)

@@ -5,11 +5,11 @@
 
 #include <signal.h>
 
+#include "engine/checkpoint.h"
 #include "engine/chunk.h"
-#include "engine/result.h"
 
 typedef struct {
-    uint64_t inputs_done, inputs; /* each counted once for each kernel */
+    uint64_t inputs_done, inputs; /* still to be judged at the start, once for each kernel */
     size_t cases_done, cases;
     const lb_case *current;
 } lb_progress;
@@ -22,11 +22,11 @@ typedef struct {
 
     void *observer;
     void (*on_progress)(void *observer, const lb_progress *progress);
-    void (*on_result)(void *observer, const lb_result *result); /* in the plan's order */
+    /* In the plan's order. A shard gives no verdicts, and does not call it. */
+    void (*on_result)(void *observer, const lb_result *result);
 } lb_run_options;
 
-/* The caller frees the results even on failure. */
-bool lb_run_plan(const lb_plan *plan, const lb_run_options *options, lb_results *results,
-                 lb_error *error);
+/* Judges what the checkpoint's results still lack of its shard, and saves them as it goes. */
+bool lb_run_plan(lb_checkpoint *checkpoint, const lb_run_options *options, lb_error *error);
 
 #endif

@@ -7,13 +7,62 @@
 const char *const lb_verdict_names[] = {"pass",    "known", "skip",  "fixed", "fail",
                                         "timeout", "crash", "error", NULL};
 
+bool lb_results_make(lb_results *results, const lb_plan *plan, lb_error *error) {
+    size_t rows = 0;
+    for (size_t i = 0; i < plan->count; i++)
+        rows += plan->cases[i]->row_count;
+    *results = (lb_results){calloc(rows + 1, sizeof *results->item), 0};
+    for (size_t i = 0; results->item && i < plan->count; i++)
+        for (size_t k = 0; k < plan->cases[i]->row_count; k++)
+            results->item[results->count++] =
+                (lb_result){.c = plan->cases[i], .row = &plan->cases[i]->rows[k]};
+    return results->item || lb_out_of_memory(error);
+}
+
+void lb_result_free(lb_result *result) {
+    free(result->tally);
+    free(result->judged);
+    free(result->note);
+}
+
 void lb_results_free(lb_results *results) {
-    for (size_t i = 0; i < results->count; i++) {
-        free(results->item[i].tally);
-        free(results->item[i].note);
-    }
+    for (size_t i = 0; i < results->count; i++)
+        lb_result_free(&results->item[i]);
     free(results->item);
     *results = (lb_results){0};
+}
+
+bool lb_result_open(lb_result *result, lb_error *error) {
+    bool fresh = !result->tally;
+    lb_tally *tally = realloc(result->tally, lb_tally_bytes(LB_MAX_REGIONS));
+    if (!tally)
+        return lb_out_of_memory(error);
+    result->tally = tally;
+    if (!fresh)
+        return true;
+    lb_tally_clear(tally);
+    if (result->row->skip)
+        lb_tally_stop(tally, LB_SKIPPED, 0, result->row->skip);
+    result->judged = calloc(lb_judged_bytes(result->c), 1);
+    return result->judged || lb_out_of_memory(error);
+}
+
+void lb_result_shrink(lb_result *result) {
+    lb_tally *smaller = realloc(result->tally, lb_tally_bytes(result->tally->region_count));
+    result->tally = smaller ? smaller : result->tally;
+}
+
+bool lb_result_needs(const lb_result *result, uint64_t chunk) {
+    const lb_tally *tally = result->tally;
+    return !lb_result_has(result, chunk) &&
+           (!tally || tally->stop == LB_RUNNING ||
+            chunk < tally->stopped.position / lb_chunk_size(result->c));
+}
+
+void lb_result_add(lb_result *result, uint64_t chunk, const lb_tally *tally) {
+    lb_tally_merge(result->tally, tally);
+    result->judged[chunk / 8] |= (uint8_t)(1 << chunk % 8);
+    result->unsaved = true;
 }
 
 const lb_sample *lb_result_largest(const lb_result *result) {
@@ -117,7 +166,6 @@ bool lb_result_conclude(lb_result *result, lb_error *error) {
     result->note = strdup(note.message);
     if (tally->stop != LB_RUNNING)
         *tally = (lb_tally){.stop = tally->stop, .seconds = tally->seconds};
-    lb_tally *smaller = realloc(tally, lb_tally_bytes(tally->region_count));
-    result->tally = smaller ? smaller : tally;
+    lb_result_shrink(result);
     return result->note || lb_out_of_memory(error);
 }

@@ -22,7 +22,9 @@ extern const char *const lb_verdict_names[]; /* ends with a null */
 typedef struct {
     const lb_case *c;
     const lb_row *row;
-    lb_tally *tally;
+    lb_tally *tally; /* null until the row is opened */
+    uint8_t *judged; /* a bit for each chunk that is in the tally */
+    bool unsaved;    /* it has changed since the last checkpoint */
     lb_verdict verdict;
     char *note;
 } lb_result;
@@ -33,7 +35,26 @@ typedef struct {
     size_t count;
 } lb_results;
 
+/* The caller frees them even on failure. */
+bool lb_results_make(lb_results *results, const lb_plan *plan, lb_error *error);
 void lb_results_free(lb_results *results);
+void lb_result_free(lb_result *result);
+
+/* Starts a row if need be, and gives its tally room to be merged into; shrinking takes it back. */
+bool lb_result_open(lb_result *result, lb_error *error);
+void lb_result_shrink(lb_result *result);
+
+static inline size_t lb_judged_bytes(const lb_case *c) {
+    return lb_chunk_count(c) / 8 + 1;
+}
+
+static inline bool lb_result_has(const lb_result *result, uint64_t chunk) {
+    return result->judged && result->judged[chunk / 8] >> chunk % 8 & 1;
+}
+
+/* A row still needs the chunks before its stop, so that every run finds the earliest stop. */
+bool lb_result_needs(const lb_result *result, uint64_t chunk);
+void lb_result_add(lb_result *result, uint64_t chunk, const lb_tally *tally);
 
 /* Gives a row its verdict and note, once all its chunks are merged. A stopped row loses its
  * figures, since how far it got depends on the number of workers. */

@@ -27,9 +27,9 @@ lb_sample_text lb_format_sample(const lb_case *c, const lb_sample *sample) {
                             .values = lb_format_input_values(in, c->op->inputs, sample->in)};
 }
 
-static void print_shell_word(FILE *out, const char *word) {
+void lb_print_shell_word(FILE *out, const char *word) {
     static const char safe[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:";
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:=,";
     bool plain = *word && !word[strspn(word, safe)];
     fputs(plain ? "" : "'", out);
     for (; *word; word++)
@@ -41,10 +41,10 @@ static void print_kernel_flags(FILE *out, const lb_kernel *kernel) {
     if (kernel->kind != LB_SYMBOL && kernel->kind != LB_PLUGIN)
         return;
     fputs(kernel->kind == LB_PLUGIN ? " --kernel plugin:" : " --lib ", out);
-    print_shell_word(out, kernel->library);
+    lb_print_shell_word(out, kernel->library);
     if (kernel->name) {
         fputs(kernel->kind == LB_PLUGIN ? ":" : " --symbol ", out);
-        print_shell_word(out, kernel->name);
+        lb_print_shell_word(out, kernel->name);
     }
     if (kernel->abi != LB_SCALAR_ABI)
         fprintf(out, " --abi %s", lb_abi_names[kernel->abi]);

@@ -12,6 +12,8 @@ typedef struct {
 
 lb_sample_text lb_format_sample(const lb_case *c, const lb_sample *sample);
 
+/* Quoted, where a shell needs that. */
+void lb_print_shell_word(FILE *out, const char *word);
 /* A shell command that shows the sample again. The caller frees it; null if memory runs out. */
 char *lb_replay_command(const lb_result *result, const lb_sample *sample);
 

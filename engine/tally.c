@@ -121,7 +121,7 @@ void lb_tally_merge(lb_tally *into, const lb_tally *from) {
         lb_tally_break(into, from->broken.position, "%s", from->broken.text);
     if (from->stop != LB_RUNNING)
         lb_tally_stop(into, from->stop, from->stopped.position, from->stopped.text);
-    into->refusal = from->refusal;
+    into->refusal = from->refusal != LB_OK ? from->refusal : into->refusal;
     into->seconds += from->seconds;
     into->mpfr_calls += from->mpfr_calls;
     for (size_t i = 0; i < from->region_count; i++) {

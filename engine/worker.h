@@ -10,6 +10,7 @@ typedef struct {
     size_t case_index;
     uint64_t chunk;
     lb_row_set rows;
+    uint64_t inputs;                   /* what it adds to the progress */
     uint64_t probe_first, probe_count; /* if the count is not 0: see lb_probe. There is one row. */
 } lb_task;
 

@@ -18,6 +18,7 @@ typedef struct {
 bool lb_csv_create(lb_csv_writer *csv, const char *folder, const char *name, const char *header,
                    lb_error *error);
 void lb_csv_text(lb_csv_writer *csv, const char *text);
+void lb_csv_texts(lb_csv_writer *csv, const char *const *texts, size_t count);
 /* For numbers and bits, which may begin with a minus sign. */
 LB_PRINTF(2) void lb_csv_number(lb_csv_writer *csv, const char *format, ...);
 void lb_csv_end_row(lb_csv_writer *csv);
@@ -44,6 +45,10 @@ bool lb_csv_scan(const char *path, const char *const *names, lb_csv_row_function
                  void *context, lb_error *error);
 int lb_csv_column(const lb_csv_row *header, const char *name); /* -1 if absent */
 
+/* Rewrites a cell with a decimal comma, or a count with its digits in groups, as C reads numbers.
+ * False, with the cell left alone, if it is not plainly one number. */
+bool lb_csv_tidy_number(char *text, char delimiter, bool is_count);
+
 typedef struct {
     const char **cells;
     size_t number;
@@ -62,6 +67,7 @@ bool lb_table_read(lb_table *table, const char *folder, const char *name, const 
 void lb_table_free(lb_table *table);
 size_t lb_table_line_of(const lb_table *table, size_t row);
 
+int lb_table_column(const lb_table *table, const char *name); /* -1 if absent */
 /* "" if there is no such column. */
 const char *lb_table_cell(const lb_table *table, size_t row, const char *column);
 

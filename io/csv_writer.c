@@ -43,6 +43,11 @@ void lb_csv_text(lb_csv_writer *csv, const char *text) {
     }
 }
 
+void lb_csv_texts(lb_csv_writer *csv, const char *const *texts, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        lb_csv_text(csv, texts[i]);
+}
+
 void lb_csv_number(lb_csv_writer *csv, const char *format, ...) {
     start_cell(csv);
     va_list arguments;

@@ -4,12 +4,43 @@
 #include <ftw.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+enum { PIECE = 1 << 16 };
 
 bool lb_path_join(lb_path *path, const char *folder, const char *name, lb_error *error) {
     const char *slash = *folder && folder[strlen(folder) - 1] != '/' && *name ? "/" : "";
     int length = snprintf(path->text, sizeof path->text, "%s%s%s", folder, slash, name);
     return (size_t)length < sizeof path->text ||
            lb_fail(error, "the path %.200s... is too long", path->text);
+}
+
+const char *lb_base_name(const char *path) {
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+bool lb_file_exists(const char *folder, const char *name) {
+    lb_path path;
+    lb_error ignored;
+    struct stat status;
+    return lb_path_join(&path, folder, name, &ignored) && lstat(path.text, &status) == 0;
+}
+
+bool lb_file_hash(const char *path, uint64_t *hash) {
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+    if (!file)
+        return false;
+    Bytef piece[PIECE];
+    uLong checksum = 0;
+    for (size_t size; (size = fread(piece, 1, sizeof piece, file));)
+        checksum = crc32(checksum, piece, (uInt)size);
+    bool read = !ferror(file);
+    fclose(file);
+    if (read)
+        *hash = (uint64_t)1 << 63 | (uint64_t)status.st_size << 32 | checksum;
+    return read;
 }
 
 bool lb_fail_on_file(lb_error *error, const char *action, const char *path) {
@@ -26,6 +57,26 @@ FILE *lb_file_create(const char *path, lb_error *error) {
 bool lb_file_close(FILE *file, const char *path, lb_error *error) {
     bool failed = ferror(file);
     return (fclose(file) == 0 && !failed) || lb_fail_on_file(error, "write", path);
+}
+
+bool lb_file_copy(const char *from, const char *to, lb_error *error) {
+    FILE *source = fopen(from, "re"), *target = source ? lb_file_create(to, error) : NULL;
+    if (!source)
+        return lb_fail_on_file(error, "read", from);
+    char piece[PIECE];
+    for (size_t size; target && (size = fread(piece, 1, sizeof piece, source));)
+        fwrite(piece, 1, size, target);
+    bool ok = target && lb_file_close(target, to, error) &&
+              (!ferror(source) || lb_fail_on_file(error, "read", from));
+    fclose(source);
+    return ok;
+}
+
+bool lb_file_remove(const char *folder, const char *name, lb_error *error) {
+    lb_path path;
+    return lb_path_join(&path, folder, name, error) &&
+           (unlink(path.text) == 0 || errno == ENOENT ||
+            lb_fail_on_file(error, "remove", path.text));
 }
 
 bool lb_make_folder(const char *path, lb_error *error) {

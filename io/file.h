@@ -3,6 +3,7 @@
 #define LB_IO_FILE_H
 
 #include <limits.h>
+#include <stdint.h>
 #include <stdio.h>
 
 #include "core/error.h"
@@ -13,12 +14,23 @@ typedef struct {
 
 bool lb_path_join(lb_path *path, const char *folder, const char *name, lb_error *error);
 
+/* What follows the last slash. */
+const char *lb_base_name(const char *path);
+/* `name` may be "". A link counts, wherever it leads. */
+bool lb_file_exists(const char *folder, const char *name);
+/* Of a regular file's size and contents; never 0. False, with `hash` left alone, if unreadable. */
+bool lb_file_hash(const char *path, uint64_t *hash);
+
 /* Fails with "cannot ACTION PATH: " and errno's text. */
 bool lb_fail_on_file(lb_error *error, const char *action, const char *path);
 
 FILE *lb_file_create(const char *path, lb_error *error);
 /* Fails if this, or any write before it, has failed. */
 bool lb_file_close(FILE *file, const char *path, lb_error *error);
+
+bool lb_file_copy(const char *from, const char *to, lb_error *error);
+/* Removes the file, if it is there. */
+bool lb_file_remove(const char *folder, const char *name, lb_error *error);
 
 /* Makes the folder and those above it, where they are missing. */
 bool lb_make_folder(const char *path, lb_error *error);

@@ -46,11 +46,16 @@ void lb_table_free(lb_table *table) {
     *table = (lb_table){0};
 }
 
-const char *lb_table_cell(const lb_table *table, size_t row, const char *column) {
+int lb_table_column(const lb_table *table, const char *name) {
     for (size_t i = 0; i < table->columns; i++)
-        if (strcasecmp(table->lines[0].cells[i], column) == 0)
-            return table->lines[row + 1].cells[i];
-    return "";
+        if (strcasecmp(table->lines[0].cells[i], name) == 0)
+            return (int)i;
+    return -1;
+}
+
+const char *lb_table_cell(const lb_table *table, size_t row, const char *column) {
+    int index = lb_table_column(table, column);
+    return index < 0 ? "" : table->lines[row + 1].cells[index];
 }
 
 size_t lb_table_line_of(const lb_table *table, size_t row) {

@@ -29,17 +29,19 @@ static double place(const frame *f, double x) {
 }
 
 static double input_of(const lb_charts *charts, size_t row) {
-    return strtod(lb_table_cell(&charts->profile, row, "worst_value"), NULL);
+    return strtod(lb_table_cell(charts->profile, row, "worst_value"), NULL);
 }
 
-static frame frame_for(const lb_charts *charts, const lb_chart_row *rows, size_t count) {
-    const lb_table *profile = &charts->profile;
-    int kind = lb_name_index(lb_table_cell(profile, rows->profile.first, "axis"), lb_axis_names);
+static frame frame_for(const lb_charts *charts, const lb_report_row *rows, size_t count) {
+    const lb_table *profile = charts->profile;
+    int kind =
+        lb_name_index(lb_table_cell(profile, rows->part[LB_PROFILE].first, "axis"), lb_axis_names);
     frame f = {.kind = kind < 0 ? LB_MAGNITUDE_AXIS : (lb_axis_kind)kind, .top = 0.5};
     double low = INFINITY, high = -INFINITY, least = INFINITY, most = 0;
     for (size_t k = 0; k < count; k++) {
-        f.top = fmax(f.top, lb_chart_budget(charts, rows[k].summary));
-        for (size_t row = rows[k].profile.first; row < rows[k].profile.end; row++) {
+        f.top = fmax(f.top, lb_chart_budget(charts, rows[k].index));
+        for (size_t row = rows[k].part[LB_PROFILE].first; row < rows[k].part[LB_PROFILE].end;
+             row++) {
             double x = input_of(charts, row);
             f.top = fmax(f.top, lb_chart_number(profile, row, "max_ulp"));
             if (!isfinite(x))
@@ -110,41 +112,41 @@ static double place_row(const lb_charts *charts, const frame *f, size_t row) {
     return fmax(f->left, fmin(place(f, input_of(charts, row)), f->right));
 }
 
-static void print_data(FILE *out, const lb_charts *charts, const frame *f, const lb_chart_row *row,
+static void print_data(FILE *out, const lb_charts *charts, const frame *f, const lb_report_row *row,
                        size_t k) {
     fprintf(out, "$kernel%zu << END\n", k);
-    for (size_t i = row->profile.first; i < row->profile.end; i++)
+    for (size_t i = row->part[LB_PROFILE].first; i < row->part[LB_PROFILE].end; i++)
         fprintf(out, "%.9g %.9g %.9g\n", place_row(charts, f, i),
-                fmax(lb_chart_number(&charts->profile, i, "max_ulp"), f->bottom),
-                fmax(lb_chart_number(&charts->profile, i, "mean_ulp"), f->bottom));
+                fmax(lb_chart_number(charts->profile, i, "max_ulp"), f->bottom),
+                fmax(lb_chart_number(charts->profile, i, "mean_ulp"), f->bottom));
     fputs("END\n", out);
 }
 
-static void mark_worst(FILE *out, const lb_charts *charts, const frame *f, const lb_chart_row *row,
+static void mark_worst(FILE *out, const lb_charts *charts, const frame *f, const lb_report_row *row,
                        bool with_label) {
-    const char *bits = lb_table_cell(&charts->summary, row->summary, "worst_input");
-    size_t worst = row->profile.first;
-    for (size_t i = worst; i < row->profile.end; i++)
-        if (strcmp(lb_table_cell(&charts->profile, i, "worst_input"), bits) == 0)
+    const char *bits = lb_table_cell(charts->summary, row->index, "worst_input");
+    size_t worst = row->part[LB_PROFILE].first;
+    for (size_t i = worst; i < row->part[LB_PROFILE].end; i++)
+        if (strcmp(lb_table_cell(charts->profile, i, "worst_input"), bits) == 0)
             worst = i;
     double x = place_row(charts, f, worst);
-    double y = fmax(lb_chart_number(&charts->profile, worst, "max_ulp"), f->bottom);
+    double y = fmax(lb_chart_number(charts->profile, worst, "max_ulp"), f->bottom);
     bool on_left = x < (f->left + f->right) / 2;
-    if (lb_chart_number(&charts->profile, worst, "max_ulp") == 0)
+    if (lb_chart_number(charts->profile, worst, "max_ulp") == 0)
         return;
     fputs("set label ", out);
     lb_script_text(out, with_label ? "%s ULP at %.9g (%.21s)" : "%.0s",
-                   lb_table_cell(&charts->profile, worst, "max_ulp"), input_of(charts, worst),
-                   lb_table_cell(&charts->profile, worst, "worst_input"));
+                   lb_table_cell(charts->profile, worst, "max_ulp"), input_of(charts, worst),
+                   lb_table_cell(charts->profile, worst, "worst_input"));
     fprintf(out, " at %.9g,%.9g %s point pointtype 6 pointsize 1.3 offset %d,0.8 front\n", x, y,
             on_left ? "left" : "right", on_left ? 1 : -1);
 }
 
-static void plot(FILE *out, const lb_charts *charts, const frame *f, const lb_chart_row *rows,
+static void plot(FILE *out, const lb_charts *charts, const frame *f, const lb_report_row *rows,
                  size_t count) {
     fputs("plot ", out);
     for (size_t k = 0; k < count; k++) {
-        size_t row = rows[k].summary;
+        size_t row = rows[k].index;
         double budget = lb_chart_budget(charts, row);
         fprintf(
             out,
@@ -155,8 +157,8 @@ static void plot(FILE *out, const lb_charts *charts, const frame *f, const lb_ch
                   "linecolor '#9a9a9a' title 'mean'",
                   out);
         else
-            lb_script_text(out, "%.30s: max %s", lb_table_cell(&charts->summary, row, "kernel"),
-                           lb_table_cell(&charts->summary, row, "max_ulp"));
+            lb_script_text(out, "%.30s: max %s", lb_table_cell(charts->summary, row, "kernel"),
+                           lb_table_cell(charts->summary, row, "max_ulp"));
         if (budget < 0)
             continue;
         fprintf(out, ", %.9e with lines dashtype 2 linewidth 1.5 linecolor '%s' ",
@@ -166,14 +168,15 @@ static void plot(FILE *out, const lb_charts *charts, const frame *f, const lb_ch
     fputc('\n', out);
 }
 
-bool lb_chart_errors(lb_charts *charts, const lb_chart_row *rows, size_t count, lb_error *error) {
-    const lb_table *summary = &charts->summary;
-    size_t row = rows->summary, worst = 0;
+bool lb_chart_errors(lb_charts *charts, const lb_report_row *rows, size_t count, lb_error *error) {
+    const lb_table *summary = charts->summary;
+    size_t row = rows->index, worst = 0;
     bool alone = count == 1;
     lb_script script;
-    if (!lb_script_open(&script, charts,
-                        lb_chart_name(charts, row, alone, alone ? "error" : "kernels").text, 900,
-                        500, error))
+    if (!lb_script_open(
+            &script, charts,
+            lb_chart_name(charts->summary, row, alone, alone ? "error" : "kernels").text, 900, 500,
+            error))
         return false;
     FILE *out = script.out;
     frame f = frame_for(charts, rows, count);
@@ -195,8 +198,8 @@ bool lb_chart_errors(lb_charts *charts, const lb_chart_row *rows, size_t count, 
     set_input_axis(out, &f);
     for (size_t k = 0; k < count; k++) {
         print_data(out, charts, &f, &rows[k], k);
-        if (lb_chart_number(summary, rows[k].summary, "max_ulp") >
-            lb_chart_number(summary, rows[worst].summary, "max_ulp"))
+        if (lb_chart_number(summary, rows[k].index, "max_ulp") >
+            lb_chart_number(summary, rows[worst].index, "max_ulp"))
             worst = k;
     }
     for (size_t k = 0; k < count; k++)

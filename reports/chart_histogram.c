@@ -16,19 +16,19 @@ static double steps_to(double size) {
     return LB_ZERO_BIN;
 }
 
-bool lb_chart_histogram(lb_charts *charts, const lb_chart_row *row, lb_error *error) {
-    const lb_table *bins = &charts->histogram;
+bool lb_chart_histogram(lb_charts *charts, const lb_report_row *row, lb_error *error) {
+    const lb_table *bins = &charts->report->part[LB_HISTOGRAM];
     lb_script script;
     if (!lb_script_open(&script, charts,
-                        lb_chart_name(charts, row->summary, true, "histogram").text, 900, 440,
-                        error))
+                        lb_chart_name(charts->summary, row->index, true, "histogram").text, 900,
+                        440, error))
         return false;
     FILE *out = script.out;
-    double budget = lb_chart_budget(charts, row->summary), most = 1;
+    double budget = lb_chart_budget(charts, row->index), most = 1;
     double reach = fmax(LEAST_REACH, ceil(steps_to(budget)));
-    double largest = steps_to(lb_chart_number(&charts->summary, row->summary, "max_ulp"));
+    double largest = steps_to(lb_chart_number(charts->summary, row->index, "max_ulp"));
     fputs("$bins << END\n", out);
-    for (size_t i = row->histogram.first; i < row->histogram.end; i++) {
+    for (size_t i = row->part[LB_HISTOGRAM].first; i < row->part[LB_HISTOGRAM].end; i++) {
         double low = lb_chart_number(bins, i, "low"), high = lb_chart_number(bins, i, "high");
         double step = low < 0 ? -steps_to(-low) : steps_to(high);
         /* The outermost bar ends at the largest error, so that it passes the budget only if that
@@ -41,7 +41,7 @@ bool lb_chart_histogram(lb_charts *charts, const lb_chart_row *row, lb_error *er
         most = fmax(most, lb_chart_number(bins, i, "count"));
     }
     fputs("END\nset title ", out);
-    lb_script_title(out, charts, row->summary, true,
+    lb_script_title(out, charts, row->index, true,
                     "signed error: blue within half an ULP, orange beyond; the middle bar is 0");
     fprintf(out,
             "\nset xrange [%g:%g]\nset yrange [0.5:%g]\nset logscale y\nset format y '%%g'\n"

@@ -82,7 +82,7 @@ static int by_name(const void *a, const void *b) {
 
 static bool chart_verdicts(lb_charts *charts, lb_error *error) {
     group groups[MOST_GROUPS];
-    size_t count = gather(&charts->summary, groups);
+    size_t count = gather(charts->summary, groups);
     qsort(groups, count, sizeof *groups, by_name);
     lb_script script;
     if (!lb_script_open(&script, charts, "overview", 900, 250 + 24 * (int)count, error))
@@ -107,7 +107,7 @@ static bool chart_verdicts(lb_charts *charts, lb_error *error) {
         fputs("set label ", out);
         lb_script_text(out, "%s  %.20s", groups[i].op, groups[i].kernel);
         fprintf(out, " at 0,%zu right offset -1,0\nset label ", i);
-        const char *most = lb_table_cell(&charts->summary, groups[i].worst, "max_ulp");
+        const char *most = lb_table_cell(charts->summary, groups[i].worst, "max_ulp");
         lb_script_text(out, "%zu row%s, max %s ULP%s", groups[i].total,
                        groups[i].total == 1 ? "" : "s", *most ? most : "-",
                        groups[i].specials ? ", specials" : "");
@@ -151,8 +151,8 @@ static void add_cast(cast_matrix *m, const lb_table *summary, size_t row) {
 static bool chart_casts(lb_charts *charts, lb_error *error) {
     enum { PANEL = LB_MODE_COUNT + 1, CELLS = 2 * LB_MODE_COUNT };
     cast_matrix m = {0};
-    for (size_t row = 0; row < charts->summary.rows; row++)
-        add_cast(&m, &charts->summary, row);
+    for (size_t row = 0; row < charts->summary->rows; row++)
+        add_cast(&m, charts->summary, row);
     lb_script script;
     if (m.pair_count == 0)
         return true;
@@ -195,7 +195,7 @@ static bool chart_casts(lb_charts *charts, lb_error *error) {
 
 static bool chart_layouts(lb_charts *charts, lb_error *error) {
     enum { CELLS = LB_EXAMPLE_ROWS * LB_EXAMPLE_COLS, MOST_ACROSS = 4, SIDE = 290 };
-    const lb_table *table = &charts->layouts;
+    const lb_table *table = &charts->report->layouts;
     int count = (int)(table->rows / CELLS),
         across = count < MOST_ACROSS ? MOST_ACROSS - 1 : MOST_ACROSS;
     int down = (count + across - 1) / across;

@@ -11,11 +11,6 @@
 #define TERMINAL_INTERVAL 0.1
 #define LOG_INTERVAL 10.0
 
-void lb_print_text(FILE *out, const char *text) {
-    for (; *text; text++)
-        fputc(iscntrl((unsigned char)*text) ? '?' : *text, out);
-}
-
 lb_console lb_console_start(void) {
     return (lb_console){.terminal = isatty(STDERR_FILENO), .started = lb_seconds()};
 }
@@ -53,6 +48,14 @@ void lb_console_progress(void *context, const lb_progress *progress) {
     console->line_shown = console->terminal;
 }
 
+static void print_indented(const char *line) {
+    if (!*line)
+        return;
+    fputs(INDENT, stdout);
+    lb_print_text(stdout, line);
+    putchar('\n');
+}
+
 static void print_sample(const lb_result *result, const lb_sample *sample) {
     lb_sample_text shown = lb_format_sample(result->c, sample);
     size_t width = strlen(shown.bits.text);
@@ -63,10 +66,18 @@ static void print_sample(const lb_result *result, const lb_sample *sample) {
     printf(INDENT "got    %-*s  %s\n", (int)width, shown.got.text, shown.got_value.text);
     printf(INDENT "want   %-*s  %s\n", (int)width, shown.want.text, shown.want_value.text);
     char *replay = lb_replay_command(result, sample);
-    fputs(INDENT, stdout);
-    lb_print_text(stdout, replay ? replay : "(out of memory)");
-    putchar('\n');
+    print_indented(replay ? replay : "(out of memory)");
     free(replay);
+}
+
+static void print_heading(const char *word, bool loud, const char *name, const char *kernel) {
+    for (const char *at = word; *at; at++)
+        putchar(loud ? toupper(*at) : *at);
+    printf("%*s", strlen(word) < 5 ? 6 - (int)strlen(word) : 1, "");
+    lb_print_text(stdout, name);
+    fputs("  [", stdout);
+    lb_print_text(stdout, kernel);
+    fputs("]  ", stdout);
 }
 
 /* A pass is worth a line only if it needed its budget, or has a note. */
@@ -79,14 +90,8 @@ void lb_console_result(void *context, const lb_result *result) {
     if (result->verdict == LB_PASS && !used_budget && !*result->note)
         return;
     lb_console_clear(console);
-    const char *verdict = lb_verdict_names[result->verdict];
-    for (const char *at = verdict; *at; at++)
-        putchar(result->verdict > LB_SKIP ? toupper(*at) : *at);
-    printf("%*s", strlen(verdict) < 5 ? 2 : 1, "");
-    lb_print_text(stdout, result->c->name);
-    fputs("  [", stdout);
-    lb_print_text(stdout, result->row->kernel.label);
-    fputs("]  ", stdout);
+    print_heading(lb_verdict_names[result->verdict], result->verdict > LB_SKIP, result->c->name,
+                  result->row->kernel.label);
     if (used_budget) {
         printf("max %s ULP at %s", lb_format_ulps(largest->error).text,
                lb_format_sample(result->c, largest).values.text);
@@ -114,6 +119,42 @@ void lb_console_totals(const lb_console *console) {
             gap = ", ";
         }
     }
-    printf("; %s results judged in %.1f s\n", lb_format_count(console->inputs).text,
-           lb_seconds() - console->started);
+    printf("; %s results judged", lb_format_count(console->inputs).text);
+    if (console->started)
+        printf(" in %.1f s", lb_seconds() - console->started);
+    putchar('\n');
+}
+
+void lb_console_changes(const lb_comparison *changes, size_t most) {
+    for (size_t i = 0, shown = 0; i < changes->count; i++) {
+        const lb_change *it = &changes->item[i];
+        const lb_report_row *row = it->now ? it->now : it->before;
+        shown = i && it->kind == it[-1].kind ? shown + 1 : 0;
+        if (it->kind == LB_OTHER_INPUTS || shown > most)
+            continue;
+        if (shown == most) {
+            printf("... and %zu more %s\n", changes->of_kind[it->kind] - most,
+                   lb_change_names[it->kind]);
+            continue;
+        }
+        print_heading(lb_change_names[it->kind], it->kind == LB_WORSE, row->name, row->kernel);
+        lb_print_text(stdout, it->what);
+        putchar('\n');
+        print_indented(it->where);
+        print_indented(it->replay);
+    }
+    char counts[200] = "";
+    lb_describe_changes(changes->of_kind, counts, sizeof counts);
+    fputs("against ", stdout);
+    lb_print_text(stdout, changes->before->folder);
+    printf(": %s\n", counts);
+}
+
+/* The reason of a broken run goes to standard error, as every error does. */
+void lb_console_outcome(const lb_outcome *outcome, const char *folder) {
+    if (outcome->status == LB_EXIT_KERNEL_AT_FAULT)
+        printf("%s: %s\n", outcome->word, outcome->reason);
+    fputs("report: ", stdout);
+    lb_print_text(stdout, folder);
+    puts(folder[strlen(folder) - 1] == '/' ? "index.html" : "/index.html");
 }

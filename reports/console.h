@@ -6,10 +6,12 @@
 
 #include "engine/pool.h"
 #include "engine/show.h"
+#include "reports/outcome.h"
+#include "reports/text.h"
 
 typedef struct {
     bool terminal, line_shown;
-    double started, last_shown;
+    double started, last_shown; /* `started` is 0 if the judging was done elsewhere */
     size_t verdicts[LB_VERDICT_COUNT];
     uint64_t inputs;
 } lb_console;
@@ -22,8 +24,8 @@ void lb_console_result(void *console, const lb_result *result);
 
 void lb_console_clear(lb_console *console);
 void lb_console_totals(const lb_console *console);
-
-/* Users' text, with control bytes replaced so that it cannot drive the terminal. */
-void lb_print_text(FILE *out, const char *text);
+/* Up to `most` rows of each kind, and then the counts. */
+void lb_console_changes(const lb_comparison *changes, size_t most);
+void lb_console_outcome(const lb_outcome *outcome, const char *folder);
 
 #endif

@@ -2,11 +2,8 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/names.h"
@@ -16,20 +13,19 @@
 #define CHARTS "charts"
 
 /* In the order in which they arrive, after the charts. They leave in the opposite order. */
-static const char *const tables[] = {"layouts.csv", "timing.csv",  "profile.csv", "histogram.csv",
-                                     "worst.csv",   "summary.csv", "run.csv",     NULL};
+static const char *const files[] = {"layouts.csv", "nights.csv",  "trend.csv",     "changes.csv",
+                                    "timing.csv",  "profile.csv", "histogram.csv", "worst.csv",
+                                    "index.html",  "junit.xml",   "summary.csv",   "run.csv",
+                                    NULL};
 
-static bool exists(const char *folder, const char *name) {
-    lb_path path;
-    lb_error ignored;
-    struct stat status;
-    return lb_path_join(&path, folder, name, &ignored) && lstat(path.text, &status) == 0;
+static bool is_table(const char *name) {
+    return strcmp(strrchr(name, '.'), ".csv") == 0;
 }
 
 /* A list that was tampered with must not be able to name other files. */
 static bool is_report_name(const char *name) {
     const char *leaf = name + strlen(CHARTS "/"), *dot = strrchr(name, '.');
-    return lb_name_index(name, tables) >= 0 ||
+    return lb_name_index(name, files) >= 0 ||
            (strncmp(name, CHARTS "/", strlen(CHARTS "/")) == 0 && !strchr(leaf, '/') && dot &&
             (strcmp(dot, ".svg") == 0 || strcmp(dot, ".gp") == 0));
 }
@@ -42,7 +38,7 @@ static bool refuse(const char *folder, const char *name, lb_error *error) {
 /* Leaves the list empty if the folder has none. */
 static bool read_contents(lb_table *list, const char *folder, lb_error *error) {
     *list = (lb_table){0};
-    if (!exists(folder, CONTENTS))
+    if (!lb_file_exists(folder, CONTENTS))
         return true;
     if (!lb_table_read(list, folder, CONTENTS, "report_file", error))
         return false;
@@ -52,13 +48,15 @@ static bool read_contents(lb_table *list, const char *folder, lb_error *error) {
     return ours || refuse(folder, CONTENTS, error);
 }
 
-static bool check_free(const char *folder, const lb_table *old, const char *name, lb_error *error) {
-    if (!exists(folder, name))
+static bool check_free(const lb_folder *folder, const lb_table *old, const char *name,
+                       lb_error *error) {
+    if (!lb_file_exists(folder->path, name) ||
+        (folder->redrawing && (is_table(name) || !old->rows)))
         return true;
     for (size_t i = 0; i < old->rows; i++)
         if (strcmp(lb_table_cell(old, i, "report_file"), name) == 0)
             return true;
-    return refuse(folder, name, error);
+    return refuse(folder->path, name, error);
 }
 
 /* A file that is already gone was moved or removed before an interruption. */
@@ -77,7 +75,7 @@ static bool finish_move(const lb_folder *folder, lb_error *error) {
     lb_table list = {0};
     lb_path charts;
     bool ok = lb_path_join(&charts, folder->path, CHARTS, error);
-    if (ok && exists(ready, CONTENTS)) {
+    if (ok && lb_file_exists(ready, CONTENTS)) {
         ok = read_contents(&list, folder->path, error);
         for (size_t i = list.rows; ok && i > 0; i--)
             ok = move_file(folder->path, NULL, lb_table_cell(&list, i - 1, "report_file"), error);
@@ -86,33 +84,26 @@ static bool finish_move(const lb_folder *folder, lb_error *error) {
         lb_table_free(&list);
     }
     ok = ok && read_contents(&list, folder->path, error) &&
-         (!exists(ready, CHARTS) || lb_make_folder(charts.text, error));
+         (!lb_file_exists(ready, CHARTS) || lb_make_folder(charts.text, error));
     for (size_t i = 0; ok && i < list.rows; i++)
         ok = move_file(ready, folder->path, lb_table_cell(&list, i, "report_file"), error);
     lb_table_free(&list);
     return ok && lb_remove_tree(ready, error);
 }
 
-bool lb_folder_open(lb_folder *folder, const char *path, lb_error *error) {
-    *folder = (lb_folder){.path = path, .lock = -1, .created = !exists(path, "")};
+bool lb_folder_open(lb_folder *folder, const char *path, bool redrawing, lb_error *error) {
+    *folder =
+        (lb_folder){.path = path, .created = !lb_file_exists(path, ""), .redrawing = redrawing};
     if (!lb_path_join(&folder->draft, path, ".lastbit-draft", error) ||
         !lb_path_join(&folder->ready, path, ".lastbit-ready", error) ||
-        !lb_make_folder(path, error))
+        !lb_make_folder(path, error) || !lb_lock_take(&folder->lock, path, error))
         return false;
-    int lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (lock < 0)
-        return lb_fail_on_file(error, "write a report in", path);
-    if (flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        close(lock);
-        return lb_fail(error, "another run is writing to %s", path);
-    }
-    folder->lock = lock;
-    if (exists(folder->ready.text, "") && !finish_move(folder, error))
+    if (lb_file_exists(folder->ready.text, "") && !finish_move(folder, error))
         return false;
     lb_table old;
     bool ok = read_contents(&old, path, error);
-    for (size_t i = 0; ok && tables[i]; i++)
-        ok = check_free(path, &old, tables[i], error);
+    for (size_t i = 0; ok && files[i]; i++)
+        ok = check_free(folder, &old, files[i], error);
     lb_table_free(&old);
     return ok && lb_folder_start_draft(folder, error) && lb_remove_tree(folder->draft.text, error);
 }
@@ -121,13 +112,25 @@ bool lb_folder_start_draft(lb_folder *folder, lb_error *error) {
     return lb_remove_tree(folder->draft.text, error) && lb_make_folder(folder->draft.text, error);
 }
 
+bool lb_folder_copy_tables(const lb_folder *folder, const char *from, lb_error *error) {
+    bool ok = true;
+    for (const char *const *name = files; ok && *name; name++) {
+        lb_path source, target;
+        if (is_table(*name) && lb_file_exists(from, *name))
+            ok = lb_path_join(&source, from, *name, error) &&
+                 lb_path_join(&target, folder->draft.text, *name, error) &&
+                 lb_file_copy(source.text, target.text, error);
+    }
+    return ok;
+}
+
 static bool list_file(const lb_folder *folder, const lb_table *old, lb_csv_writer *csv,
                       const char *name, lb_error *error) {
-    if (!is_report_name(name) || !exists(folder->draft.text, name))
+    if (!is_report_name(name) || !lb_file_exists(folder->draft.text, name))
         return true;
     lb_csv_text(csv, name);
     lb_csv_end_row(csv);
-    return check_free(folder->path, old, name, error);
+    return check_free(folder, old, name, error);
 }
 
 static bool list_draft(const lb_folder *folder, const lb_table *old, lb_csv_writer *csv,
@@ -135,9 +138,11 @@ static bool list_draft(const lb_folder *folder, const lb_table *old, lb_csv_writ
     lb_path path;
     struct dirent **charts = NULL;
     bool ok = lb_path_join(&path, folder->draft.text, CHARTS, error);
-    int count = ok && exists(path.text, "") ? scandir(path.text, &charts, NULL, alphasort) : 0;
+    int count =
+        ok && lb_file_exists(path.text, "") ? scandir(path.text, &charts, NULL, alphasort) : 0;
     ok = ok && (count >= 0 || lb_fail_on_file(error, "read", path.text));
-    if (ok && count > 0 && exists(folder->path, CHARTS) && !exists(folder->path, CHARTS "/."))
+    if (ok && count > 0 && lb_file_exists(folder->path, CHARTS) &&
+        !lb_file_exists(folder->path, CHARTS "/."))
         ok = refuse(folder->path, CHARTS, error);
     for (int i = 0; i < count; i++) {
         ok = ok && lb_path_join(&path, CHARTS, charts[i]->d_name, error) &&
@@ -145,8 +150,8 @@ static bool list_draft(const lb_folder *folder, const lb_table *old, lb_csv_writ
         free(charts[i]);
     }
     free(charts);
-    for (size_t i = 0; ok && tables[i]; i++)
-        ok = list_file(folder, old, csv, tables[i], error);
+    for (size_t i = 0; ok && files[i]; i++)
+        ok = list_file(folder, old, csv, files[i], error);
     return ok;
 }
 
@@ -167,12 +172,11 @@ bool lb_folder_publish(lb_folder *folder, lb_error *error) {
 }
 
 void lb_folder_close(lb_folder *folder) {
-    if (folder->lock < 0)
+    if (!folder->lock.held)
         return;
     lb_error ignored; /* the next run removes a draft that is left */
     lb_remove_tree(folder->draft.text, &ignored);
+    lb_lock_release(&folder->lock);
     if (folder->created)
         rmdir(folder->path); /* if it is still empty */
-    close(folder->lock);
-    folder->lock = -1;
 }

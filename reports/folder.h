@@ -7,18 +7,22 @@
 #ifndef LB_REPORTS_FOLDER_H
 #define LB_REPORTS_FOLDER_H
 
-#include "io/file.h"
+#include "io/lock.h"
 
+/* A zeroed one is closed. */
 typedef struct {
     const char *path;
     lb_path draft, ready;
-    int lock; /* -1 unless held */
-    bool created;
+    lb_lock lock;
+    bool created, redrawing;
 } lb_folder;
 
-/* Before the run: makes and locks the folder, and checks that a report can go there. */
-bool lb_folder_open(lb_folder *folder, const char *path, lb_error *error);
+/* Before the run: makes and locks the folder, and checks that a report can go there. When
+ * `redrawing`, its CSV files are the report's whether they are listed or not. */
+bool lb_folder_open(lb_folder *folder, const char *path, bool redrawing, lb_error *error);
 bool lb_folder_start_draft(lb_folder *folder, lb_error *error);
+/* Copies the CSV files of a report into the draft. */
+bool lb_folder_copy_tables(const lb_folder *folder, const char *from, lb_error *error);
 bool lb_folder_publish(lb_folder *folder, lb_error *error);
 /* Drops any draft. Call it even if opening failed. */
 void lb_folder_close(lb_folder *folder);

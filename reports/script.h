@@ -2,25 +2,17 @@
 #ifndef LB_REPORTS_SCRIPT_H
 #define LB_REPORTS_SCRIPT_H
 
-#include "io/csv.h"
+#include "reports/charts.h"
+#include "reports/text.h"
 
 typedef struct {
     lb_path folder;
-    lb_table summary, histogram, profile, layouts;
+    const lb_report *report;
+    const lb_table *summary, *profile; /* the report's */
     lb_arena arena;
     const char **names; /* of the scripts so far, without ".gp" */
     size_t count;
 } lb_charts;
-
-typedef struct {
-    size_t first, end;
-} lb_rows;
-
-/* One row of the summary, with its rows in the other tables. */
-typedef struct {
-    size_t summary;
-    lb_rows histogram, profile;
-} lb_chart_row;
 
 typedef struct {
     FILE *out;
@@ -32,16 +24,6 @@ bool lb_script_open(lb_script *script, lb_charts *charts, const char *name, int 
                     lb_error *error);
 bool lb_script_close(lb_script *script, lb_error *error);
 
-typedef struct {
-    char text[128];
-} lb_file_name;
-
-/* Letters and digits of the case and perhaps the kernel, a hash that keeps it unique, and `kind`.
- */
-lb_file_name lb_chart_name(const lb_charts *charts, size_t row, bool with_kernel, const char *kind);
-
-/* Prints formatted text as a gnuplot string that can only be text, whatever is in it. */
-LB_PRINTF(2) void lb_script_text(FILE *out, const char *format, ...);
 /* Prints the case and kernel as a string, with a second line. */
 void lb_script_title(FILE *out, const lb_charts *charts, size_t row, bool with_kernel,
                      const char *second_line);
@@ -55,9 +37,12 @@ const char *lb_chart_colour(size_t index);
 #define LB_BUDGET_COLOUR "#c0392b"
 
 /* One row gives its own chart; more give the kernels side by side. */
-bool lb_chart_errors(lb_charts *charts, const lb_chart_row *rows, size_t count, lb_error *error);
-bool lb_chart_histogram(lb_charts *charts, const lb_chart_row *row, lb_error *error);
+bool lb_chart_errors(lb_charts *charts, const lb_report_row *rows, size_t count, lb_error *error);
+bool lb_chart_histogram(lb_charts *charts, const lb_report_row *row, lb_error *error);
 bool lb_chart_overviews(lb_charts *charts, lb_error *error);
+/* Neither draws anything unless the report has a trend. */
+bool lb_chart_nights(lb_charts *charts, lb_error *error);
+bool lb_chart_trend(lb_charts *charts, const lb_report_row *row, lb_error *error);
 
 /* In gnuplot.c: turns every script into an SVG beside it. */
 bool lb_run_gnuplot(const lb_charts *charts, lb_error *warning, lb_error *error);

@@ -6,7 +6,7 @@
 
 #include "engine/judge.h"
 #include "engine/show.h"
-#include "io/csv.h"
+#include "reports/report.h"
 
 static void start_row(lb_csv_writer *csv, const lb_result *result) {
     lb_csv_text(csv, result->c->suite);
@@ -63,8 +63,7 @@ static bool summary_rows(lb_csv_writer *csv, const lb_result *result) {
     const lb_tally *tally = result->tally;
     const char *texts[] = {c->suite, c->name, c->foreign_op ? c->foreign_op : c->op->name,
                            c->foreign_op ? c->foreign_type : lb_types[c->params.type].name};
-    for (size_t i = 0; i < LB_COUNT(texts); i++)
-        lb_csv_text(csv, texts[i]);
+    lb_csv_texts(csv, texts, LB_COUNT(texts));
     lb_csv_text(csv, lb_format_params(c->op, &c->params).text);
     lb_csv_text(csv, result->row->kernel.label);
     lb_csv_text(csv, lb_verdict_names[result->verdict]);
@@ -222,23 +221,31 @@ static bool write_layouts(const char *folder, const lb_results *results, lb_erro
     return lb_csv_close(&csv, error);
 }
 
-static bool write_run(const char *folder, const lb_fact *facts, lb_error *error) {
+bool lb_write_facts(const char *folder, const lb_facts *facts, lb_error *error) {
     lb_csv_writer csv;
     if (!lb_csv_create(&csv, folder, "run.csv", "key,value", error))
         return false;
     lb_csv_text(&csv, "format_version");
     count_cell(&csv, LB_REPORT_FORMAT);
     lb_csv_end_row(&csv);
-    for (; facts->key; facts++) {
-        lb_csv_text(&csv, facts->key);
-        lb_csv_text(&csv, facts->value);
+    for (size_t i = 0; i < facts->count; i++) {
+        char values[1 << 14] = "";
+        bool written = false;
+        for (size_t k = 0; k < facts->count; k++) {
+            if (strcmp(facts->item[k].key, facts->item[i].key) != 0)
+                continue;
+            written |= k < i;
+            lb_append(values, sizeof values, "%s%s", k > i ? "; " : "", facts->item[k].value);
+        }
+        if (written)
+            continue;
+        lb_csv_texts(&csv, (const char *[]){facts->item[i].key, values}, 2);
         lb_csv_end_row(&csv);
     }
     return lb_csv_close(&csv, error);
 }
 
-bool lb_write_tables(const char *folder, const lb_results *results, const lb_fact *facts,
-                     lb_error *error) {
+bool lb_write_tables(const char *folder, const lb_results *results, lb_error *error) {
     for (size_t t = 0; t < LB_COUNT(tables); t++) {
         lb_csv_writer csv;
         if (!lb_csv_create(&csv, folder, tables[t].name, tables[t].header, error))
@@ -251,5 +258,5 @@ bool lb_write_tables(const char *folder, const lb_results *results, const lb_fac
         if (!written)
             return lb_out_of_memory(error);
     }
-    return write_layouts(folder, results, error) && write_run(folder, facts, error);
+    return write_layouts(folder, results, error);
 }

@@ -2,16 +2,11 @@
 #ifndef LB_REPORTS_TABLES_H
 #define LB_REPORTS_TABLES_H
 
+#include "engine/facts.h"
 #include "engine/result.h"
 
-enum { LB_REPORT_FORMAT = 1 };
-
-typedef struct {
-    const char *key, *value;
-} lb_fact;
-
-/* `facts` say where and how the run was made; they end with a null key. */
-bool lb_write_tables(const char *folder, const lb_results *results, const lb_fact *facts,
-                     lb_error *error);
+bool lb_write_tables(const char *folder, const lb_results *results, lb_error *error);
+/* run.csv, where a key's several values share a cell. */
+bool lb_write_facts(const char *folder, const lb_facts *facts, lb_error *error);
 
 #endif

@@ -26,10 +26,6 @@ bool lb_command_export(const lb_options *options, lb_plan *plan, int *status, lb
     return true;
 }
 
-static const char *base_name(const char *path) {
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
-
 static bool sweep_inputs(lb_case *c, lb_gen_source *sources, lb_error *error) {
     const lb_type_info *type = &lb_types[c->params.type];
     bool whole = type->size * (size_t)c->op->inputs <= 4;
@@ -93,7 +89,7 @@ static bool plan_case(const lb_options *options, lb_plan *plan, lb_error *error)
     if (!options->output == !options->lib || (options->output && !options->input_count))
         return lb_fail(error, "check needs --input and --output, or --lib and --symbol");
     if (options->output)
-        kernel.label = base_name(options->output);
+        kernel.label = lb_base_name(options->output);
     if (!lb_read_symbol_flags(options, &plan->arena, &kernel, error))
         return false;
     if (!(c.name = lb_arena_print(&plan->arena, "%s/%s", c.op->name, lb_types[c.params.type].name)))

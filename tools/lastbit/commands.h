@@ -3,15 +3,23 @@
 #define LB_TOOLS_COMMANDS_H
 
 #include "lua/load.h"
+#include "reports/outcome.h"
 
-enum { LB_EXIT_PASS, LB_EXIT_KERNEL_AT_FAULT, LB_EXIT_BROKEN };
-
-typedef enum { LB_RUN = 1, LB_LIST = 2, LB_EXPLAIN = 4, LB_CHECK = 8, LB_EXPORT = 16 } lb_command;
+typedef enum {
+    LB_RUN = 1 << 0,
+    LB_LIST = 1 << 1,
+    LB_EXPLAIN = 1 << 2,
+    LB_CHECK = 1 << 3,
+    LB_EXPORT = 1 << 4,
+    LB_MERGE = 1 << 5,
+    LB_DIFF = 1 << 6,
+    LB_REPORT = 1 << 7
+} lb_command;
 
 /* A flag's text is null if it was not given, and "true" for one that takes no value. */
 typedef struct {
     const char *level, *seed, *kernel, *max_ulp, *isa, *timeout, *jobs, *oracle, *out, *strict,
-        *no_charts, *ops;
+        *no_charts, *ops, *shard, *resume, *baseline;
     const char *type, *to, *mode, *sat, *pattern, *c0, *direction, *position, *lib, *symbol, *abi,
         *output, *tolerance, *contract;
 
@@ -21,6 +29,7 @@ typedef struct {
     const char **words, **filters;
     lb_define *defines;
     size_t word_count, filter_count, define_count;
+    const char *command_line; /* as a shell would take it */
 } lb_options;
 
 bool lb_options_parse(lb_arena *arena, lb_command command, int count, char **arguments,
@@ -33,6 +42,7 @@ bool lb_flag_amount(const char *flag, const char *text, double *out, lb_error *e
 bool lb_flag_choice(const char *flag, const char *text, const char *const *names, int *out,
                     lb_error *error);
 bool lb_flag_timeout(const lb_options *options, double *seconds, lb_error *error);
+bool lb_flag_shard(const char *text, lb_shard *shard, lb_error *error);
 
 /* Loads the suites that the options name, and selects their cases. */
 bool lb_make_plan(const lb_options *options, bool nightly_by_default, lb_plan *plan,
@@ -42,7 +52,7 @@ bool lb_make_plan(const lb_options *options, bool nightly_by_default, lb_plan *p
 typedef bool lb_command_function(const lb_options *options, lb_plan *plan, int *status,
                                  lb_error *error);
 lb_command_function lb_command_run, lb_command_list, lb_command_explain, lb_command_check,
-    lb_command_export;
+    lb_command_export, lb_command_merge, lb_command_diff, lb_command_report;
 /* Runs a finished plan, and writes its report. */
 lb_command_function lb_judge_plan;
 

@@ -1,6 +1,7 @@
 /* The lastbit command. */
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "core/names.h"
 #include "core/simd/isa.h"
@@ -21,8 +22,11 @@ static const char usage[] =
     "  --timeout SECONDS                 for one call (60)\n"
     "  --jobs N                          worker processes (all cores)\n"
     "  --oracle auto|mpfr                mpfr turns the screens off\n"
+    "  --shard I/N|auto[/N]              one part of the work; auto asks Slurm or MPI which\n"
+    "  --resume                          go on with an unfinished run\n"
     "  --out DIR                         the report's folder (lastbit-out)\n"
-    "  --strict                          a skipped row fails the run\n"
+    "  --baseline DIR                    a row that is worse than in this report fails the run\n"
+    "  --strict                          so does a skipped or missing row\n"
     "  --no-charts\n"
     "lastbit list [SUITE.lua|DIR]...     cases and their sizes; takes --level, --filter and -D\n"
     "lastbit list --ops                  ops, types, kernels and instruction sets\n"
@@ -37,8 +41,11 @@ static const char usage[] =
     "                                    judge a dump, or sweep a function; flags as above\n"
     "lastbit export [SUITE]... --out DIR calls for a device to run\n"
     "lastbit check DIR                   judge what the device wrote there\n"
+    "lastbit merge DIR... --out DIR      the report of a run's shards; flags from --out on\n"
+    "lastbit diff OLD NEW [--strict]     what is worse, missing, new, fixed and better\n"
+    "lastbit report DIR... [--out DIR]   redraw a report; of several, the newest, with a trend\n"
     "\n"
-    "Exit status: 0 passed, 1 a kernel is at fault, 2 the run itself is broken.\n";
+    "Exit status: 0 passed, 1 a kernel is at fault or got worse, 2 the run itself is broken.\n";
 
 static bool asks_for(int count, char **arguments, const char *flag) {
     for (int i = 1; i < count && strcmp(arguments[i], "--") != 0; i++)
@@ -54,10 +61,26 @@ static bool select_isa(const char *name, lb_error *error) {
                       lb_fail(error, "--isa %s: this CPU does not have it", name)));
 }
 
+static bool keep_command_line(int count, char **arguments, lb_arena *arena, lb_options *options,
+                              lb_error *error) {
+    char *text = NULL;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    for (int i = 0; out && i < count; i++) {
+        fputs(i ? " " : "", out);
+        lb_print_shell_word(out, arguments[i]);
+    }
+    options->command_line = out && fclose(out) == 0 ? lb_arena_print(arena, "%s", text) : NULL;
+    free(text);
+    return options->command_line || lb_out_of_memory(error);
+}
+
 static bool dispatch(int count, char **arguments, lb_plan *plan, int *status, lb_error *error) {
-    static const char *const names[] = {"run", "list", "explain", "check", "export", "help", NULL};
+    static const char *const names[] = {"run",   "list", "explain", "check", "export",
+                                        "merge", "diff", "report",  "help",  NULL};
     static lb_command_function *const commands[] = {
-        lb_command_run, lb_command_list, lb_command_explain, lb_command_check, lb_command_export};
+        lb_command_run,    lb_command_list,  lb_command_explain, lb_command_check,
+        lb_command_export, lb_command_merge, lb_command_diff,    lb_command_report};
     int index;
     lb_options options;
     if (asks_for(count, arguments, "--version")) {
@@ -72,6 +95,7 @@ static bool dispatch(int count, char **arguments, lb_plan *plan, int *status, lb
     return lb_name_find("command", arguments[1], names, &index, error) &&
            lb_options_parse(&plan->arena, (lb_command)(1 << index), count - 2, arguments + 2,
                             &options, error) &&
+           keep_command_line(count, arguments, &plan->arena, &options, error) &&
            select_isa(options.isa, error) && commands[index](&options, plan, status, error);
 }
 

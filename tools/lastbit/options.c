@@ -14,6 +14,7 @@
 enum {
     SELECTING = LB_RUN | LB_LIST | LB_EXPORT,
     JUDGING = LB_RUN | LB_CHECK,
+    REPORTING = JUDGING | LB_MERGE,
     CALLING = LB_RUN | LB_EXPLAIN,
     ONE_CASE = LB_EXPLAIN | LB_CHECK
 };
@@ -34,9 +35,12 @@ static const struct flag {
     FLAG("--timeout", timeout, CALLING | LB_CHECK, true),
     FLAG("--jobs", jobs, JUDGING, true),
     FLAG("--oracle", oracle, JUDGING, true),
-    FLAG("--out", out, JUDGING | LB_EXPORT, true),
-    FLAG("--strict", strict, JUDGING, false),
-    FLAG("--no-charts", no_charts, JUDGING, false),
+    FLAG("--shard", shard, JUDGING, true),
+    FLAG("--resume", resume, JUDGING, false),
+    FLAG("--out", out, REPORTING | LB_EXPORT | LB_REPORT, true),
+    FLAG("--baseline", baseline, REPORTING, true),
+    FLAG("--strict", strict, REPORTING | LB_DIFF, false),
+    FLAG("--no-charts", no_charts, REPORTING | LB_REPORT, false),
     FLAG("--ops", ops, LB_LIST, false),
     FLAG("--type", type, ONE_CASE, true),
     FLAG("--to", to, ONE_CASE, true),

@@ -1,15 +1,9 @@
 /* lastbit run: plan, judge, report. */
 #include <inttypes.h>
-#include <stdlib.h>
-#include <sys/utsname.h>
-#include <time.h>
 
+#include "engine/merge.h"
 #include "engine/worker.h"
-#include "reports/charts.h"
-#include "reports/console.h"
-#include "reports/folder.h"
-#include "reports/tables.h"
-#include "tools/lastbit/commands.h"
+#include "tools/lastbit/publish.h"
 
 enum { MOST_JOBS = 1024 };
 
@@ -28,97 +22,115 @@ static void catch_interrupts(void) {
     signal(SIGPIPE, SIG_IGN);
 }
 
-static void read_cpu_name(char *name, size_t size) {
-    char line[256];
-    FILE *file = fopen("/proc/cpuinfo", "re");
-    while (file && !*name && fgets(line, sizeof line, file)) {
-        line[strcspn(line, "\n")] = '\0';
-        if (strncmp(line, "model name", strlen("model name")) == 0 && strstr(line, ": "))
-            lb_append(name, size, "%s", strstr(line, ": ") + 2);
-    }
-    if (file)
-        fclose(file);
-}
-
-static bool write_report(lb_folder *folder, const lb_options *options, const lb_run_options *run,
-                         const lb_results *results, lb_error *error) {
-    char date[32] = "", cpu[128] = "", seed[24] = "", jobs[16] = "";
-    struct utsname host = {0};
-    struct tm now;
-    uname(&host);
-    read_cpu_name(cpu, sizeof cpu);
-    strftime(date, sizeof date, "%FT%TZ", gmtime_r(&(time_t){time(NULL)}, &now));
-    lb_append(seed, sizeof seed, "%" PRIu64, run->oracle.seed);
-    lb_append(jobs, sizeof jobs, "%d", run->jobs);
-    const lb_fact facts[] = {{"tool_version", LB_VERSION},
-                             {"date", date},
-                             {"host", host.nodename},
-                             {"cpu", *cpu ? cpu : host.machine},
-                             {"isa", lb_isa_name()},
-                             {"mpfr", lb_mpfr_version()},
-                             {"mpfi", lb_mpfi_version()},
-                             {"gmp", lb_gmp_version()},
-                             {"lua", lb_lua_version()},
-                             {"seed", seed},
-                             {"level", options->level ? options->level : "quick"},
-                             {"oracle", run->oracle.mpfr_only ? "mpfr" : "auto"},
-                             {"jobs", jobs},
-                             {"complete", "true"},
-                             {NULL, NULL}};
-    lb_error warning = {""};
-    bool ok = lb_folder_start_draft(folder, error) &&
-              lb_write_tables(folder->draft.text, results, facts, error) &&
-              (options->no_charts || lb_draw_charts(folder->draft.text, &warning, error));
-    if (*warning.message)
-        fprintf(stderr, "warning: %s\n", warning.message);
-    return ok && lb_folder_publish(folder, error);
-}
-
-static bool decide_status(const lb_console *console, size_t rows, bool strict, int *status,
-                          lb_error *error) {
-    const size_t *verdicts = console->verdicts;
-    if (verdicts[LB_ERROR])
-        return lb_fail(error, "the run is broken: %zu of its rows ended in an error",
-                       verdicts[LB_ERROR]);
-    if (verdicts[LB_SKIP] == rows)
-        return lb_fail(error, "nothing was judged: every row was skipped");
-    if (verdicts[LB_PASS] + verdicts[LB_KNOWN] + (strict ? 0 : verdicts[LB_SKIP]) < rows)
-        *status = LB_EXIT_KERNEL_AT_FAULT;
-    return true;
-}
-
-bool lb_judge_plan(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
+static bool read_flags(const lb_options *options, lb_run_options *run, lb_identity *identity,
+                       lb_error *error) {
     uint64_t jobs = (uint64_t)lb_core_count();
-    double timeout;
     int mpfr_only = false;
     if (!lb_flag_integer("--jobs", options->jobs, 1, MOST_JOBS, &jobs, error) ||
-        !lb_flag_timeout(options, &timeout, error) ||
+        !lb_flag_timeout(options, &run->timeout, error) ||
+        !lb_flag_shard(options->shard, &identity->shard, error) ||
         !lb_flag_choice("oracle", options->oracle, (const char *[]){"auto", "mpfr", NULL},
                         &mpfr_only, error))
         return false;
+    run->jobs = (int)jobs;
+    identity->mpfr_only = run->oracle.mpfr_only = mpfr_only;
+    lb_append(identity->isa, sizeof identity->isa, "%s", options->isa ? options->isa : "");
+    return !options->shard || !(options->baseline || options->strict) ||
+           lb_fail(error, "a shard gives no verdicts: %s goes with lastbit merge",
+                   options->baseline ? "--baseline" : "--strict");
+}
 
-    lb_console console = lb_console_start();
-    lb_run_options run = {.oracle = {plan->seed, mpfr_only},
-                          .jobs = (int)jobs,
-                          .timeout = timeout,
+static bool resume(lb_checkpoint *checkpoint, const char *path, lb_error *error) {
+    lb_identity before;
+    lb_plan plan = {0};
+    bool ok = lb_checkpoint_describe(path, &before, &plan, error) &&
+              lb_same_run(&before, &plan, &checkpoint->identity, checkpoint->plan, error) &&
+              (before.shard.index == checkpoint->identity.shard.index ||
+               lb_fail(error, "%s belongs to %s", path, lb_shard_name(before.shard).text)) &&
+              lb_checkpoint_load(path, true, checkpoint->results, checkpoint->facts, error);
+    lb_arena_free(&plan.arena);
+    if (!ok) {
+        lb_append(error->message, sizeof error->message,
+                  ". Without --resume, the run starts afresh");
+        return lb_fail_in(error, "cannot resume");
+    }
+    uint64_t judged = 0;
+    for (size_t i = 0; i < checkpoint->results->count; i++)
+        judged +=
+            checkpoint->results->item[i].tally ? checkpoint->results->item[i].tally->inputs : 0;
+    fprintf(stderr, "resuming after %s results\n", lb_format_count(judged).text);
+    return true;
+}
+
+static bool start_checkpoint(lb_publisher *it, lb_checkpoint *checkpoint, int jobs,
+                             lb_error *error) {
+    const lb_identity *identity = &checkpoint->identity;
+    lb_path path;
+    if (!lb_path_join(&path, it->folder.path, LB_CHECKPOINT_FILE, error) ||
+        !lb_results_make(&it->results, checkpoint->plan, error))
+        return false;
+    bool unfinished = lb_file_exists(path.text, "");
+    if (unfinished && it->options->resume && !resume(checkpoint, path.text, error))
+        return false;
+    if (unfinished && !it->options->resume)
+        fputs("starting afresh over an unfinished run, since there is no --resume\n", stderr);
+    lb_note_machine(it, jobs);
+    lb_facts_add(&it->facts, "seed", "%" PRIu64, identity->seed);
+    lb_facts_add(&it->facts, "level", "%s", it->options->level ? it->options->level : "quick");
+    lb_facts_add(&it->facts, "oracle", identity->mpfr_only ? "mpfr" : "auto");
+    if (identity->shard.count)
+        lb_facts_add(&it->facts, "shards", "%" PRIu64, identity->shard.count);
+    return lb_checkpoint_start(checkpoint, path.text, error);
+}
+
+/* The checkpoint holds each state that a row went through; the tallies, only its last. */
+static bool finish_shard(lb_publisher *it, lb_checkpoint *checkpoint, lb_error *error) {
+    lb_path path;
+    bool ok = lb_path_join(&path, it->folder.path, LB_TALLIES_FILE, error) &&
+              lb_checkpoint_start(checkpoint, path.text, error) &&
+              lb_checkpoint_close(checkpoint, error) && lb_mark_finished(it, error);
+    if (ok) {
+        lb_print_text(stdout, it->folder.path);
+        puts(" is finished; lastbit merge gives the verdicts");
+    }
+    return ok;
+}
+
+static bool judge(lb_publisher *it, lb_checkpoint *checkpoint, const lb_run_options *run,
+                  int *status, lb_error *error) {
+    bool is_shard = checkpoint->identity.shard.count;
+    lb_outcome outcome = {.status = LB_EXIT_PASS};
+    bool ok = lb_mark_unfinished(it, !is_shard, error) && lb_run_plan(checkpoint, run, error);
+    lb_console_clear(&it->console);
+    if (ok && lb_checkpoint_close(checkpoint, error) &&
+        (is_shard ? finish_shard(it, checkpoint, error) : lb_publish(it, &outcome, error)))
+        return lb_exit_with(&outcome, status, error);
+    lb_append(error->message, sizeof error->message,
+              "; the work so far is saved, and the same command with --resume goes on from there");
+    return false;
+}
+
+bool lb_judge_plan(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
+    lb_publisher it = {0};
+    lb_checkpoint checkpoint = {.plan = plan, .results = &it.results, .facts = &it.facts};
+    lb_run_options run = {.oracle = {.seed = plan->seed},
                           .interrupted = &interrupted,
-                          .observer = &console,
+                          .observer = &it.console,
                           .on_progress = lb_console_progress,
                           .on_result = lb_console_result};
-    lb_folder folder;
-    lb_results results = {0};
+    lb_path folder;
+    lb_error ignored; /* after a failure, which has its own message */
+    bool ok =
+        read_flags(options, &run, &checkpoint.identity, error) &&
+        lb_path_join(&folder, options->out ? options->out : LB_DEFAULT_OUT,
+                     options->shard ? lb_shard_name(checkpoint.identity.shard).text : "", error) &&
+        lb_identify(plan, run.timeout, &checkpoint.identity, error);
     catch_interrupts();
-    bool ok = lb_folder_open(&folder, options->out ? options->out : "lastbit-out", error) &&
-              lb_run_plan(plan, &run, &results, error);
-    lb_console_clear(&console);
-    ok = ok && write_report(&folder, options, &run, &results, error);
-    lb_folder_close(&folder);
-    if (ok) {
-        lb_console_totals(&console);
-        printf("report: %s\n", folder.path);
-        ok = decide_status(&console, results.count, options->strict, status, error);
-    }
-    lb_results_free(&results);
+    ok = ok && lb_publisher_start(&it, options, folder.text, error) &&
+         start_checkpoint(&it, &checkpoint, run.jobs, error) &&
+         judge(&it, &checkpoint, &run, status, error);
+    lb_checkpoint_close(&checkpoint, &ignored);
+    lb_publisher_end(&it);
     return ok;
 }
 

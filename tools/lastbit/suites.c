@@ -35,7 +35,7 @@ static size_t stem_length(const char *name) {
 
 /* A suite is named by its file alone, so that reports do not depend on where it lies. */
 static bool load_file(loading *l, const char *path, bool may_be_empty, lb_error *error) {
-    const char *file = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *file = lb_base_name(path);
     loaded_suite *suite = lb_arena_alloc(&l->plan->arena, 1, sizeof *suite);
     if (!suite || !(suite->path = lb_arena_print(&l->plan->arena, "%s", path)) ||
         !(suite->name = lb_arena_print(&l->plan->arena, "%.*s", (int)stem_length(file), file)))
@@ -86,8 +86,9 @@ static bool load_shipped(loading *l, lb_error *error) {
     if (readlink("/proc/self/exe", program.text, sizeof program.text - 1) < 0)
         return lb_fail_on_file(error, "find the shipped suites through", "/proc/self/exe");
     *strrchr(program.text, '/') = '\0';
-    return lb_path_join(&suites, program.text, "suites", error) &&
-           load_folder(l, suites.text, error);
+    /* An installed tree may be moved, so the path starts at the program. A build has a link. */
+    const char *place = lb_file_exists(program.text, LB_SUITES) ? LB_SUITES : "suites";
+    return lb_path_join(&suites, program.text, place, error) && load_folder(l, suites.text, error);
 }
 
 static bool read_selection(const lb_options *options, lb_plan *plan, lb_selection *selection,

@@ -1,0 +1,28 @@
+#include "engine/facts.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_VALUES = 16, LONGEST_VALUE = 4096 };
+
+void lb_facts_add(lb_facts *facts, const char *key, const char *format, ...) {
+    char value[LONGEST_VALUE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(value, sizeof value, format, arguments);
+    va_end(arguments);
+    size_t others = 0;
+    for (size_t i = 0; i < facts->count; i++)
+        if (strcmp(facts->item[i].key, key) == 0 &&
+            (strcmp(facts->item[i].value, value) == 0 || ++others > MOST_VALUES))
+            return;
+    lb_fact fact = {lb_arena_print(&facts->arena, "%s", key),
+                    lb_arena_print(&facts->arena, "%s", others < MOST_VALUES ? value : "...")};
+    lb_fact *item = lb_arena_grow(&facts->arena, facts->item, facts->count, sizeof *item);
+    facts->failed |= !fact.key || !fact.value || !item;
+    if (facts->failed)
+        return;
+    facts->item = item;
+    item[facts->count++] = fact;
+}

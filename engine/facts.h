@@ -1,0 +1,22 @@
+/* Where and how a run was made. A run that was resumed, or split, may have several values a key. */
+#ifndef LB_ENGINE_FACTS_H
+#define LB_ENGINE_FACTS_H
+
+#include "core/arena.h"
+
+typedef struct {
+    const char *key, *value;
+} lb_fact;
+
+/* A zeroed one is empty. */
+typedef struct {
+    lb_arena arena;
+    lb_fact *item;
+    size_t count;
+    bool failed; /* memory ran out */
+} lb_facts;
+
+/* Adds a value to the key's, unless it is among them. After sixteen comes a last one, "...". */
+LB_PRINTF(3) void lb_facts_add(lb_facts *facts, const char *key, const char *format, ...);
+
+#endif

@@ -1,0 +1,37 @@
+/* The accuracy table: the worst error of each op that approximates, by kernel and type. */
+#ifndef LB_REPORTS_ACCURACY_H
+#define LB_REPORTS_ACCURACY_H
+
+#include "reports/report.h"
+
+/* Sums up the rows that have figures. */
+typedef struct {
+    const lb_report_row *worst; /* null if there are none */
+    size_t rows;
+    bool misrounded, special;
+} lb_accuracy_cell;
+
+typedef struct {
+    const char *op, *kernel;
+    lb_accuracy_cell cell[LB_TYPE_COUNT];
+} lb_accuracy_line;
+
+typedef struct {
+    lb_accuracy_line *lines; /* free() them */
+    size_t count;
+    bool has_type[LB_TYPE_COUNT];
+} lb_accuracy;
+
+bool lb_accuracy_of(const lb_report *report, lb_accuracy *table, lb_error *error);
+
+typedef struct {
+    char text[48];
+} lb_accuracy_text;
+
+/* The error; then "*" if no result is misrounded, or "!" if some are special. "-" if it is empty.
+ */
+lb_accuracy_text lb_format_accuracy(const lb_report *report, const lb_accuracy_cell *cell);
+
+#define LB_ACCURACY_LEGEND "the worst error in ULP; * none misrounded; ! special results too"
+
+#endif

@@ -1,0 +1,18 @@
+/* What is drawn from a report's CSV files alone: its charts, index.html and junit.xml. */
+#ifndef LB_REPORTS_PAGES_H
+#define LB_REPORTS_PAGES_H
+
+#include "reports/outcome.h"
+
+/* Into the report's own folder. Trouble with gnuplot is only a warning on standard error. */
+bool lb_draw_report(const lb_report *report, bool with_charts, lb_error *error);
+
+/* The parts of that. */
+
+bool lb_print_page(FILE *out, const lb_report *report, lb_error *error);
+void lb_print_junit(FILE *out, const lb_report *report);
+
+/* The command that shows how a row got worse, or else its worst result; "" if there is none. */
+const char *lb_replay_of(const lb_report *report, const lb_report_row *row);
+
+#endif

@@ -1,0 +1,69 @@
+/* A report folder, read back from its CSV files. They may have been through a spreadsheet, which
+ * moves rows and columns, and rewrites numbers. */
+#ifndef LB_REPORTS_REPORT_H
+#define LB_REPORTS_REPORT_H
+
+#include "engine/result.h"
+#include "io/csv.h"
+
+enum { LB_REPORT_FORMAT = 1 };
+
+/* The tables whose rows belong to rows of the summary. */
+typedef enum {
+    LB_WORST,
+    LB_PROFILE,
+    LB_HISTOGRAM,
+    LB_TIMING,
+    LB_CHANGES,
+    LB_TREND,
+    LB_PARTS
+} lb_part;
+
+typedef struct {
+    size_t first, end;
+} lb_rows;
+
+typedef struct {
+    const char *suite, *name, *kernel;
+    size_t index; /* in the summary */
+    lb_verdict verdict;
+    lb_rows part[LB_PARTS];
+} lb_report_row;
+
+/* A table that was not read, or is not there, has no rows. */
+typedef struct {
+    const char *folder;
+    lb_table run, summary, layouts, nights, part[LB_PARTS];
+    lb_report_row *rows;
+    const lb_report_row **by_key;
+} lb_report;
+
+/* How much to read; each includes those before it. From the summary on, an unfinished report is
+ * refused. */
+typedef enum { LB_READ_FACTS, LB_READ_SUMMARY, LB_READ_TO_COMPARE, LB_READ_TO_DRAW } lb_depth;
+
+/* Keeps `folder`. The caller frees the report even on failure. */
+bool lb_report_read(lb_report *report, const char *folder, lb_depth depth, lb_error *error);
+void lb_report_free(lb_report *report);
+
+/* A value of run.csv; "" if it has none. */
+const char *lb_report_fact(const lb_report *report, const char *key);
+bool lb_report_is_complete(const lb_report *report);
+
+/* The row with the same suite, case and kernel as one of another report; null if there is none. */
+const lb_report_row *lb_report_find(const lb_report *report, const lb_report_row *like);
+
+static inline bool lb_same_case(const lb_report_row *a, const lb_report_row *b) {
+    return strcmp(a->name, b->name) == 0 && strcmp(a->suite, b->suite) == 0;
+}
+
+static inline const char *lb_report_cell(const lb_report *report, const lb_report_row *row,
+                                         const char *column) {
+    return lb_table_cell(&report->summary, row->index, column);
+}
+
+/* The first cell that a row has in another table; "" if it has none. */
+const char *lb_part_cell(const lb_report *report, const lb_report_row *row, lb_part part,
+                         const char *column);
+
+#endif

@@ -1,0 +1,150 @@
+#include "tools/lastbit/publish.h"
+
+#include <sys/utsname.h>
+#include <time.h>
+
+#include "engine/merge.h"
+#include "reports/pages.h"
+#include "reports/tables.h"
+
+#define NOTE "UNFINISHED.txt"
+
+enum { MOST_CHANGES_SHOWN = 20 }; /* of each kind */
+
+bool lb_publisher_start(lb_publisher *it, const lb_options *options, const char *folder,
+                        lb_error *error) {
+    *it = (lb_publisher){.options = options, .console = lb_console_start()};
+    lb_facts_add(&it->facts, "tool_version", LB_VERSION);
+    return (!options->baseline ||
+            lb_report_read(&it->baseline, options->baseline, LB_READ_TO_COMPARE, error) ||
+            lb_fail_in(error, "--baseline")) &&
+           lb_folder_open(&it->folder, folder, false, error);
+}
+
+void lb_publisher_end(lb_publisher *it) {
+    lb_folder_close(&it->folder);
+    lb_report_free(&it->baseline);
+    lb_arena_free(&it->facts.arena);
+    lb_results_free(&it->results);
+}
+
+static void note_time(lb_facts *facts, const char *key) {
+    char date[32] = "";
+    struct tm now;
+    strftime(date, sizeof date, "%FT%TZ", gmtime_r(&(time_t){time(NULL)}, &now));
+    lb_facts_add(facts, key, "%s", date);
+}
+
+static void read_cpu_name(char *name, size_t size) {
+    char line[256];
+    FILE *file = fopen("/proc/cpuinfo", "re");
+    while (file && !*name && fgets(line, sizeof line, file)) {
+        line[strcspn(line, "\n")] = '\0';
+        if (strncmp(line, "model name", strlen("model name")) == 0 && strstr(line, ": "))
+            lb_append(name, size, "%s", strstr(line, ": ") + 2);
+    }
+    if (file)
+        fclose(file);
+}
+
+void lb_note_machine(lb_publisher *it, int jobs) {
+    char cpu[128] = "";
+    struct utsname host = {0};
+    uname(&host);
+    read_cpu_name(cpu, sizeof cpu);
+    note_time(&it->facts, "started");
+    const lb_fact facts[] = {{"command", it->options->command_line},
+                             {"host", host.nodename},
+                             {"cpu", *cpu ? cpu : host.machine},
+                             {"isa", lb_isa_name()},
+                             {"mpfr", lb_mpfr_version()},
+                             {"mpfi", lb_mpfi_version()},
+                             {"gmp", lb_gmp_version()},
+                             {"lua", lb_lua_version()}};
+    for (size_t i = 0; i < LB_COUNT(facts); i++)
+        lb_facts_add(&it->facts, facts[i].key, "%s", facts[i].value);
+    lb_facts_add(&it->facts, "jobs", "%d", jobs);
+}
+
+/* The facts of this one report, which a checkpoint must not carry on to the next. */
+static bool write_facts(lb_publisher *it, bool complete, lb_error *error) {
+    lb_facts all = {0};
+    note_time(&all, "date");
+    lb_facts_add(&all, "complete", complete ? "true" : "false");
+    for (size_t i = 0; i < it->facts.count; i++)
+        lb_facts_add(&all, it->facts.item[i].key, "%s", it->facts.item[i].value);
+    lb_facts_add(&all, "strict", it->options->strict ? "true" : "false");
+    if (it->options->baseline) {
+        lb_facts_add(&all, "baseline", "%s", it->options->baseline);
+        lb_facts_add(&all, "baseline_date", "%s", lb_report_fact(&it->baseline, "date"));
+    }
+    bool ok = all.failed || it->facts.failed ? lb_out_of_memory(error)
+                                             : lb_write_facts(it->folder.draft.text, &all, error);
+    lb_arena_free(&all.arena);
+    return ok;
+}
+
+bool lb_mark_unfinished(lb_publisher *it, bool with_pages, lb_error *error) {
+    lb_path path;
+    FILE *note;
+    if (!lb_path_join(&path, it->folder.path, NOTE, error) ||
+        !(note = lb_file_create(path.text, error)))
+        return false;
+    fprintf(note,
+            "A run into this folder has not finished. Any results here are an earlier run's.\n"
+            "If it is no longer running, add --resume to its command to go on:\n\n%s\n",
+            it->options->command_line);
+    if (!lb_file_close(note, path.text, error))
+        return false;
+    if (!with_pages || lb_file_exists(it->folder.path, "summary.csv"))
+        return true;
+    lb_report report = {0};
+    bool ok = lb_folder_start_draft(&it->folder, error) && write_facts(it, false, error) &&
+              lb_report_read(&report, it->folder.draft.text, LB_READ_FACTS, error) &&
+              lb_draw_report(&report, false, error) && lb_folder_publish(&it->folder, error);
+    lb_report_free(&report);
+    return ok;
+}
+
+bool lb_mark_finished(lb_publisher *it, lb_error *error) {
+    return !lb_file_exists(it->folder.path, LB_CHECKPOINT_FILE) ||
+           (lb_file_remove(it->folder.path, NOTE, error) &&
+            lb_file_remove(it->folder.path, LB_CHECKPOINT_FILE, error));
+}
+
+static bool write_changes(lb_publisher *it, lb_error *error) {
+    const char *draft = it->folder.draft.text;
+    lb_report now;
+    lb_comparison changes = {0};
+    bool ok = lb_report_read(&now, draft, LB_READ_TO_COMPARE, error) &&
+              lb_compare(&changes, &it->baseline, &now, error) &&
+              lb_write_changes(&changes, draft, error);
+    if (ok)
+        lb_console_changes(&changes, MOST_CHANGES_SHOWN);
+    lb_arena_free(&changes.arena);
+    lb_report_free(&now);
+    return ok;
+}
+
+bool lb_publish(lb_publisher *it, lb_outcome *outcome, lb_error *error) {
+    const char *draft = it->folder.draft.text;
+    lb_report report = {0};
+    bool ok = lb_folder_start_draft(&it->folder, error) &&
+              lb_write_tables(draft, &it->results, error) && write_facts(it, true, error) &&
+              (!it->options->baseline || write_changes(it, error)) &&
+              lb_report_read(&report, draft, LB_READ_TO_DRAW, error) &&
+              lb_draw_report(&report, !it->options->no_charts, error) &&
+              lb_folder_publish(&it->folder, error) && lb_mark_finished(it, error);
+    if (ok) {
+        *outcome = lb_outcome_of(&report);
+        lb_console_totals(&it->console);
+        lb_console_outcome(outcome, it->folder.path);
+    }
+    lb_report_free(&report);
+    return ok;
+}
+
+bool lb_exit_with(const lb_outcome *outcome, int *status, lb_error *error) {
+    *status = outcome->status;
+    return *status != LB_EXIT_BROKEN || lb_fail(error, "%s", outcome->reason);
+}

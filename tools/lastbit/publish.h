@@ -1,0 +1,41 @@
+/* From results to a report folder, for run, check and merge. */
+#ifndef LB_TOOLS_PUBLISH_H
+#define LB_TOOLS_PUBLISH_H
+
+#include "engine/facts.h"
+#include "reports/console.h"
+#include "reports/folder.h"
+#include "tools/lastbit/commands.h"
+
+#define LB_DEFAULT_OUT "lastbit-out"
+
+typedef struct {
+    const lb_options *options;
+    lb_folder folder;
+    lb_report baseline; /* read before the folder is touched, since it may be the same one */
+    lb_facts facts;
+    lb_console console;
+    lb_results results;
+} lb_publisher;
+
+/* Before any work: fails if the baseline or the folder will not do. End it even on failure. */
+bool lb_publisher_start(lb_publisher *it, const lb_options *options, const char *folder,
+                        lb_error *error);
+void lb_publisher_end(lb_publisher *it);
+
+/* Adds where and how this process runs to the facts. */
+void lb_note_machine(lb_publisher *it, int jobs);
+
+/* Leaves a note in the folder that a run is under way. Where there is no report to keep, and
+ * `with_pages`, it also writes one that says so. */
+bool lb_mark_unfinished(lb_publisher *it, bool with_pages, lb_error *error);
+/* Removes the note and the checkpoint. */
+bool lb_mark_finished(lb_publisher *it, lb_error *error);
+
+/* Writes the report of results that have their verdicts, and prints how the run ended. */
+bool lb_publish(lb_publisher *it, lb_outcome *outcome, lb_error *error);
+
+/* A broken run fails, with its reason. */
+bool lb_exit_with(const lb_outcome *outcome, int *status, lb_error *error);
+
+#endif

@@ -1,0 +1,83 @@
+/* The commands that work on what runs have stored: merge, diff and report. */
+#include "engine/merge.h"
+#include "reports/pages.h"
+#include "reports/trend.h"
+#include "tools/lastbit/publish.h"
+
+bool lb_command_merge(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
+    lb_publisher it;
+    lb_outcome outcome;
+    signal(SIGPIPE, SIG_IGN); /* a closed pipe must not cost the report */
+    bool ok =
+        lb_publisher_start(&it, options, options->out ? options->out : LB_DEFAULT_OUT, error) &&
+        lb_merge_shards(options->words, options->word_count, plan, &it.results, &it.facts, error);
+    for (size_t i = 0; ok && i < it.results.count; i++)
+        if ((ok = lb_result_conclude(&it.results.item[i], error)))
+            lb_console_result(&it.console, &it.results.item[i]);
+    it.console.started = 0;
+    ok = ok && lb_publish(&it, &outcome, error) && lb_exit_with(&outcome, status, error);
+    lb_publisher_end(&it);
+    return ok;
+}
+
+static void warn_if_overtaken(const char *folder) {
+    if (!lb_file_exists(folder, LB_CHECKPOINT_FILE))
+        return;
+    fputs("warning: the last run into ", stderr);
+    lb_print_text(stderr, folder);
+    fputs(" is unfinished; this is the report of an earlier one\n", stderr);
+}
+
+bool lb_command_diff(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
+    (void)plan;
+    if (options->word_count != 2)
+        return lb_fail(error, "diff takes two report folders: OLD NEW");
+    lb_report before, now = {0};
+    lb_comparison changes = {0};
+    bool ok = lb_report_read(&before, options->words[0], LB_READ_TO_COMPARE, error) &&
+              lb_report_read(&now, options->words[1], LB_READ_TO_COMPARE, error) &&
+              lb_compare(&changes, &before, &now, error) &&
+              (lb_comparable(now.summary.rows, changes.of_kind[LB_NEW]) ||
+               lb_fail(error, LB_NOT_COMPARABLE));
+    if (ok) {
+        warn_if_overtaken(now.folder);
+        lb_console_changes(&changes, SIZE_MAX);
+        bool lacks_rows = changes.of_kind[LB_MISSING];
+        for (size_t i = 0; i < now.summary.rows; i++)
+            lacks_rows |= now.rows[i].verdict == LB_SKIP;
+        if (changes.of_kind[LB_WORSE] || (options->strict && lacks_rows))
+            *status = LB_EXIT_KERNEL_AT_FAULT;
+    }
+    lb_arena_free(&changes.arena);
+    lb_report_free(&before);
+    lb_report_free(&now);
+    return ok;
+}
+
+bool lb_command_report(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
+    (void)plan, (void)status;
+    size_t count = options->word_count;
+    if (count == 0)
+        return lb_fail(error, "report takes a report folder, or several for a trend");
+    if (!lb_order_reports(options->words, &count, error))
+        return false;
+    const char *newest = options->words[count - 1];
+    lb_folder folder = {0};
+    lb_report report = {0};
+    bool ok = lb_folder_open(&folder, options->out ? options->out : newest, !options->out, error) &&
+              lb_report_read(&report, newest, LB_READ_TO_DRAW, error) &&
+              lb_folder_start_draft(&folder, error) &&
+              lb_folder_copy_tables(&folder, newest, error) &&
+              (count == 1 || lb_write_trend(options->words, count, folder.draft.text, error));
+    lb_report_free(&report);
+    ok = ok && lb_report_read(&report, folder.draft.text, LB_READ_TO_DRAW, error) &&
+         lb_draw_report(&report, !options->no_charts, error) && lb_folder_publish(&folder, error);
+    if (ok) {
+        lb_outcome outcome = lb_outcome_of(&report);
+        warn_if_overtaken(newest);
+        lb_console_outcome(&outcome, folder.path);
+    }
+    lb_report_free(&report);
+    lb_folder_close(&folder);
+    return ok;
+}
