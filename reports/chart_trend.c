@@ -12,7 +12,7 @@ static void start_panels(FILE *out, const lb_table *nights) {
     size_t stride = (nights->rows - 1) / MOST_TICS + 1;
     fprintf(out,
             "\nset xrange [0.5:%zu.5]\nset xtics ()\nset grid ytics linestyle 100\nset lmargin 15\n"
-            "set rmargin 22\nset key at screen 1, graph 1 right top reverse Left samplen 2\n"
+            "set rmargin 13\nset key at graph 1.01, graph 1 left top reverse Left samplen 2\n"
             "set style fill solid noborder\n",
             nights->rows);
     for (size_t i = (nights->rows - 1) % stride; i < nights->rows; i += stride) {
@@ -24,11 +24,14 @@ static void start_panels(FILE *out, const lb_table *nights) {
     }
 }
 
-/* From 0, with whole tics where the figure is a count. */
-static void set_scale(FILE *out, const char *label, double most, bool whole) {
-    double top = fmax(most, whole ? 1 : 0.5) * 1.12;
-    fprintf(out, "set ylabel \"%s\"\nset yrange [0:%.9g]\nset ytics %s\n", label, top,
-            whole && top < 6 ? "1" : "autofreq");
+/* A figure that varies fills the panel, so that a small change shows. Counts get whole tics. */
+static void set_scale(FILE *out, const char *label, double least, double most, bool whole) {
+    bool varies = most - least > most * 1e-9;
+    double margin = varies ? (most - least) * 0.12 : fmax(most * 0.12, whole ? 1 : 0.1);
+    double bottom = varies ? fmax(least - margin, 0) : 0;
+    fprintf(
+        out, "set ylabel \"%s\"\nset yrange [%.15e:%.15e]\nset ytics %s\nset format y '%%.10g'\n",
+        label, bottom, most + margin, whole && most - bottom < 5 && most < 1e9 ? "1" : "autofreq");
 }
 
 bool lb_chart_nights(lb_charts *charts, lb_error *error) {
@@ -55,11 +58,11 @@ bool lb_chart_nights(lb_charts *charts, lb_error *error) {
     }
     fputs("END\nset multiplot layout 2,1 title 'Trend over nights (UTC)'", out);
     start_panels(out, nights);
-    set_scale(out, "rows changed\\nsince the night before", most_changes, true);
+    set_scale(out, "rows changed\\nsince the night before", 0, most_changes, true);
     fputs("plot $nights using ($1-0.18):5:(0.34) with boxes linecolor '#e0604f' title 'worse', \\\n"
           "    $nights using ($1+0.18):6:(0.34) with boxes linecolor '#7fc69b' title 'better'\n",
           out);
-    set_scale(out, "rows not passing", most_rows, true);
+    set_scale(out, "rows not passing", 0, most_rows, true);
     fputs("plot $nights using 1:4:(0.7) with boxes linecolor '#cccccc' title 'skip', \\\n"
           "    $nights using 1:3:(0.7) with boxes linecolor '#f2c14e' title 'known', \\\n"
           "    $nights using 1:2:(0.7) with boxes linecolor '#e0604f' title 'at fault'\n"
@@ -69,28 +72,25 @@ bool lb_chart_nights(lb_charts *charts, lb_error *error) {
 }
 
 /* The line breaks where the inputs changed, or a night has no figures. */
-static void plot_figure(FILE *out, const lb_table *trend, lb_rows rows, const char *column,
-                        double budget) {
-    double most = budget;
+static void plot_figure(FILE *out, const lb_table *trend, lb_rows rows, const char *column) {
+    double least = INFINITY, most = 0;
     fputs("$points << END\n", out);
     for (size_t i = rows.first; i < rows.end; i++) {
         bool judged = *lb_table_cell(trend, i, "max_ulp");
         if (!judged || (i > rows.first && strcmp(lb_table_cell(trend, i, "inputs_id"),
                                                  lb_table_cell(trend, i - 1, "inputs_id")) != 0))
             fputc('\n', out);
-        if (judged)
-            fprintf(out, "%g %.15g\n", lb_chart_number(trend, i, "night"),
-                    lb_chart_number(trend, i, column));
-        most = fmax(most, lb_chart_number(trend, i, column));
+        if (!judged)
+            continue;
+        double figure = lb_chart_number(trend, i, column);
+        fprintf(out, "%g %.15g\n", lb_chart_number(trend, i, "night"), figure);
+        least = fmin(least, figure);
+        most = fmax(most, figure);
     }
     fputs("\n-1 0\nEND\n", out); /* gnuplot refuses empty data */
-    set_scale(out, column, most, strcmp(column, "misrounded") == 0);
-    fprintf(out, "plot $points with linespoints pointtype 7 pointsize 0.5 linecolor '%s' notitle",
+    set_scale(out, column, least, most, strcmp(column, "misrounded") == 0);
+    fprintf(out, "plot $points with linespoints pointtype 7 pointsize 0.5 linecolor '%s' notitle\n",
             lb_chart_colour(0));
-    if (budget >= 0)
-        fprintf(out, ", %.9e with lines dashtype 2 linecolor '%s' title 'budget'", budget,
-                LB_BUDGET_COLOUR);
-    fputc('\n', out);
 }
 
 bool lb_chart_trend(lb_charts *charts, const lb_report_row *row, lb_error *error) {
@@ -106,9 +106,8 @@ bool lb_chart_trend(lb_charts *charts, const lb_report_row *row, lb_error *error
     lb_script_title(script.out, charts, row->index, true,
                     "over nights (UTC); the line breaks at other inputs, or no figures");
     start_panels(script.out, &report->nights);
-    plot_figure(script.out, &report->part[LB_TREND], row->part[LB_TREND], "max_ulp",
-                lb_chart_budget(charts, row->index));
-    plot_figure(script.out, &report->part[LB_TREND], row->part[LB_TREND], "misrounded", -1);
+    plot_figure(script.out, &report->part[LB_TREND], row->part[LB_TREND], "max_ulp");
+    plot_figure(script.out, &report->part[LB_TREND], row->part[LB_TREND], "misrounded");
     fputs("unset multiplot\n", script.out);
     return lb_script_close(&script, error);
 }

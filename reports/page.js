@@ -45,7 +45,7 @@ rows.forEach((row, index) => {
 });
 
 /** @type {Column[]} */
-const columns = ["verdict", "change", "suite", "case", "kernel", ...NUMBERS];
+const columns = ["verdict", "change", "case", "kernel", ...NUMBERS, "suite"];
 if (!rows.some(row => row.change)) columns.splice(1, 1);
 
 const view = {

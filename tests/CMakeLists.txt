@@ -23,13 +23,13 @@ foreach(name ${unit_tests})
   add_test(NAME unit/${name} COMMAND test_${name})
 endforeach()
 
-foreach(name faults kernels)
+foreach(name faults kernels stalls)
   add_library(${name} MODULE plugins/${name}.c plugins/right.c)
   target_link_libraries(${name} PRIVATE lb_core lastbit_kernels)
 endforeach()
 
 # The slow ones repeat whole runs, or sweep 2^32 inputs; the sanitizer build leaves them out.
-set(slow benchmark install libm manual page repeatable sweeps)
+set(slow benchmark install libm manual mpi page repeatable sweeps)
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 list(TRANSFORM cli_tests REPLACE ".*/test_(.*)\\.py" "\\1")
 foreach(name ${cli_tests})

@@ -1,8 +1,10 @@
 """Runs the built program in a scratch folder, and reads its reports."""
 import csv
 import os
+import resource
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -14,10 +16,16 @@ PRELUDE = ('local lb = require "lastbit"; local gen = lb.gen; '
            'local function bad(name, options) '
            f'return lb.plugin([[{BUILD}/tests/libkernels.so]], name, '
            '{ options = options }) end\n')
+STALLS = f"lb.plugin [[{BUILD}/tests/libstalls.so]]"
 
 
 def has_avx2():
     return " avx2 " in Path("/proc/cpuinfo").read_text()
+
+
+def files_up_to(size):
+    """For preexec_fn: a write past this size fails, as on a full disk."""
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 class Case(unittest.TestCase):
@@ -42,6 +50,34 @@ class Case(unittest.TestCase):
         with open(self.dir / out / name, newline="", encoding="utf-8",
                   errors="replace") as file:
             return list(csv.DictReader(file))
+
+    def facts(self, out="lastbit-out"):
+        return {row["key"]: row["value"] for row in self.table("run.csv", out)}
+
+    def same_results(self, one, other):
+        for name in RESULT_FILES:
+            self.assertEqual((self.dir / one / name).read_bytes(),
+                             (self.dir / other / name).read_bytes(), name)
+
+    def snapshot(self, out="lastbit-out"):
+        """The bytes of the files that the report lists as its own."""
+        return {row["report_file"]:
+                (self.dir / out / row["report_file"]).read_bytes()
+                for row in self.table("contents.csv", out)}
+
+    def stall(self, *words, at, **options):
+        """Starts a run, and returns once STALLS hangs at the input `at`."""
+        run = subprocess.Popen(
+            [BUILD / "lastbit", *words, "--jobs", "1"], cwd=self.dir,
+            env={**os.environ, "STALL_AT": at}, text=True,
+            stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, **options)
+        self.addCleanup(run.__exit__, None, None, None)
+        self.addCleanup(run.kill)
+        while not (self.dir / "stalled").exists():
+            self.assertIsNone(run.poll())
+            time.sleep(0.01)
+        (self.dir / "stalled").unlink()
+        return run
 
     def rows(self, text, *flags, status=0):
         self.lastbit("run", self.suite(text), "--no-charts", *flags,

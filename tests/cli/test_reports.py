@@ -1,13 +1,12 @@
 """The report folder, its charts, and what a run prints."""
 import os
 import pty
-import resource
 import shlex
 import signal
 import subprocess
 import xml.etree.ElementTree
 
-from support import BUILD, Case
+from support import BUILD, Case, files_up_to
 
 SMALL = ('lb.case { name = lb.param("name", "x"), op = "asin", type = "f32", '
          'max_ulp = 937, inputs = gen.edges() }')
@@ -16,11 +15,6 @@ LONG = ('lb.case { name = "x", op = "asin", type = "f32", max_ulp = 937, '
 
 
 class Reports(Case):
-    def snapshot(self):
-        return {path: path.read_bytes()
-                for path in (self.dir / "lastbit-out").rglob("*")
-                if path.is_file()}
-
     def test_names_stay_text(self):
         for name in ['=HYPERLINK("x")', "`touch made`'; $(touch made) @x_y^2",
                      "../../up", "a]]>b <c> &\n\"é\"\\n", "-1", "\udcff"]:
@@ -39,6 +33,10 @@ class Reports(Case):
                 if name.isprintable():
                     self.assertIn(name, text)
                 self.assertEqual(list(self.dir.rglob("made")), [])
+                junit = xml.etree.ElementTree.parse(
+                    self.dir / "lastbit-out/junit.xml")
+                self.assertEqual(junit.find(".//testcase").get("name"),
+                                 shown + " [3510]")
 
     def test_users_files_survive(self):
         out = self.dir / "lastbit-out"
@@ -59,9 +57,8 @@ class Reports(Case):
     def test_a_failed_write_keeps_the_last_report(self):
         self.lastbit("run", self.suite(SMALL))
         before = self.snapshot()
-        done = self.lastbit(
-            "run", "mine.lua", "-Dname=y", status=2, preexec_fn=lambda:
-            resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)))
+        done = self.lastbit("run", "mine.lua", "-Dname=y", status=2,
+                            preexec_fn=files_up_to(2000))
         self.assertIn("cannot write", done.stderr)
         self.assertEqual(self.snapshot(), before)
 

@@ -1,0 +1,236 @@
+---@meta lastbit
+-- The types of the module `lastbit`, for the Lua language server. Add this folder to its setting
+-- `workspace.library`.
+
+---Rounded once into the case's type. A string of hex digits, such as "0x3f800000", is bits.
+---@alias lastbit.Real number|string
+---A complex value is `{ re, im }`.
+---@alias lastbit.Value lastbit.Real|lastbit.Real[]
+
+---@alias lastbit.Integer "i8"|"i16"|"i32"|"i64"|"u8"|"u16"|"u32"|"u64"
+---@alias lastbit.Type "f16"|"bf16"|"f32"|"f64"|"c64"|"c128"|lastbit.Integer|string
+---@alias lastbit.Mode "rint"|"floor"|"ceil"|"round"|"trunc"|"odd"|"even"|"zero"|"none"
+---@alias lastbit.Abi "scalar"|"array"|"v128"|"v256"|"v512"
+---@alias lastbit.Operand "in0"|"in1"|"out"
+---@alias lastbit.Op
+---| "ndtri"
+---| "asin"
+---| "cast"
+---| "round"
+---| "rint"
+---| "floor"
+---| "ceil"
+---| "trunc"
+---| "div"
+---| "layout"
+
+---@class lastbit.Generator
+---@class lastbit.Tensor
+---@alias lastbit.Inputs lastbit.Generator|lastbit.Tensor|(lastbit.Generator|lastbit.Tensor)[]
+---@class lastbit.OutsideKernel
+---@alias lastbit.Kernel "3510"|"3510-cann9.2"|"tuned"|lastbit.OutsideKernel
+
+---At most `share` of the results may be wrong by more than atol + rtol * |exact|.
+---@class lastbit.Tolerance
+---@field rtol? number
+---@field atol? number
+---@field share? number
+
+---What is allowed besides the budget.
+---@class lastbit.Contract
+---@field flush? "inputs"|"outputs"|"both" Subnormals may be taken as zeros.
+---@field zero_sign? "any"
+---@field overflow? "inf" A cast that overflows may give an infinity.
+---@field invalid_int? "any" For NaN, or a value out of range, cast to an integer.
+---@field padding? "any" In a packed layout.
+---@field position? "any" A result may change with the call's length or the lane.
+
+---How the call is made, to test a kernel's checks.
+---@class lastbit.Call
+---@field count? integer Ndtri's element count.
+---@field in_place? boolean
+---@field overlap? integer|boolean The output starts this many elements after the first input.
+---@field misalign? integer|table<lastbit.Operand, integer> In bytes, from 0 to 63.
+---@field null? lastbit.Operand|boolean
+---@field types? table<lastbit.Operand, lastbit.Type>
+---@field out_shape? integer[]
+
+---What a kernel is held to.
+---@class lastbit.Terms
+---@field max_ulp? number The budget. Without it or `tolerance`, every result must be the right one.
+---@field tolerance? lastbit.Tolerance
+---@field contract? lastbit.Contract
+---@field status? "ok"|"invalid"|"inner"
+---@field known? string The reason for expected wrong values.
+---@field known_count? integer Their exact number.
+
+---A kernel with terms of its own.
+---@class lastbit.KernelEntry: lastbit.Terms
+---@field [1] lastbit.Kernel
+
+---@class lastbit.Case: lastbit.Terms
+---@field name string Unique in its suite.
+---@field op lastbit.Op
+---@field type lastbit.Type Of the inputs.
+---@field inputs lastbit.Inputs
+---@field kernel? lastbit.Kernel|lastbit.KernelEntry|(lastbit.Kernel|lastbit.KernelEntry)[] Default: "3510".
+---@field to? lastbit.Type A cast's result type.
+---@field mode? lastbit.Mode Default: "rint".
+---@field sat? boolean
+---@field pattern? string A layout, such as "nz".
+---@field c0? integer
+---@field direction? "pack"|"unpack"
+---@field call? lastbit.Call
+---@field level? "quick"|"nightly"
+
+---@class lastbit.KernelOptions
+---@field label? string The report's `kernel` cell.
+---@field jobs? integer The most calls at once.
+---@field batch? integer The most elements in a call.
+
+---@class lastbit.PluginOptions: lastbit.KernelOptions
+---@field options? table<string, string|number|boolean> For the plugin's set-up.
+
+---@class lastbit.DumpOptions: lastbit.KernelOptions
+---@field column? string Of a CSV file.
+
+---The words, in which {in0}, {in1}, {out}, {status}, {n}, {shape0}, {shape1}, {op}, {type}, {to},
+---{mode} and {sat} are replaced.
+---@class lastbit.Command: lastbit.KernelOptions
+---@field [integer] string
+---@field format? "bin"|"npy"
+
+---@class lastbit.Generators
+local gen = {}
+
+---@param values lastbit.Value[]
+---@return lastbit.Generator
+function gen.values(values) end
+
+---@param patterns (integer|string|(integer|string)[])[]
+---@return lastbit.Generator
+function gen.bits(patterns) end
+
+---Every bit pattern, in order.
+---@return lastbit.Generator
+function gen.all() end
+
+---@param low integer|string
+---@param high integer|string
+---@return lastbit.Generator
+function gen.bit_range(low, high) end
+
+---Every value, ends included, with -0 below +0.
+---@param low lastbit.Real
+---@param high lastbit.Real
+---@return lastbit.Generator
+function gen.range(low, high) end
+
+---Special values and boundaries of the type and the op, with their neighbours.
+---@return lastbit.Generator
+function gen.edges() end
+
+---x, and n values on each side.
+---@param x lastbit.Real
+---@param n integer
+---@return lastbit.Generator
+function gen.around(x, n) end
+
+---Random, and uniform in value.
+---@param low lastbit.Real
+---@param high lastbit.Real
+---@param n integer
+---@return lastbit.Generator
+function gen.uniform(low, high, n) end
+
+---@param n integer
+---@return lastbit.Generator
+function gen.random_bits(n) end
+
+---n random values in each binade of each sign.
+---@param n integer
+---@return lastbit.Generator
+function gen.per_binade(n) end
+
+---On and beside the rounding boundaries of a cast, a rounding op or Div.
+---@param n integer
+---@return lastbit.Generator
+function gen.ties(n) end
+
+---f(1) to f(n), called while the suite loads.
+---@param n integer
+---@param f fun(index: integer): lastbit.Value
+---@return lastbit.Generator
+function gen.fn(n, f) end
+
+---The elements of a .bin, .npy or CSV file, found from the suite's folder.
+---@param path string
+---@return lastbit.Generator
+function gen.file(path) end
+
+---@param ... lastbit.Generator
+---@return lastbit.Generator
+function gen.concat(...) end
+
+---Every pair; b varies fastest.
+---@param a lastbit.Generator
+---@param b lastbit.Generator
+---@return lastbit.Generator
+function gen.cross(a, b) end
+
+---@class lastbit
+local lb = { gen = gen }
+
+---Declares a case. Each of its kernels gets a row in the report.
+---@param case lastbit.Case
+function lb.case(case) end
+
+---Filled row-major; a short generator repeats. `{}` is a scalar, and `{ 0 }` is empty.
+---@param shape integer[]
+---@param generator lastbit.Generator
+---@return lastbit.Tensor
+function lb.tensor(shape, generator) end
+
+---The value of `-D key=value`, as the type of the default.
+---@generic T
+---@param key string
+---@param default? T
+---@return T
+function lb.param(key, default) end
+
+---The value of `-D key=path`, as a path from the working folder.
+---@param key string
+---@param default? string
+---@return string
+function lb.path_param(key, default) end
+
+---A C function in a shared library.
+---@param library string
+---@param name string
+---@param abi? lastbit.Abi Default: "scalar".
+---@param options? lastbit.KernelOptions
+---@return lastbit.OutsideKernel
+---@overload fun(library: string, name: string, options: lastbit.KernelOptions): lastbit.OutsideKernel
+function lb.symbol(library, name, abi, options) end
+
+---A library written against lastbit/plugin.h.
+---@param library string
+---@param name? string Needed if the library holds several plugins.
+---@param options? lastbit.PluginOptions
+---@return lastbit.OutsideKernel
+---@overload fun(library: string, options: lastbit.PluginOptions): lastbit.OutsideKernel
+function lb.plugin(library, name, options) end
+
+---A program, run once for each batch, in the suite's folder and without a shell.
+---@param command lastbit.Command
+---@param options? lastbit.KernelOptions
+---@return lastbit.OutsideKernel
+function lb.command(command, options) end
+
+---Results that were recorded earlier.
+---@param path string
+---@param options? lastbit.DumpOptions
+---@return lastbit.OutsideKernel
+function lb.dump(path, options) end
+
+return lb

@@ -1,0 +1,73 @@
+# bash completion for lastbit. The names of ops and instruction sets come from the program.
+# shellcheck shell=bash
+
+_lastbit_words() { mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -W "$1" -- "$current"); }
+
+_lastbit_paths() {
+  compopt -o filenames 2>/dev/null
+  mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen "$1" -- "$current")
+}
+
+_lastbit_flags() {
+  local selecting="--level --filter --seed -D"
+  local reporting="--out --baseline --strict --no-charts"
+  local judging="--max-ulp --timeout --jobs --oracle --shard --resume $reporting"
+  local one_case="--type --to --mode --sat --pattern --c0 --direction --shape --lib --symbol --abi
+                  --tolerance --contract"
+  case $1 in
+    run) echo "$selecting --kernel --isa $judging" ;;
+    list) echo "$selecting --kernel --ops" ;;
+    explain) echo "$one_case --position --kernel --max-ulp --isa --timeout" ;;
+    check) echo "$one_case --input --output $judging" ;;
+    export) echo "$selecting --out" ;;
+    merge) echo "$reporting" ;;
+    diff) echo "--strict" ;;
+    report) echo "--out --no-charts" ;;
+  esac
+}
+
+_lastbit_ops() { "${COMP_WORDS[0]}" list --ops 2>/dev/null | awk '$2 == "reference:" { print $1 }'; }
+
+_lastbit() {
+  local current=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} command=${COMP_WORDS[1]}
+  COMPREPLY=()
+  if [[ $current == = ]]; then
+    current=
+  elif [[ $before == = ]]; then
+    before=${COMP_WORDS[COMP_CWORD - 2]}
+  fi
+  if ((COMP_CWORD == 1)); then
+    _lastbit_words "run list explain check export merge diff report --help --version"
+    return
+  fi
+  case $before in
+    --level) _lastbit_words "quick nightly" ;;
+    --oracle) _lastbit_words "auto mpfr" ;;
+    --isa) _lastbit_words "generic avx2 avx512 neon" ;;
+    --kernel) _lastbit_words "3510 3510-cann9.2 tuned plugin:" ;;
+    --type | --to) _lastbit_words "f16 bf16 f32 f64 c64 c128 i8 i16 i32 i64 u8 u16 u32 u64" ;;
+    --mode) _lastbit_words "rint floor ceil round trunc odd even zero none" ;;
+    --direction) _lastbit_words "pack unpack" ;;
+    --abi) _lastbit_words "scalar array v128 v256 v512" ;;
+    --shard) _lastbit_words auto ;;
+    --out | --baseline) _lastbit_paths -d ;;
+    --lib | --input | --output) _lastbit_paths -f ;;
+    --filter | --seed | -D | --max-ulp | --timeout | --jobs | --pattern | --c0 | --shape | --position | \
+      --symbol | --tolerance | --contract) ;;
+    *)
+      if [[ $current == -* ]]; then
+        _lastbit_words "$(_lastbit_flags "$command")"
+        return
+      fi
+      if ((COMP_CWORD == 2)) && [[ $command == explain || $command == check ]]; then
+        _lastbit_words "$(_lastbit_ops)"
+      fi
+      case $command in
+        run | list | export) _lastbit_paths -f ;;
+        check | merge | diff | report) _lastbit_paths -d ;;
+      esac
+      ;;
+  esac
+}
+
+complete -F _lastbit lastbit
