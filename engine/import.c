@@ -57,8 +57,7 @@ static bool read_params(const reading *r, lb_case *c) {
 static bool read_amount(const reading *r, const char *column, bool *given, double *out) {
     char text[64] = "", *end;
     lb_append(text, sizeof text, "%s", cell(r, column));
-    if (r->table->delimiter != ',' && strchr(text, ','))
-        *strchr(text, ',') = '.';
+    lb_csv_tidy_number(text, r->table->delimiter, false); /* what it leaves is refused below */
     *out = strtod(text, &end);
     *given |= *text != '\0';
     return (!*end && isfinite(*out) && *out >= 0) ||

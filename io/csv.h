@@ -45,7 +45,7 @@ bool lb_csv_scan(const char *path, const char *const *names, lb_csv_row_function
                  void *context, lb_error *error);
 int lb_csv_column(const lb_csv_row *header, const char *name); /* -1 if absent */
 
-/* Rewrites a cell with a decimal comma, or a count with its digits in groups, as C reads numbers.
+/* Rewrites a cell with a decimal comma, or its digits in groups, as C reads numbers.
  * False, with the cell left alone, if it is not plainly one number. */
 bool lb_csv_tidy_number(char *text, char delimiter, bool is_count);
 

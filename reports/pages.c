@@ -27,7 +27,7 @@ static bool write_page(const lb_report *report, bool junit, lb_error *error) {
 bool lb_draw_report(const lb_report *report, bool with_charts, lb_error *error) {
     lb_error warning = {""};
     bool ok = !with_charts || lb_draw_charts(report, &warning, error);
-    if (*warning.message)
+    if (ok && *warning.message)
         fprintf(stderr, "warning: %s\n", warning.message);
     return ok && write_page(report, false, error) && write_page(report, true, error);
 }

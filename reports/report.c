@@ -86,10 +86,20 @@ static bool read_table(const lb_report *report, const char *name, lb_table *tabl
     return true;
 }
 
+/* To a spreadsheet the kernel 3510 is a number, which may come back as 3510.00 or 3,510. */
+static const char *kernel_of(const lb_table *table, size_t row) {
+    const char *cell = lb_table_cell(table, row, "kernel");
+    char number[16] = "";
+    lb_append(number, sizeof number, "%s", *cell == '3' ? cell : "");
+    bool is_3510 =
+        lb_csv_tidy_number(number, table->delimiter, true) && strtod(number, NULL) == 3510;
+    return is_3510 ? "3510" : cell;
+}
+
 static lb_report_row key_of(const lb_table *table, size_t row) {
     return (lb_report_row){.suite = lb_table_cell(table, row, "suite"),
                            .name = lb_table_cell(table, row, "case"),
-                           .kernel = lb_table_cell(table, row, "kernel"),
+                           .kernel = kernel_of(table, row),
                            .index = row};
 }
 

@@ -64,6 +64,8 @@ class Stored(Case):
         def cell(text, name):
             if name == "inputs" and text.isdigit():
                 return f"{int(text):,}".replace(",", ".")
+            if text == "3510":
+                return "3510,00"
             if re.fullmatch(r"-?\d+\.\d+", text):
                 return f"{float(text):.15g}".replace(".", ",")
             return "TRUE" if text == "true" else text

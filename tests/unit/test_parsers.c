@@ -1,5 +1,6 @@
 /* Seeded properties of the parsers: what is written is read back, and damage never crashes them. */
 #include "engine/random.h"
+#include "io/csv.h"
 #include "io/literal.h"
 #include "io/npy.h"
 #include "ref/parse.h"
@@ -105,10 +106,44 @@ TEST(printed_values_are_read_back) {
     }
 }
 
+TEST(numbers_from_spreadsheets_are_read_or_refused) {
+    static const struct {
+        const char *text;
+        char delimiter;
+        bool is_count;
+        const char *tidy; /* null if it is refused */
+    } cases[] = {{"936,837859", ';', false, "936.837859"},
+                 {"936,837", ';', false, "936.837"},
+                 {"936.837", ';', false, "936.837"},
+                 {"936,837", ',', false, NULL},
+                 {"0,837", ',', false, "0.837"},
+                 {"1,024.50", ',', false, "1024.50"},
+                 {"-1.024,50", ';', false, "-1024.50"},
+                 {"1\u00a0024,50", ';', false, "1024.50"},
+                 {"4,581,700", ',', true, "4581700"},
+                 {"16.384", ';', true, "16384"},
+                 {"12.000", ',', true, "12.000"},
+                 {"12,000", ';', true, NULL},
+                 {"12,00", ';', true, "12.00"},
+                 {"1,09951E+12", ';', true, "1.09951E+12"},
+                 {"-inf", ',', false, "-inf"},
+                 {"1,23,456", ',', true, NULL},
+                 {"nan", ',', false, NULL},
+                 {"0x10", ',', true, NULL}};
+    for (size_t i = 0; i < LB_COUNT(cases); i++) {
+        char text[32] = "";
+        lb_append(text, sizeof text, "%s", cases[i].text);
+        bool read = lb_csv_tidy_number(text, cases[i].delimiter, cases[i].is_count);
+        assert_string_equal(text, cases[i].tidy ? cases[i].tidy : cases[i].text);
+        assert_int_equal(read, cases[i].tidy != NULL);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(npy_headers_are_read_back_and_damage_is_survived),
         cmocka_unit_test(literals_are_read_back_and_cut_ones_are_refused),
+        cmocka_unit_test(numbers_from_spreadsheets_are_read_or_refused),
         cmocka_unit_test(printed_values_are_read_back)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
