@@ -4,11 +4,13 @@
 #include "reports/script.h"
 
 enum { MOST_TICS = 8 };
+enum { MONTH_AT = 5, DAY_END = 10, TIME_AT = 11, TIME_END = 19 }; /* in 2026-03-01T01:30:00Z */
 
 /* Reports of one day are told apart by their times. */
 static void start_panels(FILE *out, const lb_table *nights) {
     const char *first = lb_table_cell(nights, 0, "date");
-    bool one_day = strncmp(first, lb_table_cell(nights, nights->rows - 1, "date"), 10) == 0;
+    const char *last = lb_table_cell(nights, nights->rows - 1, "date");
+    bool one_day = strncmp(first, last, DAY_END) == 0;
     size_t stride = (nights->rows - 1) / MOST_TICS + 1;
     fprintf(out,
             "\nset xrange [0.5:%zu.5]\nset xtics ()\nset grid ytics linestyle 100\nset lmargin 15\n"
@@ -19,7 +21,7 @@ static void start_panels(FILE *out, const lb_table *nights) {
         const char *date = lb_table_cell(nights, i, "date");
         fputs("set xtics add (", out);
         lb_script_text(out, one_day ? "%.8s" : "%.5s",
-                       strlen(date) < 19 ? "" : date + (one_day ? 11 : 5));
+                       strlen(date) < TIME_END ? "" : date + (one_day ? TIME_AT : MONTH_AT));
         fprintf(out, " %zu)\n", i + 1);
     }
 }

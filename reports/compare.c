@@ -52,11 +52,6 @@ static bool same_inputs(const lb_comparison *all, const lb_change *change) {
 static lb_change_kind classify(const lb_comparison *all, const lb_change *change, char *what,
                                size_t size) {
     const lb_report_row *before = change->before, *now = change->now;
-    if (!before || !now) {
-        lb_append(what, size, "%s%s", before ? "it was " : "",
-                  lb_verdict_names[(before ? before : now)->verdict]);
-        return before ? LB_MISSING : LB_NEW;
-    }
     lb_change_kind kind = by_verdict(before->verdict, now->verdict);
     if (kind != LB_UNCHANGED)
         lb_append(what, size, "%s to %s", lb_verdict_names[before->verdict],
@@ -129,7 +124,15 @@ static bool add(lb_comparison *all, const lb_report_row *before, const lb_report
                 lb_error *error) {
     char what[512] = "", where[128] = "";
     lb_change change = {.before = before, .now = now, .replay = ""};
-    change.kind = classify(all, &change, what, sizeof what);
+    if (before && now) {
+        change.kind = classify(all, &change, what, sizeof what);
+    } else if (before) {
+        change.kind = LB_MISSING;
+        lb_append(what, sizeof what, "it was %s", lb_verdict_names[before->verdict]);
+    } else if (now) {
+        change.kind = LB_NEW;
+        lb_append(what, sizeof what, "%s", lb_verdict_names[now->verdict]);
+    }
     all->of_kind[change.kind]++;
     if (change.kind == LB_UNCHANGED)
         return true;

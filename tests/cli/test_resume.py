@@ -184,8 +184,8 @@ class Resume(Case):
         run.kill()
         run.wait()
         self.assertEqual(self.snapshot(), before)
-        self.assertIn("--resume",
-                      (self.dir / "lastbit-out/UNFINISHED.txt").read_text())
+        note = self.dir / "lastbit-out/LASTBIT-UNFINISHED.txt"
+        self.assertIn("--resume", note.read_text())
         done = self.lastbit("diff", "lastbit-out", "lastbit-out")
         self.assertIn("the last run into lastbit-out is unfinished",
                       done.stderr)

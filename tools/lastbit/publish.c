@@ -7,7 +7,7 @@
 #include "reports/pages.h"
 #include "reports/tables.h"
 
-#define NOTE "UNFINISHED.txt"
+#define NOTE "LASTBIT-UNFINISHED.txt"
 
 enum { MOST_CHANGES_SHOWN = 20 }; /* of each kind */
 
