@@ -34,14 +34,39 @@ static bool approximates(const lb_report *report, entry *it) {
 }
 
 static void add(const lb_report *report, const lb_report_row *row, lb_accuracy_cell *cell) {
-    if (!cell->rows++ || figure(report, row, "max_ulp") > figure(report, cell->worst, "max_ulp"))
+    if (!cell->worst || figure(report, row, "max_ulp") > figure(report, cell->worst, "max_ulp"))
         cell->worst = row;
     cell->misrounded |= figure(report, row, "misrounded") > 0;
     cell->special |= figure(report, row, "special") > 0;
 }
 
+/* Takes the entries of one op, and returns how many they are. */
+static size_t add_op(const lb_report *report, const entry *first, const entry *end,
+                     lb_accuracy *table) {
+    const char *kernel_of[LB_TYPE_COUNT] = {NULL};
+    const entry *it = first;
+    bool apart = false;
+    for (; it < end && it->op == first->op; it++) {
+        apart |= kernel_of[it->type] && strcmp(kernel_of[it->type], it->row->kernel) != 0;
+        kernel_of[it->type] = it->row->kernel;
+    }
+    for (end = it, it = first; it < end; it++) {
+        bool next_kernel = it == first || by_line(it - 1, it) != 0;
+        table->count += it == first || (next_kernel && apart);
+        lb_accuracy_line *line = &table->lines[table->count - 1];
+        line->op = it->op->name;
+        if (next_kernel)
+            lb_append(line->kernels, sizeof line->kernels, "%s%s", *line->kernels ? ", " : "",
+                      it->row->kernel);
+        table->cells += !line->cell[it->type].worst;
+        table->has_type[it->type] = true;
+        add(report, it->row, &line->cell[it->type]);
+    }
+    return (size_t)(end - first);
+}
+
 bool lb_accuracy_of(const lb_report *report, lb_accuracy *table, lb_error *error) {
-    size_t count = 0;
+    size_t count = 0, judged = 0;
     entry *entries = calloc(report->summary.rows + 1, sizeof *entries);
     *table = (lb_accuracy){.lines = calloc(report->summary.rows + 1, sizeof *table->lines)};
     if (!entries || !table->lines) {
@@ -50,16 +75,13 @@ bool lb_accuracy_of(const lb_report *report, lb_accuracy *table, lb_error *error
     }
     for (size_t i = 0; i < report->summary.rows; i++) {
         entries[count].row = &report->rows[i];
+        judged += figure(report, &report->rows[i], "inputs") > 0;
         count += approximates(report, &entries[count]);
     }
     qsort(entries, count, sizeof *entries, by_place);
-    for (const entry *it = entries; it < entries + count; it++) {
-        if (it == entries || by_line(it - 1, it) != 0)
-            table->lines[table->count++] =
-                (lb_accuracy_line){.op = it->op->name, .kernel = it->row->kernel};
-        add(report, it->row, &table->lines[table->count - 1].cell[it->type]);
-        table->has_type[it->type] = true;
-    }
+    for (size_t i = 0; i < count;)
+        i += add_op(report, entries + i, entries + count, table);
+    table->is_survey = count && entries[0].op != entries[count - 1].op && table->cells == judged;
     free(entries);
     return true;
 }

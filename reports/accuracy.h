@@ -7,18 +7,20 @@
 /* Sums up the rows that have figures. */
 typedef struct {
     const lb_report_row *worst; /* null if there are none */
-    size_t rows;
     bool misrounded, special;
 } lb_accuracy_cell;
 
+/* Where no two kernels of an op share a type, as with expf and exp, they share a line. */
 typedef struct {
-    const char *op, *kernel;
+    const char *op;
+    char kernels[128];
     lb_accuracy_cell cell[LB_TYPE_COUNT];
 } lb_accuracy_line;
 
 typedef struct {
     lb_accuracy_line *lines; /* free() them */
-    size_t count;
+    size_t count, cells;
+    bool is_survey; /* it has several ops, and each row with figures is a cell of its own */
     bool has_type[LB_TYPE_COUNT];
 } lb_accuracy;
 
@@ -32,6 +34,8 @@ typedef struct {
  */
 lb_accuracy_text lb_format_accuracy(const lb_report *report, const lb_accuracy_cell *cell);
 
-#define LB_ACCURACY_LEGEND "the worst error in ULP; * none misrounded; ! special results too"
+#define LB_ACCURACY_LEGEND "The worst error in ULP. *: none misrounded. !: special results too."
+
+enum { LB_MOST_ACCURACY_LINES = 200 }; /* a longer table is not shown */
 
 #endif

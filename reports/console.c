@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/clock.h"
+#include "reports/accuracy.h"
 
 #define INDENT "      "
 #define TERMINAL_INTERVAL 0.1
@@ -148,6 +149,25 @@ void lb_console_changes(const lb_comparison *changes, size_t most) {
     fputs("against ", stdout);
     lb_print_text(stdout, changes->before->folder);
     printf(": %s\n", counts);
+}
+
+bool lb_console_survey(const lb_report *report, lb_error *error) {
+    lb_accuracy table;
+    bool ok = lb_accuracy_of(report, &table, error);
+    bool shown = table.is_survey && table.count <= LB_MOST_ACCURACY_LINES;
+    for (size_t i = 0; shown && i <= table.count; i++) {
+        const lb_accuracy_line *line = i ? &table.lines[i - 1] : NULL; /* null for the heading */
+        printf(line ? "%-8s" : "\n%-8s", line ? line->op : "op");
+        for (int type = 0; type < LB_TYPE_COUNT; type++)
+            if (table.has_type[type])
+                printf("%-16s", line ? lb_format_accuracy(report, &line->cell[type]).text
+                                     : lb_types[type].name);
+        lb_print_text(stdout, line ? line->kernels : "kernel");
+        putchar('\n');
+    }
+    fputs(shown ? LB_ACCURACY_LEGEND "\n\n" : "", stdout);
+    free(table.lines);
+    return ok;
 }
 
 /* The reason of a broken run goes to standard error, as every error does. */

@@ -26,6 +26,8 @@ void lb_console_clear(lb_console *console);
 void lb_console_totals(const lb_console *console);
 /* Up to `most` rows of each kind, and then the counts. */
 void lb_console_changes(const lb_comparison *changes, size_t most);
+/* Prints the accuracy table of a survey, and nothing for any other report. */
+bool lb_console_survey(const lb_report *report, lb_error *error);
 void lb_console_outcome(const lb_outcome *outcome, const char *folder);
 
 #endif

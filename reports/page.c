@@ -9,7 +9,7 @@
 #include "reports/pages.h"
 #include "reports/text.h"
 
-enum { MOST_LISTED = 25, MOST_ACCURACY_LINES = 200 };
+enum { MOST_LISTED = 25 };
 
 #define EMBED(name, file)                                                                          \
     __asm__(".pushsection .rodata\n" #name ": .incbin \"" LB_ASSETS "/" file "\"\n.byte 0\n"       \
@@ -105,7 +105,7 @@ static void print_failures(FILE *out, const lb_report *report, const lb_outcome 
 
 static void print_accuracy_line(FILE *out, const lb_report *report, const lb_accuracy *table,
                                 const lb_accuracy_line *line) {
-    lb_print_markup(out, "<tr><td>%s</td><td>%s</td>", line->op, line->kernel);
+    lb_print_markup(out, "<tr><td>%s</td><td>%s</td>", line->op, line->kernels);
     for (int type = 0; type < LB_TYPE_COUNT; type++) {
         const lb_accuracy_cell *cell = &line->cell[type];
         if (cell->worst)
@@ -117,24 +117,20 @@ static void print_accuracy_line(FILE *out, const lb_report *report, const lb_acc
     fputs("</tr>\n", out);
 }
 
-static bool print_accuracy(FILE *out, const lb_report *report, lb_error *error) {
-    lb_accuracy table;
-    bool ok = lb_accuracy_of(report, &table, error);
-    if (ok && table.count && table.count <= MOST_ACCURACY_LINES) {
-        fputs("<section id=\"accuracy\">\n<h2>Accuracy</h2>\n<p class=\"quiet\">Over all "
-              "cases: " LB_ACCURACY_LEGEND
-              ".</p>\n<div class=\"wide\"><table>\n<tr><th>op</th><th>kernel</th>",
-              out);
-        for (int type = 0; type < LB_TYPE_COUNT; type++)
-            if (table.has_type[type])
-                fprintf(out, "<th class=\"number\">%s</th>", lb_types[type].name);
-        fputs("</tr>\n", out);
-        for (size_t i = 0; i < table.count; i++)
-            print_accuracy_line(out, report, &table, &table.lines[i]);
-        fputs("</table></div>\n</section>\n", out);
-    }
-    free(table.lines);
-    return ok;
+static void print_accuracy(FILE *out, const lb_report *report, const lb_accuracy *table) {
+    if (table->count == 0 || table->count > LB_MOST_ACCURACY_LINES)
+        return;
+    fputs("<section id=\"accuracy\">\n<h2>Accuracy</h2>\n"
+          "<p class=\"quiet\">" LB_ACCURACY_LEGEND "</p>\n"
+          "<div class=\"wide\"><table>\n<tr><th>op</th><th>kernel</th>",
+          out);
+    for (int type = 0; type < LB_TYPE_COUNT; type++)
+        if (table->has_type[type])
+            fprintf(out, "<th class=\"number\">%s</th>", lb_types[type].name);
+    fputs("</tr>\n", out);
+    for (size_t i = 0; i < table->count; i++)
+        print_accuracy_line(out, report, table, &table->lines[i]);
+    fputs("</table></div>\n</section>\n", out);
 }
 
 static bool print_overviews(lb_page *page, lb_error *error) {
@@ -178,6 +174,19 @@ static const char rows_and_cases[] =
     "</section>\n<section id=\"cases\">\n<h2>Cases</h2>\n"
     "<p class=\"quiet\">Those of the rows above.</p>\n<div id=\"list\"></div>\n</section>\n";
 
+/* A survey is made for its accuracy table, so there that comes before the rows. */
+static bool print_results(lb_page *page, lb_error *error) {
+    lb_accuracy table;
+    bool ok = lb_accuracy_of(page->report, &table, error);
+    print_changes(page->out, page->report, &page->outcome);
+    print_failures(page->out, page->report, &page->outcome);
+    fputs(table.is_survey ? "" : rows_and_cases, page->out);
+    print_accuracy(page->out, page->report, &table);
+    fputs(table.is_survey ? rows_and_cases : "", page->out);
+    free(table.lines);
+    return ok && print_overviews(page, error);
+}
+
 bool lb_print_page(FILE *out, const lb_report *report, lb_error *error) {
     lb_page page = {.out = out, .report = report, .outcome = lb_outcome_of(report)};
     bool has_rows = report->summary.rows > 0;
@@ -188,12 +197,7 @@ bool lb_print_page(FILE *out, const lb_report *report, lb_error *error) {
                     page.outcome.word, lb_report_fact(report, "date"));
     fprintf(out, "<style>\n%s</style>\n</head>\n<body>\n", lb_page_style);
     print_verdict(out, report, &page.outcome);
-    if (has_rows) {
-        print_changes(out, report, &page.outcome);
-        print_failures(out, report, &page.outcome);
-        fputs(rows_and_cases, out);
-    }
-    if (!print_accuracy(out, report, error) || !print_overviews(&page, error))
+    if (has_rows && !print_results(&page, error))
         return false;
     print_facts(out, report);
     if (has_rows && !lb_page_print_data(&page, error))

@@ -134,7 +134,8 @@ bool lb_publish(lb_publisher *it, lb_outcome *outcome, lb_error *error) {
               (!it->options->baseline || write_changes(it, error)) &&
               lb_report_read(&report, draft, LB_READ_TO_DRAW, error) &&
               lb_draw_report(&report, !it->options->no_charts, error) &&
-              lb_folder_publish(&it->folder, error) && lb_mark_finished(it, error);
+              lb_folder_publish(&it->folder, error) && lb_mark_finished(it, error) &&
+              lb_console_survey(&report, error);
     if (ok) {
         *outcome = lb_outcome_of(&report);
         lb_console_totals(&it->console);
