@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "engine/worker.h"
+
 /* The first record holds the identity. Each of the others starts with its kind. */
 typedef enum { CASE, END_OF_PLAN, FACT, ROW } record_kind;
 
@@ -123,6 +125,7 @@ bool lb_checkpoint_start(lb_checkpoint *checkpoint, const char *path, lb_error *
     bool ok = lb_journal_open(&checkpoint->journal, fresh.text, true, error) &&
               write_head(checkpoint, error) && lb_journal_flush(&checkpoint->journal, error) &&
               lb_checkpoint_save(checkpoint, results->item, results->count, error) &&
+              lb_file_sync(fresh.text, error) &&
               (rename(fresh.text, path) == 0 || lb_fail_on_file(error, "write", path)) &&
               lb_path_join(&checkpoint->journal.path, path, "", error);
     if (!ok)
@@ -186,6 +189,11 @@ bool lb_checkpoint_describe(const char *path, lb_identity *identity, lb_plan *pl
     return ok;
 }
 
+static bool is_in_doubt(const lb_tally *tally) {
+    return tally->stop == LB_ERRED ||
+           (tally->stop == LB_CRASHED && lb_ended_from_outside(tally->stopped.text));
+}
+
 static bool load_row(reader *r, bool resuming, lb_results *results, lb_error *error) {
     size_t index;
     lb_record_take(&r->record, &index, sizeof index);
@@ -202,7 +210,7 @@ static bool load_row(reader *r, bool resuming, lb_results *results, lb_error *er
             lb_record_take(&r->record, tally->regions, tally->region_count * sizeof(lb_region));
         ok = !r->record.failed || damaged(r, error);
     }
-    if (ok && !(resuming && read.tally->stop >= LB_CRASHED)) {
+    if (ok && !(resuming && is_in_doubt(read.tally))) {
         lb_result before = *row;
         *row = read;
         read = before;

@@ -31,8 +31,8 @@ bool lb_checkpoint_describe(const char *path, lb_identity *identity, lb_plan *pl
                             lb_error *error);
 /* Gives each row its latest state, and adds the facts. The results are those of the file's plan.
  *
- * A crash, a timeout or an error may be the doing of whatever ended the run. So a run that is
- * `resuming` takes such a row from before that, and finds out again. */
+ * An error, or a kernel's being killed from outside, may be the doing of whatever ended the run. So
+ * a run that is `resuming` takes such a row from before that, and finds out again. */
 bool lb_checkpoint_load(const char *path, bool resuming, lb_results *results, lb_facts *facts,
                         lb_error *error);
 

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 enum { MOST_VALUES = 16, LONGEST_VALUE = 4096 };
 
@@ -25,4 +26,19 @@ void lb_facts_add(lb_facts *facts, const char *key, const char *format, ...) {
         return;
     facts->item = item;
     item[facts->count++] = fact;
+}
+
+void lb_facts_add_time(lb_facts *facts, const char *key, int64_t seconds_since_1970) {
+    char date[32] = "";
+    struct tm parts;
+    if (gmtime_r(&(time_t){seconds_since_1970}, &parts))
+        strftime(date, sizeof date, "%FT%TZ", &parts);
+    lb_facts_add(facts, key, "%s", date);
+}
+
+const char *lb_facts_find(const lb_facts *facts, const char *key) {
+    for (size_t i = 0; i < facts->count; i++)
+        if (strcmp(facts->item[i].key, key) == 0)
+            return facts->item[i].value;
+    return NULL;
 }

@@ -10,6 +10,7 @@ typedef struct {
     uint64_t mpfr_only;
     char isa[16]; /* as --isa gave it */
     lb_shard shard;
+    int64_t started; /* in seconds since 1970; the shards of a run may differ in it */
 } lb_identity;
 
 /* A hash of this program's file, which holds the built-in kernels and the references. */

@@ -6,6 +6,7 @@
 #include <link.h>
 #include <search.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -14,9 +15,11 @@
 #include "engine/random.h"
 #include "engine/worker.h"
 
+typedef enum { DATA, LIBRARY, PROGRAM } file_kind;
+
 typedef struct {
     uint64_t hash; /* 0 if there is no such file */
-    char *key;     /* a letter for its kind, and then its path */
+    char *key;     /* a digit for its kind, and then its path */
 } known_file;
 
 /* In the child. The loader appends what it brings in to its list, after the library itself. */
@@ -64,6 +67,41 @@ static bool hash_library(const char *library, double timeout, uint64_t *hash, lb
     return ok;
 }
 
+/* Returns what ldd says of the program, or null. */
+static FILE *list_libraries(const char *program) {
+    FILE *list = tmpfile();
+    posix_spawn_file_actions_t actions;
+    pid_t child;
+    if (!list || posix_spawn_file_actions_init(&actions) != 0)
+        return list;
+    if (posix_spawn_file_actions_adddup2(&actions, fileno(list), STDOUT_FILENO) == 0 &&
+        posix_spawn_file_actions_adddup2(&actions, fileno(list), STDERR_FILENO) == 0 &&
+        posix_spawnp(&child, "ldd", &actions, NULL, (char *[]){"ldd", (char *)program, NULL},
+                     environ) == 0)
+        while (waitpid(child, NULL, 0) < 0 && errno == EINTR)
+            continue;
+    posix_spawn_file_actions_destroy(&actions);
+    rewind(list);
+    return list;
+}
+
+/* A line of ldd's is "NAME => PATH (ADDRESS)", or "PATH (ADDRESS)". */
+static void hash_program(const char *program, uint64_t *hash) {
+    FILE *list = lb_file_hash(program, hash) ? list_libraries(program) : NULL;
+    for (char line[2 * PATH_MAX]; list && fgets(line, sizeof line, list);) {
+        char *arrow = strstr(line, "=> "), *end = strstr(line, " (0x");
+        const char *path = arrow ? arrow + strlen("=> ") : line + strspn(line, "\t");
+        uint64_t part;
+        if (!end)
+            continue;
+        *end = '\0';
+        if (!dlopen(path, RTLD_LAZY | RTLD_NOLOAD) && lb_file_hash(path, &part))
+            *hash = lb_hash(*hash, part);
+    }
+    if (list)
+        fclose(list);
+}
+
 static int by_key(const void *a, const void *b) {
     return strcmp(((const known_file *)a)->key, ((const known_file *)b)->key);
 }
@@ -73,17 +111,19 @@ static void forget(void *file) {
     free(file);
 }
 
-static bool hash_once(lb_kernel_ids *known, const char *path, bool library, uint64_t *hash,
+static bool hash_once(lb_kernel_ids *known, const char *path, file_kind kind, uint64_t *hash,
                       lb_error *error) {
     known_file *file = calloc(1, sizeof *file), **found = NULL;
-    if (!file || asprintf(&file->key, "%c%s", library ? 'l' : 'f', path) < 0) {
+    if (!file || asprintf(&file->key, "%d%s", (int)kind, path) < 0) {
         free(file);
         return lb_out_of_memory(error);
     }
     if (!(found = tsearch(file, &known->tree, by_key)) || *found != file)
         forget(file);
-    else if (!library)
+    else if (kind == DATA)
         lb_file_hash(path, &file->hash);
+    else if (kind == PROGRAM)
+        hash_program(path, &file->hash);
     else if (!hash_library(path, known->timeout, &file->hash, error))
         return false;
     *hash = found ? (*found)->hash : 0;
@@ -97,23 +137,40 @@ static bool hash_on_path(lb_kernel_ids *known, const char *program, uint64_t *ha
         int length = (int)strcspn(at, ":");
         lb_append(path.text, sizeof path.text, "%.*s/%s", length, at, program);
         if (access(path.text, X_OK) == 0)
-            return hash_once(known, path.text, false, hash, error);
+            return hash_once(known, path.text, PROGRAM, hash, error);
         at += length;
     }
     return true;
 }
 
-static bool hash_command(lb_kernel_ids *known, const lb_kernel *kernel, uint64_t *id,
-                         lb_error *error) {
-    for (const char *const *word = kernel->words; *word; word++) {
-        uint64_t hash = 0;
-        lb_path path = {""};
-        lb_append(path.text, sizeof path.text, "%s/%s", **word == '/' ? "" : kernel->folder, *word);
-        if (!(word == kernel->words && !strchr(*word, '/')
-                  ? hash_on_path(known, *word, &hash, error)
-                  : hash_once(known, path.text, false, &hash, error)))
+static lb_path path_in_command(const lb_kernel *kernel, const char *text, size_t length) {
+    lb_path path = {""};
+    lb_append(path.text, sizeof path.text, "%s/%.*s", *text == '/' ? "" : kernel->folder,
+              (int)length, text);
+    return path;
+}
+
+/* A word that names no file may be a line for a shell. Of the files in such a line only programs
+ * count, since the others may be ones that it writes. */
+static bool hash_word(lb_kernel_ids *known, const lb_kernel *kernel, const char *word, uint64_t *id,
+                      lb_error *error) {
+    static const char breaks[] = " \t\n;&|()=\"'";
+    lb_path path = path_in_command(kernel, word, strlen(word));
+    uint64_t hash = 0;
+    if (!(word == *kernel->words && !strchr(word, '/')
+              ? hash_on_path(known, word, &hash, error)
+              : hash_once(known, path.text, access(path.text, X_OK) ? DATA : PROGRAM, &hash,
+                          error)))
+        return false;
+    *id = hash ? lb_hash(*id, hash) : lb_hash_text(*id, word);
+    for (const char *at = hash ? "" : word; *(at += strspn(at, breaks));
+         at += strcspn(at, breaks)) {
+        path = path_in_command(kernel, at, strcspn(at, breaks));
+        if (access(path.text, X_OK) != 0)
+            continue;
+        if (!hash_once(known, path.text, PROGRAM, &hash, error))
             return false;
-        *id = hash ? lb_hash(*id, hash) : lb_hash_text(*id, *word);
+        *id = lb_hash(*id, hash);
     }
     return true;
 }
@@ -126,11 +183,12 @@ bool lb_kernel_id(lb_kernel_ids *known, const lb_kernel *kernel, uint64_t *id, l
         *id = lb_hash(*id, settings[i]);
     for (size_t i = 0; kernel->options && kernel->options[i]; i++)
         *id = lb_hash_text(*id, kernel->options[i]);
-    if (kernel->kind == LB_COMMAND)
-        return hash_command(known, kernel, id, error);
+    for (size_t i = 0; kernel->words && kernel->words[i]; i++)
+        if (!hash_word(known, kernel, kernel->words[i], id, error))
+            return false;
     uint64_t hash = 0;
-    bool ok = !kernel->library ||
-              hash_once(known, kernel->library, kernel->kind != LB_DUMP, &hash, error);
+    bool ok = !kernel->library || hash_once(known, kernel->library,
+                                            kernel->kind == LB_DUMP ? DATA : LIBRARY, &hash, error);
     *id = lb_hash(*id, hash);
     return ok;
 }

@@ -10,8 +10,9 @@ typedef struct {
     void *tree;
 } lb_kernel_ids;
 
-/* A library counts with those that loading it brings in; a command with each file that its words
- * name. What cannot be read is left out, and shows when the kernel is called. */
+/* A command counts with the files that its words name; a library or a program, with the libraries
+ * that it links and lastbit does not. What cannot be read is left out, and shows when the kernel is
+ * called. */
 bool lb_kernel_id(lb_kernel_ids *known, const lb_kernel *kernel, uint64_t *id, lb_error *error);
 void lb_kernel_ids_free(lb_kernel_ids *known);
 

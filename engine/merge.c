@@ -4,7 +4,6 @@
 #include <fts.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "engine/checkpoint.h"
 
@@ -13,8 +12,6 @@ enum { MOST_NAMED = 12 };
 typedef struct {
     const char *folder, *file;
     bool finished;
-    dev_t device;
-    ino_t inode;
     lb_identity identity;
 } shard;
 
@@ -38,9 +35,7 @@ static bool look_at(shard_list *list, const FTSENT *folder, lb_error *error) {
     shard found = {.folder = lb_arena_print(&list->arena, "%s", folder->fts_path),
                    .file = lb_arena_print(&list->arena, "%s/%s", folder->fts_path,
                                           finished ? LB_TALLIES_FILE : LB_CHECKPOINT_FILE),
-                   .finished = finished,
-                   .device = folder->fts_statp->st_dev,
-                   .inode = folder->fts_statp->st_ino};
+                   .finished = finished};
     list->item = lb_arena_grow(&list->arena, list->item, list->count, sizeof found);
     if (!found.folder || !found.file || !list->item)
         return lb_out_of_memory(error);
@@ -105,7 +100,7 @@ static bool check_single(shard_list *list, lb_error *error) {
         const shard *last = &list->item[kept - 1];
         if (last->identity.shard.index != it->identity.shard.index)
             list->item[kept++] = *it;
-        else if (last->device != it->device || last->inode != it->inode)
+        else if (!lb_same_file(last->folder, it->folder))
             return lb_fail(error, "%s is doubled: %s and %s",
                            lb_shard_name(it->identity.shard).text, last->folder, it->folder);
     }
@@ -167,6 +162,14 @@ static bool add_shard(const shard *it, const lb_plan *plan, lb_results *results,
     return ok;
 }
 
+/* Not by the merge, or shards that were left from another night would look new. */
+static void date_by_oldest(const shard_list *list, lb_facts *facts) {
+    int64_t oldest = INT64_MAX;
+    for (size_t i = 0; i < list->count; i++)
+        oldest = list->item[i].identity.started < oldest ? list->item[i].identity.started : oldest;
+    lb_facts_add_time(facts, "date", oldest);
+}
+
 bool lb_merge_shards(const char *const *folders, size_t count, lb_plan *plan, lb_results *results,
                      lb_facts *facts, lb_error *error) {
     shard_list list = {0};
@@ -184,6 +187,8 @@ bool lb_merge_shards(const char *const *folders, size_t count, lb_plan *plan, lb
          lb_results_make(results, plan, error);
     for (size_t i = 0; ok && i < list.count; i++)
         ok = add_shard(&list.item[i], plan, results, facts, error);
+    if (ok)
+        date_by_oldest(&list, facts);
     lb_arena_free(&list.arena);
     return ok || lb_fail_in(error, "cannot merge");
 }

@@ -11,7 +11,8 @@ typedef struct {
     bool flush_inputs, flush_outputs, zero_sign, overflow, invalid_int, padding, position;
 } lb_contract;
 
-/* What one kernel is held to. */
+/* What one kernel is held to. A field that can change a result, here or in a case, must go into
+ * the hashes of identity.c. */
 typedef struct {
     bool has_max_ulp, has_tolerance, has_status, has_known_count;
     double max_ulp;

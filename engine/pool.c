@@ -32,7 +32,11 @@ typedef struct {
     lb_progress progress;
 } pool;
 
+/* A stop is not whole until its probe has named the guilty input. */
 static bool save_case(pool *p, size_t index, lb_error *error) {
+    for (const lb_worker *it = p->workers; it < p->workers + p->options->jobs; it++)
+        if (it->busy && it->task.case_index == index && it->task.probe_count)
+            return true;
     return lb_checkpoint_save(p->checkpoint, p->cases[index].rows, p->plan->cases[index]->row_count,
                               error);
 }
@@ -157,13 +161,14 @@ static bool recover(pool *p, lb_worker *worker, bool timed_out, lb_error *error)
             lb_tally_blame(tally, lb_format_inputs(c->params.type, c->op->inputs, pulse.in).text);
         return assign(p, worker, task, error);
     }
-    for (size_t k = 0; k < c->row_count; k++)
-        if (task.rows >> k & 1 && (!in_call || k == pulse.row))
-            lb_tally_stop(p->cases[task.case_index].rows[k].tally,
-                          !in_call    ? LB_ERRED
-                          : timed_out ? LB_TIMED_OUT
-                                      : LB_CRASHED,
-                          task.chunk * lb_chunk_size(c), why);
+    lb_stop stop = !in_call ? LB_ERRED : timed_out ? LB_TIMED_OUT : LB_CRASHED;
+    for (size_t k = 0; k < c->row_count; k++) {
+        lb_result *row = &p->cases[task.case_index].rows[k];
+        if (task.rows >> k & 1 && (!in_call || k == pulse.row)) {
+            lb_tally_stop(row->tally, stop, task.chunk * lb_chunk_size(c), why);
+            row->unsaved = true;
+        }
+    }
     if (!tally || pulse.count < 2 || !lb_op_reference(c->op, c->params.type) ||
         c->form != LB_ACCEPTED || !lb_kernel_in_process(&c->rows[pulse.row].kernel))
         return assign(p, worker, task, error);

@@ -131,7 +131,7 @@ static lb_verdict decide(const lb_result *result, lb_error *note) {
     char wrong[400] = "";
     describe_values(result, wrong, sizeof wrong);
     if (tally->broken.text[0]) {
-        lb_error_set(note, "broken call: %s%s%s", tally->broken.text, *wrong ? "; " : "", wrong);
+        lb_error_set(note, LB_BROKEN_CALL "%s%s%s", tally->broken.text, *wrong ? "; " : "", wrong);
         return LB_FAIL;
     }
     if (tally->refusal != LB_OK && !terms->known) {

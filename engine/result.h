@@ -19,6 +19,8 @@ typedef enum {
 
 extern const char *const lb_verdict_names[]; /* ends with a null */
 
+#define LB_BROKEN_CALL "broken call: " /* starts the note of a row that had one */
+
 typedef struct {
     const lb_case *c;
     const lb_row *row;

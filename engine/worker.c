@@ -34,6 +34,17 @@ lb_end_text lb_describe_end(int status) {
     return out;
 }
 
+bool lb_ended_from_outside(const char *text) {
+    const int signals[] = {SIGKILL, SIGTERM, SIGINT, SIGHUP};
+    for (size_t i = 0; i < 2 * LB_COUNT(signals); i++) {
+        int number = signals[i / 2]; /* a shell passes its child's signal on as a status */
+        lb_end_text end = lb_describe_end(i % 2 ? W_EXITCODE(128 + number, 0) : number);
+        if (strncmp(text, end.text, strlen(end.text)) == 0)
+            return true;
+    }
+    return false;
+}
+
 static bool transfer(int socket, void *data, size_t size, bool sending) {
     for (size_t done = 0; done < size;) {
         ssize_t now = sending ? send(socket, (char *)data + done, size - done, MSG_NOSIGNAL)

@@ -47,6 +47,8 @@ typedef struct {
 
 /* How a process ended, from its wait status. */
 lb_end_text lb_describe_end(int status);
+/* Whether a text starts with the description of an end that a user or a scheduler brings about. */
+bool lb_ended_from_outside(const char *text);
 
 /* The cores that this process may use. */
 int lb_core_count(void);

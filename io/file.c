@@ -1,6 +1,7 @@
 #include "io/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -27,19 +28,26 @@ bool lb_file_exists(const char *folder, const char *name) {
     return lb_path_join(&path, folder, name, &ignored) && lstat(path.text, &status) == 0;
 }
 
+bool lb_same_file(const char *a, const char *b) {
+    struct stat x, y;
+    return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+}
+
 bool lb_file_hash(const char *path, uint64_t *hash) {
     struct stat status;
     FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
     if (!file)
         return false;
     Bytef piece[PIECE];
-    uLong checksum = 0;
-    for (size_t size; (size = fread(piece, 1, sizeof piece, file));)
-        checksum = crc32(checksum, piece, (uInt)size);
+    uLong crc = 0, adler = 1; /* all files that end in their own CRC have one CRC */
+    for (size_t size; (size = fread(piece, 1, sizeof piece, file));) {
+        crc = crc32(crc, piece, (uInt)size);
+        adler = adler32(adler, piece, (uInt)size);
+    }
     bool read = !ferror(file);
     fclose(file);
     if (read)
-        *hash = (uint64_t)1 << 63 | (uint64_t)status.st_size << 32 | checksum;
+        *hash = ~((uint64_t)adler << 32 | crc) /* Adler-32 is never all ones */;
     return read;
 }
 
@@ -57,6 +65,15 @@ FILE *lb_file_create(const char *path, lb_error *error) {
 bool lb_file_close(FILE *file, const char *path, lb_error *error) {
     bool failed = ferror(file);
     return (fclose(file) == 0 && !failed) || lb_fail_on_file(error, "write", path);
+}
+
+bool lb_file_sync(const char *path, lb_error *error) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    bool ok = (file >= 0 && (fsync(file) == 0 || errno == EINVAL)) ||
+              lb_fail_on_file(error, "write", path);
+    if (file >= 0)
+        close(file);
+    return ok;
 }
 
 bool lb_file_copy(const char *from, const char *to, lb_error *error) {

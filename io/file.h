@@ -18,7 +18,9 @@ bool lb_path_join(lb_path *path, const char *folder, const char *name, lb_error 
 const char *lb_base_name(const char *path);
 /* `name` may be "". A link counts, wherever it leads. */
 bool lb_file_exists(const char *folder, const char *name);
-/* Of a regular file's size and contents; never 0. False, with `hash` left alone, if unreadable. */
+/* Whether both paths lead to one file or folder. */
+bool lb_same_file(const char *a, const char *b);
+/* Of a regular file's contents; never 0. False, with `hash` left alone, if unreadable. */
 bool lb_file_hash(const char *path, uint64_t *hash);
 
 /* Fails with "cannot ACTION PATH: " and errno's text. */
@@ -28,6 +30,8 @@ FILE *lb_file_create(const char *path, lb_error *error);
 /* Fails if this, or any write before it, has failed. */
 bool lb_file_close(FILE *file, const char *path, lb_error *error);
 
+/* Waits until the file would outlive a crash of the machine. */
+bool lb_file_sync(const char *path, lb_error *error);
 bool lb_file_copy(const char *from, const char *to, lb_error *error);
 /* Removes the file, if it is there. */
 bool lb_file_remove(const char *folder, const char *name, lb_error *error);

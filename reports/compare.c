@@ -5,10 +5,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
-const char *const lb_change_names[] = {"worse",  "missing",      "new", "fixed",
-                                       "better", "other inputs", NULL};
-
-static const char *const figures[] = {"max_ulp", "special", "misrounded"};
+const char *const lb_change_names[] = {"worse",  "missing", "new",          "fixed",
+                                       "better", "drifted", "other inputs", NULL};
 
 /* A spreadsheet cuts a large number short and writes it with a capital E, which lastbit never does.
  * Such a one is compared at the digits that it has, and at three if it has fewer. */
@@ -49,6 +47,17 @@ static bool same_inputs(const lb_comparison *all, const lb_change *change) {
                       lb_report_cell(all->now, change->now, "inputs_id")) == 0;
 }
 
+/* By more than the oracles may differ, or than a spreadsheet may round. */
+static bool drifts(const lb_comparison *all, const lb_change *change, char *what, size_t size) {
+    const char *from = lb_report_cell(all->before, change->before, "mean_ulp");
+    const char *to = lb_report_cell(all->now, change->now, "mean_ulp");
+    long double a = strtold(from, NULL), b = strtold(to, NULL);
+    bool differs = *from && *to && fabsl(a - b) > 2e-5L + 0.005L * fmaxl(a, b);
+    if (differs)
+        lb_append(what, size, "mean_ulp %s to %s", from, to);
+    return differs;
+}
+
 static lb_change_kind classify(const lb_comparison *all, const lb_change *change, char *what,
                                size_t size) {
     const lb_report_row *before = change->before, *now = change->now;
@@ -64,15 +73,15 @@ static lb_change_kind classify(const lb_comparison *all, const lb_change *change
     if (!*lb_report_cell(all->before, before, "max_ulp") ||
         !*lb_report_cell(all->now, now, "max_ulp"))
         return kind;
-    for (size_t i = 0; i < LB_COUNT(figures); i++) {
-        const char *from = lb_report_cell(all->before, before, figures[i]);
-        const char *to = lb_report_cell(all->now, now, figures[i]);
+    for (size_t i = 0; i < LB_FIGURES; i++) {
+        const char *from = lb_report_cell(all->before, before, lb_figure_names[i]);
+        const char *to = lb_report_cell(all->now, now, lb_figure_names[i]);
         int direction = strcmp(from, to) == 0 ? 0 : rise(from, to);
         if (direction)
-            lb_append(what, size, "%s%s %s to %s", *what ? "; " : "", figures[i], from, to);
+            lb_append(what, size, "%s%s %s to %s", *what ? "; " : "", lb_figure_names[i], from, to);
         kind = direction > 0 ? LB_WORSE : direction < 0 && kind == LB_UNCHANGED ? LB_BETTER : kind;
     }
-    return kind;
+    return kind == LB_UNCHANGED && drifts(all, change, what, size) ? LB_DRIFTED : kind;
 }
 
 static double number(const lb_table *table, size_t row, const char *column) {
@@ -91,10 +100,10 @@ static void locate(const lb_comparison *all, const lb_change *change, char *text
             before.first++;
         bool had = before.first < before.end && number(old, before.first, "low") <= low + slack;
         bool worse = false;
-        for (size_t k = 0; k < LB_COUNT(figures); k++)
-            worse |=
-                (had || k > 0) && rise(had ? lb_table_cell(old, before.first, figures[k]) : "0",
-                                       lb_table_cell(new, i, figures[k])) > 0;
+        for (size_t k = 0; k < LB_FIGURES; k++)
+            worse |= (had || k > 0) &&
+                     rise(had ? lb_table_cell(old, before.first, lb_figure_names[k]) : "0",
+                          lb_table_cell(new, i, lb_figure_names[k])) > 0;
         before.first += had;
         least = worse && !regions ? low : least;
         most = worse ? number(new, i, "high") : most;

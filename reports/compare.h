@@ -11,6 +11,7 @@ typedef enum {
     LB_NEW,
     LB_MENDED,
     LB_BETTER,
+    LB_DRIFTED,      /* only in its mean error */
     LB_OTHER_INPUTS, /* and the same verdict */
     LB_UNCHANGED
 } lb_change_kind;
@@ -35,13 +36,14 @@ typedef struct {
 bool lb_compare(lb_comparison *comparison, const lb_report *before, const lb_report *now,
                 lb_error *error);
 
-/* Whether any row is in both reports. */
-static inline bool lb_comparable(size_t rows_now, size_t new_rows) {
-    return new_rows < rows_now;
+/* Whether the comparison says anything about any row. */
+static inline bool lb_comparable(size_t rows_now, const size_t of_kind[LB_UNCHANGED]) {
+    return of_kind[LB_NEW] + of_kind[LB_OTHER_INPUTS] < rows_now;
 }
 
 #define LB_NOT_COMPARABLE                                                                          \
-    "the baseline has no comparable row: none has the same suite, case and kernel"
+    "the baseline has no comparable row: none has the same suite, case, kernel and inputs (was "   \
+    "its seed another?)"
 
 /* "1 worse, 2 new", or "no change". Adds to the text. */
 void lb_describe_changes(const size_t of_kind[LB_UNCHANGED], char *text, size_t size);

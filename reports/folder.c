@@ -50,8 +50,7 @@ static bool read_contents(lb_table *list, const char *folder, lb_error *error) {
 
 static bool check_free(const lb_folder *folder, const lb_table *old, const char *name,
                        lb_error *error) {
-    if (!lb_file_exists(folder->path, name) ||
-        (folder->redrawing && (is_table(name) || !old->rows)))
+    if (!lb_file_exists(folder->path, name) || (folder->redrawing && !old->rows))
         return true;
     for (size_t i = 0; i < old->rows; i++)
         if (strcmp(lb_table_cell(old, i, "report_file"), name) == 0)
@@ -95,8 +94,8 @@ bool lb_folder_open(lb_folder *folder, const char *path, bool redrawing, lb_erro
     *folder =
         (lb_folder){.path = path, .created = !lb_file_exists(path, ""), .redrawing = redrawing};
     if (!lb_path_join(&folder->draft, path, ".lastbit-draft", error) ||
-        !lb_path_join(&folder->ready, path, ".lastbit-ready", error) ||
-        !lb_make_folder(path, error) || !lb_lock_take(&folder->lock, path, error))
+        !lb_path_join(&folder->ready, path, LB_READY, error) || !lb_make_folder(path, error) ||
+        !lb_lock_take(&folder->lock, path, error))
         return false;
     if (lb_file_exists(folder->ready.text, "") && !finish_move(folder, error))
         return false;
@@ -130,7 +129,10 @@ static bool list_file(const lb_folder *folder, const lb_table *old, lb_csv_write
         return true;
     lb_csv_text(csv, name);
     lb_csv_end_row(csv);
-    return check_free(folder, old, name, error);
+    lb_path path; /* the rest can be drawn again from the tables */
+    return check_free(folder, old, name, error) &&
+           (!is_table(name) || (lb_path_join(&path, folder->draft.text, name, error) &&
+                                lb_file_sync(path.text, error)));
 }
 
 static bool list_draft(const lb_folder *folder, const lb_table *old, lb_csv_writer *csv,

@@ -9,6 +9,8 @@
 
 #include "io/lock.h"
 
+#define LB_READY ".lastbit-ready"
+
 /* A zeroed one is closed. */
 typedef struct {
     const char *path;
@@ -18,7 +20,7 @@ typedef struct {
 } lb_folder;
 
 /* Before the run: makes and locks the folder, and checks that a report can go there. When
- * `redrawing`, its CSV files are the report's whether they are listed or not. */
+ * `redrawing`, a report that has lost its list is taken to own the files with a report's names. */
 bool lb_folder_open(lb_folder *folder, const char *path, bool redrawing, lb_error *error);
 bool lb_folder_start_draft(lb_folder *folder, lb_error *error);
 /* Copies the CSV files of a report into the draft. */

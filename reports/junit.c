@@ -64,8 +64,7 @@ static void print_details(const writer *w, const lb_report_row *row) {
                             lb_report_cell(w->report, row, columns[i]));
     if (*lb_part_cell(w->report, row, LB_CHANGES, "where"))
         lb_print_markup(w->out, "worse: %s\n", lb_part_cell(w->report, row, LB_CHANGES, "where"));
-    if (*lb_replay_of(w->report, row))
-        lb_print_markup(w->out, "replay: %s\n", lb_replay_of(w->report, row));
+    lb_print_markup(w->out, "replay: %s\n", lb_replay_of(w->report, row).text);
 }
 
 static void print_row(const writer *w, const lb_report_row *row) {

@@ -36,7 +36,7 @@ static const char *why_broken(const lb_report *report, const lb_outcome *outcome
         return "the run is broken: some of its rows ended in an error";
     if (outcome->verdicts[LB_SKIP] == rows)
         return "nothing was judged: every row was skipped";
-    if (outcome->compared && !lb_comparable(rows, outcome->changes[LB_NEW]))
+    if (outcome->compared && !lb_comparable(rows, outcome->changes))
         return LB_NOT_COMPARABLE;
     return NULL;
 }
@@ -66,7 +66,9 @@ lb_outcome lb_outcome_of(const lb_report *report) {
     it.status = *it.reason ? LB_EXIT_KERNEL_AT_FAULT : LB_EXIT_PASS;
     it.word = !*it.reason ? "PASS" : !at_fault && it.changes[LB_WORSE] ? "WORSE" : "FAIL";
     if (!*it.reason)
-        lb_append(it.reason, sizeof it.reason, "no row is at fault%s",
-                  it.compared ? ", and none is worse than the baseline" : "");
+        lb_append(it.reason, sizeof it.reason, "no row is at fault%s%s",
+                  it.compared ? ", and none is worse than the baseline" : "",
+                  it.changes[LB_OTHER_INPUTS] ? ", though some could be compared by verdict only"
+                                              : "");
     return it;
 }

@@ -60,11 +60,11 @@ static void print_changes_of_kind(FILE *out, const lb_report *report, lb_change_
         if (lb_change_at(report, i) != kind || count++ >= MOST_LISTED)
             continue;
         const char *where = lb_table_cell(changes, i, "where");
-        print_item(out, changes, i, owner < report->summary.rows ? &report->rows[owner] : NULL,
-                   lb_change_names[kind]);
+        const lb_report_row *row = owner < report->summary.rows ? &report->rows[owner] : NULL;
+        print_item(out, changes, i, row, lb_change_names[kind]);
         lb_print_markup(out, "%s%s%s", lb_table_cell(changes, i, "what"), *where ? "; " : "",
                         where);
-        print_replay(out, lb_table_cell(changes, i, "replay"));
+        print_replay(out, row && kind == LB_WORSE ? lb_replay_of(report, row).text : "");
     }
     print_rest(out, count, lb_change_names[kind], "changes.csv");
 }
@@ -96,7 +96,7 @@ static void print_failures(FILE *out, const lb_report *report, const lb_outcome 
             fputs(count == 1 ? "<section id=\"failures\">\n<h2>Failures</h2>\n<ul>\n" : "", out);
             print_item(out, &report->summary, i, row, lb_verdict_names[verdict]);
             lb_print_markup(out, "%s", lb_report_cell(report, row, "note"));
-            print_replay(out, lb_replay_of(report, row));
+            print_replay(out, lb_replay_of(report, row).text);
         }
     }
     print_rest(out, count, "rows", "the table below");

@@ -24,7 +24,7 @@
 const PAGE = 25;
 const OPEN_AT_FIRST = 3;
 const VERDICTS = ["error", "crash", "timeout", "fail", "fixed", "skip", "known", "pass"];
-const CHANGES = ["worse", "missing", "new", "fixed", "better", "other inputs", ""];
+const CHANGES = ["worse", "missing", "new", "fixed", "better", "drifted", "other inputs", ""];
 /** @type {Column[]} */
 const COUNTS = ["inputs", "misrounded", "special", "allowed"];
 /** @type {Column[]} */

@@ -1,6 +1,7 @@
 #include "reports/page_data.h"
 
 #include "reports/charts.h"
+#include "reports/pages.h"
 #include "reports/text.h"
 
 enum { MOST_EMBEDDED = 8 << 20 };
@@ -87,7 +88,7 @@ static void print_row(const lb_page *page, const lb_report_row *row) {
     static const char *const summary[] = {"suite",      "case",     "op",      "type",    "params",
                                           "kernel",     "inputs",   "special", "allowed", "max_ulp",
                                           "misrounded", "mean_ulp", "budget",  "note",    NULL};
-    static const char *const change[] = {"change", "what", "where", "replay", NULL};
+    static const char *const change[] = {"change", "what", "where", NULL};
     static const char *const worst[] = {"kind",      "input",      "got", "want",   "input_value",
                                         "got_value", "want_value", "ulp", "replay", NULL};
     const lb_report *report = page->report;
@@ -99,6 +100,10 @@ static void print_row(const lb_page *page, const lb_report_row *row) {
     if (lb_change_of(report, row) != LB_UNCHANGED) {
         fputc(',', out);
         print_cells(out, &report->part[LB_CHANGES], row->part[LB_CHANGES].first, change);
+    }
+    if (lb_row_fails_run(report, &page->outcome, row)) {
+        fputs(",\"replay\":", out);
+        lb_print_json(out, lb_replay_of(report, row).text);
     }
     fputs(",\"worst\":[", out);
     for (size_t i = row->part[LB_WORST].first; i < row->part[LB_WORST].end; i++) {

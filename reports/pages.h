@@ -12,7 +12,12 @@ bool lb_draw_report(const lb_report *report, bool with_charts, lb_error *error);
 bool lb_print_page(FILE *out, const lb_report *report, lb_error *error);
 void lb_print_junit(FILE *out, const lb_report *report);
 
-/* The command that shows how a row got worse, or else its worst result; "" if there is none. */
-const char *lb_replay_of(const lb_report *report, const lb_report_row *row);
+typedef struct {
+    char text[1 << 14];
+} lb_command_text;
+
+/* A command that shows how a row got worse or fails. Where no listed result shows that, as with a
+ * crash or a broken call, it runs the case again. */
+lb_command_text lb_replay_of(const lb_report *report, const lb_report_row *row);
 
 #endif

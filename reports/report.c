@@ -4,6 +4,9 @@
 #include <strings.h>
 
 #include "core/names.h"
+#include "reports/folder.h"
+
+const char *const lb_figure_names[LB_FIGURES] = {"max_ulp", "special", "misrounded"};
 
 static const char *const counts[] = {"inputs", "misrounded", "special", "allowed",
                                      "count",  "mpfr_calls", NULL};
@@ -40,8 +43,7 @@ bool lb_report_is_complete(const lb_report *report) {
 }
 
 static bool read_facts(lb_report *report, lb_error *error) {
-    if (lb_file_exists(report->folder, ".lastbit-ready") &&
-        !lb_file_exists(report->folder, "run.csv"))
+    if (lb_file_exists(report->folder, LB_READY) && !lb_file_exists(report->folder, "run.csv"))
         return lb_fail(error, "%s holds an unfinished report: its run ended while writing it",
                        report->folder);
     if (!lb_file_exists(report->folder, "run.csv"))
@@ -129,16 +131,14 @@ static bool read_row(const lb_report *report, lb_report_row *row, lb_error *erro
         return lb_fail(error, "inputs_id is \"%.100s\", and not 0x with 16 hex digits", id);
     bool has_figures = index == LB_PASS || index == LB_KNOWN || index == LB_FIXED ||
                        strtod(lb_report_cell(report, row, "inputs"), NULL) > 0;
-    for (const char *const *name = (const char *[]){"max_ulp", "misrounded", "special", NULL};
-         *name; name++)
-        if (has_figures && !*lb_report_cell(report, row, *name))
-            return lb_fail(error, "%s is empty", *name);
+    for (size_t i = 0; i < LB_FIGURES && has_figures; i++)
+        if (!*lb_report_cell(report, row, lb_figure_names[i]))
+            return lb_fail(error, "%s is empty or absent", lb_figure_names[i]);
     return true;
 }
 
 static bool read_summary(lb_report *report, lb_error *error) {
-    static const char *const needed[] = {"suite",   "kernel",     "verdict", "inputs_id",
-                                         "max_ulp", "misrounded", "special"};
+    static const char *const needed[] = {"suite", "kernel", "verdict", "inputs_id"};
     lb_table *summary = &report->summary;
     if (!lb_report_is_complete(report))
         return lb_fail(error, "%s holds an unfinished report; finish it with --resume",

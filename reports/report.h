@@ -8,6 +8,10 @@
 
 enum { LB_REPORT_FORMAT = 1 };
 
+/* The columns by which a row is worse or better; max_ulp is the first. */
+enum { LB_FIGURES = 3 };
+extern const char *const lb_figure_names[LB_FIGURES];
+
 /* The tables whose rows belong to rows of the summary. */
 typedef enum {
     LB_WORST,

@@ -21,15 +21,16 @@ static int by_date(const void *a, const void *b) {
 
 static bool add_night(night *nights, size_t *count, const char *folder, bool alone,
                       lb_error *error) {
-    lb_report report;
+    lb_report report = {0};
     night it = {.folder = folder, .given = *count};
     if (stat(folder, &it.status) != 0)
         return lb_fail_on_file(error, "read", folder);
-    bool ok = lb_report_read(&report, folder, LB_READ_FACTS, error);
-    bool wanted = ok && (alone || lb_report_is_complete(&report));
+    bool begun = lb_file_exists(folder, "run.csv") || lb_file_exists(folder, "summary.csv");
+    bool ok = (!begun && !alone) || lb_report_read(&report, folder, LB_READ_FACTS, error);
+    bool wanted = ok && (alone || (begun && lb_report_is_complete(&report)));
     if (ok && !wanted) {
         lb_print_text(stderr, folder);
-        fputs(" is unfinished, and is left out\n", stderr);
+        fputs(" holds no finished report, and is left out\n", stderr);
     }
     lb_append(it.date, sizeof it.date, "%s", lb_report_fact(&report, "date"));
     lb_report_free(&report);
@@ -92,7 +93,6 @@ static bool write_night(trend *t, size_t number, const lb_report *before, const 
 
 static bool write_rows(trend *t, size_t number, const lb_report *before, const lb_report *now,
                        lb_error *error) {
-    static const char *const figures[] = {"max_ulp", "misrounded", "special"};
     (void)before, (void)error;
     for (const lb_report_row *row = now->rows; row < now->rows + now->summary.rows; row++) {
         const lb_report_row *newest = lb_report_find(&t->newest, row);
@@ -102,8 +102,8 @@ static bool write_rows(trend *t, size_t number, const lb_report *before, const l
                                lb_report_cell(now, row, "inputs_id")};
         lb_csv_number(&t->csv, "%zu", number);
         lb_csv_texts(&t->csv, texts, LB_COUNT(texts));
-        for (size_t i = 0; i < LB_COUNT(figures); i++)
-            lb_csv_number(&t->csv, "%s", lb_report_cell(now, row, figures[i]));
+        for (size_t i = 0; i < LB_FIGURES; i++)
+            lb_csv_number(&t->csv, "%s", lb_report_cell(now, row, lb_figure_names[i]));
         lb_csv_end_row(&t->csv);
     }
     return true;
@@ -136,7 +136,7 @@ bool lb_write_trend(const char *const *folders, size_t count, const char *into, 
                             error) &&
               write_file(&t, folders, count, write_night, error) &&
               lb_csv_create(&t.csv, into, "trend.csv",
-                            "night,suite,case,kernel,verdict,inputs_id,max_ulp,misrounded,special",
+                            "night,suite,case,kernel,verdict,inputs_id,max_ulp,special,misrounded",
                             error) &&
               write_file(&t, folders, count, write_rows, error);
     free(t.followed);

@@ -27,7 +27,7 @@ jobs:
           key: lastbit-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: lastbit-
       - name: Judge, and compare with the last good report
-        run: LASTBIT=build/lastbit lastbit/examples/nightly/nightly.sh reports suites
+        run: LASTBIT=build/lastbit lastbit/examples/nightly/nightly.sh reports --strict suites
       - name: Keep 30 days of reports, and the last good one
         if: always()
         run: |

@@ -13,6 +13,11 @@ mkdir -p "$reports"
 while tonight=$(date -u +%Y-%m-%dT%H%M%SZ) && [ -e "$reports/$tonight" ]; do sleep 1; done
 if [ -L "$reports/last-good" ]; then
   set -- --baseline "$(readlink -f "$reports/last-good")" "$@"
+elif [ -e "$reports/last-good" ]; then
+  echo "$reports/last-good must be a link to a report: ln -s REPORT $reports/last-good" >&2
+  exit 2
+else
+  echo "No report has passed yet, so there is no baseline to compare with." >&2
 fi
 
 ln -sfn "$tonight" "$reports/latest"

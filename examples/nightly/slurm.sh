@@ -5,6 +5,7 @@
 # every node must reach. It prints the merge job's number; that job exits as lastbit does.
 #
 #   BASELINE  a report to compare with
+#   STRICT    if set, the merge has --strict
 #   TASKS     the tasks to submit again, such as 2,5; each goes on from its checkpoint
 #   CPUS      cores for a task (1)
 #   LASTBIT   the program, if it is not on the PATH
@@ -24,7 +25,8 @@ case ${LASTBIT_JOB:-} in
       --jobs "${SLURM_CPUS_PER_TASK:-1}" "$@"
     ;;
   merge)
-    exec "$lastbit" merge "$out" --out "$out" ${BASELINE:+--baseline "$BASELINE"}
+    exec "$lastbit" merge "$out" --out "$out" ${BASELINE:+--baseline "$BASELINE"} \
+      ${STRICT:+--strict}
     ;;
 esac
 

@@ -50,9 +50,28 @@ class Regressions(Case):
             "diff", "old", "lastbit-out", status=1).stdout)
         self.assertIn("better x  [planted]",
                       self.lastbit("diff", "lastbit-out", "old").stdout)
-        self.assertIn("1 with other inputs", self.lastbit(
-            "run", "mine.lua", "--baseline", "old", "-Dat=0x3f000123",
-            "--seed", "2").stdout)
+        self.assertIn("no comparable row", self.lastbit(
+            "run", "mine.lua", "--baseline", "old", "--seed", "2",
+            status=2).stderr)
+
+    def test_a_mean_that_moves_alone_is_listed(self):
+        self.lastbit("run", self.suite(PLANTED), "--out", "old")
+        path, mean = self.dir / "old/summary.csv", self.table(out="old")[0]
+        path.write_text(path.read_text().replace(mean["mean_ulp"], "0.1"))
+        self.assertIn("drifted x  [planted]  mean_ulp 0.1 to", self.lastbit(
+            "run", "mine.lua", "--baseline", "old").stdout)
+
+    def test_a_crash_or_a_broken_call_is_replayed_by_running_its_case(self):
+        self.rows('''lb.case { name = "it's", op = "asin", type = "f32",
+            max_ulp = 1, inputs = gen.values { 0.5 }, kernel = { bad "stray",
+            bad("dies", { at = 0x3f000000, give = lb.param("give", 2) }) } }
+            lb.case { name = "y", op = "rint", type = "f16",
+            inputs = gen.all() }''', "-Dgive=11", "--filter=*", status=1)
+        [command] = {it.text.split("replay: ")[1]
+                     for it in self.junit().iter("failure")}
+        self.lastbit(*shlex.split(command)[1:], status=1)
+        self.assertEqual([row["verdict"] for row in self.table(
+            out="lastbit-replay")], ["fail", "crash"])
 
     def test_the_baseline_may_be_the_folder_itself(self):
         self.lastbit("run", self.suite(PLANTED))
@@ -85,8 +104,8 @@ class Regressions(Case):
                 (("fail", "1.23457E+20", "1.09951E+12", 0, 1),
                  ("fail", "1.23457123e+20", 2**40, 0, 1), "against")]:
             with self.subTest(before=before, now=now):
-                self.summary("old", ("x", *before))
-                self.summary("new", ("x", *now))
+                self.summary("old", ("x", *before), ("y", "pass", *good))
+                self.summary("new", ("x", *now), ("y", "pass", *good))
                 done = self.lastbit("diff", "old", "new",
                                     status=int(word == "WORSE"))
                 self.assertEqual(done.stdout.split()[0], word)

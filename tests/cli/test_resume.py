@@ -161,6 +161,21 @@ class Resume(Case):
             self.assertIn(f'the kernel "{label}" of case "d" has changed',
                           self.lastbit(*RUN, "--resume", status=2).stderr)
 
+    def test_it_sees_the_libraries_of_a_program_in_a_shell_line(self):
+        self.build("libinner.so", "int inner(void) { return 1; }")
+        self.build("inner.o", "int inner(void); "
+                   "int main() { return inner(); }", "-c")
+        subprocess.run(["cc", "inner.o", "-o", "driver", "-L.", "-linner",
+                        "-Wl,-rpath,$ORIGIN"], cwd=self.dir, check=True)
+        self.suite(SUITE + '''lb.case { name = "d", op = "rint", type = "f32",
+            inputs = gen.values { 0 },
+            kernel = lb.command { "sh", "-c", "./driver {in0} {out}" } }''')
+        self.interrupt(at="0x3f000001")
+        self.interrupt("--resume", at="0x3f000001")
+        self.build("libinner.so", "int inner(void) { return 0; }")
+        self.assertIn('the kernel "sh" of case "d" has changed',
+                      self.lastbit(*RUN, "--resume", status=2).stderr)
+
     def test_an_unfinished_report_says_so(self):
         self.lastbit(*RUN, "--out", "good", "--filter", "a")
         self.stall(*RUN, at="0x3f000001").kill()
@@ -186,9 +201,21 @@ class Resume(Case):
         self.assertEqual(self.snapshot(), before)
         note = self.dir / "lastbit-out/LASTBIT-UNFINISHED.txt"
         self.assertIn("--resume", note.read_text())
-        done = self.lastbit("diff", "lastbit-out", "lastbit-out")
-        self.assertIn("the last run into lastbit-out is unfinished",
-                      done.stderr)
+        self.lastbit(*RUN, "--filter", "a", "--baseline", "lastbit-out",
+                     "--out", "new")
+        for words in [("diff", "new", "lastbit-out"), ("merge", "parts")]:
+            self.assertIn("the last run into lastbit-out is unfinished",
+                          self.lastbit(*words, status=2).stderr)
+
+    def test_a_crash_stands_even_if_it_would_not_happen_again(self):
+        (self.dir / "flaky").touch()
+        self.suite(SUITE + '''lb.case { name = "0", op = "rint", type = "f32",
+            inputs = gen.values { 1 }, kernel = lb.command { "sh", "-c",
+            "test ! -e flaky && cp {in0} {out}" } }''')
+        self.interrupt(at="0x3f000001")
+        (self.dir / "flaky").unlink()
+        self.lastbit(*RUN, "--resume", status=1)
+        self.check(self.table()[0], case="0", verdict="crash")
 
     def test_with_no_checkpoint_it_starts_afresh(self):
         self.assertEqual(self.resume_and_compare(), SWEEP)

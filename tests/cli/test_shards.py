@@ -64,7 +64,7 @@ class Shards(Case):
                               "--out", "merged", "--no-charts", status=1)
         self.same_results("plain", "merged")
         self.assertEqual(plain.stdout.splitlines()[:-3],
-                         merged.stdout.splitlines()[:-3])
+                         merged.stdout.splitlines()[1:-3])
         self.assertEqual(self.facts("merged")["shards"], "3")
 
     def test_more_shards_than_chunks(self):
@@ -121,6 +121,9 @@ class Shards(Case):
         cut.wait()
         self.assertIn("shard-0-of-1 is unfinished", self.refusal("parts"))
         self.shards(1, *run, "--resume")
+        (self.dir / "calls").unlink()
+        self.shards(1, *run, "--resume")
+        self.assertFalse((self.dir / "calls").exists())
         self.lastbit("merge", "parts", "--no-charts", status=1)
         self.lastbit(*RUN, *run, "--no-charts", status=1)
         self.same_results("parts", "lastbit-out")
@@ -150,6 +153,7 @@ class Shards(Case):
                                      for number in tasks])
         tasks = range(2, 11, 3)
         self.assertEqual({self.task("auto", n, tasks) for n in tasks}, every)
+        self.assertIn("more than", self.task("auto/2", 1, tasks, status=2))
         self.assertIn("auto/N", self.task("auto", 1, [1, 2, 7], status=2))
         self.assertEqual(len({
             self.task("auto", number, range(1, 3), PMI_RANK=rank, PMI_SIZE=3)

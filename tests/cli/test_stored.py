@@ -114,7 +114,8 @@ class Stored(Case):
         self.edit("cut/run.csv", "complete,true", "complete,false")
         (self.dir / "link").symlink_to("b")
         done = self.lastbit("report", "a", "b", "c", "cut", "link")
-        self.assertEqual(done.stderr, "cut is unfinished, and is left out\n")
+        self.assertEqual(done.stderr,
+                         "cut holds no finished report, and is left out\n")
         self.assertEqual([(row["report"], row["worse"], row["better"]) for row
                           in self.table("nights.csv", "a")],
                          [("b", "0", "0"), ("c", "0", "1"), ("a", "1", "0")])
@@ -127,3 +128,7 @@ class Stored(Case):
             self.assertIn("03-02", "".join(
                 xml.etree.ElementTree.parse(chart).getroot().itertext()))
         self.assertFalse((self.dir / "b/index.html").exists())
+        self.lastbit("report", "a", "b", "--out", "link", status=2)
+        (self.dir / "c/trend.csv").write_text("case,mine")
+        self.lastbit("report", "b", "c", status=2)
+        self.assertEqual((self.dir / "c/trend.csv").read_text(), "case,mine")

@@ -29,9 +29,11 @@ typedef struct {
     const char **words, **filters;
     lb_define *defines;
     size_t word_count, filter_count, define_count;
-    const char *command_line; /* as a shell would take it */
+    /* As a shell would take them: all of it, and only what decides a case's results. */
+    const char *command_line, *rerun;
 } lb_options;
 
+/* The arguments start with the program and the command. */
 bool lb_options_parse(lb_arena *arena, lb_command command, int count, char **arguments,
                       lb_options *options, lb_error *error);
 

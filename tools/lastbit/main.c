@@ -1,7 +1,6 @@
 /* The lastbit command. */
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "core/names.h"
 #include "core/simd/isa.h"
@@ -61,20 +60,6 @@ static bool select_isa(const char *name, lb_error *error) {
                       lb_fail(error, "--isa %s: this CPU does not have it", name)));
 }
 
-static bool keep_command_line(int count, char **arguments, lb_arena *arena, lb_options *options,
-                              lb_error *error) {
-    char *text = NULL;
-    size_t length;
-    FILE *out = open_memstream(&text, &length);
-    for (int i = 0; out && i < count; i++) {
-        fputs(i ? " " : "", out);
-        lb_print_shell_word(out, arguments[i]);
-    }
-    options->command_line = out && fclose(out) == 0 ? lb_arena_print(arena, "%s", text) : NULL;
-    free(text);
-    return options->command_line || lb_out_of_memory(error);
-}
-
 static bool dispatch(int count, char **arguments, lb_plan *plan, int *status, lb_error *error) {
     static const char *const names[] = {"run",   "list", "explain", "check", "export",
                                         "merge", "diff", "report",  "help",  NULL};
@@ -93,9 +78,8 @@ static bool dispatch(int count, char **arguments, lb_plan *plan, int *status, lb
         return true;
     }
     return lb_name_find("command", arguments[1], names, &index, error) &&
-           lb_options_parse(&plan->arena, (lb_command)(1 << index), count - 2, arguments + 2,
-                            &options, error) &&
-           keep_command_line(count, arguments, &plan->arena, &options, error) &&
+           lb_options_parse(&plan->arena, (lb_command)(1 << index), count, arguments, &options,
+                            error) &&
            select_isa(options.isa, error) && commands[index](&options, plan, status, error);
 }
 

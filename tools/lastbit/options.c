@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "core/names.h"
+#include "engine/show.h"
 #include "tools/lastbit/commands.h"
 
 #define FLAG(name, field, commands, takes_value)                                                   \
@@ -96,16 +97,42 @@ static bool store(lb_arena *arena, lb_options *options, const struct flag *flag,
     return true;
 }
 
+/* Joins the words that are not null. Returns null if memory runs out. */
+static const char *shell_line(lb_arena *arena, const char *const *words, int count) {
+    char *text = NULL;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    for (int i = 0; out && i < count; i++) {
+        fputs(i && words[i] ? " " : "", out);
+        if (words[i])
+            lb_print_shell_word(out, words[i]);
+    }
+    const char *line = out && fclose(out) == 0 ? lb_arena_print(arena, "%s", text) : NULL;
+    free(text);
+    return line;
+}
+
+static bool decides_results(const char *flag) {
+    static const char *const others[] = {"--filter", "--jobs",      "--shard",
+                                         "--resume", "--out",       "--baseline",
+                                         "--strict", "--no-charts", NULL};
+    return lb_name_index(flag, others) < 0;
+}
+
 bool lb_options_parse(lb_arena *arena, lb_command command, int count, char **arguments,
                       lb_options *options, lb_error *error) {
     *options = (lb_options){.words = lb_arena_alloc(arena, (size_t)count, sizeof(char *)),
                             .filters = lb_arena_alloc(arena, (size_t)count, sizeof(char *)),
                             .defines = lb_arena_alloc(arena, (size_t)count, sizeof(lb_define))};
-    if (!options->words || !options->filters || !options->defines)
+    const char **rerun = lb_arena_alloc(arena, (size_t)count, sizeof *rerun);
+    if (!options->words || !options->filters || !options->defines || !rerun)
         return lb_out_of_memory(error);
+    memcpy(rerun, arguments, (size_t)count * sizeof *rerun);
+    rerun[0] = "lastbit";
     bool only_words = false;
-    for (int i = 0; i < count; i++) {
+    for (int i = 2; i < count; i++) {
         const char *word = arguments[i];
+        int first = i;
         bool define = strncmp(word, "-D", 2) == 0;
         if (only_words || (!define && strncmp(word, "--", 2) != 0)) {
             options->words[options->word_count++] = word;
@@ -128,8 +155,12 @@ bool lb_options_parse(lb_arena *arena, lb_command command, int count, char **arg
             return lb_fail(error, "%s needs a value", name);
         if (!store(arena, options, flag, value, error))
             return false;
+        if (!decides_results(name))
+            rerun[first] = rerun[i] = NULL;
     }
-    return true;
+    options->command_line = shell_line(arena, (const char *const *)arguments, count);
+    options->rerun = shell_line(arena, rerun, count);
+    return (options->command_line && options->rerun) || lb_out_of_memory(error);
 }
 
 bool lb_flag_integer(const char *flag, const char *text, uint64_t least, uint64_t most,

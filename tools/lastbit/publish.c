@@ -28,13 +28,6 @@ void lb_publisher_end(lb_publisher *it) {
     lb_results_free(&it->results);
 }
 
-static void note_time(lb_facts *facts, const char *key) {
-    char date[32] = "";
-    struct tm now;
-    strftime(date, sizeof date, "%FT%TZ", gmtime_r(&(time_t){time(NULL)}, &now));
-    lb_facts_add(facts, key, "%s", date);
-}
-
 static void read_cpu_name(char *name, size_t size) {
     char line[256];
     FILE *file = fopen("/proc/cpuinfo", "re");
@@ -52,8 +45,9 @@ void lb_note_machine(lb_publisher *it, int jobs) {
     struct utsname host = {0};
     uname(&host);
     read_cpu_name(cpu, sizeof cpu);
-    note_time(&it->facts, "started");
+    lb_facts_add_time(&it->facts, "started", time(NULL));
     const lb_fact facts[] = {{"command", it->options->command_line},
+                             {"rerun", it->options->rerun},
                              {"host", host.nodename},
                              {"cpu", *cpu ? cpu : host.machine},
                              {"isa", lb_isa_name()},
@@ -69,7 +63,8 @@ void lb_note_machine(lb_publisher *it, int jobs) {
 /* The facts of this one report, which a checkpoint must not carry on to the next. */
 static bool write_facts(lb_publisher *it, bool complete, lb_error *error) {
     lb_facts all = {0};
-    note_time(&all, "date");
+    if (!lb_facts_find(&it->facts, "date"))
+        lb_facts_add_time(&all, "date", time(NULL));
     lb_facts_add(&all, "complete", complete ? "true" : "false");
     for (size_t i = 0; i < it->facts.count; i++)
         lb_facts_add(&all, it->facts.item[i].key, "%s", it->facts.item[i].value);
@@ -134,6 +129,7 @@ bool lb_publish(lb_publisher *it, lb_outcome *outcome, lb_error *error) {
               (!it->options->baseline || write_changes(it, error)) &&
               lb_report_read(&report, draft, LB_READ_TO_DRAW, error) &&
               lb_draw_report(&report, !it->options->no_charts, error) &&
+              (!it->interrupted || !*it->interrupted || lb_fail(error, "interrupted")) &&
               lb_folder_publish(&it->folder, error) && lb_mark_finished(it, error) &&
               lb_console_survey(&report, error);
     if (ok) {

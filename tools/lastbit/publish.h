@@ -16,6 +16,7 @@ typedef struct {
     lb_facts facts;
     lb_console console;
     lb_results results;
+    const volatile sig_atomic_t *interrupted; /* may be null */
 } lb_publisher;
 
 /* Before any work: fails if the baseline or the folder will not do. End it even on failure. */

@@ -1,5 +1,6 @@
 /* lastbit run: plan, judge, report. */
 #include <inttypes.h>
+#include <time.h>
 
 #include "engine/merge.h"
 #include "engine/worker.h"
@@ -33,6 +34,7 @@ static bool read_flags(const lb_options *options, lb_run_options *run, lb_identi
                         &mpfr_only, error))
         return false;
     run->jobs = (int)jobs;
+    identity->started = time(NULL);
     identity->mpfr_only = run->oracle.mpfr_only = mpfr_only;
     lb_append(identity->isa, sizeof identity->isa, "%s", options->isa ? options->isa : "");
     return !options->shard || !(options->baseline || options->strict) ||
@@ -54,6 +56,7 @@ static bool resume(lb_checkpoint *checkpoint, const char *path, lb_error *error)
                   ". Without --resume, the run starts afresh");
         return lb_fail_in(error, "cannot resume");
     }
+    checkpoint->identity.started = before.started;
     uint64_t judged = 0;
     for (size_t i = 0; i < checkpoint->results->count; i++)
         judged +=
@@ -62,15 +65,25 @@ static bool resume(lb_checkpoint *checkpoint, const char *path, lb_error *error)
     return true;
 }
 
+/* A finished shard's tallies serve as its checkpoint, since the other shards may be unfinished. */
+static bool is_finished_shard(const lb_identity *identity, const char *tallies) {
+    lb_identity found;
+    lb_error ignored; /* it then starts afresh */
+    return identity->shard.count && lb_checkpoint_describe(tallies, &found, NULL, &ignored) &&
+           lb_identity_hash(&found) == lb_identity_hash(identity);
+}
+
 static bool start_checkpoint(lb_publisher *it, lb_checkpoint *checkpoint, int jobs,
                              lb_error *error) {
     const lb_identity *identity = &checkpoint->identity;
-    lb_path path;
+    lb_path path, tallies;
     if (!lb_path_join(&path, it->folder.path, LB_CHECKPOINT_FILE, error) ||
+        !lb_path_join(&tallies, it->folder.path, LB_TALLIES_FILE, error) ||
         !lb_results_make(&it->results, checkpoint->plan, error))
         return false;
     bool unfinished = lb_file_exists(path.text, "");
-    if (unfinished && it->options->resume && !resume(checkpoint, path.text, error))
+    if (it->options->resume && (unfinished || is_finished_shard(identity, tallies.text)) &&
+        !resume(checkpoint, unfinished ? path.text : tallies.text, error))
         return false;
     if (unfinished && !it->options->resume)
         fputs("starting afresh over an unfinished run, since there is no --resume\n", stderr);
@@ -100,6 +113,7 @@ static bool judge(lb_publisher *it, lb_checkpoint *checkpoint, const lb_run_opti
                   int *status, lb_error *error) {
     bool is_shard = checkpoint->identity.shard.count;
     lb_outcome outcome = {.status = LB_EXIT_PASS};
+    it->interrupted = run->interrupted;
     bool ok = lb_mark_unfinished(it, !is_shard, error) && lb_run_plan(checkpoint, run, error);
     lb_console_clear(&it->console);
     if (ok && lb_checkpoint_close(checkpoint, error) &&

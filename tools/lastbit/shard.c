@@ -43,7 +43,7 @@ static bool read_array(lb_shard *task, bool needs_count, lb_error *error) {
         return false;
     task->index /= step;
     uint64_t span = getenv("SLURM_ARRAY_TASK_MAX") ? (last - first) / step + 1 : task->count;
-    task->count = !needs_count ? 1 : task->count ? task->count : span;
+    task->count = task->count ? task->count : needs_count ? span : 1;
     return !needs_count || (task->count && task->count == span) ||
            lb_fail(error,
                    "this Slurm array is not one unbroken range of tasks; use --shard auto/N");
@@ -57,11 +57,11 @@ static bool find_place(lb_shard *shard, lb_error *error) {
     if (!rank.count && !task.count)
         return lb_fail(error, "this is no task of a Slurm array, and no rank of mpirun or srun; "
                               "use --shard I/N");
-    if (shard->count && rank.count > shard->count)
-        return lb_fail(error, "%" PRIu64 " ranks are more than the %" PRIu64 " shards", rank.count,
-                       shard->count);
-    uint64_t ranks = rank.count ? rank.count : 1;
-    shard->count = shard->count ? shard->count : ranks * (task.count ? task.count : 1);
+    uint64_t ranks = rank.count ? rank.count : 1, all = ranks * (task.count ? task.count : 1);
+    if (shard->count && all > shard->count)
+        return lb_fail(error, "%" PRIu64 " tasks or ranks are more than the %" PRIu64 " shards",
+                       all, shard->count);
+    shard->count = shard->count ? shard->count : all;
     shard->index = (task.index * ranks + rank.index) % shard->count;
     return shard->count <= MOST_SHARDS ||
            lb_fail(error, "past the limit of %d shards", MOST_SHARDS);

@@ -4,13 +4,26 @@
 #include "reports/trend.h"
 #include "tools/lastbit/publish.h"
 
+/* Whatever report is there is an earlier run's, and must neither pass for that run's nor end it. */
+static bool check_idle(const char *folder, lb_error *error) {
+    return !lb_file_exists(folder, LB_CHECKPOINT_FILE) ||
+           lb_fail(error,
+                   "the last run into %s is unfinished; finish it with --resume, or give it up by "
+                   "removing its " LB_CHECKPOINT_FILE,
+                   folder);
+}
+
 bool lb_command_merge(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
     lb_publisher it;
     lb_outcome outcome;
     signal(SIGPIPE, SIG_IGN); /* a closed pipe must not cost the report */
     bool ok =
         lb_publisher_start(&it, options, options->out ? options->out : LB_DEFAULT_OUT, error) &&
+        check_idle(it.folder.path, error) &&
         lb_merge_shards(options->words, options->word_count, plan, &it.results, &it.facts, error);
+    if (ok && !it.facts.failed)
+        printf("merging %s shards, the oldest of %s\n", lb_facts_find(&it.facts, "shards"),
+               lb_facts_find(&it.facts, "date"));
     for (size_t i = 0; ok && i < it.results.count; i++)
         if ((ok = lb_result_conclude(&it.results.item[i], error)))
             lb_console_result(&it.console, &it.results.item[i]);
@@ -20,27 +33,18 @@ bool lb_command_merge(const lb_options *options, lb_plan *plan, int *status, lb_
     return ok;
 }
 
-static void warn_if_overtaken(const char *folder) {
-    if (!lb_file_exists(folder, LB_CHECKPOINT_FILE))
-        return;
-    fputs("warning: the last run into ", stderr);
-    lb_print_text(stderr, folder);
-    fputs(" is unfinished; this is the report of an earlier one\n", stderr);
-}
-
 bool lb_command_diff(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
     (void)plan;
     if (options->word_count != 2)
         return lb_fail(error, "diff takes two report folders: OLD NEW");
     lb_report before, now = {0};
     lb_comparison changes = {0};
-    bool ok = lb_report_read(&before, options->words[0], LB_READ_TO_COMPARE, error) &&
-              lb_report_read(&now, options->words[1], LB_READ_TO_COMPARE, error) &&
-              lb_compare(&changes, &before, &now, error) &&
-              (lb_comparable(now.summary.rows, changes.of_kind[LB_NEW]) ||
-               lb_fail(error, LB_NOT_COMPARABLE));
+    bool ok =
+        lb_report_read(&before, options->words[0], LB_READ_TO_COMPARE, error) &&
+        lb_report_read(&now, options->words[1], LB_READ_TO_COMPARE, error) &&
+        check_idle(now.folder, error) && lb_compare(&changes, &before, &now, error) &&
+        (lb_comparable(now.summary.rows, changes.of_kind) || lb_fail(error, LB_NOT_COMPARABLE));
     if (ok) {
-        warn_if_overtaken(now.folder);
         lb_console_changes(&changes, SIZE_MAX);
         bool lacks_rows = changes.of_kind[LB_MISSING];
         for (size_t i = 0; i < now.summary.rows; i++)
@@ -62,6 +66,12 @@ bool lb_command_report(const lb_options *options, lb_plan *plan, int *status, lb
     if (!lb_order_reports(options->words, &count, error))
         return false;
     const char *newest = options->words[count - 1];
+    for (size_t i = 0; options->out && i + 1 < count; i++)
+        if (lb_same_file(options->out, options->words[i]))
+            return lb_fail(error, "--out would replace the report in %s", options->words[i]);
+    if (lb_file_exists(newest, LB_CHECKPOINT_FILE))
+        fputs("warning: this is an earlier run's report; the last run there is unfinished\n",
+              stderr);
     lb_folder folder = {0};
     lb_report report = {0};
     bool ok = lb_folder_open(&folder, options->out ? options->out : newest, !options->out, error) &&
@@ -74,7 +84,6 @@ bool lb_command_report(const lb_options *options, lb_plan *plan, int *status, lb
          lb_draw_report(&report, !options->no_charts, error) && lb_folder_publish(&folder, error);
     if (ok) {
         lb_outcome outcome = lb_outcome_of(&report);
-        warn_if_overtaken(newest);
         lb_console_outcome(&outcome, folder.path);
     }
     lb_report_free(&report);
