@@ -1,20 +1,28 @@
-/* The errors of one block, as judge_block.c computes them for judge_records.c. */
+/* The steps by which judge_block.c judges a block, in their order. Each has a file. */
 #ifndef LB_ENGINE_JUDGE_ERRORS_H
 #define LB_ENGINE_JUDGE_ERRORS_H
 
 #include "engine/judge.h"
 
+/* The first three are measured. */
 typedef enum {
     LB_RIGHT = 0,
     LB_WRONG,
-    LB_OVERFLOWED, /* rightly infinite for a finite z, so its error is 0. These three are measured.
-                    */
+    LB_OVERFLOWED, /* rightly infinite for a finite z, so its error is 0 */
     LB_UNMEASURED,
     LB_SPECIAL,
     LB_ALLOWED,
     LB_IGNORED,
     LB_STATE_COUNT
 } lb_state;
+
+typedef struct {
+    uint64_t count[LB_STATE_COUNT];
+    uint64_t max_steps;
+} lb_census;
+
+/* Fills in `state` unless the counts tell enough; returns whether it did. */
+bool lb_take_census(const lb_judge *judge, const lb_block *block, uint8_t *state, lb_census *out);
 
 enum { LB_CLASSES = 16 }; /* arrays are padded with zeros to a multiple of this */
 
@@ -27,9 +35,21 @@ typedef struct {
     size_t padded;
 
     uint64_t measured, wrong;
-    double sum;
+    double sum, rels, squares;       /* of the errors, the rel figures, and the squares of abs */
     double most, most_abs, most_rel; /* upper bounds */
 } lb_errors;
+
+/* `masked`: the census filled in `state`. Otherwise every result is measured. */
+void lb_measure_errors(const lb_judge *judge, const lb_block *block, bool masked,
+                       lb_errors *errors);
+
+/* Counts the results over the budget, and those outside the tolerance. False if one is too close
+ * to its limit to tell. */
+bool lb_count_failures(const lb_judge *judge, const lb_block *block, const lb_errors *errors,
+                       uint64_t *over, uint64_t *missed);
+
+/* False, with nothing added, if an error is too close to an edge. */
+bool lb_add_to_histogram(const lb_errors *errors, uint64_t *histogram);
 
 /* The region of all the block's first inputs; null if they are in more than one. */
 lb_region *lb_common_region(const lb_judge *judge, const lb_block *block);
