@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "engine/chunk.h"
 #include "engine/random.h"
 #include "ref/broadcast.h"
 #include "ref/layout.h"
@@ -77,19 +78,16 @@ bool lb_expect_form(lb_case *c, lb_error *error) {
     return true;
 }
 
-static bool holds(const lb_operand *operand, uint64_t bits) {
+static bool holds_zero(const lb_operand *operand) {
     size_t count = (size_t)lb_shape_count(&operand->shape), size = lb_types[operand->type].size;
     for (size_t i = 0; i < count; i++)
-        if (lb_load_bits(operand->data, size, i) == bits)
+        if (lb_load_bits(operand->data, size, i) == 0)
             return true;
     return false;
 }
 
-static bool pairs_min_with_minus_one(const lb_case *c, const lb_call *call) {
+static bool lacks_a_quotient(const lb_case *c, const lb_call *call) {
     const lb_type_info *type = &lb_types[c->params.type];
-    if (!type->sign || !holds(&call->operand[0], type->sign) ||
-        !holds(&call->operand[1], type->all_ones))
-        return false;
     uint64_t row[2][LB_BLOCK], total = (uint64_t)call->count;
     for (uint64_t first = 0; first < total; first += LB_BLOCK) {
         size_t count = total - first < LB_BLOCK ? total - first : LB_BLOCK;
@@ -97,8 +95,8 @@ static bool pairs_min_with_minus_one(const lb_case *c, const lb_call *call) {
             lb_broadcast_gather(c->params.type, call->operand[i].data, &call->operand[i].shape,
                                 &c->shape, first, count, row[i]);
         for (size_t i = 0; i < count; i++)
-            if (lb_load_bits(row[0], type->size, i) == type->sign &&
-                lb_load_bits(row[1], type->size, i) == type->all_ones)
+            if (lb_has_no_quotient(type, lb_load_bits(row[0], type->size, i),
+                                   lb_load_bits(row[1], type->size, i)))
                 return true;
     }
     return false;
@@ -108,11 +106,11 @@ lb_status lb_expect_status(const lb_case *c, const lb_call *call) {
     bool divides_integers = lb_op_reference(c->op, c->params.type) == &lb_ref_div_integer;
     if (c->form == LB_REFUSED_AT_ONCE)
         return LB_INVALID;
-    if (divides_integers && holds(&call->operand[1], 0))
+    if (divides_integers && holds_zero(&call->operand[1]))
         return LB_INNER;
     if (c->form == LB_REFUSED_FOR_SHAPE)
         return LB_INVALID;
-    return divides_integers && pairs_min_with_minus_one(c, call) ? LB_INNER : LB_OK;
+    return divides_integers && lacks_a_quotient(c, call) ? LB_INNER : LB_OK;
 }
 
 /* The reference packs the matrix, and leaves garbage that is not zero in the padding. */

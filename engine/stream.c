@@ -6,14 +6,14 @@ static bool refuses_the_case(const lb_row *row) {
     return row->terms.has_status && row->terms.status == LB_INVALID;
 }
 
-LB_VECTORIZED static bool mark_refused(const lb_type_info *type, const void *const *in,
-                                       size_t count, uint8_t *restrict refused) {
-    LB_BY_WIDTH(type->size, element, {
-        const element *restrict a = in[0], *restrict b = in[1];
-        const element least = (element)type->sign, minus_one = type->sign ? (element)-1 : 0;
+/* Only a divisor of 0 or -1 can leave no quotient. */
+LB_VECTORIZED static bool mark_suspects(size_t size, const void *divisors, size_t count,
+                                        uint8_t *restrict suspect) {
+    LB_BY_WIDTH(size, element, {
+        const element *restrict b = divisors;
         uint8_t any = 0;
         for (size_t i = 0; i < count; i++)
-            any |= refused[i] = (b[i] == 0) | ((a[i] == least) & (b[i] == minus_one));
+            any |= suspect[i] = (element)(b[i] + 1) <= 1;
         return any;
     });
 }
@@ -24,12 +24,16 @@ static bool set_refused_apart(lb_runner *runner, const void *const *in, uint64_t
                               size_t count, void *divisors) {
     const lb_case *c = runner->c;
     const lb_type_info *type = &lb_types[c->params.type];
-    uint8_t *refused = runner->refused;
-    if (runner->reference != &lb_ref_div_integer || !mark_refused(type, in, count, refused))
+    uint8_t *suspect = runner->refused;
+    if (runner->reference != &lb_ref_div_integer ||
+        !mark_suspects(type->size, in[1], count, suspect))
         return false;
     memcpy(divisors, in[1], count * type->size);
-    for (const uint8_t *at = refused; (at = memchr(at, 1, count - (size_t)(at - refused))); at++) {
-        size_t i = (size_t)(at - refused);
+    for (const uint8_t *at = suspect; (at = memchr(at, 1, count - (size_t)(at - suspect))); at++) {
+        size_t i = (size_t)(at - suspect);
+        if (!lb_has_no_quotient(type, lb_load_bits(in[0], type->size, i),
+                                lb_load_bits(in[1], type->size, i)))
+            continue;
         lb_store_bits(divisors, type->size, i, 1);
         const void *pair[] = {(const char *)in[0] + i * type->size,
                               (const char *)in[1] + i * type->size};
