@@ -8,47 +8,6 @@
 
 enum { MOST_EDGES = 512, OP_REACH = 2 };
 
-static size_t copy_points(long double *to, const long double *from, size_t count) {
-    memcpy(to, from, count * sizeof *to);
-    return count;
-}
-
-#define POINTS(...)                                                                                \
-    copy_points(points, (long double[]){__VA_ARGS__}, LB_COUNT(((long double[]){__VA_ARGS__})))
-
-/* The seams of the built-in kernels: the 3510's at 0.075 and exp(-25), tuned's near 0.0005. */
-size_t lb_ndtri_points(const lb_params *params, long double points[LB_MAX_POINTS]) {
-    (void)params;
-    return POINTS(0.075L, 0.925L, 1.3887943864964021e-11L, 4.8284667e-4L, 1 - 4.8284667e-4L, 0.25L);
-}
-
-size_t lb_asin_points(const lb_params *params, long double points[LB_MAX_POINTS]) {
-    (void)params;
-    return POINTS(0.70710678118654752L, 0.56L, 0x1p-12L, 0x1p-13L, 0x1p-25L);
-}
-
-size_t lb_round_points(const lb_params *params, long double points[LB_MAX_POINTS]) {
-    long double whole =
-        ldexpl(1, lb_types[params->type].fraction_bits); /* no fractions from here */
-    return POINTS(1.5L, 2.5L, 3.5L, whole / 2, whole - 1.5L, whole - 0.5L, whole, 2 * whole,
-                  0x1p31L, 0x1p32L, 0x1p63L);
-}
-
-size_t lb_cast_points(const lb_params *params, long double points[LB_MAX_POINTS]) {
-    const lb_type_info *to = &lb_types[params->to];
-    if (to->kind == LB_INTEGER) {
-        long double end = ldexpl(1, 8 * (int)to->size - 1);
-        return POINTS(1.5L, 2.5L, 3.5L, 0x1p23L, 0x1p24L, 0x1p31L, 0x1p32L, end - 0.5L, end + 0.5L,
-                      end, 2 * end - 0.5L, 2 * end);
-    }
-    long double least = lb_to_real(to, 1), normal = ldexpl(1, lb_emin(to));
-    long double most = lb_to_real(to, to->infinity - 1), end = ldexpl(1, lb_emax(to) + 1);
-    long double whole = ldexpl(1, to->fraction_bits + 1); /* not every integer from here */
-    return POINTS(least / 2, least, 1.5L * least, 2.5L * least, normal - least, normal - least / 2,
-                  normal, most, (most + end) / 2, end, 1 + 1 / whole, 1 + 3 / whole, whole + 1,
-                  whole + 3);
-}
-
 typedef struct {
     const lb_type_info *type;
     uint64_t bits[MOST_EDGES];

@@ -4,6 +4,8 @@
 
 #include "core/array.h"
 
+#define SHARP 0x1p-22L /* the doubt in a term of a mean, beside that term or the mean so far */
+
 lb_type lb_judged_type(const lb_case *c, lb_type type) {
     if (!(c->op->fields & LB_LAYOUT_FIELDS))
         return type;
@@ -96,6 +98,13 @@ static bool settles(long double low, long double high, long double maximum) {
            lb_six_digits(high) <= lb_six_digits(maximum);
 }
 
+/* Whether so much doubt in one result could move a mean. Next to a tiny error it can. */
+static bool blurs_a_mean(const lb_tally *tally, long double abs, long double rel) {
+    long double count = (long double)tally->measured + 1;
+    return rel * count > SHARP * tally->rels.pending ||
+           abs * abs * count > SHARP * SHARP * tally->squares.pending;
+}
+
 /* Measures from the block's enclosure. False if that leaves a reported figure in doubt. */
 static bool measure_screened(const lb_judge *judge, const lb_truth *truth, size_t index,
                              lb_finding *finding) {
@@ -114,12 +123,17 @@ static bool measure_screened(const lb_judge *judge, const lb_truth *truth, size_
     long double radius =
         (judge->rule ? 0 : truth->radius[index]) + LB_SLACK * (error + fabsl(offset));
     long double low = error - radius, high = error + radius, weight = unit / (size + LB_REL_FLOOR);
+    long double least = lb_least_error(judge->out_type);
+    if (high * unit < least)
+        return true;
+    if (radius > SHARP * error && blurs_a_mean(judge->tally, radius * unit, radius * weight))
+        return false;
     finding->distance = (lb_distance){.ulps = lb_ulps_near(low),
                                       .below = signed_error < 0,
                                       .error = error,
                                       .abs = error * unit,
                                       .rel = error * weight};
-    if (judge->terms->has_tolerance) {
+    if (judge->terms->has_tolerance && finding->sample.misrounded) {
         const lb_tolerance *tolerance = &judge->terms->tolerance;
         long double limit = (tolerance->atol + tolerance->rtol * size) / unit;
         finding->distance.misses = error > limit;
@@ -144,9 +158,10 @@ static bool measure(const lb_judge *judge, const lb_truth *truth, size_t index, 
         lb_oracle_assume(judge->oracle, sample->want);
     else if (truth && !lb_oracle_ask(judge->oracle, sample->in, &again, error))
         return false;
-    return lb_oracle_measure(judge->oracle, sample->got,
-                             judge->terms->has_tolerance ? &judge->terms->tolerance : NULL,
-                             &finding->distance, error);
+    return lb_oracle_measure(
+        judge->oracle, sample->got,
+        judge->terms->has_tolerance && sample->misrounded ? &judge->terms->tolerance : NULL,
+        &finding->distance, error);
 }
 
 static bool has_infinite_part(const lb_type_info *type, lb_value x) {

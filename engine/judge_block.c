@@ -50,7 +50,7 @@ bool lb_judge_block(const lb_judge *judge, const lb_block *block, lb_error *erro
         return count_singly(judge, block, error);
 
     lb_region *region = NULL;
-    if (errors.measured && judge->rule && !errors.wrong)
+    if (errors.measured && (judge->rule || block->truth->level) && !errors.wrong)
         region = lb_common_region(judge, block);
     if (!errors.measured || (region && region->has_worst)) { /* there is no error to measure */
         add_counts(tally, block, &found, errors.measured);

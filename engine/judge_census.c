@@ -104,15 +104,22 @@ static bool is_plainly_right(const lb_type_info *type, const lb_block *block) {
     return !((range.least ^ range.most) & type->sign) && lb_is_finite(type, range.most);
 }
 
+static bool has_one_answer(const lb_judge *judge, const lb_block *block) {
+    const lb_type_info *type = &lb_types[judge->out_type];
+    const lb_truth *truth = block->truth;
+    return truth->level ||
+           ((judge->rule || lb_is_nan(type, lb_load_bits(truth->want, type->size, 0))) &&
+            lb_array_is_constant(truth->want, type->size, block->count) &&
+            lb_array_is_constant(truth->mark, 1, block->count));
+}
+
 bool lb_take_census(const lb_judge *judge, const lb_block *block, uint8_t *state, lb_census *out) {
     const lb_type_info *type = &lb_types[judge->out_type];
     size_t count = block->count;
     const lb_truth *truth = block->truth;
     *out = (lb_census){.max_steps = 0};
-    if ((judge->rule || lb_is_nan(type, lb_load_bits(truth->want, type->size, 0))) &&
-        lb_array_is_constant(truth->want, type->size, count) &&
-        lb_array_is_constant(block->got, type->size, count) &&
-        lb_array_is_constant(truth->mark, 1, count)) { /* one result stands for all */
+    if (has_one_answer(judge, block) &&
+        lb_array_is_constant(block->got, type->size, count)) { /* one result stands for all */
         lb_block one = *block;
         one.count = 1;
         classify(judge, &one, state, out);

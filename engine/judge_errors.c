@@ -29,8 +29,7 @@ LB_INLINE void float_errors(const lb_type_info *type, bool rule, const double *r
 LB_INLINE bool errors_in_one_binade(const lb_block *block, lb_errors *restrict out) {
     const lb_truth *restrict truth = block->truth;
     const float *restrict want = (const float *)truth->want;
-    lb_bit_range wants = lb_array_range(LB_F32, want, block->count);
-    if ((wants.least - 1) >> 23 != wants.most >> 23)
+    if (!lb_inside_one_binade(want, block->count))
         return false;
     const double unit = lb_larger(lb_binade(want[0]), 0x1p-126) * 0x1p-23, scale = 1 / unit;
     const double side = copysign(1, want[0]);
@@ -127,10 +126,22 @@ LB_VECTORIZED static void add_up(lb_errors *errors) {
     }
 }
 
+static void drop_errors_below(double least, lb_errors *errors) {
+    for (size_t i = 0; i < errors->padded; i++)
+        if ((fabs(errors->error[i]) + errors->radius[i]) * errors->unit[i] < least)
+            errors->error[i] = errors->radius[i] = 0;
+}
+
 void lb_measure_errors(const lb_judge *judge, const lb_block *block, bool masked,
                        lb_errors *errors) {
     if (!masked)
         memset(errors->state, LB_RIGHT, block->count);
     measure(judge, block, masked, errors);
     add_up(errors);
+    /* Errors that count as 0 could show in a figure only if all the others are nearly as small. */
+    double least = (double)lb_least_error(judge->out_type);
+    if (errors->most_abs > 0 && errors->most_abs < 0x1p60 * least) {
+        drop_errors_below(least, errors);
+        add_up(errors);
+    }
 }

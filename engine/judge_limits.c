@@ -21,7 +21,9 @@ LB_VECTORIZED static bool find_quarters(const lb_errors *restrict errors,
         uint64_t low = lb_bits_of(shifted - errors->radius[i]);
         uint64_t high = lb_bits_of(shifted + errors->radius[i]);
         uint64_t beyond_last = lb_bits_of(LAST_QUARTER - (shifted - errors->radius[i])) >> 63;
-        doubt |= (low ^ high) & (beyond_last - 1);
+        /* Below the least quarter, the only edge is the one at zero. */
+        uint64_t below_first = lb_bits_of((shifted + errors->radius[i]) - LEAST_QUARTER) >> 63;
+        doubt |= (low ^ high) & (beyond_last - 1) & ((below_first - 1) | (uint64_t)1 << 63);
         int32_t top = (int32_t)(high >> 32), side = (int32_t)(lb_bits_of(errors->error[i]) >> 32);
         int32_t found = (top >> (QUARTER_SHIFT - 32)) - first;
         found = found < 1 ? 1 : found;

@@ -17,6 +17,13 @@
         .tie = lb_round_tie                                                                        \
     }
 
+/* A reference for outside kernels: there is no built-in one. */
+#define FUNCTION(function, op_axis, op_points)                                                     \
+    {                                                                                              \
+        .name = #function, .inputs = 1, .axis = (op_axis), .types = LB_FLOATS,                     \
+        .reference = {&lb_ref_##function}, .points = (op_points)                                   \
+    }
+
 const lb_op lb_ops[] = {
     {.name = "ndtri",
      .inputs = 1,
@@ -70,6 +77,27 @@ const lb_op lb_ops[] = {
      .builtin_types = UP_TO_8_BYTES,
      .families = USUAL_FAMILIES,
      .builtin = lb_call_layout},
+    FUNCTION(exp, LB_MAGNITUDE_AXIS, lb_exp_points),
+    FUNCTION(exp2, LB_MAGNITUDE_AXIS, lb_exp2_points),
+    FUNCTION(expm1, LB_MAGNITUDE_AXIS, lb_exp_points),
+    FUNCTION(log, LB_MAGNITUDE_AXIS, lb_log_points),
+    FUNCTION(log2, LB_MAGNITUDE_AXIS, lb_log_points),
+    FUNCTION(log10, LB_MAGNITUDE_AXIS, lb_log_points),
+    FUNCTION(log1p, LB_MAGNITUDE_AXIS, lb_log_points),
+    FUNCTION(sqrt, LB_MAGNITUDE_AXIS, lb_root_points),
+    FUNCTION(rsqrt, LB_MAGNITUDE_AXIS, lb_root_points),
+    FUNCTION(cbrt, LB_MAGNITUDE_AXIS, lb_root_points),
+    FUNCTION(sin, LB_MAGNITUDE_AXIS, lb_wave_points),
+    FUNCTION(cos, LB_MAGNITUDE_AXIS, lb_wave_points),
+    FUNCTION(tan, LB_MAGNITUDE_AXIS, lb_wave_points),
+    FUNCTION(acos, LB_UNIT_AXIS, lb_arc_points),
+    FUNCTION(atan, LB_MAGNITUDE_AXIS, lb_arc_points),
+    FUNCTION(sinh, LB_MAGNITUDE_AXIS, lb_exp_points),
+    FUNCTION(cosh, LB_MAGNITUDE_AXIS, lb_exp_points),
+    FUNCTION(tanh, LB_MAGNITUDE_AXIS, lb_exp_points),
+    FUNCTION(erf, LB_MAGNITUDE_AXIS, lb_erf_points),
+    FUNCTION(erfc, LB_MAGNITUDE_AXIS, lb_erf_points),
+    FUNCTION(erfinv, LB_UNIT_AXIS, lb_erfinv_points),
 };
 
 const size_t lb_op_count = LB_COUNT(lb_ops);
@@ -92,6 +120,11 @@ bool lb_op_has_family(const lb_op *op, lb_family family) {
 
 bool lb_builtin_accepts(const lb_op *op, lb_family family, const lb_params *params,
                         const lb_placement *placement, lb_error *error) {
+    if (!op->families)
+        return lb_fail(error,
+                       "%s has no built-in kernel; name your own with lb.symbol, lb.plugin, "
+                       "lb.command or lb.dump",
+                       op->name);
     if (!lb_op_has_family(op, family))
         return lb_fail(error, "there is no \"%s\" kernel for %s", lb_family_names[family],
                        op->name);

@@ -33,7 +33,7 @@ typedef struct lb_op {
     const lb_reference *reference[LB_KIND_COUNT]; /* by the input's kind; none for layouts */
 
     lb_type_set builtin_types;
-    unsigned families; /* one bit each */
+    unsigned families; /* one bit each; none if the op is for outside kernels only */
     lb_builtin_function *builtin;
     lb_accepts_function *accepts; /* may be null, as may the rest */
 
@@ -68,7 +68,9 @@ lb_params_text lb_format_flags(const lb_op *op, const lb_params *params);
 lb_builtin_function lb_call_ndtri, lb_call_asin, lb_call_cast, lb_call_round, lb_call_div,
     lb_call_layout;
 lb_accepts_function lb_ndtri_accepts, lb_cast_accepts;
-lb_points_function lb_ndtri_points, lb_asin_points, lb_cast_points, lb_round_points;
+lb_points_function lb_ndtri_points, lb_asin_points, lb_cast_points, lb_round_points, lb_exp_points,
+    lb_exp2_points, lb_log_points, lb_root_points, lb_wave_points, lb_arc_points, lb_erf_points,
+    lb_erfinv_points;
 lb_tie_function lb_cast_tie, lb_round_tie, lb_div_tie;
 
 #endif

@@ -1,12 +1,15 @@
 /* The right answers to a block: from the screen where it can prove them, from MPFR elsewhere, and
  * with a sample of the screen's answers audited against MPFR. */
+#include "engine/screened.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 #include "engine/chunk.h"
 #include "engine/random.h"
 
-enum { AUDITS = 16 }; /* in each chunk: one at a random place in each sixteenth */
+enum { AUDITS = 16 };          /* in each chunk: one at a random place in each sixteenth */
+enum { SLOW_COUNT = 1 << 20 }; /* seconds of MPFR */
 
 static void inputs_of(const lb_case *c, const lb_block *block, size_t index, lb_value *in) {
     for (int i = 0; i < c->op->inputs; i++)
@@ -27,6 +30,8 @@ static bool agree(const lb_runner *runner, size_t index) {
     double offset = mpfr->offset[0], other = screen->offset[index];
     if (lb_is_infinite(type, want) && !(offset < 0))
         return isnan(offset) ? isnan(other) : other >= 0;
+    if (want << (64 - type->fraction_bits) == 0 && (offset < 0) != (other < 0))
+        return false; /* beside a power of two, the side decides the unit */
     return fabs(offset - other) <=
            mpfr->radius[0] + screen->radius[index] + LB_SLACK * fabs(offset);
 }
@@ -58,8 +63,18 @@ struct lb_remembered {
     bool known;
 };
 
-/* A function of a 16-bit type has no screen, and needs none: MPFR is asked about each input once.
- */
+/* A function of a 16-bit type needs no screen: MPFR is asked about each input once. */
+static bool is_remembered(const lb_case *c) {
+    return c->op->inputs == 1 && lb_types[c->params.type].size == 2 &&
+           !lb_is_rule(lb_op_reference(c->op, c->params.type));
+}
+
+bool lb_case_is_slow(const lb_case *c) {
+    const lb_reference *reference = lb_op_reference(c->op, c->params.type);
+    return reference && c->count >= SLOW_COUNT && !is_remembered(c) &&
+           !lb_screen_serves(reference, &c->params, c->count);
+}
+
 static bool recall(lb_runner *runner, const lb_block *block, lb_error *error) {
     lb_truth *truth = &runner->truth;
     if (!runner->memory && !(runner->memory = calloc(UINT16_MAX + 1, sizeof *runner->memory)))
@@ -89,7 +104,8 @@ bool lb_find_truth(lb_runner *runner, lb_block *block, lb_error *error) {
     if (!block->truth)
         return true;
     truth->range = lb_array_range(c->params.type, block->in[0], block->count);
-    if (c->op->inputs == 1 && lb_types[c->params.type].size == 2 && !lb_is_rule(runner->reference))
+    truth->level = false;
+    if (is_remembered(c))
         return recall(runner, block, error);
     if (runner->screened)
         lb_screen(runner->oracle, block->in, block->count, truth);

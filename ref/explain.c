@@ -14,12 +14,23 @@ static uint64_t neighbour(const lb_oracle *oracle, mpfr_ptr z, lb_mode mode) {
     return lb_round_bits(lb_part_of(params.to), z, mode, &out_of_range);
 }
 
+static void print_digits(lb_enclosure *z, lb_explanation *out) {
+    mpfr_srcptr near = lb_near_end(z), far = lb_far_end(z);
+    if (!lb_is_point(z) && mpfr_zero_p(near))
+        mpfr_snprintf(out->digits, sizeof out->digits, "between 0 and %.2RYe", far);
+    else if (!lb_is_point(z) && mpfr_inf_p(far))
+        mpfr_snprintf(out->digits, sizeof out->digits, "finite, and beyond %.2RZe", near);
+    else
+        mpfr_snprintf(out->digits, sizeof out->digits, "%.*Rg", DIGITS, z->low);
+}
+
 static void explain_part(const lb_oracle *oracle, lb_enclosure *z, lb_explanation *out) {
     const lb_type_info *type = lb_part_of(oracle->params.to);
     MPFR_DECL_INIT(below, 128);
     MPFR_DECL_INIT(above, 128);
-    *out = (lb_explanation){.has_neighbours = mpfr_number_p(z->low) && !oracle->answer.by_class};
-    mpfr_snprintf(out->digits, sizeof out->digits, "%.*Rg", DIGITS, z->low);
+    *out = (lb_explanation){.has_neighbours =
+                                mpfr_number_p(lb_near_end(z)) && !oracle->answer.by_class};
+    print_digits(z, out);
     if (!out->has_neighbours)
         return;
     out->below = neighbour(oracle, z->low, LB_FLOOR);

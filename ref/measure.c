@@ -3,7 +3,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "ref/reference.h"
+#include "ref/series.h"
+
+/* Each decision here compares a multiple of z with sums of products of two doubles, over a power of
+ * ten up to 10^12. So it is the same for every z on one side of `want` and within 2^-CLOSE of it.
+ */
+enum { CLOSE = 3400 };
 
 /* Intervals that all have the oracle's precision. */
 typedef struct {
@@ -12,6 +17,20 @@ typedef struct {
     long unit;
     bool below, from_zero;
 } distances;
+
+/* Moves a z that is so close to `want` out to that distance, which a precision can resolve. */
+static void keep_apart(mpfi_ptr z, const lb_type_info *type, uint64_t want_bits) {
+    MPFR_DECL_INIT(want, 64);
+    LB_INTERVAL(gap, mpfi_get_prec(z));
+    lb_set_extended(want, type, want_bits);
+    mpfi_sub_fr(gap, z, want);
+    int side = (mpfr_sgn(&gap->right) > 0) - (mpfr_sgn(&gap->left) < 0);
+    if (side == 0 || lb_upper_bound(gap, CLOSE) >= 1)
+        return;
+    mpfi_set_si(gap, side);
+    mpfi_div_2ui(gap, gap, CLOSE);
+    mpfi_add_fr(z, gap, want);
+}
 
 static void subtract(distances *d, lb_oracle *oracle, lb_value got) {
     const lb_type_info *type = lb_part_of(oracle->params.to);
@@ -28,6 +47,8 @@ static void subtract(distances *d, lb_oracle *oracle, lb_value got) {
         long unit = lb_unit_exponent(type, z);
         d->unit = unit > d->unit ? unit : d->unit;
         mpfi_interv_fr(d->part, z->low, z->high);
+        if (oracle->precision > LB_FIRST_PRECISION && !oracle->reference->rational)
+            keep_apart(d->part, type, oracle->answer.want.part[part]);
         mpfi_abs(d->work, d->part);
         if (part == 0)
             mpfi_set(d->size, d->work);
@@ -70,14 +91,18 @@ static bool same_six_digits(long double low, long double high) {
 }
 
 /* `last`: what is still undecided lies exactly on its boundary. */
-static bool conclude(distances *d, const lb_tolerance *tolerance, bool last, lb_distance *out) {
+static bool conclude(distances *d, long double least, const lb_tolerance *tolerance, bool last,
+                     lb_distance *out) {
     long double abs_high = mpfr_get_ld(&d->abs->right, MPFR_RNDU);
     long double size = mpfr_get_ld(&d->size->left, MPFR_RNDN) + LB_REL_FLOOR;
     *out = (lb_distance){.below = d->below,
                          .error = mpfr_get_ld(&d->largest->right, MPFR_RNDN),
                          .abs = mpfr_get_ld(&d->abs->left, MPFR_RNDD)};
     out->rel = out->abs / size;
-    if (!same_six_digits(out->abs, abs_high) || !same_six_digits(out->rel, abs_high / size))
+    if (abs_high < least)
+        out->abs = out->rel = out->error = 0;
+    else if (out->abs < least || !same_six_digits(out->abs, abs_high) ||
+             !same_six_digits(out->rel, abs_high / size))
         return false;
     /* For y = 0 the two sides are multiples of |z|, which no enclosure could tell apart. */
     if (tolerance && !(d->from_zero && tolerance->rtol >= 1)) {
@@ -105,7 +130,7 @@ bool lb_oracle_measure(lb_oracle *oracle, lb_value got, const lb_tolerance *tole
             mpfi_init2(all[i], precision);
         subtract(&d, oracle, got);
         bool last = precision >= LB_LAST_PRECISION && (rule || oracle->reference->rational);
-        bool decided = conclude(&d, tolerance, last, distance);
+        bool decided = conclude(&d, lb_least_error(oracle->params.to), tolerance, last, distance);
         for (size_t i = 0; i < LB_COUNT(all); i++)
             mpfi_clear(all[i]);
         if (decided)

@@ -1,5 +1,4 @@
 /* Raises the precision of an enclosure until the right result, and z's binade, are certain. */
-#include <float.h>
 #include <stdlib.h>
 
 #include "ref/screens.h"
@@ -57,13 +56,18 @@ bool lb_oracle_refine(lb_oracle *oracle, lb_error *error) {
     return enclose(oracle, 2 * oracle->precision, error);
 }
 
-/* Whether z is in the binade of the near end. The far end may be the next power of two. */
+/* Whether z is in the binade of the near end. The far end may be the next power of two. All that
+ * is below MPFR's range counts as one binade, and so does all that is above it. */
 static bool in_one_binade(lb_enclosure *z) {
     mpfr_srcptr near = lb_near_end(z), far = lb_far_end(z);
     if (lb_is_point(z))
         return true;
-    if (!mpfr_regular_p(near) || mpfr_signbit(near) != mpfr_signbit(far))
+    if (!mpfr_number_p(near) || mpfr_signbit(near) != mpfr_signbit(far))
         return false;
+    if (mpfr_zero_p(near))
+        return mpfr_regular_p(far) && mpfr_get_exp(far) == mpfr_get_emin();
+    if (mpfr_get_exp(near) == mpfr_get_emax())
+        return true;
     int sign = mpfr_sgn(near);
     return sign * mpfr_cmp_si_2exp(far, sign, mpfr_get_exp(near)) <= 0;
 }
@@ -128,36 +132,6 @@ bool lb_oracle_ask(lb_oracle *oracle, const lb_value *in, lb_answer *answer, lb_
         classify(oracle);
     oracle->answer.mark = mark;
     *answer = oracle->answer;
-    return true;
-}
-
-/* (|end| - |want|) / unit; a negative one stays negative however small it is. */
-static double offset_of(lb_oracle *oracle, mpfr_srcptr end, mpfr_rnd_t direction) {
-    const lb_type_info *type = &lb_types[oracle->params.to];
-    MPFR_DECL_INIT(want, 64);
-    MPFR_DECL_INIT(offset, 64);
-    lb_set_extended(want, type, oracle->answer.want.part[0]);
-    mpfr_sub(offset, mpfr_signbit(want) ? want : end, mpfr_signbit(want) ? end : want, direction);
-    mpfr_div_2si(offset, offset, lb_unit_exponent(type, &oracle->z[0]), direction);
-    return mpfr_get_d(offset, direction);
-}
-
-bool lb_oracle_record(lb_oracle *oracle, const lb_value *in, lb_truth *truth, size_t index,
-                      lb_error *error) {
-    lb_answer answer;
-    if (!lb_oracle_ask(oracle, in, &answer, error))
-        return false;
-    lb_store(oracle->params.to, truth->want, index, answer.want);
-    truth->mark[index] = (uint8_t)answer.mark;
-    if (oracle->reference->rule)
-        return true;
-    truth->offset[index] = answer.finite ? 0 : NAN;
-    truth->radius[index] = 0;
-    if (!answer.beyond[0]) {
-        double low = offset_of(oracle, lb_near_end(&oracle->z[0]), MPFR_RNDD);
-        truth->offset[index] = low;
-        truth->radius[index] = offset_of(oracle, lb_far_end(&oracle->z[0]), MPFR_RNDU) - low;
-    }
     return true;
 }
 

@@ -13,8 +13,12 @@
 
 typedef struct lb_reference lb_reference;
 
-extern const lb_reference lb_ref_asin, lb_ref_ndtri, lb_ref_cast, lb_ref_round, lb_ref_div_float,
-    lb_ref_div_integer, lb_ref_div_complex;
+extern const lb_reference lb_ref_cast, lb_ref_round, lb_ref_div_float, lb_ref_div_integer,
+    lb_ref_div_complex;
+extern const lb_reference lb_ref_exp, lb_ref_exp2, lb_ref_expm1, lb_ref_log, lb_ref_log2,
+    lb_ref_log10, lb_ref_log1p, lb_ref_sqrt, lb_ref_rsqrt, lb_ref_cbrt, lb_ref_sin, lb_ref_cos,
+    lb_ref_tan, lb_ref_asin, lb_ref_acos, lb_ref_atan, lb_ref_sinh, lb_ref_cosh, lb_ref_tanh,
+    lb_ref_erf, lb_ref_erfc, lb_ref_erfinv, lb_ref_ndtri;
 
 /* A null reference stands for a rule whose answers the caller knows: see lb_oracle_assume. */
 bool lb_is_rule(const lb_reference *reference);
@@ -50,6 +54,12 @@ typedef struct {
 
 #define LB_REL_FLOOR 1e-7L
 
+/* A smaller |y - z| counts as 0: no precision would find the digits of 1 - tanh(1e30). The floor
+ * is below x^3 / 6 for the least x, so that the error of x as sin(x) always counts. */
+static inline long double lb_least_error(lb_type type) {
+    return lb_types[type].part == LB_F64 ? 1e-1000L : 1e-150L;
+}
+
 typedef struct lb_oracle lb_oracle;
 
 lb_oracle *lb_oracle_new(const lb_reference *reference, const lb_params *params);
@@ -76,7 +86,17 @@ typedef struct {
     double offset[LB_BLOCK], radius[LB_BLOCK];
     uint8_t mark[LB_BLOCK];
     lb_bit_range range; /* of the first inputs; the caller sets it */
+    bool level; /* all the answers are the same, and a right result has error 0. A screen may set it
+                 */
 } lb_truth;
+
+/* Whether f32 results are finite, and strictly between the same two powers of two. Then any z that
+ * rounds to one of them has the same unit. */
+static inline bool lb_inside_one_binade(const void *want, size_t count) {
+    lb_bit_range wants = lb_array_range(LB_F32, want, count);
+    return (wants.least - 1) >> 23 == wants.most >> 23 &&
+           lb_is_finite(&lb_types[LB_F32], wants.most);
+}
 
 /* Writes the oracle's answer to one input into a block. */
 bool lb_oracle_record(lb_oracle *oracle, const lb_value *in, lb_truth *truth, size_t index,

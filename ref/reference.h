@@ -11,7 +11,8 @@
 #include "ref/oracle.h"
 
 /* Either both ends are the number itself (NaN and infinities too), or it lies strictly between
- * them. The ends come with the precision that is asked for, and should be good to 32 bits less. */
+ * them. The ends come with the precision that is asked for, and should be good to 32 bits less.
+ * Past MPFR's own range, the end further out is an infinity or the one further in is a zero. */
 typedef struct {
     mpfr_t low, high;
 } lb_enclosure;
@@ -19,6 +20,10 @@ typedef struct {
 typedef struct lb_cell lb_cell;
 
 enum { LB_MAX_TERMS = 14 };
+
+typedef int lb_mpfr_function(mpfr_ptr z, mpfr_srcptr x, mpfr_rnd_t direction);
+
+typedef enum { LB_NOT_PERIODIC, LB_SINE, LB_COSINE, LB_TANGENT } lb_wave;
 
 struct lb_oracle {
     const lb_reference *reference;
@@ -36,6 +41,7 @@ struct lb_reference {
     /* Encloses each part of the real or complex number that the op rounds: sets oracle->z from
      * oracle->x. False if that could not be proved. */
     bool (*enclose)(lb_oracle *oracle);
+    lb_mpfr_function *value; /* for the `enclose` of functions.c */
     /* For an op that a rule defines: the result for that number. Otherwise it is the nearest. */
     uint64_t (*rule)(const lb_params *params, mpfr_ptr z, lb_mark *mark);
     bool rational; /* so an error can fall exactly on a decimal boundary */
@@ -43,9 +49,11 @@ struct lb_reference {
     bool (*screen_serves)(const lb_params *params, uint64_t count);
     void (*screen)(lb_oracle *oracle, const void *const *in, size_t count, lb_truth *truth);
 
-    /* For the Taylor screen. c[k] encloses the kth derivative over k!, for every point of x. */
-    void (*series)(mpfi_t *c, int count, mpfi_srcptr x);
+    /* For the Taylor screen. c[k] encloses the kth derivative over k!, for every point of x
+     * and every k < LB_MAX_TERMS. */
+    void (*series)(mpfi_t *c, mpfi_srcptr x);
     float domain[2]; /* outside it, the result is NaN */
+    lb_wave wave;    /* if there is one, the series serves only |x| < 1 */
 };
 
 /* A rational z that this precision leaves undecided is exactly on the boundary: the numerators and
@@ -54,6 +62,15 @@ enum { LB_FIRST_PRECISION = 128, LB_LAST_PRECISION = 32768 };
 
 /* Doubles the precision of oracle->z. */
 bool lb_oracle_refine(lb_oracle *oracle, lb_error *error);
+
+/* As in lb_truth. `level`: z is finite, and a right result has error 0. */
+typedef struct {
+    double offset, radius;
+    bool level;
+} lb_location;
+
+/* Where the z that the oracle was last asked about lies beside `want`. Not for rules. */
+bool lb_oracle_locate(lb_oracle *oracle, lb_location *place, lb_error *error);
 
 static inline bool lb_is_point(const lb_enclosure *z) {
     return mpfr_nan_p(z->low) || mpfr_equal_p(z->low, z->high);

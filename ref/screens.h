@@ -15,6 +15,11 @@ lb_screen_function lb_taylor_screen, lb_cast_screen, lb_round_screen, lb_div_flo
     lb_div_integer_screen;
 lb_serves_function lb_taylor_serves, lb_cast_serves;
 
+/* The fields of a reference that make it a function with the Taylor screen. */
+#define LB_TAYLOR_SCREENED(its_series)                                                             \
+    .inputs = 1, .screen_serves = lb_taylor_serves, .screen = lb_taylor_screen,                    \
+    .series = (its_series)
+
 void lb_cells_free(lb_cell *cells);
 
 /* Rounds doubles into a type of up to 32 bits, or a 64-bit integer, as the cast with these

@@ -19,4 +19,8 @@ typedef struct {
  * domain. False if no polynomial is good enough for all of them. */
 bool lb_model_build(const lb_reference *reference, uint32_t first, uint32_t count, lb_model *model);
 
+/* Whether the function keeps its sign and its direction over such inputs, so that all its values
+ * lie between those at the two ends. */
+bool lb_model_is_monotonic(const lb_reference *reference, uint32_t first, uint32_t count);
+
 #endif

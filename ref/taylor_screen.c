@@ -1,22 +1,34 @@
 /* The screen for smooth functions in f32.
  *
- * The inputs are cut into cells, eight to a binade. A cell gets a model (taylor_model.c) when an
- * input first falls in it; one that has none is halved, down to a few inputs that go to MPFR.
- * A model depends on its cell alone, so no result depends on the order of the work. */
+ * The inputs are cut into cells, eight to a binade. A cell is examined when an input first falls in
+ * it. It is level if one answer serves all its inputs: NaN, an overflow, or a result whose error
+ * counts as 0. Otherwise it gets a model (taylor_model.c, wave_model.c). One that has none is
+ * halved, down to a few inputs that go to MPFR. What a cell gets depends on the cell alone, so no
+ * result depends on the order of the work. */
 #include <stdlib.h>
 
 #include "ref/screens.h"
 #include "ref/taylor_model.h"
+#include "ref/wave_model.h"
 
 enum { ROOT_BITS = 20, ROOT_COUNT = 1 << (32 - ROOT_BITS), LEAST_BITS = 3 };
 
 /* With fewer inputs, asking MPFR about each costs less than building the cells. */
 enum { LEAST_INPUTS = 1 << 14 };
 
+typedef struct {
+    uint32_t want;
+    lb_location place;
+} answer;
+
 struct lb_cell {
-    enum { UNSEEN, MODELLED, HALVED, ALL_NAN, FOR_MPFR } kind;
+    enum { UNSEEN, LEVEL, MODELLED, WAVE, HALVED, FOR_MPFR } kind;
     lb_cell *halves;
-    lb_model model;
+    union {
+        answer level;
+        lb_model model;
+        lb_wave_model wave;
+    };
 };
 
 bool lb_taylor_serves(const lb_params *params, uint64_t count) {
@@ -34,28 +46,57 @@ void lb_cells_free(lb_cell *cells) {
     free_cells(cells, ROOT_COUNT);
 }
 
+/* Building a cell is not one of the oracle's calls: their count must not depend on the worker. */
+static bool is_level_at(lb_oracle *oracle, uint32_t x, answer *out) {
+    lb_answer found = {0};
+    lb_error ignored; /* it comes back when the oracle is asked about x as an input */
+    bool level = lb_oracle_ask(oracle, &(lb_value){{x, 0}}, &found, &ignored) &&
+                 lb_oracle_locate(oracle, &out->place, &ignored) && out->place.level;
+    oracle->calls--;
+    out->want = (uint32_t)found.want.part[0];
+    return level;
+}
+
+/* What holds at both ends holds between them, if the function is monotonic. */
+static bool is_level(lb_oracle *oracle, uint32_t first, uint32_t count, answer *out) {
+    answer last;
+    if (!is_level_at(oracle, first, out) || !is_level_at(oracle, first + count - 1, &last) ||
+        out->want != last.want || (out->place.offset < 0) != (last.place.offset < 0))
+        return false;
+    out->place.radius =
+        fmax(out->place.radius, fabs(out->place.offset - last.place.offset) + last.place.radius);
+    return lb_model_is_monotonic(oracle->reference, first, count);
+}
+
 /* If memory runs out, the cell goes to MPFR: slower, and as right. */
-static void examine(const lb_reference *reference, lb_cell *cell, uint32_t first, int bits) {
+static void examine(lb_oracle *oracle, lb_cell *cell, uint32_t first, int bits) {
+    const lb_reference *reference = oracle->reference;
+    const lb_type_info *f32 = &lb_types[LB_F32];
     uint32_t count = (uint32_t)1 << bits;
-    long double a = lb_to_real(&lb_types[LB_F32], first);
-    long double b = lb_to_real(&lb_types[LB_F32], first + count - 1);
+    long double a = lb_to_real(f32, first), b = lb_to_real(f32, first + count - 1);
     long double low = reference->domain[0], high = reference->domain[1];
-    if (isnan(a) || (a < low && !(b >= low)) || (a > high && !(b <= high)))
-        cell->kind = ALL_NAN;
-    else if (a > low && b > low && a < high && b < high &&
-             lb_model_build(reference, first, count, &cell->model))
+    bool inside = a > low && b > low && a < high && b < high;
+    if (isnan(a) || (a < low && !(b >= low)) || (a > high && !(b <= high))) {
+        cell->kind = LEVEL;
+        cell->level = (answer){.want = (uint32_t)lb_quiet_nan(f32), .place.offset = NAN};
+    } else if (inside && reference->wave && fabsl(a) >= 1) {
+        cell->kind = WAVE;
+        lb_wave_build(reference->wave, first, &cell->wave);
+    } else if (inside && is_level(oracle, first, count, &cell->level)) {
+        cell->kind = LEVEL;
+    } else if (inside && lb_model_build(reference, first, count, &cell->model)) {
         cell->kind = MODELLED;
-    else if (bits > LEAST_BITS && (cell->halves = calloc(2, sizeof *cell)))
-        cell->kind = HALVED;
-    else
-        cell->kind = FOR_MPFR;
+    } else {
+        cell->halves = bits > LEAST_BITS ? calloc(2, sizeof *cell) : NULL;
+        cell->kind = cell->halves ? HALVED : FOR_MPFR;
+    }
 }
 
 static const lb_cell *cell_of(lb_oracle *oracle, uint32_t x) {
     lb_cell *cell = &oracle->cells[x >> ROOT_BITS];
     for (int bits = ROOT_BITS;; bits--) {
         if (cell->kind == UNSEEN)
-            examine(oracle->reference, cell, x >> bits << bits, bits);
+            examine(oracle, cell, x >> bits << bits, bits);
         if (cell->kind != HALVED)
             return cell;
         cell = &cell->halves[x >> (bits - 1) & 1];
@@ -76,73 +117,100 @@ LB_INLINE void evaluate(const lb_model *restrict model, int degree, const uint32
     }
 }
 
+LB_INLINE void evaluate_model(const lb_model *model, const uint32_t *x, size_t count, float *want,
+                              double *offset) {
+    _Static_assert(LB_DEGREE_STEP == 3 && LB_MAX_DEGREE == 12, "one loop for each degree");
+    if (model->degree == 3)
+        evaluate(model, 3, x, count, want, offset);
+    else if (model->degree == 6)
+        evaluate(model, 6, x, count, want, offset);
+    else if (model->degree == 9)
+        evaluate(model, 9, x, count, want, offset);
+    else
+        evaluate(model, 12, x, count, want, offset);
+}
+
 #define NEARLY_HALF (0.5 - 0x1p-50)
 
-/* A proposal is `want` if all of the enclosure is within half a unit of it, and on one side of it
- * where that decides the unit or the sign. */
-LB_INLINE void prove(double radius, lb_truth *truth, size_t i) {
-    double nearest = ((const float *)truth->want)[i], size = fabs(nearest);
-    double excess = truth->offset[i] * copysign(1, nearest);
-    double scale = lb_units_per_one(size, excess < 0, 0x1p-126, 0x1p23);
-    truth->offset[i] = excess * scale;
-    truth->radius[i] = radius * scale;
-    bool rounds = fabs(truth->offset[i]) + truth->radius[i] < NEARLY_HALF;
-    bool sided = size != lb_binade(size) || fabs(excess) > 2 * radius;
-    truth->mark[i] = rounds && sided ? LB_PLAIN : LB_IN_DOUBT;
+/* A model's radius is the sum of these. */
+typedef struct {
+    double absolute, ulps;
+} bound;
+
+/* A proposal is `want` if all of the enclosure is within half a unit of it, and on one side of it.
+ * The side decides the unit or the sign, and a z that is exactly `want` must have no error. */
+LB_INLINE bool is_proved(double offset, double radius) {
+    return (fabs(offset) + radius < NEARLY_HALF) & (fabs(offset) > 2 * radius);
+}
+
+/* Turns z - want into the truth's offset and radius. Returns whether all are proved. */
+LB_INLINE bool prove(bound radius, size_t first, size_t count, lb_truth *restrict truth) {
+    uint64_t proved = 0;
+    for (size_t i = first; i < first + count; i++) {
+        double nearest = ((const float *)truth->want)[i];
+        double excess = truth->offset[i] * copysign(1, nearest);
+        double scale = lb_units_per_one(fabs(nearest), excess < 0, 0x1p-126, 0x1p23);
+        truth->offset[i] = excess * scale;
+        truth->radius[i] = radius.absolute * scale + radius.ulps;
+        proved += is_proved(truth->offset[i], truth->radius[i]);
+    }
+    return proved == count;
 }
 
 /* The same for a whole block whose proposals lie inside one binade, so that they share a unit. */
-LB_INLINE bool prove_in_one_binade(double radius, lb_truth *restrict truth, size_t count) {
-    lb_bit_range wants = lb_array_range(LB_F32, truth->want, count);
+LB_INLINE bool prove_in_one_binade(bound radius, size_t count, lb_truth *restrict truth) {
     double first = ((const float *)truth->want)[0];
-    if ((wants.least - 1) >> 23 != wants.most >> 23 || !isfinite(first))
-        return false;
     double scale = lb_units_per_one(fabs(first), false, 0x1p-126, 0x1p23);
-    double signed_scale = copysign(scale, first), limit = NEARLY_HALF - radius * scale;
-    uint64_t doubt = 0;
+    double signed_scale = copysign(scale, first), ulps = radius.absolute * scale + radius.ulps;
+    uint64_t proved = 0;
     for (size_t i = 0; i < count; i++) {
         truth->offset[i] *= signed_scale;
-        truth->radius[i] = radius * scale;
-        doubt |= lb_bits_of(limit - fabs(truth->offset[i]));
+        truth->radius[i] = ulps;
+        proved += is_proved(truth->offset[i], ulps);
     }
-    memset(truth->mark, LB_PLAIN, count);
-    for (size_t i = 0; doubt >> 63 && i < count; i++)
-        truth->mark[i] = fabs(truth->offset[i]) < limit ? LB_PLAIN : LB_IN_DOUBT;
-    return true;
+    return proved == count;
 }
 
 LB_INLINE void screen_cell(const lb_cell *cell, const uint32_t *x, size_t first, size_t count,
                            lb_truth *truth) {
     float *want = (float *)truth->want + first;
-    if (cell->kind != MODELLED) {
-        memset(truth->mark + first, cell->kind == ALL_NAN ? LB_PLAIN : LB_IN_DOUBT, count);
-        for (size_t i = 0; i < count; i++)
-            want[i] = NAN;
+    memset(truth->mark + first, cell->kind == FOR_MPFR ? LB_IN_DOUBT : LB_PLAIN, count);
+    if (cell->kind == FOR_MPFR)
+        return;
+    if (cell->kind == LEVEL) {
+        const answer level = cell->level;
+        for (size_t i = first; i < first + count; i++) {
+            lb_store_bits(truth->want, sizeof level.want, i, level.want);
+            truth->offset[i] = level.place.offset;
+            truth->radius[i] = level.place.radius;
+        }
         return;
     }
-    _Static_assert(LB_DEGREE_STEP == 3 && LB_MAX_DEGREE == 12, "one loop for each degree");
-    const lb_model *model = &cell->model;
-    if (model->degree == 3)
-        evaluate(model, 3, x + first, count, want, truth->offset + first);
-    else if (model->degree == 6)
-        evaluate(model, 6, x + first, count, want, truth->offset + first);
-    else if (model->degree == 9)
-        evaluate(model, 9, x + first, count, want, truth->offset + first);
-    else
-        evaluate(model, 12, x + first, count, want, truth->offset + first);
-    if (count == 1 || !prove_in_one_binade(model->radius, truth, count))
-        for (size_t i = first; i < first + count; i++)
-            prove(model->radius, truth, i);
+    bound radius = {0};
+    if (cell->kind == WAVE) {
+        lb_wave_evaluate(&cell->wave, x + first, count, want, truth->offset + first);
+        radius.ulps = cell->wave.radius;
+    } else {
+        evaluate_model(&cell->model, x + first, count, want, truth->offset + first);
+        radius.absolute = cell->model.radius;
+    }
+    bool proved = count > 1 && lb_inside_one_binade(want, count)
+                      ? prove_in_one_binade(radius, count, truth)
+                      : prove(radius, first, count, truth);
+    for (size_t i = first; !proved && i < first + count; i++)
+        truth->mark[i] = is_proved(truth->offset[i], truth->radius[i]) ? LB_PLAIN : LB_IN_DOUBT;
 }
 
 LB_VECTORIZED static void screen(lb_oracle *oracle, const uint32_t *x, size_t count,
                                  lb_truth *truth) {
     const lb_cell *cell = cell_of(oracle, (uint32_t)truth->range.least);
-    if (cell == cell_of(oracle, (uint32_t)truth->range.most))
+    if (cell == cell_of(oracle, (uint32_t)truth->range.most)) {
         screen_cell(cell, x, 0, count, truth);
-    else
+        truth->level = cell->kind == LEVEL;
+    } else {
         for (size_t i = 0; i < count; i++)
             screen_cell(cell_of(oracle, x[i]), x, i, 1, truth);
+    }
 }
 
 void lb_taylor_screen(lb_oracle *oracle, const void *const *in, size_t count, lb_truth *truth) {

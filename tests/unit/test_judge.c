@@ -116,8 +116,8 @@ TEST(h100_dumps_have_their_known_figures) {
 }
 
 /* Too small an error to change a rounding, but far outside the radius that the screen claims. */
-static void slightly_wrong_series(mpfi_t *c, int count, mpfi_srcptr x) {
-    lb_ref_asin.series(c, count, x);
+static void slightly_wrong_series(mpfi_t *c, mpfi_srcptr x) {
+    lb_ref_asin.series(c, x);
     mpfi_mul_d(c[0], c[0], 1 + 0x1p-44);
 }
 

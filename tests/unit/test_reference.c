@@ -41,6 +41,34 @@ TEST(functions) {
     check_unary("functions.csv", 528);
 }
 
+/* The error of a neighbour of `want` shows where z lies, and which unit it has. */
+static void check_error(const lb_table *t, size_t row) {
+    lb_type type = type_in(t, row, "type");
+    lb_params params = {.type = type, .to = type};
+    const lb_reference *reference = lb_op_reference(op_named(lb_table_cell(t, row, "op")), type);
+    lb_oracle *oracle = lb_oracle_new(reference, &params);
+    lb_value in = lb_real(number_in(t, row, "input")), other = lb_real(number_in(t, row, "other"));
+    lb_answer answer;
+    lb_distance distance;
+    SUCCEEDS(lb_oracle_ask(oracle, &in, &answer, &error) &&
+             lb_oracle_measure(oracle, other, NULL, &distance, &error));
+    const char *ulps = lb_table_cell(t, row, "ulps");
+    if (strcmp(lb_format_ulps(distance.ulps).text, ulps) != 0)
+        fail_msg("line %zu: got %s ULP, want %s", row + 2, lb_format_ulps(distance.ulps).text,
+                 ulps);
+    lb_oracle_free(oracle);
+}
+
+TEST(catalogue) {
+    enum { ROWS = 2694 };
+    check_unary("catalogue.csv", ROWS);
+    lb_table t = vectors("catalogue.csv", "type", ROWS);
+    for (size_t row = 0; row < t.rows; row++)
+        if (*lb_table_cell(&t, row, "ulps"))
+            check_error(&t, row);
+    lb_table_free(&t);
+}
+
 TEST(rounding) {
     check_unary("round.csv", 590);
 }
@@ -111,6 +139,7 @@ TEST(layouts_of_the_reference_and_the_kernel) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(functions),
+                                       cmocka_unit_test(catalogue),
                                        cmocka_unit_test(rounding),
                                        cmocka_unit_test(casts),
                                        cmocka_unit_test(real_division),

@@ -1,6 +1,7 @@
 /* lastbit list: the cases of some suites, or the op table. */
 #include "core/names.h"
 #include "core/simd/isa.h"
+#include "engine/screened.h"
 #include "reports/console.h"
 #include "tools/lastbit/commands.h"
 
@@ -18,7 +19,10 @@ static void list_ops(void) {
         for (int family = 0; family < LB_FAMILY_COUNT; family++)
             if (lb_op_has_family(op, (lb_family)family))
                 printf(" %s", lb_family_names[family]);
-        printf(", for %s\n", lb_type_names(op->builtin_types).text);
+        if (op->families)
+            printf(", for %s\n", lb_type_names(op->builtin_types).text);
+        else
+            puts(" outside ones only");
         if (op->fields & LB_CAST_FIELDS)
             list_names("        modes:    ", lb_mode_names);
         if (op->fields & LB_LAYOUT_FIELDS)
@@ -55,7 +59,7 @@ bool lb_command_list(const lb_options *options, lb_plan *plan, int *status, lb_e
             putchar(' ');
             lb_print_text(stdout, c->rows[k].kernel.label);
         }
-        putchar('\n');
+        puts(lb_case_is_slow(c) ? "  (slow: MPFR judges each input)" : "");
         total += c->count;
     }
     printf("%zu cases, %s inputs\n", plan->count, lb_format_count(total).text);
