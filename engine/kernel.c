@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fenv.h>
+#include <link.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -78,7 +79,8 @@ static bool same_text(const char *a, const char *b) {
 }
 
 static bool same_kernel(const lb_kernel *a, const lb_kernel *b) {
-    if (a->kind != b->kind || !same_text(a->library, b->library) || !same_text(a->name, b->name))
+    if (a->kind != b->kind || a->optional != b->optional || !same_text(a->library, b->library) ||
+        !same_text(a->name, b->name))
         return false;
     for (size_t i = 0;; i++) {
         const char *x = a->options ? a->options[i] : NULL, *y = b->options ? b->options[i] : NULL;
@@ -109,6 +111,15 @@ static bool find_plugin(loaded *it, lb_error *error) {
     return true;
 }
 
+/* dlsym also searches the libraries that this one needs, so it would offer the system's expf for
+ * a library that has none. */
+static bool is_its_own(void *library, const void *function) {
+    struct link_map *own;
+    Dl_info found;
+    return function && dlinfo(library, RTLD_DI_LINKMAP, &own) == 0 && dladdr(function, &found) &&
+           strcmp(found.dli_fname, own->l_name) == 0;
+}
+
 static bool open_library(loaded *it, lb_error *error) {
     const lb_kernel *kernel = it->kernel;
     const char *symbol = kernel->kind == LB_PLUGIN ? "lastbit_plugin" : kernel->name;
@@ -116,6 +127,12 @@ static bool open_library(loaded *it, lb_error *error) {
     if (!library)
         return lb_fail(error, "cannot load %s", dlerror());
     it->function = dlsym(library, symbol);
+    if (kernel->optional && !is_its_own(library, it->function)) {
+        it->setup.status = LB_PLUGIN_UNSUPPORTED;
+        lb_append(it->setup.message, sizeof it->setup.message, "the library has no \"%.200s\"",
+                  symbol);
+        return true;
+    }
     if (!it->function)
         return lb_fail(error, "%s has no symbol \"%s\"", kernel->library, symbol);
     if (kernel->kind != LB_PLUGIN)
@@ -193,10 +210,10 @@ bool lb_kernel_call(const lb_kernel *kernel, const lb_call *call, lb_path *scrat
     const loaded *it = load(kernel, error);
     if (!it)
         return false;
-    if (!it->plugin)
-        lb_symbol_call(it->function, kernel->abi, call, reply);
-    else if (it->setup.status != LB_PLUGIN_OK)
+    if (it->setup.status != LB_PLUGIN_OK)
         *reply = it->setup;
+    else if (!it->plugin)
+        lb_symbol_call(it->function, kernel->abi, call, reply);
     else
         reply->status = call_plugin(it, call, reply->message);
     reply->message[sizeof reply->message - 1] = '\0';

@@ -26,6 +26,7 @@ typedef struct {
     const char *library; /* or a dump's file */
     const char *name;    /* a symbol, a plugin or a CSV column; only a symbol's cannot be null */
     lb_abi abi;
+    bool optional;              /* a symbol that the library may lack: its rows are then skipped */
     const char *const *options; /* of a plugin: "key=value", ending with a null; may be null */
     const char *const *words;   /* of a command, ending with a null */
     const char *folder;

@@ -77,12 +77,14 @@ static int push_kernel(lua_State *L, int table, lb_kernel kernel) {
 
 int lb_lua_symbol(lua_State *L) {
     lb_enter(L, "lb.symbol");
-    int table = split_arguments(L, 2, 3, NULL);
+    int table = split_arguments(L, 2, 3, "optional"), at;
     lb_kernel kernel = {.kind = LB_SYMBOL,
                         .library = library_path(L, lb_to_text(L, 1, "the library"))};
     kernel.label = kernel.name = lb_to_text(L, 2, "the name");
     if (table > 3 && !lua_isnil(L, 3))
         kernel.abi = (lb_abi)lb_to_choice(L, 3, "abi", lb_abi_names);
+    if ((at = lb_field(L, table, "optional")))
+        kernel.optional = lb_to_flag(L, at, "optional");
     return push_kernel(L, table, kernel);
 }
 
