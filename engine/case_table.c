@@ -207,6 +207,22 @@ static bool is_false(const lb_literal *x) {
     return lb_literal_is(x, "false") || lb_literal_is(x, "0");
 }
 
+/* Some attributes make another function of an op, as `scale` does of exp. Says so in `why`. */
+static void check_attributes(const lb_literal *attributes, lb_error *why) {
+    static const struct {
+        const char *name;
+        double neutral;
+    } known[] = {{"decimals", 0}, {"base", -1}, {"scale", 1}, {"shift", 0}};
+    for (size_t i = 0; i < LB_COUNT(known); i++) {
+        const lb_literal *value = lb_literal_get(attributes, known[i].name);
+        char *end = NULL;
+        if (value && !lb_literal_is(value, "None") &&
+            !(value->text && strtod(value->text, &end) == known[i].neutral && end > value->text &&
+              !*end))
+            lb_error_set(why, "%s is not %g", known[i].name, known[i].neutral);
+    }
+}
+
 /* Leaves `why` empty if the row can be judged. */
 static bool identify(reading *r, lb_case *c, lb_error *why) {
     lb_literal enabled, op, types, outputs = {0}, attributes = {0};
@@ -219,7 +235,6 @@ static bool identify(reading *r, lb_case *c, lb_error *why) {
                      *rounding = lb_literal_get(&attributes, "rounding_mode");
     lb_type to;
     const lb_literal *first = types.text ? &types : types.items;
-    const lb_literal *decimals = lb_literal_get(&attributes, "decimals");
     if (!op.text || !first || !first->text)
         return lb_fail(r->error, "op_name and input_dtypes must each hold a name");
     if (enabled.text && !is_false(&enabled) && !lb_literal_is(&enabled, "true") &&
@@ -248,9 +263,8 @@ static bool identify(reading *r, lb_case *c, lb_error *why) {
         lb_error_set(why, "the output's type is not the inputs'");
     else if (rounding && !lb_literal_is(rounding, "None"))
         lb_error_set(why, "%s has no rounding_mode", c->op->name);
-    else if (decimals && !lb_literal_is(decimals, "0") && !lb_literal_is(decimals, "0.0") &&
-             !lb_literal_is(decimals, "None"))
-        lb_error_set(why, "decimals is not 0");
+    else
+        check_attributes(&attributes, why);
     return true;
 }
 

@@ -122,8 +122,7 @@ bool lb_builtin_accepts(const lb_op *op, lb_family family, const lb_params *para
                         const lb_placement *placement, lb_error *error) {
     if (!op->families)
         return lb_fail(error,
-                       "%s has no built-in kernel; name your own with lb.symbol, lb.plugin, "
-                       "lb.command or lb.dump",
+                       "%s has no built-in kernel; name your own, such as an lb.symbol or a plugin",
                        op->name);
     if (!lb_op_has_family(op, family))
         return lb_fail(error, "there is no \"%s\" kernel for %s", lb_family_names[family],
