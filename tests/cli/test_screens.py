@@ -8,9 +8,10 @@ MEANS = {"mean_ulp": Decimal("1e-5"), "mean_rel": 0, "rmse": 0}
 
 
 class Screens(Case):
-    def test_both_oracles_agree(self):
+    def compare(self, suite):
+        """Returns each row's name, and its MPFR calls under each oracle."""
         for oracle in ("auto", "mpfr"):
-            self.lastbit("run", Path(__file__).with_name("screens.lua"), "-D",
+            self.lastbit("run", Path(__file__).with_name(suite), "-D",
                          f"kernels={BUILD}/tests/libkernels.so", "--oracle",
                          oracle, "--out", oracle, "--no-charts", status=1)
         for name in RESULT_FILES:
@@ -24,8 +25,18 @@ class Screens(Case):
                                          theirs)
                     del theirs[column]
                 self.assertEqual(ours, theirs)
-        # The comparison means something only if the screens did the work.
-        for ours, theirs in zip(self.table("timing.csv", "auto"),
-                                self.table("timing.csv", "mpfr")):
-            self.assertLess(2 * int(ours["mpfr_calls"]),
-                            int(theirs["mpfr_calls"]), ours)
+        return [(ours["case"], int(ours["mpfr_calls"]),
+                 int(theirs["mpfr_calls"]))
+                for ours, theirs in zip(self.table("timing.csv", "auto"),
+                                        self.table("timing.csv", "mpfr"))]
+
+    # A comparison means something only if the screens did the work.
+
+    def test_both_oracles_agree(self):
+        for case, ours, theirs in self.compare("screens.lua"):
+            self.assertLess(2 * ours, theirs, case)
+
+    def test_both_oracles_agree_on_the_catalogue(self):
+        for case, ours, theirs in self.compare("catalogue.lua"):
+            if not case.startswith("unscreened/"):
+                self.assertLess(10 * ours, theirs, case)

@@ -1,5 +1,6 @@
 """Sweeps of all 2^32 inputs."""
 import platform
+import struct
 import unittest
 
 from support import Case, has_avx2
@@ -8,14 +9,20 @@ GLIBC = platform.libc_ver()[1]
 
 
 class Sweeps(Case):
-    @unittest.skipUnless(
-        platform.machine() == "x86_64" and "2.35" <= GLIBC <= "2.39",
-        "the published figures are for another libm")
-    def test_glibc_asinf_has_its_published_figures(self):
-        row = self.row('op = "asin", type = "f32", inputs = gen.all(), '
-                       'kernel = lb.symbol("libm.so.6", "asinf"), max_ulp = 1')
-        self.check(row, inputs=2**32, max_ulp="0.897694", misrounded=4581700,
-                   worst_input="0x3f0063e6", special=0)
+    # With AVX2 comes FMA, which glibc's expf and logf use where they find it.
+    @unittest.skipUnless("2.35" <= GLIBC <= "2.39" and has_avx2(),
+                         "the published figures are for another libm")
+    def test_glibc_has_its_published_figures(self):
+        for op, max_ulp, at, misrounded in [
+                ("asin", "0.897694", "0x1.00c7ccp-1", 4581700),
+                ("exp", "0.501637", "-0x1.ce651ep-8", 170648),
+                ("log", "0.817664", "0x1.060106p+0", 416908)]:
+            row = self.row(f'op = "{op}", type = "f32", inputs = gen.all(), '
+                           f'kernel = lb.symbol("libm.so.6", "{op}f"), '
+                           'max_ulp = 1')
+            bits = struct.pack(">f", float.fromhex(at)).hex()
+            self.check(row, inputs=2**32, max_ulp=max_ulp, special=0,
+                       misrounded=misrounded, worst_input="0x" + bits)
 
     @unittest.skipUnless(has_avx2(), "needs AVX2")
     def test_sleef_asinf_has_its_known_error(self):

@@ -1,5 +1,7 @@
 #include "tests/plugins/right.h"
 
+#include <math.h>
+
 #include "core/names.h"
 #include "core/params.h"
 
@@ -8,6 +10,63 @@ lb_tensor tensor_of(const lb_plugin_tensor *tensor) {
     while (!is(lb_types[type].name, tensor->type))
         type++;
     return (lb_tensor){tensor->data, (lb_type)type, (int)tensor->rank, tensor->shape};
+}
+
+static float rsqrt_by_libm(float x) {
+    return (float)(1 / sqrt((double)x));
+}
+
+/* Two terms of the series near 0, and Newton's method on ln erfc elsewhere. */
+static float erfinv_by_libm(float x) {
+    double size = fabsf(x), slope = M_2_SQRTPI;
+    if (!(size < 1))
+        return size == 1 ? x * INFINITY : NAN;
+    if (size < 0x1p-7)
+        return (float)(x / slope * (1 + M_PI / 12 * size * size));
+    double u = size < 0.7 ? size / slope : sqrt(-log(1 - size)), step = u;
+    while (fabs(step) > 0x1p-14 * u) {
+        step = log(erfc(u) / (1 - size)) * erfc(u) * exp(u * u) / slope;
+        u += step;
+    }
+    return (float)copysign(u, x);
+}
+
+int run_libm(const lb_plugin_call *call) {
+#define LIBM(name)                                                                                 \
+    { #name, name##f }
+    static const struct {
+        const char *op;
+        float (*function)(float);
+    } table[] = {LIBM(exp),
+                 LIBM(exp2),
+                 LIBM(expm1),
+                 LIBM(log),
+                 LIBM(log2),
+                 LIBM(log10),
+                 LIBM(log1p),
+                 LIBM(sqrt),
+                 LIBM(cbrt),
+                 LIBM(sin),
+                 LIBM(cos),
+                 LIBM(tan),
+                 LIBM(asin),
+                 LIBM(acos),
+                 LIBM(atan),
+                 LIBM(sinh),
+                 LIBM(cosh),
+                 LIBM(tanh),
+                 LIBM(erf),
+                 LIBM(erfc),
+                 {"rsqrt", rsqrt_by_libm},
+                 {"erfinv", erfinv_by_libm}};
+    for (size_t k = 0; k < LB_COUNT(table) && is(call->out.type, "f32"); k++) {
+        if (!is(call->op, table[k].op))
+            continue;
+        for (int64_t i = 0; i < call->count; i++)
+            ((float *)call->out.data)[i] = table[k].function(((const float *)call->in[0].data)[i]);
+        return LB_PLUGIN_OK;
+    }
+    return LB_PLUGIN_UNSUPPORTED;
 }
 
 int run_right(const lb_plugin_call *call) {
@@ -25,8 +84,10 @@ int run_right(const lb_plugin_call *call) {
         lb_tensor b = tensor_of(&call->in[1]);
         return lb_div(LB_TUNED, &out, &a, &b);
     }
-    if (!is(call->op, "layout"))
+    if (lb_name_index(call->op, lb_mode_names) >= 0) /* a rounding op is named for its mode */
         return lb_round(LB_TUNED, &out, &a, mode);
+    if (!is(call->op, "layout"))
+        return run_libm(call);
     const int64_t *matrix = call->unpack ? out.shape : a.shape;
     lb_layout layout;
     if (lb_layout_make(&layout, (lb_pattern)lb_name_index(call->pattern, lb_pattern_names), a.type,

@@ -23,4 +23,8 @@ static inline size_t size_of(const lb_plugin_tensor *tensor) {
     return lb_types[tensor_of(tensor).type].size;
 }
 
+/* The host's libm, in f32: nearly right, and so only a kernel. run_right uses it for the ops that
+ * have no built-in kernel. */
+int run_libm(const lb_plugin_call *call);
+
 #endif
