@@ -6,3 +6,4 @@ add_library(lb_engine STATIC checkpoint.c facts.c identity.c kernel_id.c merge.c
 target_link_libraries(lb_engine PUBLIC lb_core lb_io lb_ref lastbit_kernels PRIVATE ${CMAKE_DL_LIBS})
 target_sources(lb_engine PRIVATE judge_census.c judge_errors.c judge_limits.c)
 target_sources(lb_engine PRIVATE points.c)
+target_sources(lb_engine PRIVATE case_table_inputs.c)
