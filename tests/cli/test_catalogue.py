@@ -29,6 +29,11 @@ class Figures(Case):
             for column in ("max_abs", "rmse"):
                 self.assertEqual(float(row[column]), float(f"{want:.5e}"), row)
 
+    def test_much_smaller_errors_add_nothing_to_a_mean(self):
+        for type_, one in (("f32", 0x3f800000), ("f64", 0x3ff0000000000000)):
+            row = self.constant("tanh", type_, "40" + ", 100" * 999, one)
+            self.check(row, mean_rel=f"{2e-3 * math.exp(-80):.6g}")
+
     def test_the_side_of_a_limit_decides_the_unit_and_the_last_digit(self):
         # From the limit itself, each error would be a tie in its last digit:
         # 255.9921875, 255.9765625, 256.0234375 and 128.0078125.
