@@ -58,7 +58,7 @@ static bool check_row(const lb_case *c, size_t index, lb_error *error) {
     if (c->has_call && !lb_kernel_in_process(&row->kernel))
         return lb_fail(error,
                        "\"call\" is about buffers, which a command or a dump does not share");
-    if (may_refuse || row->skip ||
+    if (may_refuse || row->skip || lb_awaits_kernel(c, row) ||
         lb_kernel_accepts(&row->kernel, c->op, &c->params, &c->fields.placement, error))
         return true;
     /* Misalignment that comes from an overlap is refused for the overlap anyway. */

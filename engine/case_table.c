@@ -37,8 +37,8 @@ static bool read_terms(lb_table_row *r, lb_case *c) {
         lb_arena_print(&r->scratch, "%s", lb_table_cell(r->table, r->row, "absolute_precision"));
     if (!text)
         return lb_out_of_memory(r->error);
-    if (r->table->delimiter != ',' && !strpbrk(text, "([.") && strchr(text, ','))
-        *strchr(text, ',') = '.';
+    if (r->table->delimiter != ',')
+        lb_csv_tidy_number(text, r->table->delimiter, false);
     terms->has_tolerance = true;
     terms->tolerance.atol = 1e-8;
     return (lb_literal_parse(&r->scratch, text, &absolute, r->error) ||

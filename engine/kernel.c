@@ -136,7 +136,9 @@ static bool open_library(loaded *it, lb_error *error) {
     if (!it->function)
         return lb_fail(error, "%s has no symbol \"%s\"", kernel->library, symbol);
     if (kernel->kind != LB_PLUGIN)
-        return true;
+        return is_its_own(library, it->function) ||
+               lb_fail(error, "%s does not itself define \"%s\"; a library that it links does",
+                       kernel->library, symbol);
     if (!find_plugin(it, error))
         return lb_fail_in(error, "%s", kernel->library);
     lb_plugin_setup setup = {.size = sizeof setup,

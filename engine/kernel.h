@@ -16,6 +16,7 @@ extern const char *const lb_abi_names[]; /* ends with a null */
 
 enum { LB_MAX_BATCH = 1 << 22 }; /* and a command's default */
 
+/* A field that can change a result must go into the hash of kernel_id.c. */
 typedef struct {
     lb_kernel_kind kind;
     const char *label; /* the report's name for it */

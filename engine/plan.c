@@ -52,6 +52,14 @@ static bool replace_kernel(lb_plan *plan, lb_case *c, const lb_kernel *kernel, l
     return row->skip || lb_out_of_memory(error);
 }
 
+static bool check_kernels(const lb_case *c, lb_error *error) {
+    for (const lb_row *row = c->rows; row < c->rows + c->row_count; row++)
+        if (lb_awaits_kernel(c, row) &&
+            !lb_kernel_accepts(&row->kernel, c->op, &c->params, &c->fields.placement, error))
+            return lb_fail_in(error, "%s: case \"%s\"", c->where, c->name);
+    return true;
+}
+
 static bool matches(const lb_case *c, const char *filter) {
     return fnmatch(filter, c->name, 0) == 0 || strcmp(filter, c->name) == 0;
 }
@@ -85,6 +93,8 @@ bool lb_plan_select(lb_plan *plan, const lb_selection *selection, lb_error *erro
         if (!chosen || (c->nightly && !selection->nightly))
             continue;
         if (selection->kernel && !replace_kernel(plan, c, selection->kernel, error))
+            return false;
+        if (!selection->calls_none && !check_kernels(c, error))
             return false;
         bool approximates = !lb_is_rule(lb_op_reference(c->op, c->params.type));
         for (size_t k = 0; k < c->row_count && selection->has_max_ulp && approximates; k++) {

@@ -72,7 +72,13 @@ typedef struct {
     lb_case **cases;
     size_t count;
     uint64_t seed;
+    bool nightly; /* the run's level, which suites may read */
 } lb_plan;
+
+/* An op with no built-in kernel may leave the choice to --kernel, or to a device. */
+static inline bool lb_awaits_kernel(const lb_case *c, const lb_row *row) {
+    return row->kernel.kind == LB_BUILT_IN && !c->op->families && !row->skip;
+}
 
 /* Works out the call, and checks that the case makes sense. */
 bool lb_case_complete(lb_case *c, lb_error *error);
@@ -87,6 +93,7 @@ typedef struct {
     const char **filters;
     size_t filter_count;
     const lb_kernel *kernel; /* replaces each case's own */
+    bool calls_none;         /* the plan is only to be listed or exported */
     bool has_max_ulp;
     double max_ulp;
 } lb_selection;

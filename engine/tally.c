@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Each is 1, 1.25, 1.5 or 1.75 times a power of two, which judge_block.c relies on. */
+/* Each is 1, 1.25, 1.5 or 1.75 times a power of two, which judge_limits.c relies on. */
 const double lb_bin_edges[LB_ZERO_BIN] = {0,   0.125, 0.25, 0.375, 0.5,  0.625, 0.75, 0.875, 1,
                                           1.5, 2,     3,    4,     6,    8,     16,   32,    64,
                                           128, 256,   512,  1024,  2048, 4096,  8192};

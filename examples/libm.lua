@@ -1,7 +1,7 @@
 -- A survey of a math library: one row for each function and type. It skips what the library lacks.
 --
 --   build/lastbit run examples/libm.lua                    the system's libm, on samples
---   build/lastbit run examples/libm.lua -D sweep=true      every f32 input
+--   build/lastbit run examples/libm.lua --level nightly    every f32 input
 --   build/lastbit run examples/libm.lua -D lib=libsleef.so.3 -D f32=Sleef_%sf_u10 -D f64=Sleef_%s_u10
 --
 -- -D f16, bf16, f32 and f64 spell the symbols, with %s for the function; an empty one leaves the
@@ -12,7 +12,7 @@ local gen = lb.gen
 local library = lb.path_param("lib", "libm.so.6")
 local abi = lb.param("abi", "scalar")
 local max_ulp = lb.param("max_ulp", 100.0) -- a survey measures: only a gross error fails
-local sweep = lb.param("sweep", false)
+local sweep = lb.level == "nightly"
 
 -- Each function, with the range of its everyday inputs.
 local functions = {
@@ -45,7 +45,7 @@ for type, default in pairs { f16 = "", bf16 = "", f32 = "%sf", f64 = "%s" } do
   end
   for op, range in pairs(before and functions or {}) do
     lb.case {
-      name = "libm/" .. type .. "/" .. op,
+      name = "libm/" .. type .. "/" .. op, level = lb.level,
       op = op, type = type, inputs = inputs(type, range), max_ulp = max_ulp,
       kernel = lb.symbol(library, before .. op .. after, abi, { optional = true }),
     }

@@ -18,10 +18,6 @@ static const char *library_path(lua_State *L, const char *name) {
     return strchr(name, '/') || access(beside, F_OK) == 0 ? beside : name;
 }
 
-static const char *base_name(const char *path) {
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
-
 static int by_text(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
@@ -94,7 +90,7 @@ int lb_lua_plugin(lua_State *L) {
     lb_kernel kernel = {.kind = LB_PLUGIN,
                         .library = library_path(L, lb_to_text(L, 1, "the library"))};
     kernel.name = table > 2 && !lua_isnil(L, 2) ? lb_to_text(L, 2, "the name") : NULL;
-    kernel.label = kernel.name ? kernel.name : base_name(kernel.library);
+    kernel.label = kernel.name ? kernel.name : lb_base_name(kernel.library);
     if ((at = lb_field(L, table, "options")))
         kernel.options = read_plugin_options(L, at);
     return push_kernel(L, table, kernel);
@@ -104,7 +100,7 @@ int lb_lua_dump(lua_State *L) {
     lb_enter(L, "lb.dump");
     int table = split_arguments(L, 1, 1, "column"), at;
     lb_kernel kernel = {.kind = LB_DUMP, .library = lb_suite_path(L, lb_to_text(L, 1, "the path"))};
-    kernel.label = base_name(kernel.library);
+    kernel.label = lb_base_name(kernel.library);
     if ((at = lb_field(L, table, "column")))
         kernel.name = lb_to_text(L, at, "column");
     return push_kernel(L, table, kernel);
@@ -130,9 +126,9 @@ int lb_lua_command(lua_State *L) {
         words[i] = lb_to_text(L, lua_gettop(L), "each word");
         if (!kernel.label && access(lb_suite_path(L, words[i]), F_OK) == 0 &&
             (i > 0 || *words[i] != '/'))
-            kernel.label = base_name(words[i]);
+            kernel.label = lb_base_name(words[i]);
     }
-    kernel.label = kernel.label ? kernel.label : base_name(words[0]);
+    kernel.label = kernel.label ? kernel.label : lb_base_name(words[0]);
     if (!strchr(words[0], '/') && access(lb_suite_path(L, words[0]), X_OK) == 0)
         words[0] = lb_keep(L, lua_pushfstring(L, "./%s", words[0]));
     if (!lb_command_mentions(&kernel, "{out}"))

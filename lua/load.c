@@ -92,6 +92,8 @@ static int open_module(lua_State *L) {
         {"plugin", lb_lua_plugin}, {"command", lb_lua_command}, {"dump", lb_lua_dump},
         {"param", param},          {"path_param", path_param},  {NULL, NULL}};
     luaL_newlib(L, functions);
+    lua_pushstring(L, lb_loader_of(L)->plan->nightly ? "nightly" : "quick");
+    lua_setfield(L, -2, "level");
     lb_push_generators(L);
     guard_members(L, "gen");
     lua_setfield(L, -2, "gen");

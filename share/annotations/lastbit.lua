@@ -23,6 +23,27 @@
 ---| "trunc"
 ---| "div"
 ---| "layout"
+---| "exp"
+---| "exp2"
+---| "expm1"
+---| "log"
+---| "log2"
+---| "log10"
+---| "log1p"
+---| "sqrt"
+---| "rsqrt"
+---| "cbrt"
+---| "sin"
+---| "cos"
+---| "tan"
+---| "acos"
+---| "atan"
+---| "sinh"
+---| "cosh"
+---| "tanh"
+---| "erf"
+---| "erfc"
+---| "erfinv"
 
 ---@class lastbit.Generator
 ---@class lastbit.Tensor
@@ -87,6 +108,9 @@
 ---@field label? string The report's `kernel` cell.
 ---@field jobs? integer The most calls at once.
 ---@field batch? integer The most elements in a call.
+
+---@class lastbit.SymbolOptions: lastbit.KernelOptions
+---@field optional? boolean Skips the row if the library does not define the symbol.
 
 ---@class lastbit.PluginOptions: lastbit.KernelOptions
 ---@field options? table<string, string|number|boolean> For the plugin's set-up.
@@ -165,8 +189,9 @@ function gen.fn(n, f) end
 
 ---The elements of a .bin, .npy or CSV file, found from the suite's folder.
 ---@param path string
+---@param options? { column?: string }
 ---@return lastbit.Generator
-function gen.file(path) end
+function gen.file(path, options) end
 
 ---@param ... lastbit.Generator
 ---@return lastbit.Generator
@@ -179,6 +204,7 @@ function gen.concat(...) end
 function gen.cross(a, b) end
 
 ---@class lastbit
+---@field level "quick"|"nightly" The level of the run.
 local lb = { gen = gen }
 
 ---Declares a case. Each of its kernels gets a row in the report.
@@ -208,9 +234,9 @@ function lb.path_param(key, default) end
 ---@param library string
 ---@param name string
 ---@param abi? lastbit.Abi Default: "scalar".
----@param options? lastbit.KernelOptions
+---@param options? lastbit.SymbolOptions
 ---@return lastbit.OutsideKernel
----@overload fun(library: string, name: string, options: lastbit.KernelOptions): lastbit.OutsideKernel
+---@overload fun(library: string, name: string, options: lastbit.SymbolOptions): lastbit.OutsideKernel
 function lb.symbol(library, name, abi, options) end
 
 ---A library written against lastbit/plugin.h.

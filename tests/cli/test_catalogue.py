@@ -75,6 +75,9 @@ class Routes(Case):
         done = self.lastbit("run", self.suite(
             'lb.case { name = "x", op = "erf", type = "f32", '
             'inputs = gen.edges() }'), status=2)
+        self.lastbit("export", "mine.lua", "--out", "trip")
+        self.lastbit("run", "mine.lua", "--no-charts", "--max-ulp", "1",
+                     f"--kernel=plugin:{BUILD}/tests/libkernels.so:planted")
         self.assertIn('mine.lua:2: case "x": erf has no built-in kernel',
                       done.stderr)
 

@@ -136,7 +136,7 @@ class Install(Case):
             for name in pairs(lb) do print("lb." .. name) end
             for name in pairs(gen) do print("gen." .. name) end'''), status=2)
         self.assertEqual(set(re.findall(r"^function (.*?)\(", text, re.M)),
-                         set(real.stdout.split()) - {"lb.gen"})
+                         set(real.stdout.split()) - {"lb.gen", "lb.level"})
         ops = text.split("@alias lastbit.Op\n")[1].split("\n\n")[0]
         self.assertEqual(re.findall('"(.*?)"', ops),
                          self.complete("explain", ""))

@@ -25,6 +25,12 @@ class Survey(Case):
                 self.check(row, verdict="pass")
                 self.assertGreater(float(row["max_ulp"]), 0.49, row)
 
+    def test_a_nightly_run_has_the_same_rows_and_sweeps_f32(self):
+        for level, count in (("quick", "524,"), ("nightly", "4,294,967,296")):
+            listed = self.lastbit("list", SURVEY, "--level", level).stdout
+            self.assertIn("\n44 cases", listed)
+            self.assertRegex(listed, f"libm/f32/exp +{level} +{count}")
+
     def test_another_library_with_its_own_names_and_budget(self):
         flags = ["-D", "lib=libsleef.so.3", "-D", "f32=Sleef_%sf4_u10", "-D",
                  "f64=", "-D", "abi=v128", "--filter", "*/exp"]

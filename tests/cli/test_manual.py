@@ -1,4 +1,4 @@
-"""Runs the worked examples of the pages about outside kernels."""
+"""Runs the manual's examples, and follows its links."""
 import os
 import platform
 import re
@@ -7,6 +7,15 @@ import sys
 
 from support import BUILD, ROOT, Case
 
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+# These take minutes, run the tests, or are sweeps like those of test_sweeps.
+TOO_LONG = re.compile(r"tools/|--level nightly|check (exp|tanh) --type f32")
+
+
+def examples(language):
+    return [(page.name, block) for page in PAGES for block in re.findall(
+        f"```{language}\n(.*?)```", page.read_text(), re.S)]
+
 
 class Manual(Case):
     def test_every_command_passes(self):
@@ -14,16 +23,34 @@ class Manual(Case):
         for name in ("examples", "include", "tests"):
             (self.dir / name).symlink_to(ROOT / name)
         path = os.path.dirname(sys.executable) + ":" + os.environ["PATH"]
-        blocks = [block for page in ("kernels", "devices", "tables") for block
-                  in re.findall(r"```sh\n(.*?)```",
-                                (ROOT / f"docs/{page}.md").read_text(), re.S)]
-        self.assertEqual(len(blocks), 7)
-        for block in blocks:
+        blocks = [it for it in examples("sh") if not TOO_LONG.search(it[1])]
+        self.assertGreaterEqual(len(blocks), 12)
+        for page, block in blocks:
             if "libmvec" in block and platform.machine() != "x86_64":
                 continue
-            with self.subTest(block):
+            with self.subTest(page=page, block=block):
                 done = subprocess.run(["sh", "-ec", block], cwd=self.dir,
                                       env={**os.environ, "PATH": path},
                                       capture_output=True, text=True)
                 self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
                 self.assertIn(" ULP", done.stdout)
+
+    def test_every_suite_passes(self):
+        self.assertGreaterEqual(len(examples("lua")), 4)
+        for page, block in examples("lua"):
+            with self.subTest(page=page, block=block):
+                self.assertEqual({row["verdict"] for row in self.rows(block)},
+                                 {"pass"})
+
+    def test_every_link_leads_somewhere(self):
+        for page in PAGES:
+            for name, part in re.findall(r"\]\(([^)#]*)#?([^)]*)\)",
+                                         page.read_text()):
+                target = page.parent / name if name else page
+                self.assertTrue(target.exists(), (page, name))
+                if part:
+                    self.assertIn(part, [
+                        re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")
+                        for title in re.findall(r"^#+ (.*)",
+                                                target.read_text(), re.M)],
+                                  (page, name))

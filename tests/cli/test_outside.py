@@ -20,6 +20,11 @@ WHOLE = 'op = "rint", type = "f32", inputs = gen.range(2^24, 2^24 + 1998), '
 class Outside(Case):
     @unittest.skipUnless(has_avx2() and platform.libc_ver()[1] >= "2.35",
                          "libmvec's asinf needs glibc 2.35 on x86-64")
+    def test_a_symbol_that_the_library_only_links_is_an_error(self):
+        row = self.row('''op = "exp", type = "f32", inputs = gen.values { 1 },
+            kernel = lb.symbol("libm.so.6", "abs")''', status=2)
+        self.assertIn("does not itself define", row["note"])
+
     def test_each_register_width_gives_the_same_results(self):
         rows = self.rows('''lb.case { name = "x", op = "asin", type = "f32",
             max_ulp = 4, inputs = gen.uniform(-1, 1, 1001), kernel = {

@@ -16,7 +16,7 @@ bool lb_command_export(const lb_options *options, lb_plan *plan, int *status, lb
     lb_export_counts counts;
     if (!options->out)
         return lb_fail(error, "export needs --out DIR");
-    if (!lb_make_plan(options, false, plan, error) ||
+    if (!lb_make_plan(options, LB_EXPORT, plan, error) ||
         !lb_export(plan, options->out, &counts, error))
         return false;
     printf("%zu calls are in %s/manifest.csv\n", counts.calls, options->out);

@@ -46,9 +46,8 @@ bool lb_flag_choice(const char *flag, const char *text, const char *const *names
 bool lb_flag_timeout(const lb_options *options, double *seconds, lb_error *error);
 bool lb_flag_shard(const char *text, lb_shard *shard, lb_error *error);
 
-/* Loads the suites that the options name, and selects their cases. */
-bool lb_make_plan(const lb_options *options, bool nightly_by_default, lb_plan *plan,
-                  lb_error *error);
+/* Loads the suites that the options name, and selects their cases. `list` takes both levels. */
+bool lb_make_plan(const lb_options *options, lb_command command, lb_plan *plan, lb_error *error);
 
 /* A command that does not fail may set `status`, which starts as LB_EXIT_PASS. */
 typedef bool lb_command_function(const lb_options *options, lb_plan *plan, int *status,

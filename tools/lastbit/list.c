@@ -46,7 +46,7 @@ bool lb_command_list(const lb_options *options, lb_plan *plan, int *status, lb_e
         list_ops();
         return options->word_count == 0 || lb_fail(error, "--ops takes no suite");
     }
-    if (!lb_make_plan(options, true, plan, error))
+    if (!lb_make_plan(options, LB_LIST, plan, error))
         return false;
     uint64_t total = 0;
     printf("%-8s  %-44s  %-7s  %13s  %s\n", "suite", "case", "level", "inputs", "kernels");

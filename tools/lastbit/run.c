@@ -149,5 +149,6 @@ bool lb_judge_plan(const lb_options *options, lb_plan *plan, int *status, lb_err
 }
 
 bool lb_command_run(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
-    return lb_make_plan(options, false, plan, error) && lb_judge_plan(options, plan, status, error);
+    return lb_make_plan(options, LB_RUN, plan, error) &&
+           lb_judge_plan(options, plan, status, error);
 }

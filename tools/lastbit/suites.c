@@ -104,13 +104,13 @@ static bool read_selection(const lb_options *options, lb_plan *plan, lb_selectio
               lb_flag_integer("--seed", options->seed, 0, UINT64_MAX, &plan->seed, error) &&
               lb_flag_amount("--max-ulp", options->max_ulp, &selection->max_ulp, error) &&
               (!options->kernel || lb_kernel_parse(&plan->arena, options->kernel, kernel, error));
-    selection->nightly = nightly;
+    plan->nightly = selection->nightly = nightly;
     return ok;
 }
 
-bool lb_make_plan(const lb_options *options, bool nightly_by_default, lb_plan *plan,
-                  lb_error *error) {
-    lb_selection selection = {.nightly = nightly_by_default,
+bool lb_make_plan(const lb_options *options, lb_command command, lb_plan *plan, lb_error *error) {
+    lb_selection selection = {.nightly = command == LB_LIST,
+                              .calls_none = command != LB_RUN,
                               .filters = options->filters,
                               .filter_count = options->filter_count,
                               .has_max_ulp = options->max_ulp};
