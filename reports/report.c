@@ -10,8 +10,9 @@ const char *const lb_figure_names[LB_FIGURES] = {"max_ulp", "special", "misround
 
 static const char *const counts[] = {"inputs", "misrounded", "special", "allowed",
                                      "count",  "mpfr_calls", NULL};
-static const char *const amounts[] = {"max_ulp", "mean_ulp",    "ulp",     "low",
-                                      "high",    "worst_value", "seconds", NULL};
+static const char *const errors[] = {"max_ulp", "mean_ulp", "ulp", NULL};
+/* These only place things on charts, and may be NaN or words. */
+static const char *const others[] = {"budget", "low", "high", "worst_value", "seconds", NULL};
 
 static const struct {
     const char *name;
@@ -75,9 +76,10 @@ static bool read_table(const lb_report *report, const char *name, lb_table *tabl
     for (size_t column = 0; column < table->columns; column++) {
         const char *title = table->lines[0].cells[column];
         bool is_count = lb_name_index_any_case(title, counts) >= 0;
-        bool is_number = is_count || lb_name_index_any_case(title, amounts) >= 0;
-        for (size_t row = 0; row < table->rows && (is_number || !strcasecmp(title, "budget"));
-             row++) {
+        bool is_number = is_count || lb_name_index_any_case(title, errors) >= 0;
+        if (!is_number && lb_name_index_any_case(title, others) < 0)
+            continue;
+        for (size_t row = 0; row < table->rows; row++) {
             char *cell = (char *)table->lines[row + 1].cells[column];
             if (*cell && !lb_csv_tidy_number(cell, table->delimiter, is_count) && is_number) {
                 lb_error_set(error, "%s is \"%.100s\", which is not plainly a number", title, cell);

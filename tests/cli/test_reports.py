@@ -38,6 +38,14 @@ class Reports(Case):
                 self.assertEqual(junit.find(".//testcase").get("name"),
                                  shown + " [3510]")
 
+    def test_a_worst_input_that_is_not_finite_is_drawn(self):
+        done = self.lastbit("run", self.suite('''lb.case { name = "x",
+            op = "cast", type = "f32", to = "i32", kernel = bad "one-step",
+            inputs = gen.values { "nan", "-inf", 1e30 } }'''), status=1)
+        self.assertNotIn("warning", done.stderr)
+        self.assertIn("nan", [row["worst_value"]
+                              for row in self.table("profile.csv")])
+
     def test_users_files_survive(self):
         out = self.dir / "lastbit-out"
         self.lastbit("run", self.suite(SMALL))
