@@ -1,5 +1,6 @@
 #include "reports/accuracy.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/names.h"
@@ -33,7 +34,10 @@ static bool approximates(const lb_report *report, entry *it) {
            !lb_is_rule(lb_op_reference(it->op, it->type));
 }
 
-static void add(const lb_report *report, const lb_report_row *row, lb_accuracy_cell *cell) {
+static void add(const lb_report *report, const entry *it, lb_accuracy_cell *cell) {
+    const lb_report_row *row = it->row;
+    int input_bits = 8 * (int)lb_types[it->type].size * it->op->inputs;
+    cell->swept |= figure(report, row, "inputs") >= ldexpl(1, input_bits);
     if (!cell->worst || figure(report, row, "max_ulp") > figure(report, cell->worst, "max_ulp"))
         cell->worst = row;
     cell->misrounded |= figure(report, row, "misrounded") > 0;
@@ -60,7 +64,7 @@ static size_t add_op(const lb_report *report, const entry *first, const entry *e
                       it->row->kernel);
         table->cells += !line->cell[it->type].worst;
         table->has_type[it->type] = true;
-        add(report, it->row, &line->cell[it->type]);
+        add(report, it, &line->cell[it->type]);
     }
     return (size_t)(end - first);
 }
@@ -88,7 +92,7 @@ bool lb_accuracy_of(const lb_report *report, lb_accuracy *table, lb_error *error
 
 lb_accuracy_text lb_format_accuracy(const lb_report *report, const lb_accuracy_cell *cell) {
     lb_accuracy_text out = {""};
-    lb_append(out.text, sizeof out.text, "%.40s%s",
+    lb_append(out.text, sizeof out.text, "%s%.40s%s", cell->worst && !cell->swept ? "~" : "",
               cell->worst ? lb_report_cell(report, cell->worst, "max_ulp") : "-",
               cell->special                      ? "!"
               : cell->worst && !cell->misrounded ? "*"

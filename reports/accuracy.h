@@ -8,6 +8,7 @@
 typedef struct {
     const lb_report_row *worst; /* null if there are none */
     bool misrounded, special;
+    bool swept; /* some row has as many inputs as there are */
 } lb_accuracy_cell;
 
 /* Where no two kernels of an op share a type, as with expf and exp, they share a line. */
@@ -30,11 +31,11 @@ typedef struct {
     char text[48];
 } lb_accuracy_text;
 
-/* The error; then "*" if no result is misrounded, or "!" if some are special. "-" if it is empty.
- */
+/* With the marks that the legend explains; "-" if it is empty. */
 lb_accuracy_text lb_format_accuracy(const lb_report *report, const lb_accuracy_cell *cell);
 
-#define LB_ACCURACY_LEGEND "The worst error in ULP. *: none misrounded. !: special results too."
+#define LB_ACCURACY_LEGEND                                                                         \
+    "The worst error in ULP; ~ of a sample; * none misrounded; ! special results too."
 
 enum { LB_MOST_ACCURACY_LINES = 200 }; /* a longer table is not shown */
 

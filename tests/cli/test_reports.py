@@ -46,6 +46,20 @@ class Reports(Case):
         self.assertIn("nan", [row["worst_value"]
                               for row in self.table("profile.csv")])
 
+    def test_a_survey_ends_in_one_table_that_marks_samples(self):
+        done = self.lastbit("run", self.suite('''
+            lb.case { name = "a", op = "asin", type = "f16", max_ulp = 1,
+              inputs = gen.all() }
+            lb.case { name = "b", op = "sqrt", type = "f32",
+              kernel = lb.symbol("libm.so.6", "sqrtf"),
+              inputs = gen.bits { 0 } }
+            lb.case { name = "c", op = "sqrt", type = "f64",
+              kernel = lb.symbol("libm.so.6", "fabs"),
+              inputs = gen.values { -1, 1 } }'''), "--no-charts", status=1)
+        self.assertIn("op f16 f32 f64 kernel asin 0.589335 - - 3510 "
+                      "sqrt - ~0.000000* ~0.000000! fabs, sqrtf",
+                      " ".join(done.stdout.split()))
+
     def test_users_files_survive(self):
         out = self.dir / "lastbit-out"
         self.lastbit("run", self.suite(SMALL))
