@@ -1,0 +1,240 @@
+"""What is timed beside what, and the ratio that it must reach."""
+import ctypes
+import itertools
+import os
+from dataclasses import dataclass
+from functools import partial
+from typing import Callable, Iterator, Optional, Sequence, Tuple
+
+import peers
+from bindings import (FAMILIES, MODES, SIZES, TYPES, Call, Library, Tensor,
+                      allocate)
+from samples import COUNT, sample
+
+Shape = Sequence[int]
+
+IN_CACHE = 128 << 10  # bytes in an operand: three fit in an L2 of 512 KiB
+SLOWEST_CLASS = 0.25
+NARROW_FLOATS = ["f16", "bf16", "f32"]
+INTEGER_DIV = ["i8", "i16", "i32", "u8", "u16", "i64"]
+DIV_TARGETS = {**dict.fromkeys(INTEGER_DIV, 5.0), "i64": 1.5, "f16": 10,
+               "c64": 2, "c128": 1, "f32": 0.95, "f64": 0.95}
+CLASSES = ["tiny", "subnormal", "huge", "zero", "infinite", "nan"]
+
+
+@dataclass
+class Work:
+    """A call of one of our kernels."""
+    call: Call
+    output: Tensor
+    inputs: Sequence[Tensor]
+
+
+@dataclass
+class Contest:
+    """Nothing is allocated until `ours` and `theirs` are called."""
+    group: str
+    case: str
+    target: Optional[float]
+    ours: Callable[[], Work]
+    peer: str
+    theirs: Callable[[Work], Call]
+    judged_as: str = ""  # the op, if both sides' errors are to be measured
+    threaded: bool = False
+
+
+def beside(peer: Callable[..., Call]) -> Callable[[Work], Call]:
+    """The peer gets the very buffers that our kernel has."""
+    return lambda work: peer(work.output, *work.inputs)
+
+
+def instead(other: Callable[[], Work]) -> Callable[[Work], Call]:
+    """The call keeps the other work's buffers alive."""
+    def theirs(_: Work) -> Call:
+        work = other()
+        return lambda: work.call()
+    return theirs
+
+
+def broadcast(a: Shape, b: Shape) -> Shape:
+    pairs = itertools.zip_longest(reversed(a), reversed(b), fillvalue=1)
+    return [max(pair) for pair in pairs][::-1]
+
+
+class Contests:
+    def __init__(self, library: Library, others: peers.Peers,
+                 large: int) -> None:
+        """A call out of cache reads and writes `large` bytes in all."""
+        self.library, self.peers, self.large = library, others, large
+        self.source, self.result = allocate(large), allocate(large)
+        self.source_type = ""
+
+    def function(self, op: str, family: str, type_: str, kind: str) -> Work:
+        x = Tensor.blank(type_, [COUNT]).fill(sample(type_, kind))
+        y = Tensor.blank(type_, [COUNT])
+        count = [ctypes.c_int64(COUNT)] if op == "ndtri" else []
+        return Work(self.library.kernel(op, family, y, x, *count), y, [x])
+
+    def convert(self, y: Tensor, x: Tensor, mode: str) -> Work:
+        op, sat = ("round", []) if x.type == y.type else ("cast", [False])
+        return Work(self.library.kernel(op, "tuned", y, x, MODES.index(mode),
+                                        *sat), y, [x])
+
+    def small_conversion(self, source: str, to: str, mode: str,
+                         kind: str) -> Work:
+        x = Tensor.blank(source, [COUNT]).fill(sample(source, kind))
+        return self.convert(Tensor.blank(to, [COUNT]), x, mode)
+
+    def large_conversion(self, source: str, to: str, mode: str) -> Work:
+        if self.source_type != source:
+            Tensor(self.source, "u8", [self.large]).fill(sample(source))
+            self.source_type = source
+        shape = [self.large // (SIZES[source] + SIZES[to])]
+        return self.convert(Tensor(self.result, to, shape),
+                            Tensor(self.source, source, shape), mode)
+
+    def division(self, type_: str, shapes: Optional[Tuple[Shape, Shape]],
+                 kinds: Tuple[str, str] = ("usual", "divisor")) -> Work:
+        whole = [IN_CACHE // SIZES[type_]]
+        a, b = (Tensor.blank(type_, shape).fill(sample(type_, kind))
+                for shape, kind in zip(shapes or (whole, whole), kinds))
+        y = Tensor.blank(type_, broadcast(a.shape, b.shape))
+        return Work(self.library.kernel("div", "tuned", y, a, b), y, [a, b])
+
+    def division_by(self, type_: str, divisor: int) -> Work:
+        work = self.division(type_, ([IN_CACHE // SIZES[type_]], []))
+        work.inputs[1].fill(divisor.to_bytes(8, "little", signed=True))
+        return work
+
+    def threaded_division(self, type_: str) -> Work:
+        shape = [16 * IN_CACHE // SIZES[type_]]
+        work = self.division(type_, (shape, shape))
+        return Work(self.library.on_two_threads(work.call), work.output,
+                    work.inputs)
+
+    def one_thread(self, work: Work) -> Call:
+        if len(os.sched_getaffinity(0)) < 2:
+            raise peers.Absent("needs two cores")
+        return self.library.kernel("div", "tuned", work.output, *work.inputs)
+
+    def move(self, op: str, pattern: str) -> Work:
+        matrix = Tensor.blank("f16", [2048, 2048])
+        packed = Tensor.blank("f16", [matrix.count])
+        y, x = (packed, matrix) if op == "pack" else (matrix, packed)
+        layout = self.library.layout(pattern, matrix)
+        x.fill(sample("u16"))
+        return Work(self.library.kernel(op, "tuned", y, x, layout), y, [x])
+
+    def functions(self) -> Iterator[Contest]:
+        for family in FAMILIES:
+            bound = "u10" if family == "tuned" else "u35"
+            ours = partial(self.function, "asin", family, "f32", "unit")
+            yield Contest(f"Asin {family}", f"asin/{family}/sleef", 1, ours,
+                          f"SLEEF {bound}",
+                          beside(partial(self.peers.sleef_asin, bound)),
+                          "asin")
+            yield Contest(f"Asin {family}", f"asin/{family}/libmvec", None,
+                          ours, "libmvec", beside(self.peers.libmvec_asin),
+                          "asin")
+        for family, target in ("3510", 6), ("tuned", 4):
+            ours = partial(self.function, "ndtri", family, "f32",
+                           "probability")
+            yield Contest(f"Ndtri {family}", f"ndtri/{family}", target, ours,
+                          "R qnorm", beside(self.peers.qnorm), "ndtri")
+
+    def conversions(self) -> Iterator[Contest]:
+        for source, to, mode in itertools.product(TYPES, TYPES, MODES):
+            if self.library.has_cast(source, to, mode):
+                group, case = "Casts", f"cast/{source}-{to}/{mode}"
+            elif source == to in NARROW_FLOATS and mode in MODES[:5]:
+                group, case = "Rounding", f"round/{source}/{mode}"
+            else:
+                continue
+            yield Contest(group + ", out of cache", case, 0.7,
+                          partial(self.large_conversion, source, to, mode),
+                          "memcpy", beside(peers.memcpy))
+
+    def divisions(self) -> Iterator[Contest]:
+        numpy = beside(peers.numpy_divide)
+        for type_, target in DIV_TARGETS.items():
+            group = ", ".join(t for t in DIV_TARGETS
+                              if DIV_TARGETS[t] == target)
+            yield Contest("Div " + group, f"div/{type_}", target,
+                          partial(self.division, type_, None), "NumPy", numpy,
+                          "div")
+        for type_, divisor in itertools.product(INTEGER_DIV, (7, -100)):
+            if divisor > 0 or type_[0] == "i":
+                yield Contest("Integer Div by a scalar",
+                              f"scalar/{type_}/{divisor}", 1,
+                              partial(self.division_by, type_, divisor),
+                              "NumPy", numpy, "div")
+
+    def broadcasts(self) -> Iterator[Contest]:
+        for type_, inner in itertools.product(DIV_TARGETS, (64, 65, 1000)):
+            rows = IN_CACHE // SIZES[type_] // inner // 2 * 2
+            full = [rows, inner]
+            same = instead(partial(self.division, type_, (full, full)))
+            for name, shapes in {
+                "row": (full, [inner]), "column": (full, [rows, 1]),
+                "outer": ([rows, 1], [inner]),
+                "middle": ([rows // 2, 2, inner], [rows // 2, 1, inner]),
+            }.items():
+                yield Contest("Broadcast Div",
+                              f"broadcast/{type_}/{name}/{inner}", 0.8,
+                              partial(self.division, type_, shapes),
+                              "same shape", same)
+
+    def threads(self) -> Iterator[Contest]:
+        for type_ in DIV_TARGETS:
+            yield Contest("Div on two threads", f"threads/{type_}", 1.7,
+                          partial(self.threaded_division, type_),
+                          "one thread", self.one_thread, threaded=True)
+
+    def layouts(self) -> Iterator[Contest]:
+        for patterns, target in (("nz", "zz"), 0.5), (("zn", "dn"), 0.25):
+            for pattern, op in itertools.product(patterns, ("pack", "unpack")):
+                yield Contest("Pack and unpack " + ", ".join(patterns),
+                              f"{op}/{pattern}", target,
+                              partial(self.move, op, pattern), "memcpy",
+                              beside(peers.memcpy))
+
+    def classes(self) -> Iterator[Contest]:
+        def each(group: str, case: str, make: Callable[[str], Work],
+                 usual: str, more: Sequence[str] = ()) -> Iterator[Contest]:
+            for kind in [*CLASSES, *more]:
+                yield Contest(f"Input classes of {group}",
+                              f"class/{case}/{kind}", SLOWEST_CLASS,
+                              partial(make, kind), "usual inputs",
+                              instead(partial(make, usual)))
+
+        def with_dividend(type_: str, kind: str) -> Work:
+            return self.division(type_, None, (kind, "divisor"))
+
+        def with_divisor(type_: str, kind: str) -> Work:
+            return self.division(type_, None, ("unit", kind))
+
+        for family, type_ in itertools.product(FAMILIES, NARROW_FLOATS):
+            yield from each("Asin", f"asin/{family}/{type_}",
+                            partial(self.function, "asin", family, type_),
+                            "unit", ["near-one"])
+        for family in "3510", "tuned":
+            yield from each("Ndtri", f"ndtri/{family}",
+                            partial(self.function, "ndtri", family, "f32"),
+                            "probability", ["near-one", "tail"])
+        for source, to in itertools.product(NARROW_FLOATS, TYPES):
+            if source == to or self.library.has_cast(source, to, "round"):
+                yield from each(
+                    "casts and rounding", f"convert/{source}-{to}",
+                    partial(self.small_conversion, source, to, "round"),
+                    "usual")
+        for type_ in "f16", "f32", "f64", "c64", "c128":
+            group = "complex Div" if type_[0] == "c" else "real Div"
+            yield from each(group, f"div/{type_}/dividend",
+                            partial(with_dividend, type_), "usual")
+            yield from each(group, f"div/{type_}/divisor",
+                            partial(with_divisor, type_), "usual")
+
+    def __iter__(self) -> Iterator[Contest]:
+        return itertools.chain(self.functions(), self.conversions(),
+                               self.divisions(), self.broadcasts(),
+                               self.threads(), self.layouts(), self.classes())

@@ -1,0 +1,71 @@
+"""Other people's kernels. Each is optional, and found at run time."""
+import ctypes
+import functools
+import importlib
+from typing import Any, Dict
+
+from bindings import Call, Library, Tensor
+
+FILES = {"sleef": "libsleef.so.3", "libmvec": "libmvec.so.1",
+         "rmath": "libRmath.so.1"}
+PACKAGES = {"sleef": "libsleef-dev", "libmvec": "glibc 2.35 on x86-64",
+            "rmath": "r-mathlib"}
+
+# For each of our instruction sets: its lanes, and how SLEEF and the vector
+# function ABI name it.
+WIDTHS = {"generic": (4, "", "b"), "avx2": (8, "avx2", "d"),
+          "avx512": (16, "avx512f", "e"), "neon": (4, "advsimd", "n")}
+
+
+class Absent(Exception):
+    """The peer cannot run here, for this reason."""
+
+
+class Peers:
+    def __init__(self, library: Library, files: Dict[str, str]) -> None:
+        self.library, self.files = library, {**FILES, **files}
+        self.lanes, self.sleef_isa, self.abi_isa = WIDTHS[library.isa()]
+
+    def loop(self, loop: object, peer: str, symbol: str, y: Tensor,
+             x: Tensor) -> Call:
+        try:
+            function = ctypes.CDLL(self.files[peer])[symbol]
+        except (OSError, AttributeError) as error:
+            raise Absent(f"needs {PACKAGES[peer]}: {error}") from error
+        return functools.partial(self.library.c[f"loop_of_{loop}"], function,
+                                 y.data, x.data, ctypes.c_size_t(x.count))
+
+    def sleef_asin(self, bound: str, y: Tensor, x: Tensor) -> Call:
+        symbol = f"Sleef_asinf{self.lanes}_{bound}{self.sleef_isa}"
+        return self.loop(self.lanes, "sleef", symbol, y, x)
+
+    def libmvec_asin(self, y: Tensor, x: Tensor) -> Call:
+        symbol = f"_ZGV{self.abi_isa}N{self.lanes}v_asinf"
+        return self.loop(self.lanes, "libmvec", symbol, y, x)
+
+    def qnorm(self, y: Tensor, x: Tensor) -> Call:
+        return self.loop("qnorm", "rmath", "qnorm5", y, x)
+
+
+def numpy_divide(y: Tensor, a: Tensor, b: Tensor) -> Call:
+    try:
+        numpy = importlib.import_module("numpy")
+    except ImportError as error:
+        raise Absent(f"needs python3-numpy: {error}") from error
+
+    def array(x: Tensor) -> Any:
+        dtype = f"{x.type[0]}{x.size // x.count}"
+        return numpy.frombuffer(x.data, dtype).reshape(x.shape)
+
+    numpy.seterr(all="ignore")
+    divide = numpy.floor_divide if y.type[0] in "iu" else numpy.divide
+    return functools.partial(divide, array(a), array(b), array(y))
+
+
+def memcpy(y: Tensor, x: Tensor) -> Call:
+    """Reads and writes as many bytes in all as a kernel from x to y. The
+    memory under both must hold that copy."""
+    size = (x.size + y.size) // 2
+    to, source = (Tensor(t.memory, "u8", [size]).data for t in (y, x))
+    return functools.partial(ctypes.CDLL(None).memcpy, to, source,
+                             ctypes.c_size_t(size))
