@@ -1,42 +1,40 @@
 /* asin, correctly rounded in f16, bf16 and f32.
  *
- * In doubles, with T(s) = s + s^3 P(s^2): T(|x|) up to 1/2, and pi/2 - 2 T(sqrt((1 - |x|) / 2))
- * above. P is within 2^-37.6 and s^3 P is under 0.046 of T; the subtraction at most doubles that.
- * So the result is within 2^-41, and one f32 input in 2^15 needs the accurate path.
- * No 16-bit input needs it, as the quick suite shows by trying them all. */
+ * In doubles: asin(x) = x R(v) with v = sqrt(1 - x^2). R is smooth from v = 0 to 1, so one
+ * rational serves every x, and beyond 1 the root gives NaN. Its terms are all positive, so it loses
+ * only a few roundings. The result is within 2^-43, and one f32 input in 2^17 needs the accurate
+ * path. No 16-bit input needs it, as the quick suite shows by trying them all. */
+#include "impl/asin.h"
 #include "impl/coefficients.h"
 #include "impl/rounding_test.h"
 
-enum { ACCURACY = 40 };
+enum { ACCURACY = 42, BATCH = 2, WIDE_BATCH = 2 * BATCH };
 
-/* Works on |x|; beyond 1, the root of a negative number gives NaN. */
-LB_INLINE vf64 estimate_half(vf64 a) {
-    vi64 upper = a > 0.5;
-    vf64 w = lb_select_wide(upper, lb_fma_wide(a, lb_splat_wide(-0.5), lb_splat_wide(0.5)), a * a);
-    vf64 s = lb_select_wide(upper, -2 * lb_sqrt_wide(w), a);
-    vf64 base = s + (vf64)(upper & (vi64)lb_splat_wide(0x1.921fb54442d18p+0));
-    return lb_fma_wide(s * w, LB_HORNER_WIDE(w, lb_asin_fast), base);
+LB_INLINE lb_asin_state start(vf32 x) {
+    vf64x2 v = lb_widen(x);
+    LB_UNROLLED (i, 2)
+        v.half[i] = lb_sqrt_wide(lb_fma_wide(-v.half[i], v.half[i], lb_splat_wide(1)));
+    return (lb_asin_state){.wide_root = v};
 }
 
-LB_INLINE vf64x2 estimate(vf32 x) {
-    vf64x2 a = lb_widen(lb_abs(x));
-    return (vf64x2){{estimate_half(a.half[0]), estimate_half(a.half[1])}};
+LB_INLINE lb_asin_state unchanged(lb_asin_state s) {
+    return s;
 }
 
-LB_INLINE vf32 for_f32(vf32 x) {
-    vf32 y = lb_round_tested(estimate(x), ACCURACY, x, lb_abs(x) <= 1, lb_asin_exceeds);
-    return lb_flip_sign(y, x);
-}
-
-LB_INLINE vf32 for_narrowing(vf32 x) {
-    return lb_flip_sign(lb_round_to_odd(estimate(x)), x);
+LB_INLINE void finish(vf32 *y, const vf32 *x, const lb_asin_state *s, lb_type type) {
+    vf64 v[WIDE_BATCH], top[WIDE_BATCH], bottom[WIDE_BATCH], estimate[WIDE_BATCH];
+    LB_UNROLLED (i, WIDE_BATCH)
+        v[i] = s[i / 2].wide_root.half[i % 2];
+    LB_HORNER_WIDE(bottom, v, WIDE_BATCH, lb_asin_ratio_bottom);
+    LB_HORNER_WIDE(top, v, WIDE_BATCH, lb_asin_ratio_top);
+    LB_UNROLLED (i, WIDE_BATCH)
+        estimate[i] = lb_wide_part(x, i) * top[i] / bottom[i];
+    if (type == LB_F32)
+        lb_round_tested(y, estimate, BATCH, ACCURACY, x, lb_asin_exceeds);
+    else
+        lb_round_to_odd(y, estimate, BATCH);
 }
 
 void LB_FOR_ISA(lb_asin_tuned)(char *dst, const char *src, size_t count, lb_loop_options options) {
-    if (options.from == LB_F32)
-        lb_map_as(for_f32, dst, src, count, LB_F32);
-    else if (options.from == LB_F16)
-        lb_map_as(for_narrowing, dst, src, count, LB_F16);
-    else
-        lb_map_as(for_narrowing, dst, src, count, LB_BF16);
+    lb_asin_loop((lb_asin_stages){BATCH, start, unchanged, finish}, dst, src, count, options.from);
 }

@@ -46,18 +46,22 @@ static const float lb_log1p_tail[] = {
     0x1.1914ep-4f,
 };
 
-/* (asin(x) / x - 1) / w in w = x^2.
- * Relative error 2^-37.6 on [0, 0.25]. */
-static const double lb_asin_fast[] = {
-    0x1.555555555ba9ap-3,
-    0x1.3333331332fe9p-4,
-    0x1.6db6f5e9bf0dap-5,
-    0x1.f1beb9be08eadp-6,
-    0x1.6f347fb21de11p-6,
-    0x1.14eeed01bebe2p-6,
-    0x1.144d895e96c1cp-6,
-    0x1.17c3af20ea32ep-10,
-    0x1.d07040ca4cd37p-6,
+/* asin(x) / x in sqrt(1 - x^2).
+ * Relative error 2^-43.5 on [0, 1.0]. */
+static const double lb_asin_ratio_top[] = {
+    0x1.921fb54442aeep+0,
+    0x1.61230c7a4477cp+1,
+    0x1.859f1371579a4p+0,
+    0x1.22d02bfd3b05ep-2,
+    0x1.906431c379b79p-7,
+};
+static const double lb_asin_ratio_bottom[] = {
+    0x1.p+0,
+    0x1.324d2000b5a36p+1,
+    0x1.fe091b2054facp+0,
+    0x1.5aa9c52f3bd12p-1,
+    0x1.551094322fe18p-4,
+    0x1.20dc20f06cf6ap-9,
 };
 
 /* ln((1 + s) / (1 - s)) / s in s^2.
@@ -71,55 +75,52 @@ static const double lb_log_ratio[] = {
     0x1.9193de765d73cp-3,
 };
 
-/* ndtri(p) / (p - 1/2) in w = -ln(4 p (1 - p)).
- * Relative error 2^-41.5 on [0, 6.25]. */
-static const double lb_ndtri_near_top[] = {
-    0x1.40d931ff62c11p+1,
-    0x1.42b855767f43ep+0,
-    0x1.4e131c87fba99p-2,
-    0x1.ca46d6aa146fdp-5,
-    0x1.b6776f4762a7bp-8,
-    0x1.18a4f8b581df7p-11,
-    0x1.911b6ff8e9ac9p-16,
-    0x1.b1f38ff67b7p-23,
+/* ndtri(p) / (p - 1/2) in p (1 - p).
+ * Relative error 2^-41.6 on [0.0079, 0.25]. */
+static const double lb_ndtri_centre_top[] = {
+    0x1.d81c310dfa95bp+2,
+    0x1.ad37632eeb69fp+13,
+    0x1.3434b39f5341bp+22,
+    0x1.1c5bfca0f7d8fp+29,
+    0x1.91bfa2b01dd8cp+34,
+    0x1.ce27b20967313p+38,
+    0x1.ac27ab0fb3b05p+41,
+    0x1.23bd2bbefdb54p+43,
+    0x1.cb57ccb6f6145p+42,
+    0x1.7b6bcefbda1dcp+39,
 };
-static const double lb_ndtri_near_bottom[] = {
+static const double lb_ndtri_centre_bottom[] = {
     0x1.p+0,
-    0x1.edcee95ad4c91p-3,
-    0x1.ba56bb6d5256cp-5,
-    0x1.f6ecb05508dd7p-8,
-    0x1.81f6880c1ce37p-11,
-    0x1.7c4bc4cf560e8p-15,
-    0x1.2f32ce53bdd49p-20,
+    0x1.183641f3990f2p+11,
+    0x1.d03363b7315dbp+19,
+    0x1.eb862cb2d390bp+26,
+    0x1.926472a3774cdp+32,
+    0x1.123fa7ca9207bp+37,
+    0x1.39075e6c939a1p+40,
+    0x1.19cf9f497a1f4p+42,
+    0x1.539ab7a755eacp+42,
+    0x1.6040a1fd9ba3bp+40,
 };
 
-/* The same in sqrt(w) - 5/2.
- * Relative error 2^-44.1 on [0, 7.6]. */
-static const double lb_ndtri_far_top[] = {
-    0x1.a6d9ed65cf5bbp+2,
-    0x1.2e8266481e16cp+3,
-    0x1.4c7ba9324c411p+3,
-    0x1.01461f02cffa6p+3,
-    0x1.4a31ade3f131ap+2,
-    0x1.5dee24a0b1802p+1,
-    0x1.3ac966d25904dp+0,
-    0x1.d1c2d54d065abp-2,
-    0x1.34dfd7d669726p-3,
-    0x1.1c0592f0fb663p-5,
-    0x1.53212173d7d7cp-9,
+/* -ndtri(p) in sqrt(-ln p) - 2.125.
+ * Relative error 2^-44.0 on [0, 8.04]. */
+static const double lb_ndtri_tail_top[] = {
+    0x1.25728026be1f6p+1,
+    0x1.0cd6ff48da95p+2,
+    0x1.68305a7ce26dp+1,
+    0x1.c64a95839b1b1p-1,
+    0x1.1bcf2b34e2f34p-3,
+    0x1.49a00d453db6ep-7,
+    0x1.0da4b46ea067cp-12,
 };
-static const double lb_ndtri_far_bottom[] = {
+static const double lb_ndtri_tail_bottom[] = {
     0x1.p+0,
-    0x1.02a347827bcd5p+0,
-    0x1.21f70931e82c4p+0,
-    0x1.7a343008e60e1p-1,
-    0x1.d5ac6d7410e44p-2,
-    0x1.c08210fd2e5cp-3,
-    0x1.74c208f86b47cp-4,
-    0x1.e8400b7e7db18p-6,
-    0x1.475b02036c525p-7,
-    0x1.df72204834297p-11,
-    0x1.a451786f859ap-29,
+    0x1.20f0cb8011979p+0,
+    0x1.d8feeda17f57bp-2,
+    0x1.58e55cfda39a9p-4,
+    0x1.b8f2450207c3fp-8,
+    0x1.7d4c86f609e51p-13,
+    0x1.215b34aaaaa23p-33,
 };
 
 /* clang-format on */

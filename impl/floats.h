@@ -1,4 +1,4 @@
-/* f16, bf16 and f32 elements as f32 lanes: widening, rounding in each mode, and polynomials.
+/* f16, bf16 and f32 elements as f32 lanes: widening, and rounding in each mode.
  * Types and modes are constants where these are inlined, so the switches cost nothing. */
 #ifndef LB_IMPL_FLOATS_H
 #define LB_IMPL_FLOATS_H
@@ -103,47 +103,6 @@ LB_INLINE vf32 lb_integral(vf32 x, lb_mode mode) {
     default:
         return lb_rint(x);
     }
-}
-
-typedef vf32 lb_lane_function(vf32 x);
-
-LB_INLINE void lb_map_as(lb_lane_function *f, char *dst, const char *src, size_t count,
-                         lb_type type) {
-    size_t size = lb_float_size(type);
-    for (size_t at = 0; at < count * size; at += LB_LANES * size)
-        lb_store_float(dst + at, f(lb_load_float(src + at, type)), type);
-}
-
-/* dst = f(src): widened to f32, computed there, and narrowed to nearest. */
-LB_INLINE void lb_map(lb_lane_function *f, char *dst, const char *src, size_t count, lb_type type) {
-    if (type == LB_F32)
-        lb_map_as(f, dst, src, count, LB_F32);
-    else if (type == LB_F16)
-        lb_map_as(f, dst, src, count, LB_F16);
-    else
-        lb_map_as(f, dst, src, count, LB_BF16);
-}
-
-/* Horner's rule on an array of coefficients, lowest power first: with every multiply and add
- * rounded, with fused steps, and with fused steps in doubles. */
-#define LB_HORNER(x, c) lb_horner(x, c, LB_COUNT(c), false)
-#define LB_HORNER_FUSED(x, c) lb_horner(x, c, LB_COUNT(c), true)
-#define LB_HORNER_WIDE(x, c) lb_horner_wide(x, c, LB_COUNT(c))
-
-LB_INLINE vf32 lb_horner(vf32 x, const float *c, size_t count, bool fused) {
-    vf32 sum = lb_splat(c[count - 1]);
-#pragma GCC unroll 32
-    for (size_t k = count - 1; k > 0; k--)
-        sum = fused ? lb_fma(sum, x, lb_splat(c[k - 1])) : sum * x + c[k - 1];
-    return sum;
-}
-
-LB_INLINE vf64 lb_horner_wide(vf64 x, const double *c, size_t count) {
-    vf64 sum = lb_splat_wide(c[count - 1]);
-#pragma GCC unroll 32
-    for (size_t k = count - 1; k > 0; k--)
-        sum = lb_fma_wide(sum, x, lb_splat_wide(c[k - 1]));
-    return sum;
 }
 
 #endif

@@ -4,7 +4,6 @@
 #include "impl/hard_cases.h"
 
 #include <math.h>
-#include <stdint.h>
 #include <string.h>
 
 #include "impl/pair.h"
@@ -57,12 +56,19 @@ bool lb_ndtri_exceeds(float p, double midpoint) {
     return lb_pair_sub((lb_pair){1, 0}, ratio).head > 0;
 }
 
-float lb_round_hard_case(lb_exceeds *exceeds, float x, double estimate) {
-    const uint64_t half_step = (uint64_t)1 << 28;
+static float rounded(float x, double estimate, int32_t margin, lb_exceeds *exceeds) {
     uint64_t bits;
     memcpy(&bits, &estimate, sizeof bits);
-    bits = (bits & -(2 * half_step)) | half_step;
+    if (isnan(estimate) || (int32_t)LB_PLACE_IN_MARGIN(bits, margin) > 2 * margin)
+        return (float)estimate;
+    bits = (bits & ~(uint64_t)LB_EXTRA_BITS) | 1 << 28;
     double midpoint;
     memcpy(&midpoint, &bits, sizeof bits);
     return (float)(midpoint * (exceeds(x, fabs(midpoint)) ? 1 + 0x1p-30 : 1 - 0x1p-30));
+}
+
+void lb_round_hard_cases(float *x, const double *estimates, int count, int32_t margin,
+                         lb_exceeds *exceeds) {
+    for (int i = 0; i < count; i++)
+        x[i] = rounded(x[i], estimates[i], margin, exceeds);
 }

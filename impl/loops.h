@@ -1,5 +1,5 @@
 /* The inner loops, each compiled once per instruction set. They check nothing, and `count` is a
- * multiple of LB_LOOP_STEP: their callers pad the last elements. */
+ * positive multiple of LB_LOOP_STEP: their callers pad the last elements. */
 #ifndef LB_IMPL_LOOPS_H
 #define LB_IMPL_LOOPS_H
 
@@ -8,7 +8,7 @@
 #include "core/simd/isa.h"
 #include "core/type.h"
 
-enum { LB_LOOP_STEP = 16 }; /* lanes in the widest vector */
+enum { LB_LOOP_STEP = 64 }; /* elements in a batch of the widest vectors */
 
 typedef struct {
     lb_type from, to;

@@ -6,7 +6,9 @@
  * The device rounds each multiply and add. Its ln is only known to be within 1 ULP, as ours is,
  * so the tails model its accuracy and not its bits. */
 #include "impl/coefficients.h"
-#include "impl/floats.h"
+#include "impl/ndtri.h"
+
+enum { BATCH = 4, TERMS = 8 };
 
 static const float near_top[] = {1.42343711074968357734f,    4.63033784615654529590f,
                                  5.76949722146069140550f,    3.64784832476320460504f,
@@ -41,44 +43,69 @@ LB_INLINE vf32 scale_up(vf32 t) {
 }
 
 /* For a normal x = 2^k (1 + m), with 1 + m between 1/sqrt(2) and sqrt(2). */
-LB_INLINE vf32 natural_log(vf32 x) {
+LB_INLINE void natural_log(vf32 *y, const vf32 *x) {
     const float ln2_head = 0x1.62e4p-1f, ln2_tail = 0x1.7f7d1cp-20f; /* k ln2_head is exact */
-    vi32 exponent = (vi32)((vu32)x - 0x3f3504f3) >> 23;
-    vf32 k = __builtin_convertvector(exponent, vf32);
-    vf32 m = (vf32)((vu32)x - (vu32)lb_shift_left(exponent, 23)) - 1;
-    vf32 rest = m * m * (m * LB_HORNER(m, lb_log1p_tail) - 0.5f) + k * ln2_tail;
-    return k * ln2_head + (m + rest);
+    vf32 k[BATCH], m[BATCH], series[BATCH];
+    LB_UNROLLED (i, BATCH) {
+        vi32 exponent = (vi32)((vu32)x[i] - 0x3f3504f3) >> 23;
+        k[i] = __builtin_convertvector(exponent, vf32);
+        m[i] = (vf32)((vu32)x[i] - (vu32)lb_shift_left(exponent, 23)) - 1;
+    }
+    LB_HORNER(series, m, BATCH, lb_log1p_tail);
+    LB_UNROLLED (i, BATCH) {
+        vf32 rest = m[i] * m[i] * (m[i] * series[i] - 0.5f) + k[i] * ln2_tail;
+        y[i] = k[i] * ln2_head + (m[i] + rest);
+    }
 }
 
-LB_INLINE vf32 tail(vf32 t) {
-    vf32 r = lb_sqrt(-(natural_log(scale_up(t)) - 44.36141956f));
-    vi32 far = r > 5;
-    vf32 top = lb_splat(0), bottom = top;
-    if (lb_any(~far)) {
-        top = LB_HORNER(r - 1.6f, near_top);
-        bottom = LB_HORNER(r - 1.6f, near_bottom);
-    }
-    if (lb_any(far)) {
-        top = lb_select(far, LB_HORNER(r - 5, far_top), top);
-        bottom = lb_select(far, LB_HORNER(r - 5, far_bottom), bottom);
-    }
-    return top / bottom;
+/* Sets the lanes of `where` to the rational in r - shift. */
+LB_INLINE void rational(vf32 *z, const vi32 *where, const vf32 *r, float shift,
+                        const float (*top)[TERMS], const float (*bottom)[TERMS]) {
+    if (!lb_any_of_batch(where, BATCH))
+        return;
+    vf32 x[BATCH], above[BATCH], below[BATCH];
+    LB_UNROLLED (i, BATCH)
+        x[i] = r[i] - shift;
+    LB_HORNER(above, x, BATCH, *top);
+    LB_HORNER(below, x, BATCH, *bottom);
+    LB_UNROLLED (i, BATCH)
+        z[i] = lb_select(where[i], above[i] / below[i], z[i]);
 }
 
-LB_INLINE vf32 ndtri(vf32 p) {
-    vf32 q = p - 0.5f;
-    vi32 central = lb_abs(q) <= 0.425f, in_tail = ~central & (p > 0) & (p < 1);
-    vf32 z = lb_select((p == 0) | (p == 1), q * INFINITY, lb_splat(NAN));
-    if (lb_any(central)) {
-        vf32 x = 2 * q;
-        z = lb_select(central, x * LB_HORNER(x * x, lb_erfinv_series) * 0x1.6a09e6p+0f, z);
+LB_INLINE void tails(vf32 *z, const vf32 *p) {
+    vf32 scaled[BATCH], r[BATCH];
+    vi32 near[BATCH], far[BATCH];
+    LB_UNROLLED (i, BATCH)
+        scaled[i] = scale_up(lb_nearer_end(p[i]));
+    natural_log(r, scaled);
+    LB_UNROLLED (i, BATCH) {
+        r[i] = lb_sqrt(-(r[i] - 44.36141956f));
+        far[i] = r[i] > 5;
+        near[i] = ~far[i];
+        z[i] = lb_splat(0);
     }
-    if (lb_any(in_tail))
-        z = lb_select(in_tail, lb_flip_sign(tail(lb_select(q < 0, p, 1 - p)), q), z);
-    return z;
+    rational(z, near, r, 1.6f, &near_top, &near_bottom);
+    rational(z, far, r, 5, &far_top, &far_bottom);
+    LB_UNROLLED (i, BATCH)
+        z[i] = lb_flip_sign(z[i], p[i] - 0.5f);
+}
+
+LB_INLINE void centre(vf32 *z, const vf32 *p) {
+    vf32 x[BATCH], square[BATCH], series[BATCH];
+    LB_UNROLLED (i, BATCH) {
+        x[i] = 2 * (p[i] - 0.5f);
+        square[i] = x[i] * x[i];
+    }
+    LB_HORNER(series, square, BATCH, lb_erfinv_series);
+    LB_UNROLLED (i, BATCH)
+        z[i] = x[i] * series[i] * 0x1.6a09e6p+0f;
+}
+
+__attribute__((noinline)) static void outer(char *values) {
+    lb_ndtri_outer(tails, BATCH, values);
 }
 
 void LB_FOR_ISA(lb_ndtri_3510)(char *dst, const char *src, size_t count, lb_loop_options options) {
     (void)options;
-    lb_map_as(ndtri, dst, src, count, LB_F32);
+    lb_ndtri_loop(centre, 0.425f, outer, BATCH, dst, src, count);
 }

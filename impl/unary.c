@@ -14,7 +14,8 @@ static lb_status run(lb_unary_loop *loop, const lb_tensor *dst, const lb_tensor 
     options.from = src->type;
     options.to = dst->type;
     size_t rest = (size_t)count % LB_LOOP_STEP, whole = (size_t)count - rest;
-    loop(dst->data, src->data, whole, options);
+    if (whole)
+        loop(dst->data, src->data, whole, options);
     if (rest) {
         size_t in_size = lb_types[src->type].size, out_size = lb_types[dst->type].size;
         char in[LB_LOOP_STEP * sizeof(uint64_t)] = {0}, out[sizeof in];

@@ -14,6 +14,10 @@ LB_INLINE bool lb_any(vi32 mask) {
     return _mm256_movemask_ps((__m256)mask) != 0;
 }
 
+LB_INLINE uint32_t lb_mask_bits(vi32 mask) {
+    return (uint32_t)_mm256_movemask_ps((__m256)mask);
+}
+
 LB_INLINE vi32 lb_min_int(vi32 a, vi32 b) {
     return (vi32)_mm256_min_epi32((__m256i)a, (__m256i)b);
 }

@@ -14,6 +14,10 @@ LB_INLINE bool lb_any(vi32 mask) {
     return _mm512_test_epi32_mask((__m512i)mask, (__m512i)mask) != 0;
 }
 
+LB_INLINE uint32_t lb_mask_bits(vi32 mask) {
+    return _mm512_movepi32_mask((__m512i)mask);
+}
+
 LB_INLINE vi32 lb_min_int(vi32 a, vi32 b) {
     return (vi32)_mm512_min_epi32((__m512i)a, (__m512i)b);
 }

@@ -14,6 +14,14 @@
 
 #define LB_INLINE static inline __attribute__((always_inline))
 
+/* A loop whose count is a constant once it is inlined, so that arrays of vectors stay in
+ * registers. */
+#ifdef __clang__
+#define LB_UNROLLED(i, count) _Pragma("clang loop unroll(full)") for (int i = 0; i < (count); i++)
+#else
+#define LB_UNROLLED(i, count) _Pragma("GCC unroll 32") for (int i = 0; i < (count); i++)
+#endif
+
 /* LB_VECTOR_BYTES comes from the build. Lanes count 32-bit elements. */
 enum { LB_LANES = LB_VECTOR_BYTES / 4, LB_WIDE_LANES = LB_LANES / 2 };
 

@@ -14,6 +14,10 @@ LB_INLINE bool lb_any(vi32 mask) {
     return vmaxvq_u32((uint32x4_t)mask) != 0;
 }
 
+LB_INLINE uint32_t lb_mask_bits(vi32 mask) {
+    return vaddvq_u32((uint32x4_t)(mask & (vi32){1, 2, 4, 8}));
+}
+
 LB_INLINE vi32 lb_min_int(vi32 a, vi32 b) {
     return vminq_s32(a, b);
 }

@@ -20,6 +20,14 @@ LB_INLINE bool lb_any(vi32 mask) {
     return any != 0;
 }
 
+/* Bit i is lane i of a mask. */
+LB_INLINE uint32_t lb_mask_bits(vi32 mask) {
+    uint32_t bits = 0;
+    for (int i = 0; i < LB_LANES; i++)
+        bits |= (uint32_t)mask[i] & 1U << i;
+    return bits;
+}
+
 LB_INLINE vi32 lb_min_int(vi32 a, vi32 b) {
     return lb_select_int(a < b, a, b);
 }

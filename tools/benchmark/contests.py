@@ -40,6 +40,7 @@ class Contest:
     peer: str
     theirs: Callable[[Work], Call]
     judged_as: str = ""  # the op, if both sides' errors are to be measured
+    patience: int = 1  # a figure that stands alone is timed for longer
     threaded: bool = False
 
 
@@ -132,15 +133,15 @@ class Contests:
             yield Contest(f"Asin {family}", f"asin/{family}/sleef", 1, ours,
                           f"SLEEF {bound}",
                           beside(partial(self.peers.sleef_asin, bound)),
-                          "asin")
+                          "asin", patience=30)
             yield Contest(f"Asin {family}", f"asin/{family}/libmvec", None,
                           ours, "libmvec", beside(self.peers.libmvec_asin),
-                          "asin")
+                          "asin", patience=30)
         for family, target in ("3510", 6), ("tuned", 4):
             ours = partial(self.function, "ndtri", family, "f32",
                            "probability")
             yield Contest(f"Ndtri {family}", f"ndtri/{family}", target, ours,
-                          "R qnorm", beside(self.peers.qnorm), "ndtri")
+                          "R qnorm", beside(self.peers.qnorm), "ndtri", patience=30)
 
     def conversions(self) -> Iterator[Contest]:
         for source, to, mode in itertools.product(TYPES, TYPES, MODES):
@@ -161,7 +162,7 @@ class Contests:
                               if DIV_TARGETS[t] == target)
             yield Contest("Div " + group, f"div/{type_}", target,
                           partial(self.division, type_, None), "NumPy", numpy,
-                          "div")
+                          "div", patience=10)
         for type_, divisor in itertools.product(INTEGER_DIV, (7, -100)):
             if divisor > 0 or type_[0] == "i":
                 yield Contest("Integer Div by a scalar",
@@ -188,7 +189,8 @@ class Contests:
         for type_ in DIV_TARGETS:
             yield Contest("Div on two threads", f"threads/{type_}", 1.7,
                           partial(self.threaded_division, type_),
-                          "one thread", self.one_thread, threaded=True)
+                          "one thread", self.one_thread, patience=10,
+                          threaded=True)
 
     def layouts(self) -> Iterator[Contest]:
         for patterns, target in (("nz", "zz"), 0.5), (("zn", "dn"), 0.25):
@@ -196,7 +198,7 @@ class Contests:
                 yield Contest("Pack and unpack " + ", ".join(patterns),
                               f"{op}/{pattern}", target,
                               partial(self.move, op, pattern), "memcpy",
-                              beside(peers.memcpy))
+                              beside(peers.memcpy), patience=10)
 
     def classes(self) -> Iterator[Contest]:
         def each(group: str, case: str, make: Callable[[str], Work],

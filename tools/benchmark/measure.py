@@ -38,7 +38,7 @@ class Effort:
     seconds: float
 
 
-def best_times(calls: Sequence[Call], effort: Effort,
+def best_times(calls: Sequence[Call], least: int, seconds: float,
                clock: Callable[[], int]) -> List[float]:
     """The calls take turns; each gets the nanoseconds of its best round."""
     def one_round(call: Call, repeats: int) -> float:
@@ -49,8 +49,8 @@ def best_times(calls: Sequence[Call], effort: Effort,
 
     repeats = [1 + int(ROUND_NS / one_round(call, 1)) for call in calls]
     rounds: List[List[float]] = []
-    end = time.monotonic() + effort.seconds
-    while len(rounds) < effort.rounds or time.monotonic() < end:
+    end = time.monotonic() + seconds
+    while len(rounds) < least or time.monotonic() < end:
         rounds.append(list(map(one_round, calls, repeats)))
     return [min(times) for times in zip(*rounds)]
 
@@ -89,7 +89,8 @@ def run(contest: Contest, effort: Effort, program: Path) -> Result:
         result.verdict, result.note = "skip", str(reason)
     # A thread's own clock stops while other programs have its core.
     clock = time.perf_counter_ns if contest.threaded else time.thread_time_ns
-    times = best_times(calls, effort, clock)
+    times = best_times(calls, effort.rounds, effort.seconds * contest.patience,
+                       clock)
     result.ns = times[0] / count
     if contest.judged_as:
         errors = [max_ulp(program, contest.judged_as, work, call)

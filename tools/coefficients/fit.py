@@ -86,8 +86,8 @@ def erfinv_series(count: int) -> List[Real]:
             for k in range(count)]
 
 
-def asin_tail(w: Real) -> Real:
-    return (mp.asin(mp.sqrt(w)) / mp.sqrt(w) - 1) / w
+def asin_ratio(v: Real) -> Real:
+    return mp.acos(v) / mp.sqrt(1 - v * v)
 
 
 def log_tail(m: Real) -> Real:
@@ -98,12 +98,16 @@ def log_ratio(w: Real) -> Real:
     return 2 * mp.atanh(mp.sqrt(w)) / mp.sqrt(w)
 
 
-def ndtri_ratio(w: Real) -> Real:
-    """ndtri(p) / (p - 1/2), where w = -ln(4 p (1 - p))."""
-    x = mp.sqrt(-mp.expm1(-w))
-    log_tails = -w - mp.log(1 + x)
-    u = mp.findroot(lambda u: mp.log(mp.erfc(u)) - log_tails, mp.sqrt(w))
-    return mp.sqrt(2) * u / (x / 2)
+def ndtri_tail(r: Real) -> Real:
+    """-ndtri(p), where r = sqrt(-ln p)."""
+    u = mp.findroot(lambda u: mp.log(mp.erfc(u) / 2) + r * r, r)
+    return mp.sqrt(2) * u
+
+
+def ndtri_ratio(t: Real) -> Real:
+    """ndtri(p) / (p - 1/2), where t = p (1 - p)."""
+    q = mp.sqrt(0.25 - t)
+    return mp.sqrt(2) * mp.erfinv(2 * q) / q
 
 
 def main() -> None:
@@ -115,14 +119,14 @@ def main() -> None:
     half_root = mp.sqrt(0.5)
     emit_fit("lb_log1p_tail", "(ln(1 + m) - m + m^2 / 2) / m^3.", log_tail,
              (half_root - 1, 2 * half_root - 1), (8, 0), "float")
-    asin = "(asin(x) / x - 1) / w in w = x^2."
-    emit_fit("lb_asin_fast", asin, asin_tail, (0, mp.mpf(0.25)), (8, 0))
+    emit_fit("lb_asin_ratio", "asin(x) / x in sqrt(1 - x^2).", asin_ratio,
+             (0, mp.mpf(1)), (4, 5))
     emit_fit("lb_log_ratio", "ln((1 + s) / (1 - s)) / s in s^2.", log_ratio,
              (0, (3 - 4 * half_root)**2), (5, 0))
-    emit_fit("lb_ndtri_near", "ndtri(p) / (p - 1/2) in w = -ln(4 p (1 - p)).",
-             ndtri_ratio, (0, mp.mpf(6.25)), (7, 6))
-    emit_fit("lb_ndtri_far", "The same in sqrt(w) - 5/2.",
-             lambda v: ndtri_ratio((v + 2.5)**2), (0, mp.mpf(7.6)), (10, 10))
+    emit_fit("lb_ndtri_centre", "ndtri(p) / (p - 1/2) in p (1 - p).",
+             ndtri_ratio, (mp.mpf(0.0079), mp.mpf(0.25)), (9, 9))
+    emit_fit("lb_ndtri_tail", "-ndtri(p) in sqrt(-ln p) - 2.125.",
+             lambda v: ndtri_tail(v + 2.125), (0, mp.mpf(8.04)), (6, 6))
     print("\n/* clang-format on */\n\n#endif")
 
 
