@@ -1,9 +1,12 @@
 /* Casts for both families. Every source becomes f32 lanes without a second rounding: a float
- * widens exactly, and an integer is rounded to the destination's precision on the way.
+ * widens exactly, and an integer keeps all that decides its rounding.
  *
  * The 3510 departs from IEEE 754 in four ways, marked (1) to (4) here and listed in docs/cast.md.
  */
 #include "impl/floats.h"
+
+/* The longer loops would otherwise compute and wait for memory in turn. */
+enum { PREFETCH_BYTES = 2048 };
 
 /* What happens at the edges of f16 and bf16, as lane masks and bounds set up once a call. */
 typedef struct {
@@ -12,54 +15,88 @@ typedef struct {
     vi32 keep_nan;
     vi32 software; /* the device's software routine, with its flaws */
     vi32 lose_carry;
+    vi32 least_integer, most_integer; /* integers beyond these give the same f16 as they do */
 } edge_rules;
 
-/* Rounds a magnitude in doubles to the precision of `to`. */
-LB_INLINE vf64 shorten(vf64 magnitude, vi64 negative, lb_type to, lb_mode mode) {
-    int dropped = 52 - (to == LB_F32 ? 23 : to == LB_F16 ? 10 : 7);
-    vi64 bits = (vi64)magnitude, mask = (vi64){0} + (((int64_t)1 << dropped) - 1);
-    vi64 last = (vi64)((vu64)bits >> dropped) & 1;
-    return (vf64)((bits + LB_ROUNDING_INCREMENT(mode, mask, last, negative)) & ~mask);
+/* Rounds to a float. */
+LB_INLINE vf32 shorten(vf64x2 x, lb_mode mode) {
+    const int dropped = 52 - 23;
+    const vi64 mask = (vi64){0} + ((1 << dropped) - 1);
+    for (int i = 0; i < 2 && mode != LB_RINT; i++) {
+        vi64 bits = (vi64)x.half[i], last = (vi64)((vu64)bits >> dropped) & 1;
+        x.half[i] = (vf64)((bits + LB_ROUNDING_INCREMENT(mode, mask, last, bits < 0)) & ~mask);
+    }
+    return lb_narrow(x);
 }
 
-LB_INLINE vf64 shorten_signed(vf64 x, lb_type to, lb_mode mode) {
-    vf64 magnitude = shorten(lb_abs_wide(x), x < 0, to, mode);
-    return (vf64)((vi64)magnitude | ((vi64)x & INT64_MIN));
-}
+/* The bits under `low` shrink to one sticky bit above them, which leaves any coarser rounding as it
+ * was. That holds for negative integers too. Serves unsigned lanes of either width. */
+#define STICKY(bits, low) (((bits) | (((bits) & (low)) + (low))) & ~(low))
 
-/* From 2^53, the low 11 bits shrink to one sticky bit, which a double can hold. */
+/* From 2^53, the low 11 bits are sticky, so that a double can hold the rest. */
 LB_INLINE vf64 from_64_bits(const char *src, bool is_signed) {
     vu64 bits = (vu64)lb_load32(src);
-    vu64 negative = is_signed ? (vu64)((vi64)bits < 0) : (vu64){0};
-    vu64 magnitude = (bits ^ negative) - negative;
-    vu64 low = (vu64)(magnitude >> 53 != 0) & 0x7ff;
-    magnitude = (magnitude | ((magnitude & low) + low)) & ~low;
-    vf64 high_part = (vf64)((magnitude >> 32) | (vu64)lb_splat_wide(0x1p84)) - 0x1p84;
-    vf64 low_part = (vf64)((magnitude & 0xffffffff) | (vu64)lb_splat_wide(0x1p52)) - 0x1p52;
-    return (vf64)((vu64)(high_part + low_part) | negative << 63);
+    vi64 small = (is_signed ? (bits + ((uint64_t)1 << 53)) >> 54 : bits >> 53) == 0;
+    bits = STICKY(bits, (vu64)~small & 0x7ff);
+    /* Each half is set under the exponent that gives it its weight; a signed one is biased. */
+    vf64 high_base = lb_splat_wide(is_signed ? 0x1p84 + 0x1p63 : 0x1p84);
+    vf64 high = (vf64)((bits >> 32) ^ (vu64)high_base) - (high_base + 0x1p52);
+    return high + (vf64)((bits & 0xffffffff) | (vu64)lb_splat_wide(0x1p52));
 }
 
-LB_INLINE vf32 load_source(const char *src, lb_type from, lb_type to, lb_mode mode) {
-    vf64x2 exact;
-    if ((from == LB_I32 || from == LB_U32) && to == LB_F16) {
-        /* A float holds every integer that does not overflow f16, and the rest overflow anyway. */
-        vi32 x = lb_load32(src);
-        return __builtin_convertvector(
-            from == LB_U32 ? lb_select_int(x >> 31, lb_splat_int(INT32_MAX), x) : x, vf32);
+/* To nearest. Both halves and the product are exact. */
+LB_INLINE vf32 from_u32(vu32 x) {
+    return __builtin_convertvector((vi32)(x >> 16), vf32) * 0x1p16f +
+           __builtin_convertvector((vi32)(x & 0xffff), vf32);
+}
+
+LB_INLINE vf32 from_32_bits(vi32 x, bool is_signed, lb_type to, lb_mode mode,
+                            const edge_rules *rules) {
+    if (to == LB_F16) {
+        x = is_signed ? lb_max_int(x, rules->least_integer) : (x | x >> 31) & INT32_MAX;
+        return __builtin_convertvector(lb_min_int(x, rules->most_integer), vf32);
     }
-    if (from == LB_I32) {
-        exact = lb_widen_int(lb_load32(src));
-    } else if (from == LB_U32) {
-        exact = lb_widen_int(lb_load32(src) ^ INT32_MIN);
-        exact = (vf64x2){{exact.half[0] + 0x1p31, exact.half[1] + 0x1p31}};
-    } else if (from == LB_I64 || from == LB_U64) {
-        exact = (vf64x2){{from_64_bits(src, from == LB_I64),
-                          from_64_bits(src + LB_VECTOR_BYTES, from == LB_I64)}};
-    } else {
-        return lb_load_float(src, from);
+    if (to == LB_BF16) { /* from 2^24, the low 8 bits are sticky, and a float holds the rest */
+        vi32 small = (is_signed ? ((vu32)x + (1 << 24)) >> 25 : (vu32)x >> 24) == 0;
+        x = (vi32)STICKY((vu32)x, (vu32)~small & 0xff);
     }
-    return lb_narrow((vf64x2){
-        {shorten_signed(exact.half[0], to, mode), shorten_signed(exact.half[1], to, mode)}});
+    if (to == LB_BF16 || mode == LB_RINT)
+        return is_signed ? __builtin_convertvector(x, vf32) : from_u32((vu32)x);
+    if (is_signed)
+        return shorten(lb_widen_int(x), mode);
+    vf64x2 biased = lb_widen_int(x ^ INT32_MIN);
+    return shorten((vf64x2){{biased.half[0] + 0x1p31, biased.half[1] + 0x1p31}}, mode);
+}
+
+LB_INLINE vf32 load_source(const char *src, lb_type from, lb_type to, lb_mode mode,
+                           const edge_rules *rules) {
+    if (from == LB_I32 || from == LB_U32)
+        return from_32_bits(lb_load32(src), from == LB_I32, to, mode, rules);
+    if (from == LB_I64 || from == LB_U64)
+        return shorten((vf64x2){{from_64_bits(src, from == LB_I64),
+                                 from_64_bits(src + LB_VECTOR_BYTES, from == LB_I64)}},
+                       mode);
+    return lb_load_float(src, from);
+}
+
+/* Whether every lane is in range, and is neither -0 nor among f16's subnormals. */
+LB_INLINE bool is_ordinary(vf32 x, lb_type to) {
+    vi32 bits = (vi32)x, absolute = (vi32)lb_abs(x);
+    if (to == LB_BF16)
+        return !lb_any((absolute > (vi32)lb_splat(0x1.fep127f)) | (bits == INT32_MIN));
+    return !lb_any((absolute > (vi32)lb_splat(65504)) |
+                   ((absolute < (vi32)lb_splat(0x1p-14f)) & (bits != 0)));
+}
+
+/* Such lanes meet no edge, and all lose the same bits. No carry reaches the sign. */
+LB_INLINE void store_ordinary(char *dst, vf32 x, lb_type to, lb_mode mode) {
+    int dropped = to == LB_F16 ? 13 : 16;
+    vi32 bits = (vi32)x, mask = lb_splat_int((1 << dropped) - 1);
+    bits += LB_ROUNDING_INCREMENT(mode, mask, (bits >> dropped) & 1, bits >> 31);
+    if (to == LB_BF16)
+        lb_store16(dst, lb_shift_right(bits, 16));
+    else
+        lb_store_float(dst, mode == LB_RINT ? x : (vf32)(bits & ~mask), LB_F16);
 }
 
 LB_INLINE vi32 to_half(vf32 x, lb_type to, lb_mode mode, const edge_rules *rules) {
@@ -117,11 +154,16 @@ LB_INLINE void store_64_bits(char *dst, vf32 x, bool is_signed) {
 LB_INLINE void convert(char *dst, const char *src, size_t count, lb_type from, lb_type to,
                        lb_mode mode, const edge_rules *rules) {
     size_t in_step = LB_LANES * lb_types[from].size, out_step = LB_LANES * lb_types[to].size;
+    bool to_16_bits = to == LB_F16 || to == LB_BF16;
     for (size_t i = 0; i < count; i += LB_LANES, src += in_step, dst += out_step) {
-        vf32 x = load_source(src, from, to, mode);
+        __builtin_prefetch(src + PREFETCH_BYTES);
+        __builtin_prefetch(dst + PREFETCH_BYTES, 1);
+        vf32 x = load_source(src, from, to, mode, rules);
         if (to == LB_F32)
             lb_store32(dst, (vi32)x);
-        else if (to == LB_F16 || to == LB_BF16)
+        else if (to_16_bits && (!lb_type_in(from, LB_FLOATS) || is_ordinary(x, to)))
+            store_ordinary(dst, x, to, mode);
+        else if (to_16_bits)
             lb_store16(dst, to_half(x, to, mode, rules));
         else if (to == LB_I32)
             lb_store32(dst, to_i32(lb_integral(x, mode)));
@@ -143,9 +185,13 @@ static edge_rules rules_of(lb_loop_options options, lb_mode mode) {
     bool saturate = options.saturate && !software;                          /* (2) */
     bool both_ways = mode == LB_RINT || mode == LB_ROUND || options.device; /* (1) */
     int32_t largest = lb_half_infinity(options.to) - 1;
+    bool up_to_infinity = !saturate && (both_ways || mode == LB_CEIL);
+    bool down_to_infinity = !saturate && (both_ways || mode == LB_FLOOR);
     return (edge_rules){
-        .most_positive = lb_splat_int(largest + (!saturate && (both_ways || mode == LB_CEIL))),
-        .most_negative = lb_splat_int(largest + (!saturate && (both_ways || mode == LB_FLOOR))),
+        .most_positive = lb_splat_int(largest + up_to_infinity),
+        .most_negative = lb_splat_int(largest + down_to_infinity),
+        .most_integer = lb_splat_int(up_to_infinity ? 65536 : 65504),
+        .least_integer = lb_splat_int(down_to_infinity ? -65536 : -65504),
         .at_infinity = lb_splat_int(largest + !saturate),
         .keep_nan = lb_splat_int(saturate ? 0 : -1),
         .software = lb_splat_int(software ? -1 : 0),
