@@ -1,5 +1,4 @@
-/* The inner loops, each compiled once per instruction set. They check nothing, and `count` is a
- * positive multiple of LB_LOOP_STEP: their callers pad the last elements. */
+/* The inner loops, each compiled once per instruction set. They check nothing. */
 #ifndef LB_IMPL_LOOPS_H
 #define LB_IMPL_LOOPS_H
 
@@ -7,6 +6,7 @@
 
 #include "core/simd/isa.h"
 #include "core/type.h"
+#include "impl/rows.h"
 
 enum { LB_LOOP_STEP = 64 }; /* elements in a batch of the widest vectors */
 
@@ -17,8 +17,8 @@ typedef struct {
     bool device; /* follow the 3510 where it departs from IEEE 754 */
 } lb_loop_options;
 
+/* `count` is a positive multiple of LB_LOOP_STEP: the caller pads the last elements. */
 typedef void lb_unary_loop(char *dst, const char *src, size_t count, lb_loop_options options);
-typedef void lb_binary_loop(char *dst, const char *a, const char *b, size_t count, lb_type type);
 /* Whether `bits` is one of the `count` elements of `size` bytes. Takes any count. */
 typedef bool lb_search_loop(const char *src, size_t count, size_t size, uint64_t bits);
 
@@ -29,7 +29,10 @@ LB_DECLARE(lb_unary_loop, lb_ndtri_3510);
 LB_DECLARE(lb_unary_loop, lb_ndtri_tuned);
 LB_DECLARE(lb_unary_loop, lb_cast_loop);
 LB_DECLARE(lb_unary_loop, lb_round_loop);
-LB_DECLARE(lb_binary_loop, lb_div_loop);
+LB_DECLARE(lb_rows_loop, lb_div_loop);
+LB_DECLARE(lb_rows_loop, lb_div_complex_loop);
+LB_DECLARE(lb_rows_loop, lb_div_by_integer_loop); /* for one divisor a row */
+LB_DECLARE(lb_rows_loop, lb_quotients_fit);       /* false at MIN / -1; writes nothing */
 LB_DECLARE(lb_search_loop, lb_contains);
 
 #endif

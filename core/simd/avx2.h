@@ -77,11 +77,6 @@ LB_INLINE vi32 lb_even_lanes(vi32 a, vi32 b) {
                                        0xd8);
 }
 
-LB_INLINE vi32 lb_odd_lanes(vi32 a, vi32 b) {
-    return (vi32)_mm256_permute4x64_pd((__m256d)_mm256_shuffle_ps((__m256)a, (__m256)b, 0xdd),
-                                       0xd8);
-}
-
 LB_INLINE vi32 lb_zip_first(vi32 a, vi32 b) {
     return (vi32)_mm256_permute2f128_ps(_mm256_unpacklo_ps((__m256)a, (__m256)b),
                                         _mm256_unpackhi_ps((__m256)a, (__m256)b), 0x20);
@@ -90,6 +85,22 @@ LB_INLINE vi32 lb_zip_first(vi32 a, vi32 b) {
 LB_INLINE vi32 lb_zip_second(vi32 a, vi32 b) {
     return (vi32)_mm256_permute2f128_ps(_mm256_unpacklo_ps((__m256)a, (__m256)b),
                                         _mm256_unpackhi_ps((__m256)a, (__m256)b), 0x31);
+}
+
+LB_INLINE vf64 lb_pair_firsts(vf64 a, vf64 b) {
+    return _mm256_unpacklo_pd(a, b);
+}
+
+LB_INLINE vf64 lb_pair_seconds(vf64 a, vf64 b) {
+    return _mm256_unpackhi_pd(a, b);
+}
+
+LB_INLINE vu16 lb_high_product16(vu16 a, vu16 b) {
+    return (vu16)_mm256_mulhi_epu16((__m256i)a, (__m256i)b);
+}
+
+LB_INLINE vu64 lb_product32(vu64 a, vu64 b) {
+    return (vu64)_mm256_mul_epu32((__m256i)a, (__m256i)b);
 }
 
 LB_INLINE vi32 lb_load8(const void *from) {

@@ -79,11 +79,6 @@ LB_INLINE vi32 lb_even_lanes(vi32 a, vi32 b) {
     return (vi32)_mm512_permutex2var_epi32((__m512i)a, (__m512i)from, (__m512i)b);
 }
 
-LB_INLINE vi32 lb_odd_lanes(vi32 a, vi32 b) {
-    vi32 from = {1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31};
-    return (vi32)_mm512_permutex2var_epi32((__m512i)a, (__m512i)from, (__m512i)b);
-}
-
 LB_INLINE vi32 lb_zip_first(vi32 a, vi32 b) {
     vi32 from = {0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23};
     return (vi32)_mm512_permutex2var_epi32((__m512i)a, (__m512i)from, (__m512i)b);
@@ -92,6 +87,22 @@ LB_INLINE vi32 lb_zip_first(vi32 a, vi32 b) {
 LB_INLINE vi32 lb_zip_second(vi32 a, vi32 b) {
     vi32 from = {8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31};
     return (vi32)_mm512_permutex2var_epi32((__m512i)a, (__m512i)from, (__m512i)b);
+}
+
+LB_INLINE vf64 lb_pair_firsts(vf64 a, vf64 b) {
+    return _mm512_unpacklo_pd(a, b);
+}
+
+LB_INLINE vf64 lb_pair_seconds(vf64 a, vf64 b) {
+    return _mm512_unpackhi_pd(a, b);
+}
+
+LB_INLINE vu16 lb_high_product16(vu16 a, vu16 b) {
+    return (vu16)_mm512_mulhi_epu16((__m512i)a, (__m512i)b);
+}
+
+LB_INLINE vu64 lb_product32(vu64 a, vu64 b) {
+    return (vu64)_mm512_mul_epu32((__m512i)a, (__m512i)b);
 }
 
 LB_INLINE vi32 lb_load8(const void *from) {

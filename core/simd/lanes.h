@@ -26,6 +26,10 @@
 enum { LB_LANES = LB_VECTOR_BYTES / 4, LB_WIDE_LANES = LB_LANES / 2 };
 
 #define LB_VECTOR(element, lanes) element __attribute__((vector_size(sizeof(element) * (lanes))))
+typedef LB_VECTOR(int8_t, 4 * LB_LANES) vi8;
+typedef LB_VECTOR(uint8_t, 4 * LB_LANES) vu8;
+typedef LB_VECTOR(int16_t, 2 * LB_LANES) vi16;
+typedef LB_VECTOR(uint16_t, 2 * LB_LANES) vu16;
 typedef LB_VECTOR(float, LB_LANES) vf32;
 typedef LB_VECTOR(int32_t, LB_LANES) vi32;
 typedef LB_VECTOR(uint32_t, LB_LANES) vu32;

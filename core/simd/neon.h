@@ -74,16 +74,28 @@ LB_INLINE vi32 lb_even_lanes(vi32 a, vi32 b) {
     return vuzp1q_s32(a, b);
 }
 
-LB_INLINE vi32 lb_odd_lanes(vi32 a, vi32 b) {
-    return vuzp2q_s32(a, b);
-}
-
 LB_INLINE vi32 lb_zip_first(vi32 a, vi32 b) {
     return vzip1q_s32(a, b);
 }
 
 LB_INLINE vi32 lb_zip_second(vi32 a, vi32 b) {
     return vzip2q_s32(a, b);
+}
+
+LB_INLINE vf64 lb_pair_firsts(vf64 a, vf64 b) {
+    return vtrn1q_f64(a, b);
+}
+
+LB_INLINE vf64 lb_pair_seconds(vf64 a, vf64 b) {
+    return vtrn2q_f64(a, b);
+}
+
+LB_INLINE vu16 lb_high_product16(vu16 a, vu16 b) {
+    return vuzp2q_u16((vu16)vmull_u16(vget_low_u16(a), vget_low_u16(b)), (vu16)vmull_high_u16(a, b));
+}
+
+LB_INLINE vu64 lb_product32(vu64 a, vu64 b) {
+    return vmull_u32(vmovn_u64(a), vmovn_u64(b));
 }
 
 LB_INLINE vi32 lb_load8(const void *from) {

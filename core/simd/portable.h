@@ -93,13 +93,9 @@ LB_INLINE vi32 lb_narrow_int(vf64x2 x) {
     LB_EACH(vi32, LB_LANES, (int32_t)x.half[i / LB_WIDE_LANES][i % LB_WIDE_LANES]);
 }
 
-/* Of the lanes of a followed by those of b: the even ones and the odd ones. */
+/* Of the lanes of a followed by those of b: the even ones. */
 LB_INLINE vi32 lb_even_lanes(vi32 a, vi32 b) {
     LB_EACH(vi32, LB_LANES, (i < LB_WIDE_LANES ? a : b)[2 * i % LB_LANES]);
-}
-
-LB_INLINE vi32 lb_odd_lanes(vi32 a, vi32 b) {
-    LB_EACH(vi32, LB_LANES, (i < LB_WIDE_LANES ? a : b)[(2 * i + 1) % LB_LANES]);
 }
 
 /* The first and second half of a0 b0 a1 b1 ... */
@@ -109,6 +105,25 @@ LB_INLINE vi32 lb_zip_first(vi32 a, vi32 b) {
 
 LB_INLINE vi32 lb_zip_second(vi32 a, vi32 b) {
     LB_EACH(vi32, LB_LANES, (i % 2 ? b : a)[LB_WIDE_LANES + i / 2]);
+}
+
+/* a0 b0 a2 b2 ... and a1 b1 a3 b3 ... Doing both twice gives a and b again. */
+LB_INLINE vf64 lb_pair_firsts(vf64 a, vf64 b) {
+    LB_EACH(vf64, LB_WIDE_LANES, (i % 2 ? b : a)[i & ~1]);
+}
+
+LB_INLINE vf64 lb_pair_seconds(vf64 a, vf64 b) {
+    LB_EACH(vf64, LB_WIDE_LANES, (i % 2 ? b : a)[i | 1]);
+}
+
+/* The upper half of each product. */
+LB_INLINE vu16 lb_high_product16(vu16 a, vu16 b) {
+    LB_EACH(vu16, 2 * LB_LANES, (uint16_t)((uint32_t)a[i] * b[i] >> 16));
+}
+
+/* The whole product of the lanes' lower halves. */
+LB_INLINE vu64 lb_product32(vu64 a, vu64 b) {
+    return (a & 0xffffffff) * (b & 0xffffffff);
 }
 
 /* Narrow elements, one to a lane. Loads extend with zeros; stores keep the low bits. */
