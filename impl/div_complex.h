@@ -2,7 +2,8 @@
  *
  * a / b = a conj(b) / |b|^2, in pairs of doubles and with exponents kept apart from significands,
  * so that nothing overflows or underflows before the last step. Each part comes within 1 ULP of its
- * own value, even beside a part that overflows. */
+ * own value, even beside a part that overflows. Subnormals enter and leave as bits, because
+ * multiplying them is slow. */
 #ifndef LB_IMPL_DIV_COMPLEX_H
 #define LB_IMPL_DIV_COMPLEX_H
 
@@ -12,6 +13,9 @@ typedef struct {
     vf64 re, im;
 } lb_complex;
 
+#define LB_ONE_BITS ((vu64)lb_splat_wide(1))
+#define LB_FRACTION_BITS (((uint64_t)1 << 52) - 1)
+
 /* (head + tail) 2^exponent. An exponent lies in the lower half of its lane; the upper half is
  * ignored, since AVX2 has no 64-bit minimum. */
 typedef struct {
@@ -19,20 +23,35 @@ typedef struct {
     vi32 exponent;
 } lb_scaled;
 
-LB_INLINE vi32 lb_clamp(vi32 x, int low, int high) {
-    return lb_min_int(lb_max_int(x, lb_splat_int(low)), lb_splat_int(high));
-}
-
 /* For exponents from -1022 to 1023. */
 LB_INLINE vf64 lb_power_of_two(vi32 exponent) {
     return (vf64)((vu64)(exponent + 1023) << 52);
 }
 
-/* The head is from 2^-51 to 4. A zero gets an exponent that keeps it from leading any sum. */
+LB_INLINE vi32 lb_exponent_field(vf64 x) {
+    return (vi32)((vu64)lb_abs_wide(x) >> 52);
+}
+
+/* The head is from 2^-52 to 2. A zero gets an exponent that keeps it from leading any sum. */
 LB_INLINE lb_scaled lb_split(vf64 x) {
-    vi32 exponent = lb_min_int((vi32)((vu64)lb_abs_wide(x) >> 52) - 1023, lb_splat_int(1022));
-    return (lb_scaled){.head = x * lb_power_of_two(-exponent),
-                       .exponent = exponent + ((vi32)(x == 0) & -8192)};
+    vu64 unit = ((vu64)x & INT64_MIN) | LB_ONE_BITS;
+    vu64 subnormal = (vu64)(lb_abs_wide(x) < 0x1p-1022);
+    vi32 field = lb_max_int(lb_exponent_field(x), lb_splat_int(1));
+    return (lb_scaled){.head = (vf64)(((vu64)x & LB_FRACTION_BITS) | unit) - (vf64)(subnormal & unit),
+                       .exponent = field - 1023 + ((vi32)(x == 0) & -8192)};
+}
+
+/* x 2^exponent, for an x that is normal or zero. A subnormal result is 2^-1022 t with t < 1: adding
+ * 1 to t rounds it, and leaves the result's bits as the fraction. */
+LB_INLINE vf64 lb_join(vf64 x, vi32 exponent) {
+    vi32 field = lb_max_int(lb_exponent_field(x) + exponent, lb_splat_int(-60));
+    vi64 ordered = (vi64)((vu64)field << 32);
+    vu64 subnormal = (vu64)(ordered <= 0), one = subnormal & LB_ONE_BITS;
+    field += (vi32)subnormal & 1022;
+    vf64 t = (vf64)((vu64)field << 52 | ((vu64)x & LB_FRACTION_BITS));
+    vf64 y = (vf64)((vu64)(t + (vf64)one) - one);
+    y = lb_select_wide(ordered > (int64_t)2046 << 32, lb_splat_wide(INFINITY), y);
+    return (vf64)(((vu64)y & (vu64)(x != 0)) | ((vu64)x & INT64_MIN));
 }
 
 /* Exact. The second needs |a| >= |b|, or a = 0. */
@@ -72,14 +91,10 @@ LB_INLINE lb_scaled lb_scaled_norm(lb_scaled re, lb_scaled im) {
     return (lb_scaled){heads.head, heads.tail + (x.tail + y.tail), exponent};
 }
 
-/* The heads' quotient is 0, or from 2^-220 to 2^108. So the first scaling is exact, and where the
- * second is cut short the result is 0 or infinite anyway. */
 LB_INLINE vf64 lb_scaled_quotient(lb_scaled x, lb_scaled y) {
     vf64 first = x.head / y.head;
     vf64 rest = lb_fma_wide(-first, y.tail, lb_fma_wide(-first, y.head, x.head) + x.tail);
-    vi32 exponent = x.exponent - y.exponent, exact = lb_clamp(exponent, -600, 600);
-    return (first + rest / y.head) * lb_power_of_two(exact) *
-           lb_power_of_two(lb_clamp(exponent - exact, -1000, 1000));
+    return lb_join(first + rest / y.head, x.exponent - y.exponent);
 }
 
 /* For finite a and b, where b is not zero. */

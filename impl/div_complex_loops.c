@@ -37,18 +37,23 @@ LB_INLINE lb_complex special_quotient(lb_complex a, lb_complex b) {
     return (lb_complex){part, part};
 }
 
+LB_INLINE lb_complex load_c64(const char *from) {
+    return parts_of((vf64x2){{lb_load_widened(from), lb_load_widened(from + LB_VECTOR_BYTES / 2)}});
+}
+
 /* In doubles the products are exact and in range, so each part is within 2^-51 before narrowing.
- * Any zero divisor, infinity or NaN leaves a part that is not finite, or a zero that is right. */
+ * Any zero divisor, infinity or NaN leaves a NaN, unless the quotient's class is right already. */
 LB_INLINE void step_c64(char *dst, const char *a_bytes, const char *b_bytes) {
-    lb_complex a = parts_of(lb_widen((vf32)lb_load32(a_bytes)));
-    lb_complex b = parts_of(lb_widen((vf32)lb_load32(b_bytes)));
+    lb_complex a = load_c64(a_bytes), b = load_c64(b_bytes);
     vf64 scale = 1 / lb_fma_wide(b.re, b.re, b.im * b.im);
     lb_complex q = {lb_fma_wide(a.re, b.re, a.im * b.im) * scale,
                     lb_fma_wide(-a.re, b.im, a.im * b.re) * scale};
-    vi64 special = ~(lb_abs_wide(q.re + q.im) < (double)INFINITY);
-    if (__builtin_expect(lb_any((vi32)special), 0))
-        q = choose(special, special_quotient(a, b), q);
-    lb_store32(dst, (vi32)lb_narrow(elements_of(q)));
+    vf32 rounded = lb_narrow(elements_of(q));
+    if (__builtin_expect(lb_any(lb_is_nan_lane(rounded)), 0)) {
+        vi64 special = ~is_finite(q);
+        rounded = lb_narrow(elements_of(choose(special, special_quotient(a, b), q)));
+    }
+    lb_store32(dst, (vi32)rounded);
 }
 
 /* a b + c d within 2u, where u = 2^-53 (Kahan's method). */

@@ -50,15 +50,26 @@ LB_INLINE void lb_step_row(lb_step *step, size_t span, char *dst, lb_row a, lb_r
     memcpy(dst + last, result, span);
 }
 
-LB_INLINE void lb_step_rows(lb_step *step, size_t lanes, size_t size, char *dst, lb_rows *rows) {
+LB_INLINE void lb_step_rows_as(lb_step *step, size_t lanes, size_t size, char *dst, lb_rows *rows,
+                               bool a_stored, bool b_stored) {
     _Alignas(LB_VECTOR_BYTES) char buffer[LB_STEP_BYTES]; /* at most one operand repeats */
     const char *at[2] = {rows->at[0], rows->at[1]};
     size_t span = lanes * size, end = rows->length * size;
     for (size_t left = rows->count; left > 0; left--, dst += end) {
-        lb_step_row(step, span, dst, lb_row_of(at[0], rows->stored[0], buffer, size, span),
-                    lb_row_of(at[1], rows->stored[1], buffer, size, span), end);
+        lb_step_row(step, span, dst, lb_row_of(at[0], a_stored, buffer, size, span),
+                    lb_row_of(at[1], b_stored, buffer, size, span), end);
         lb_next_row(rows, at);
     }
+}
+
+/* A loop for each form of row, so that a repeated element stays in registers. */
+LB_INLINE void lb_step_rows(lb_step *step, size_t lanes, size_t size, char *dst, lb_rows *rows) {
+    if (!rows->stored[0])
+        lb_step_rows_as(step, lanes, size, dst, rows, false, true);
+    else if (!rows->stored[1])
+        lb_step_rows_as(step, lanes, size, dst, rows, true, false);
+    else
+        lb_step_rows_as(step, lanes, size, dst, rows, true, true);
 }
 
 #endif

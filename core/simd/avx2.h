@@ -59,6 +59,10 @@ LB_INLINE vf64x2 lb_widen(vf32 x) {
         {_mm256_cvtps_pd(_mm256_castps256_ps128(x)), _mm256_cvtps_pd(_mm256_extractf128_ps(x, 1))}};
 }
 
+LB_INLINE vf64 lb_load_widened(const void *from) {
+    return _mm256_cvtps_pd((__m128)_mm_loadu_si128(from));
+}
+
 LB_INLINE vf64x2 lb_widen_int(vi32 x) {
     return (vf64x2){{_mm256_cvtepi32_pd(_mm256_castsi256_si128((__m256i)x)),
                      _mm256_cvtepi32_pd(_mm256_extracti128_si256((__m256i)x, 1))}};

@@ -59,6 +59,10 @@ LB_INLINE vf64x2 lb_widen(vf32 x) {
                      _mm512_cvtps_pd(_mm512_extractf32x8_ps(x, 1))}};
 }
 
+LB_INLINE vf64 lb_load_widened(const void *from) {
+    return _mm512_cvtps_pd((__m256)_mm256_loadu_si256(from));
+}
+
 LB_INLINE vf64x2 lb_widen_int(vi32 x) {
     return (vf64x2){{_mm512_cvtepi32_pd(_mm512_castsi512_si256((__m512i)x)),
                      _mm512_cvtepi32_pd(_mm512_extracti32x8_epi32((__m512i)x, 1))}};

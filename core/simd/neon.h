@@ -58,6 +58,10 @@ LB_INLINE vf64x2 lb_widen(vf32 x) {
     return (vf64x2){{vcvt_f64_f32(vget_low_f32(x)), vcvt_high_f64_f32(x)}};
 }
 
+LB_INLINE vf64 lb_load_widened(const void *from) {
+    return vcvt_f64_f32(vreinterpret_f32_u8(vld1_u8(from)));
+}
+
 LB_INLINE vf64x2 lb_widen_int(vi32 x) {
     return (vf64x2){{vcvtq_f64_s64(vmovl_s32(vget_low_s32(x))), vcvtq_f64_s64(vmovl_high_s32(x))}};
 }

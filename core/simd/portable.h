@@ -83,6 +83,13 @@ LB_INLINE vf64x2 lb_widen_int(vi32 x) {
     return (vf64x2){{lb_widen_int_half(x, 0), lb_widen_int_half(x, LB_WIDE_LANES)}};
 }
 
+/* Half a vector of floats. */
+LB_INLINE vf64 lb_load_widened(const void *from) {
+    float x[LB_WIDE_LANES];
+    memcpy(x, from, sizeof x);
+    LB_EACH(vf64, LB_WIDE_LANES, x[i]);
+}
+
 /* To nearest. */
 LB_INLINE vf32 lb_narrow(vf64x2 x) {
     LB_EACH(vf32, LB_LANES, (float)x.half[i / LB_WIDE_LANES][i % LB_WIDE_LANES]);
