@@ -29,7 +29,6 @@ typedef struct {
 
 /* Stays in the operands after the last row. */
 static inline void lb_next_row(lb_rows *rows, const char *at[2]) {
-#pragma GCC unroll 1
     for (lb_outer_axis *axis = rows->axes; axis < rows->axes + rows->rank; axis++) {
         if (++axis->index < axis->extent) {
             at[0] += axis->jump[0];

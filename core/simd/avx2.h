@@ -60,7 +60,7 @@ LB_INLINE vf64x2 lb_widen(vf32 x) {
 }
 
 LB_INLINE vf64 lb_load_widened(const void *from) {
-    return _mm256_cvtps_pd((__m128)_mm_loadu_si128(from));
+    return _mm256_cvtps_pd(_mm_loadu_ps(from));
 }
 
 LB_INLINE vf64x2 lb_widen_int(vi32 x) {

@@ -60,7 +60,7 @@ LB_INLINE vf64x2 lb_widen(vf32 x) {
 }
 
 LB_INLINE vf64 lb_load_widened(const void *from) {
-    return _mm512_cvtps_pd((__m256)_mm256_loadu_si256(from));
+    return _mm512_cvtps_pd(_mm256_loadu_ps(from));
 }
 
 LB_INLINE vf64x2 lb_widen_int(vi32 x) {
