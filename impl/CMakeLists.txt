@@ -17,8 +17,9 @@ function(lastbit_loops isa bytes)
   target_compile_definitions(lb_loops_${isa} PRIVATE
     LB_ISA=${isa} LB_ISA_${isa} LB_VECTOR_BYTES=${bytes})
   target_compile_options(lb_loops_${isa} PRIVATE -O2 -Wno-psabi ${ARGN})
-  # gcc would otherwise undo the interleaving of batch.h.
-  target_compile_options(lb_loops_${isa} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-ter>)
+  # Each compiler would otherwise undo the interleaving of batch.h.
+  target_compile_options(lb_loops_${isa} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-ter>
+    "$<$<C_COMPILER_ID:Clang>:SHELL:-mllvm -enable-misched=false>")
   target_sources(lastbit_kernels PRIVATE $<TARGET_OBJECTS:lb_loops_${isa}>)
 endfunction()
 

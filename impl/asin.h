@@ -8,7 +8,7 @@
 /* What a vector carries from one stage to the next: floats in the models, doubles in `tuned`. */
 typedef struct {
     vf32 input, root;
-    vf64x2 wide_root;
+    vf64x2 wide_input, wide_root;
 } lb_asin_state;
 
 typedef struct {

@@ -11,24 +11,37 @@
 enum { ACCURACY = 42, BATCH = 2, WIDE_BATCH = 2 * BATCH };
 
 LB_INLINE lb_asin_state start(vf32 x) {
-    vf64x2 v = lb_widen(x);
+    vf64x2 wide = lb_widen(x), v;
     LB_UNROLLED (i, 2)
-        v.half[i] = lb_sqrt_wide(lb_fma_wide(-v.half[i], v.half[i], lb_splat_wide(1)));
-    return (lb_asin_state){.wide_root = v};
+        v.half[i] = lb_sqrt_wide(lb_fma_wide(-wide.half[i], wide.half[i], lb_splat_wide(1)));
+    return (lb_asin_state){.wide_input = wide, .wide_root = v};
 }
 
 LB_INLINE lb_asin_state unchanged(lb_asin_state s) {
     return s;
 }
 
+/* Clears the top bit of the exponent: a number below 2 is kept, and a NaN becomes one. */
+LB_INLINE vf64 without_nan(vf64 v) {
+    return (vf64)((vi64)v & (INT64_MAX >> 1));
+}
+
+/* The roots keep the divider busy, so each two vectors share one division. A NaN would then spread
+ * to its partner through the denominator, so only the numerator sees it. */
 LB_INLINE void finish(vf32 *y, const vf32 *x, const lb_asin_state *s, lb_type type) {
-    vf64 v[WIDE_BATCH], top[WIDE_BATCH], bottom[WIDE_BATCH], estimate[WIDE_BATCH];
-    LB_UNROLLED (i, WIDE_BATCH)
+    vf64 v[WIDE_BATCH], finite_v[WIDE_BATCH];
+    vf64 top[WIDE_BATCH], bottom[WIDE_BATCH], estimate[WIDE_BATCH];
+    LB_UNROLLED (i, WIDE_BATCH) {
         v[i] = s[i / 2].wide_root.half[i % 2];
-    LB_HORNER_WIDE(bottom, v, WIDE_BATCH, lb_asin_ratio_bottom);
+        finite_v[i] = without_nan(v[i]);
+    }
+    LB_HORNER_WIDE(bottom, finite_v, WIDE_BATCH, lb_asin_ratio_bottom);
+    vf64 shared[BATCH];
+    LB_UNROLLED (i, BATCH)
+        shared[i] = 1 / (bottom[2 * i] * bottom[2 * i + 1]);
     LB_HORNER_WIDE(top, v, WIDE_BATCH, lb_asin_ratio_top);
     LB_UNROLLED (i, WIDE_BATCH)
-        estimate[i] = lb_wide_part(x, i) * top[i] / bottom[i];
+        estimate[i] = s[i / 2].wide_input.half[i % 2] * bottom[i ^ 1] * top[i] * shared[i / 2];
     if (type == LB_F32)
         lb_round_tested(y, estimate, BATCH, ACCURACY, x, lb_asin_exceeds);
     else

@@ -187,15 +187,14 @@ static edge_rules rules_of(lb_loop_options options, lb_mode mode) {
     int32_t largest = lb_half_infinity(options.to) - 1;
     bool up_to_infinity = !saturate && (both_ways || mode == LB_CEIL);
     bool down_to_infinity = !saturate && (both_ways || mode == LB_FLOOR);
-    return (edge_rules){
-        .most_positive = lb_splat_int(largest + up_to_infinity),
-        .most_negative = lb_splat_int(largest + down_to_infinity),
-        .most_integer = lb_splat_int(up_to_infinity ? 65536 : 65504),
-        .least_integer = lb_splat_int(down_to_infinity ? -65536 : -65504),
-        .at_infinity = lb_splat_int(largest + !saturate),
-        .keep_nan = lb_splat_int(saturate ? 0 : -1),
-        .software = lb_splat_int(software ? -1 : 0),
-        .lose_carry = lb_splat_int(software && options.mode == LB_EVEN ? -1 : 0)};
+    return (edge_rules){.most_positive = lb_splat_int(largest + up_to_infinity),
+                        .most_negative = lb_splat_int(largest + down_to_infinity),
+                        .most_integer = lb_splat_int(up_to_infinity ? 65536 : 65504),
+                        .least_integer = lb_splat_int(down_to_infinity ? -65536 : -65504),
+                        .at_infinity = lb_splat_int(largest + !saturate),
+                        .keep_nan = lb_splat_int(saturate ? 0 : -1),
+                        .software = lb_splat_int(software ? -1 : 0),
+                        .lose_carry = lb_splat_int(software && options.mode == LB_EVEN ? -1 : 0)};
 }
 
 /* One loop for each pair and mode, so that nothing is decided per element. */

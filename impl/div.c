@@ -46,7 +46,7 @@ static bool contains(const lb_tensor *tensor, uint64_t bits) {
 typedef struct {
     lb_rows_loop *loop;
     char *dst;
-    const lb_rows *rows;
+    const lb_div_rows *rows;
 } pass;
 
 static bool share_passes(const void *job, size_t first, size_t end) {
@@ -54,13 +54,13 @@ static bool share_passes(const void *job, size_t first, size_t end) {
     return lb_run_rows(p->loop, p->dst, p->rows, first, end);
 }
 
-static bool run(lb_rows_loop *loop, char *dst, const lb_rows *rows) {
+static bool run(lb_rows_loop *loop, char *dst, const lb_div_rows *rows) {
     return in_shares(share_passes, &(pass){loop, dst, rows}, rows->count * rows->length,
                      rows->type);
 }
 
 /* Rows that were joined in buffers have both operands stored, whatever the call had. */
-static bool divide(char *dst, lb_rows *rows) {
+static bool divide(char *dst, lb_div_rows *rows) {
     lb_kind kind = lb_types[rows->type].kind;
     if (kind == LB_INTEGER && !rows->stored[1])
         return LB_PICK(lb_div_by_integer_loop)(dst, rows);
@@ -79,7 +79,7 @@ lb_status lb_div(lb_family family, const lb_tensor *dst, const lb_tensor *a, con
         return LB_INNER;
 
     lb_shape shape;
-    if (!lb_broadcast(a, b, &shape) || !lb_tensor_has_shape(dst, shape.rank, shape.extent))
+    if (!lb_result_shape(a, b, &shape) || !lb_tensor_has_shape(dst, shape.rank, shape.extent))
         return LB_INVALID;
     int64_t count = lb_shape_count(&shape);
     if (lb_tensors_clash(dst, count, a, lb_tensor_count(a)) ||
@@ -88,7 +88,7 @@ lb_status lb_div(lb_family family, const lb_tensor *dst, const lb_tensor *a, con
     if (count == 0)
         return LB_OK;
 
-    lb_rows rows;
+    lb_div_rows rows;
     lb_rows_of(&rows, a, b, &shape);
     if (integer && type->sign && contains(b, type->all_ones) && contains(a, type->sign) &&
         !run(LB_PICK(lb_quotients_fit), NULL, &rows))

@@ -33,11 +33,12 @@ LB_INLINE vi32 lb_exponent_field(vf64 x) {
 }
 
 /* The head is from 2^-52 to 2. A zero gets an exponent that keeps it from leading any sum. */
-LB_INLINE lb_scaled lb_split(vf64 x) {
+LB_INLINE lb_scaled lb_scaled_of(vf64 x) {
     vu64 unit = ((vu64)x & INT64_MIN) | LB_ONE_BITS;
     vu64 subnormal = (vu64)(lb_abs_wide(x) < 0x1p-1022);
     vi32 field = lb_max_int(lb_exponent_field(x), lb_splat_int(1));
-    return (lb_scaled){.head = (vf64)(((vu64)x & LB_FRACTION_BITS) | unit) - (vf64)(subnormal & unit),
+    return (lb_scaled){.head =
+                           (vf64)(((vu64)x & LB_FRACTION_BITS) | unit) - (vf64)(subnormal & unit),
                        .exponent = field - 1023 + ((vi32)(x == 0) & -8192)};
 }
 
@@ -99,8 +100,8 @@ LB_INLINE vf64 lb_scaled_quotient(lb_scaled x, lb_scaled y) {
 
 /* For finite a and b, where b is not zero. */
 LB_INLINE lb_complex lb_divide_any_size(lb_complex a, lb_complex b) {
-    lb_scaled a_re = lb_split(a.re), a_im = lb_split(a.im);
-    lb_scaled b_re = lb_split(b.re), b_im = lb_split(b.im);
+    lb_scaled a_re = lb_scaled_of(a.re), a_im = lb_scaled_of(a.im);
+    lb_scaled b_re = lb_scaled_of(b.re), b_im = lb_scaled_of(b.im);
     lb_scaled norm = lb_scaled_norm(b_re, b_im), minus_a_re = a_re;
     minus_a_re.head = -a_re.head;
     return (lb_complex){lb_scaled_quotient(lb_scaled_dot(a_re, b_re, a_im, b_im), norm),

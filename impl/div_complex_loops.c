@@ -1,4 +1,5 @@
-/* Division of complex elements, for both families. Zeros, infinities and NaNs follow C's Annex G. */
+/* Division of complex elements, for both families. Zeros, infinities and NaNs follow C's Annex G.
+ */
 #include "impl/div_complex.h"
 #include "impl/div_steps.h"
 
@@ -32,8 +33,8 @@ LB_INLINE vi64 is_infinite(lb_complex z) {
 LB_INLINE lb_complex special_quotient(lb_complex a, lb_complex b) {
     vi64 infinite = is_finite(b) & (is_infinite(a) | (is_finite(a) & ~is_zero(a)));
     vi64 zero = is_finite(a) & is_infinite(b);
-    vf64 part = lb_select_wide(infinite, lb_splat_wide(INFINITY),
-                               (vf64)(~zero & (vi64)lb_splat_wide(NAN)));
+    vf64 part =
+        lb_select_wide(infinite, lb_splat_wide(INFINITY), (vf64)(~zero & (vi64)lb_splat_wide(NAN)));
     return (lb_complex){part, part};
 }
 
@@ -96,13 +97,13 @@ LB_INLINE lb_complex load_c128(const char *from) {
 LB_INLINE void step_c128(char *dst, const char *a_bytes, const char *b_bytes) {
     lb_complex a = load_c128(a_bytes), b = load_c128(b_bytes);
     vi64 usual = (moderate(a) | is_zero(a)) & moderate(b);
-    vf64x2 q = elements_of(lb_any((vi32)~usual) ? divide_unusual(a, b, usual)
-                                                : divide_moderate(a, b));
+    vf64x2 q =
+        elements_of(lb_any((vi32)~usual) ? divide_unusual(a, b, usual) : divide_moderate(a, b));
     lb_store32(dst, (vi32)q.half[0]);
     lb_store32(dst + LB_VECTOR_BYTES, (vi32)q.half[1]);
 }
 
-bool LB_FOR_ISA(lb_div_complex_loop)(char *dst, lb_rows *rows) {
+bool LB_FOR_ISA(lb_div_complex_loop)(char *dst, lb_div_rows *rows) {
     if (rows->type == LB_C64)
         lb_step_rows(step_c64, LB_WIDE_LANES, 8, dst, rows);
     else

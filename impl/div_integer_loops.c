@@ -20,8 +20,8 @@ LB_INLINE divisor divisor_of(const char *element, size_t size, bool is_signed) {
         return (divisor){.multiplier = UINT16_MAX / (uint32_t)d, .negative = negative};
     int l = 63 - __builtin_clzll(2 * d - 1), first = l > 0; /* d is at most 2^63 */
     uint64_t excess = ((uint64_t)1 << l) - d;
-    uint64_t m = bits == 64 ? (uint64_t)(((unsigned __int128)excess << 64) / d)
-                            : (excess << bits % 64) / d;
+    uint64_t m =
+        bits == 64 ? (uint64_t)(((unsigned __int128)excess << 64) / d) : (excess << bits % 64) / d;
     return (divisor){m + 1, first, l - first, negative};
 }
 
@@ -29,12 +29,13 @@ LB_INLINE divisor divisor_of(const char *element, size_t size, bool is_signed) {
  * under (x + 1) / d. */
 LB_INLINE vu8 quotient8(vu8 x, const divisor *d) {
     vu16 pairs = (vu16)x, m = (vu16){0} + (uint16_t)d->multiplier;
-    return (vu8)(lb_high_product16((pairs & 0xff) + 1, m) |
-                 lb_high_product16((pairs >> 8) + 1, m) << 8);
+    return (vu8)(lb_high_product16((pairs & 0xff) + 1, m) | lb_high_product16((pairs >> 8) + 1, m)
+                                                                << 8);
 }
 
 /* (x + high) / 2^l, where `high` is the upper half of x m. */
-#define SHIFTED_SUM(x, high, d) (((high) + (((x) - (high)) >> (d)->first_shift)) >> (d)->second_shift)
+#define SHIFTED_SUM(x, high, d)                                                                    \
+    (((high) + (((x) - (high)) >> (d)->first_shift)) >> (d)->second_shift)
 
 LB_INLINE vu16 quotient16(vu16 x, const divisor *d) {
     vu16 high = lb_high_product16(x, (vu16){0} + (uint16_t)d->multiplier);
@@ -43,7 +44,8 @@ LB_INLINE vu16 quotient16(vu16 x, const divisor *d) {
 
 LB_INLINE vu32 quotient32(vu32 x, const divisor *d) {
     vu64 pairs = (vu64)x, m = (vu64){0} + d->multiplier;
-    vu32 high = (vu32)(lb_product32(pairs, m) >> 32 | (lb_product32(pairs >> 32, m) & ~0xffffffffUL));
+    vu32 high =
+        (vu32)(lb_product32(pairs, m) >> 32 | (lb_product32(pairs >> 32, m) & ~0xffffffffUL));
     return SHIFTED_SUM(x, high, d);
 }
 
@@ -61,8 +63,8 @@ LB_INLINE vu64 quotient64(vu64 x, const divisor *d) {
         lb_store32(dst, (vi32)quotient##bits((vu##bits)lb_load32(a), (const divisor *)b));         \
     }
 
-/* With ~y = -y - 1: floor(x / d) = ~(~x / d) for x < 0 < d, and floor(x / -d) = ~floor((x - 1) / d).
- * Only the least x wraps in x - 1, and its complement is then right as an unsigned number. */
+/* With ~y = -y - 1: floor(x / d) = ~(~x / d) for x < 0 < d, and floor(x / -d) = ~floor((x - 1) /
+ * d). Only the least x wraps in x - 1, and its complement is then right as an unsigned number. */
 #define SIGNED_STEP(bits)                                                                          \
     LB_INLINE void step_i##bits(char *dst, const char *a, const char *b) {                         \
         const divisor *d = (const divisor *)b;                                                     \
@@ -78,7 +80,7 @@ SIGNED_STEP(16)
 SIGNED_STEP(32)
 SIGNED_STEP(64)
 
-LB_INLINE void run(lb_step *step, size_t size, bool is_signed, char *dst, lb_rows *rows) {
+LB_INLINE void run(lb_step *step, size_t size, bool is_signed, char *dst, lb_div_rows *rows) {
     const char *at[2] = {rows->at[0], rows->at[1]};
     size_t end = rows->length * size;
     for (size_t left = rows->count; left > 0; left--, dst += end) {
@@ -89,7 +91,7 @@ LB_INLINE void run(lb_step *step, size_t size, bool is_signed, char *dst, lb_row
     }
 }
 
-bool LB_FOR_ISA(lb_div_by_integer_loop)(char *dst, lb_rows *rows) {
+bool LB_FOR_ISA(lb_div_by_integer_loop)(char *dst, lb_div_rows *rows) {
     if (rows->type == LB_U8)
         run(step_u8, 1, false, dst, rows);
     else if (rows->type == LB_U16)

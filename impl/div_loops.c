@@ -23,7 +23,8 @@ LB_INLINE void step_u8(char *dst, const char *a, const char *b) {
 }
 
 LB_INLINE void step_i16(char *dst, const char *a, const char *b) {
-    lb_store16(dst, floor_small(extend_sign(lb_load16(a), 16), extend_sign(lb_load16(b), 16), true));
+    lb_store16(dst,
+               floor_small(extend_sign(lb_load16(a), 16), extend_sign(lb_load16(b), 16), true));
 }
 
 LB_INLINE void step_u16(char *dst, const char *a, const char *b) {
@@ -70,18 +71,18 @@ LB_INLINE void step_f64(char *dst, const char *a, const char *b) {
 }
 
 #define STEPS(X)                                                                                   \
-    X(LB_I8, step_i8, LB_LANES, 1)                                                                    \
-    X(LB_U8, step_u8, LB_LANES, 1)                                                                    \
-    X(LB_I16, step_i16, LB_LANES, 2)                                                                  \
-    X(LB_U16, step_u16, LB_LANES, 2)                                                                  \
-    X(LB_I32, step_i32, LB_LANES, 4)                                                                  \
-    X(LB_I64, step_i64, LB_WIDE_LANES, 8)                                                             \
-    X(LB_F16, step_f16, LB_LANES, 2)                                                                  \
-    X(LB_F32, step_f32, LB_LANES, 4)                                                                  \
+    X(LB_I8, step_i8, LB_LANES, 1)                                                                 \
+    X(LB_U8, step_u8, LB_LANES, 1)                                                                 \
+    X(LB_I16, step_i16, LB_LANES, 2)                                                               \
+    X(LB_U16, step_u16, LB_LANES, 2)                                                               \
+    X(LB_I32, step_i32, LB_LANES, 4)                                                               \
+    X(LB_I64, step_i64, LB_WIDE_LANES, 8)                                                          \
+    X(LB_F16, step_f16, LB_LANES, 2)                                                               \
+    X(LB_F32, step_f32, LB_LANES, 4)                                                               \
     X(LB_F64, step_f64, LB_WIDE_LANES, 8)
 
-bool LB_FOR_ISA(lb_div_loop)(char *dst, lb_rows *rows) {
-#define RUN(constant, step, lanes, size)                                                                 \
+bool LB_FOR_ISA(lb_div_loop)(char *dst, lb_div_rows *rows) {
+#define RUN(constant, step, lanes, size)                                                           \
     if (rows->type == (constant))                                                                  \
         lb_step_rows(step, lanes, size, dst, rows);
     STEPS(RUN)

@@ -50,8 +50,8 @@ LB_INLINE void lb_step_row(lb_step *step, size_t span, char *dst, lb_row a, lb_r
     memcpy(dst + last, result, span);
 }
 
-LB_INLINE void lb_step_rows_as(lb_step *step, size_t lanes, size_t size, char *dst, lb_rows *rows,
-                               bool a_stored, bool b_stored) {
+LB_INLINE void lb_step_rows_as(lb_step *step, size_t lanes, size_t size, char *dst,
+                               lb_div_rows *rows, bool a_stored, bool b_stored) {
     _Alignas(LB_VECTOR_BYTES) char buffer[LB_STEP_BYTES]; /* at most one operand repeats */
     const char *at[2] = {rows->at[0], rows->at[1]};
     size_t span = lanes * size, end = rows->length * size;
@@ -63,7 +63,8 @@ LB_INLINE void lb_step_rows_as(lb_step *step, size_t lanes, size_t size, char *d
 }
 
 /* A loop for each form of row, so that a repeated element stays in registers. */
-LB_INLINE void lb_step_rows(lb_step *step, size_t lanes, size_t size, char *dst, lb_rows *rows) {
+LB_INLINE void lb_step_rows(lb_step *step, size_t lanes, size_t size, char *dst,
+                            lb_div_rows *rows) {
     if (!rows->stored[0])
         lb_step_rows_as(step, lanes, size, dst, rows, false, true);
     else if (!rows->stored[1])

@@ -10,7 +10,7 @@ static int64_t extent_from_end(const lb_tensor *tensor, int place) {
     return place < tensor->rank ? tensor->shape[tensor->rank - 1 - place] : 1;
 }
 
-bool lb_broadcast(const lb_tensor *a, const lb_tensor *b, lb_shape *shape) {
+bool lb_result_shape(const lb_tensor *a, const lb_tensor *b, lb_shape *shape) {
     shape->rank = a->rank > b->rank ? a->rank : b->rank;
     for (int place = 0; place < shape->rank; place++) {
         int64_t x = extent_from_end(a, place), y = extent_from_end(b, place);
@@ -41,14 +41,14 @@ static int merge(merged_axis *axes, const lb_tensor *a, const lb_tensor *b, cons
     return rank > 0 ? rank : 1;
 }
 
-void lb_rows_of(lb_rows *rows, const lb_tensor *a, const lb_tensor *b, const lb_shape *shape) {
+void lb_rows_of(lb_div_rows *rows, const lb_tensor *a, const lb_tensor *b, const lb_shape *shape) {
     merged_axis axes[LB_MAX_RANK];
     int rank = merge(axes, a, b, shape);
-    *rows = (lb_rows){.type = a->type,
-                      .count = (size_t)lb_shape_count(shape) / axes[0].extent,
-                      .length = axes[0].extent,
-                      .at = {a->data, b->data},
-                      .rank = rank - 1};
+    *rows = (lb_div_rows){.type = a->type,
+                          .count = (size_t)lb_shape_count(shape) / axes[0].extent,
+                          .length = axes[0].extent,
+                          .at = {a->data, b->data},
+                          .rank = rank - 1};
     for (int x = 0; x < 2; x++) {
         rows->stored[x] = rows->whole[x] = axes[0].stored[x];
         size_t block = lb_types[a->type].size * (rows->stored[x] ? rows->length : 1);
@@ -65,7 +65,7 @@ void lb_rows_of(lb_rows *rows, const lb_tensor *a, const lb_tensor *b, const lb_
 }
 
 /* Moves from the first row to this one. */
-static void seek(lb_rows *rows, size_t row) {
+static void seek(lb_div_rows *rows, size_t row) {
     ptrdiff_t last_row[2] = {0, 0};
     for (lb_outer_axis *axis = rows->axes; axis < rows->axes + rows->rank; axis++) {
         axis->index = row % axis->extent;
@@ -91,14 +91,15 @@ static void repeat(char *to, const char *element, size_t size, size_t count) {
 
 /* Runs `count` elements as one row, from a column of the current row on. An operand that is not
  * whole is laid out in a buffer; fewer than LB_LEAST_ROW elements are padded there. */
-static bool run_joined(lb_rows_loop *loop, char *dst, lb_rows *rows, size_t column, size_t count) {
+static bool run_joined(lb_rows_loop *loop, char *dst, lb_div_rows *rows, size_t column,
+                       size_t count) {
     _Alignas(64) char tiles[2][LB_TILE_BYTES + 64];
     size_t size = lb_types[rows->type].size;
     bool padded = count < LB_LEAST_ROW;
-    lb_rows joined = {.type = rows->type,
-                      .count = 1,
-                      .length = padded ? LB_LEAST_ROW : count,
-                      .stored = {true, true}};
+    lb_div_rows joined = {.type = rows->type,
+                          .count = 1,
+                          .length = padded ? LB_LEAST_ROW : count,
+                          .stored = {true, true}};
     for (int x = 0; x < 2; x++) {
         joined.at[x] = rows->whole[x] && !padded ? rows->at[x] + column * size : tiles[x];
         if (padded)
@@ -121,10 +122,10 @@ static bool run_joined(lb_rows_loop *loop, char *dst, lb_rows *rows, size_t colu
     return going;
 }
 
-bool lb_run_rows(lb_rows_loop *loop, char *dst, const lb_rows *rows, size_t first, size_t end) {
+bool lb_run_rows(lb_rows_loop *loop, char *dst, const lb_div_rows *rows, size_t first, size_t end) {
     size_t size = lb_types[rows->type].size;
     for (size_t count; first < end; first += count) {
-        lb_rows part = *rows;
+        lb_div_rows part = *rows;
         seek(&part, first / rows->length);
         size_t column = first % rows->length;
         char *to = dst ? dst + first * size : NULL;

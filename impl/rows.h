@@ -25,10 +25,10 @@ typedef struct {
     bool whole[2];        /* along every axis */
     int rank;
     lb_outer_axis axes[LB_MAX_RANK]; /* innermost first */
-} lb_rows;
+} lb_div_rows;
 
 /* Stays in the operands after the last row. */
-static inline void lb_next_row(lb_rows *rows, const char *at[2]) {
+static inline void lb_next_row(lb_div_rows *rows, const char *at[2]) {
     for (lb_outer_axis *axis = rows->axes; axis < rows->axes + rows->rank; axis++) {
         if (++axis->index < axis->extent) {
             at[0] += axis->jump[0];
@@ -40,15 +40,15 @@ static inline void lb_next_row(lb_rows *rows, const char *at[2]) {
 }
 
 /* NumPy's rule. False if the shapes do not agree, or the result is too large. */
-bool lb_broadcast(const lb_tensor *a, const lb_tensor *b, lb_shape *shape);
+bool lb_result_shape(const lb_tensor *a, const lb_tensor *b, lb_shape *shape);
 /* For a result that is not empty. */
-void lb_rows_of(lb_rows *rows, const lb_tensor *a, const lb_tensor *b, const lb_shape *shape);
+void lb_rows_of(lb_div_rows *rows, const lb_tensor *a, const lb_tensor *b, const lb_shape *shape);
 
 /* Takes rows of at least LB_LEAST_ROW elements, and uses them up. Returns false to stop. */
-typedef bool lb_rows_loop(char *dst, lb_rows *rows);
+typedef bool lb_rows_loop(char *dst, lb_div_rows *rows);
 
 /* Gives the loop the result's elements from `first` up to `end`. `dst` is the whole result, or null
  * for a loop that writes nothing. */
-bool lb_run_rows(lb_rows_loop *loop, char *dst, const lb_rows *rows, size_t first, size_t end);
+bool lb_run_rows(lb_rows_loop *loop, char *dst, const lb_div_rows *rows, size_t first, size_t end);
 
 #endif

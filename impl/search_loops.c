@@ -35,7 +35,7 @@ bool LB_FOR_ISA(lb_contains)(const char *src, size_t count, size_t size, uint64_
     return false;
 }
 
-LB_INLINE bool quotients_fit(lb_rows *rows, size_t size) {
+LB_INLINE bool quotients_fit(lb_div_rows *rows, size_t size) {
     _Alignas(LB_VECTOR_BYTES) char buffer[LB_STEP_BYTES];
     uint64_t least = in_each((uint64_t)1 << (8 * size - 1), size);
     size_t end = rows->length * size, last = end - LB_VECTOR_BYTES;
@@ -54,7 +54,7 @@ LB_INLINE bool quotients_fit(lb_rows *rows, size_t size) {
     return !any_top_clear(differs, ~least);
 }
 
-bool LB_FOR_ISA(lb_quotients_fit)(char *dst, lb_rows *rows) {
+bool LB_FOR_ISA(lb_quotients_fit)(char *dst, lb_div_rows *rows) {
     (void)dst;
     return rows->type == LB_I8    ? quotients_fit(rows, 1)
            : rows->type == LB_I16 ? quotients_fit(rows, 2)

@@ -95,7 +95,8 @@ LB_INLINE vf64 lb_pair_seconds(vf64 a, vf64 b) {
 }
 
 LB_INLINE vu16 lb_high_product16(vu16 a, vu16 b) {
-    return vuzp2q_u16((vu16)vmull_u16(vget_low_u16(a), vget_low_u16(b)), (vu16)vmull_high_u16(a, b));
+    return vuzp2q_u16((vu16)vmull_u16(vget_low_u16(a), vget_low_u16(b)),
+                      (vu16)vmull_high_u16(a, b));
 }
 
 LB_INLINE vu64 lb_product32(vu64 a, vu64 b) {
