@@ -48,6 +48,18 @@ static void show(const char *op, int variant, lb_status status, const lb_tensor 
     failures += status != LB_OK;
 }
 
+/* The same shape; then rows, with the divisor or the dividend repeated along them. */
+static void digest_divisions(const lb_tensor *out, const lb_tensor *a, const lb_tensor *b) {
+    static const int64_t matrix[] = {COUNT / 131, 131}, column[] = {COUNT / 131, 1};
+    lb_tensor y = {out->data, out->type, 2, matrix};
+    show("div", 0, lb_div(LB_TUNED, out, a, b), out);
+    for (int variant = 1; variant <= 2; variant++) {
+        lb_tensor top = {a->data, a->type, 2, variant == 1 ? matrix : column};
+        lb_tensor bottom = {b->data, b->type, 2, variant == 1 ? column : matrix};
+        show("div", variant, lb_div(LB_TUNED, &y, &top, &bottom), &y);
+    }
+}
+
 static void digest_type(lb_type type) {
     lb_tensor a = fill(0, type), b = fill(1, type), out = {output, type, 1, shape};
     for (int family = 0; family <= LB_TUNED && lb_type_in(type, LB_NARROW_FLOATS); family++) {
@@ -58,7 +70,7 @@ static void digest_type(lb_type type) {
     for (int mode = 0; mode <= LB_TRUNC && lb_type_in(type, LB_NARROW_FLOATS); mode++)
         show("round", mode, lb_round(LB_TUNED, &out, &a, (lb_mode)mode), &out);
     if (type != LB_BF16 && type != LB_U32 && type != LB_U64)
-        show("div", 0, lb_div(LB_TUNED, &out, &a, &b), &out);
+        digest_divisions(&out, &a, &b);
     for (int i = 0; i < LB_TYPE_COUNT * (LB_NONE + 1) * 4; i++) {
         lb_tensor to = {output, (lb_type)(i / 4 % LB_TYPE_COUNT), 1, shape};
         lb_mode mode = (lb_mode)(i / 4 / LB_TYPE_COUNT);
