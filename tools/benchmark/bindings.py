@@ -20,8 +20,8 @@ PATTERNS = ["nd", "dn", "nd_ext", "dn_ext", "nz", "zn", "zz"]
 
 
 class TensorStruct(ctypes.Structure):
-    _fields_ = [("data", ctypes.c_void_p), ("type", ctypes.c_int),
-                ("rank", ctypes.c_int),
+    _fields_ = [("data", ctypes.POINTER(ctypes.c_char)),
+                ("type", ctypes.c_int), ("rank", ctypes.c_int),
                 ("shape", ctypes.POINTER(ctypes.c_int64))]
 
 
@@ -34,7 +34,7 @@ def allocate(size: int) -> mmap.mmap:
 
 
 class Tensor:
-    """A view of the start of some memory."""
+    """A view of the start of some memory, which `pointer` keeps alive."""
 
     def __init__(self, memory: mmap.mmap, type_: str,
                  shape: Sequence[int]) -> None:
@@ -43,7 +43,7 @@ class Tensor:
         self.size = self.count * SIZES[type_]
         self.data = (ctypes.c_char * self.size).from_buffer(memory)
         self.pointer = ctypes.pointer(TensorStruct(
-            ctypes.addressof(self.data), TYPES.index(type_), len(shape),
+            self.data, TYPES.index(type_), len(shape),
             (ctypes.c_int64 * len(shape))(*shape)))
 
     @classmethod

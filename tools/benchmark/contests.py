@@ -50,11 +50,7 @@ def beside(peer: Callable[..., Call]) -> Callable[[Work], Call]:
 
 
 def instead(other: Callable[[], Work]) -> Callable[[Work], Call]:
-    """The call keeps the other work's buffers alive."""
-    def theirs(_: Work) -> Call:
-        work = other()
-        return lambda: work.call()
-    return theirs
+    return lambda _: other().call
 
 
 def broadcast(a: Shape, b: Shape) -> Shape:
@@ -141,7 +137,8 @@ class Contests:
             ours = partial(self.function, "ndtri", family, "f32",
                            "probability")
             yield Contest(f"Ndtri {family}", f"ndtri/{family}", target, ours,
-                          "R qnorm", beside(self.peers.qnorm), "ndtri", patience=30)
+                          "R qnorm", beside(self.peers.qnorm), "ndtri",
+                          patience=30)
 
     def conversions(self) -> Iterator[Contest]:
         for source, to, mode in itertools.product(TYPES, TYPES, MODES):

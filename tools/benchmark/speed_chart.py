@@ -40,7 +40,7 @@ def panel(title: str, sides: Sequence[Points]) -> List[str]:
     for side, (name, mark, place) in zip(sides, SIDES):
         if side:
             lines += [f"${name} << END",
-                      *(f'{x} {y} "{label}"' for label, (x, y) in side.items()),
+                      *(f'{x} {y} "{text}"' for text, (x, y) in side.items()),
                       "END"]
             plots += [f"${name} with points {mark} title '{name}'",
                       f"${name} using 1:2:3 with labels {place} notitle"]
