@@ -37,9 +37,8 @@ LB_INLINE lb_scaled lb_scaled_of(vf64 x) {
     vu64 unit = ((vu64)x & INT64_MIN) | LB_ONE_BITS;
     vu64 subnormal = (vu64)(lb_abs_wide(x) < 0x1p-1022);
     vi32 field = lb_max_int(lb_exponent_field(x), lb_splat_int(1));
-    return (lb_scaled){.head =
-                           (vf64)(((vu64)x & LB_FRACTION_BITS) | unit) - (vf64)(subnormal & unit),
-                       .exponent = field - 1023 + ((vi32)(x == 0) & -8192)};
+    vf64 head = (vf64)(((vu64)x & LB_FRACTION_BITS) | unit) - (vf64)(subnormal & unit);
+    return (lb_scaled){.head = head, .exponent = field - 1023 + ((vi32)(x == 0) & -8192)};
 }
 
 /* x 2^exponent, for an x that is normal or zero. A subnormal result is 2^-1022 t with t < 1: adding

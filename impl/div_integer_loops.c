@@ -29,8 +29,9 @@ LB_INLINE divisor divisor_of(const char *element, size_t size, bool is_signed) {
  * under (x + 1) / d. */
 LB_INLINE vu8 quotient8(vu8 x, const divisor *d) {
     vu16 pairs = (vu16)x, m = (vu16){0} + (uint16_t)d->multiplier;
-    return (vu8)(lb_high_product16((pairs & 0xff) + 1, m) | lb_high_product16((pairs >> 8) + 1, m)
-                                                                << 8);
+    vu16 even = lb_high_product16((pairs & 0xff) + 1, m);
+    vu16 odd = lb_high_product16((pairs >> 8) + 1, m);
+    return (vu8)(even | odd << 8);
 }
 
 /* (x + high) / 2^l, where `high` is the upper half of x m. */
@@ -44,8 +45,8 @@ LB_INLINE vu16 quotient16(vu16 x, const divisor *d) {
 
 LB_INLINE vu32 quotient32(vu32 x, const divisor *d) {
     vu64 pairs = (vu64)x, m = (vu64){0} + d->multiplier;
-    vu32 high =
-        (vu32)(lb_product32(pairs, m) >> 32 | (lb_product32(pairs >> 32, m) & ~0xffffffffUL));
+    vu64 even = lb_product32(pairs, m), odd = lb_product32(pairs >> 32, m);
+    vu32 high = (vu32)(even >> 32 | (odd & ~(uint64_t)UINT32_MAX));
     return SHIFTED_SUM(x, high, d);
 }
 
@@ -63,8 +64,9 @@ LB_INLINE vu64 quotient64(vu64 x, const divisor *d) {
         lb_store32(dst, (vi32)quotient##bits((vu##bits)lb_load32(a), (const divisor *)b));         \
     }
 
-/* With ~y = -y - 1: floor(x / d) = ~(~x / d) for x < 0 < d, and floor(x / -d) = ~floor((x - 1) /
- * d). Only the least x wraps in x - 1, and its complement is then right as an unsigned number. */
+/* With ~y = -y - 1 and d > 0, floor(x / d) = ~(~x / d) for x < 0, and
+ * floor(x / -d) = ~floor((x - 1) / d). Only the least x wraps in x - 1, and its complement is then
+ * right as an unsigned number. */
 #define SIGNED_STEP(bits)                                                                          \
     LB_INLINE void step_i##bits(char *dst, const char *a, const char *b) {                         \
         const divisor *d = (const divisor *)b;                                                     \

@@ -12,14 +12,18 @@
 
 #include "core/simd/isa.h"
 
+/* LB_UNROLLED is a loop whose count is a constant once it is inlined, so that arrays of vectors
+ * stay in registers. A sanitizer would take minutes to instrument all those copies. */
+#ifdef __SANITIZE_ADDRESS__
+#define LB_INLINE static inline
+#define LB_UNROLLED(i, count) for (int i = 0; i < (count); i++)
+#else
 #define LB_INLINE static inline __attribute__((always_inline))
-
-/* A loop whose count is a constant once it is inlined, so that arrays of vectors stay in
- * registers. */
 #ifdef __clang__
 #define LB_UNROLLED(i, count) _Pragma("clang loop unroll(full)") for (int i = 0; i < (count); i++)
 #else
 #define LB_UNROLLED(i, count) _Pragma("GCC unroll 32") for (int i = 0; i < (count); i++)
+#endif
 #endif
 
 /* LB_VECTOR_BYTES comes from the build. Lanes count 32-bit elements. */
