@@ -128,27 +128,31 @@ LB_INLINE void store_halves(char *dst, vi32 low, vi32 high) {
     lb_store32(dst + LB_VECTOR_BYTES, lb_zip_second(low, high));
 }
 
+/* x = 2^32 upper + rest, exactly, with |rest| <= 2^31. As the lower half, 2^31 is also -2^31. */
+LB_INLINE void store_i64(char *dst, vf32 x) {
+    vf32 in_range = (vf32)((vi32)x & (lb_abs(x) < 0x1p63f));
+    vf32 upper = lb_rint(in_range * 0x1p-32f), rest = in_range - upper * 0x1p32f;
+    vi32 low = __builtin_convertvector(lb_flip_sign(rest, (vf32)(rest == 0x1p31f)), vi32);
+    vi32 high = __builtin_convertvector(upper, vi32) + (rest < 0);
+    vi32 over = x >= 0x1p63f, under = x <= -0x1p63f;
+    store_halves(dst, low | over, high | (over & INT32_MAX) | (under & INT32_MIN));
+}
+
+LB_INLINE void store_u64(char *dst, vf32 x) {
+    vf32 upper = lb_floor(x * 0x1p-32f);
+    store_halves(dst, (to_u32(x - upper * 0x1p32f) & (x > 0)) | (x >= 0x1p64f), to_u32(upper));
+}
+
 LB_INLINE void store_64_bits(char *dst, vf32 x, bool is_signed) {
     if (!lb_any(~(lb_abs(x) < 0x1p31f))) { /* the usual case: only the sign is extended */
         vi32 small = __builtin_convertvector(x, vi32);
         small = is_signed ? small : lb_max_int(small, lb_splat_int(0));
         store_halves(dst, small, small >> 31);
-        return;
-    }
-    vf32 magnitude = is_signed ? lb_abs(x) : x;
-    vf32 upper = lb_floor(magnitude * 0x1p-32f);
-    vi32 high = to_u32(upper), low = to_u32(magnitude - upper * 0x1p32f) & (magnitude > 0);
-    vi32 over = magnitude >= (is_signed ? 0x1p63f : 0x1p64f);
-    if (is_signed) {
-        vi32 negative = x < 0;
-        high = (vi32)((vu32)(high ^ negative) - (vu32)(negative & (low == 0)));
-        low = (vi32)((vu32)(low ^ negative) - (vu32)negative);
-        high = lb_select_int(over, negative ^ INT32_MAX, high);
-        low = lb_select_int(over, ~negative, low);
+    } else if (is_signed) {
+        store_i64(dst, x);
     } else {
-        low |= over;
+        store_u64(dst, x);
     }
-    store_halves(dst, low, high);
 }
 
 LB_INLINE void convert(char *dst, const char *src, size_t count, lb_type from, lb_type to,
