@@ -52,7 +52,7 @@ class Benchmark(Case):
         for name in "div/i32", "div/i8", "scalar/i64/-100":
             self.check(cases[name], max_ulp=0, peer_max_ulp=0)
         self.assertLessEqual({"Asin, f32", "Ndtri, f32", "3510-cann9.2",
-                              "tuned", "NumPy c128"}, self.labels())
+                              "tuned", "Div, c128", "NumPy"}, self.labels())
 
     @unittest.skipUnless(ctypes.util.find_library("sleef") and
                          ctypes.util.find_library("Rmath"), "needs the peers")

@@ -132,7 +132,7 @@ class Contests:
                           "asin", patience=30)
             yield Contest(f"Asin {family}", f"asin/{family}/libmvec", None,
                           ours, "libmvec", beside(self.peers.libmvec_asin),
-                          "asin", patience=30)
+                          "asin", patience=10)
         for family, target in ("3510", 6), ("tuned", 4):
             ours = partial(self.function, "ndtri", family, "f32",
                            "probability")
@@ -165,7 +165,7 @@ class Contests:
                 yield Contest("Integer Div by a scalar",
                               f"scalar/{type_}/{divisor}", 1,
                               partial(self.division_by, type_, divisor),
-                              "NumPy", numpy, "div")
+                              "NumPy", numpy, "div", patience=10)
 
     def broadcasts(self) -> Iterator[Contest]:
         for type_, inner in itertools.product(DIV_TARGETS, (64, 65, 1000)):

@@ -87,7 +87,7 @@ def benchmark(options: argparse.Namespace) -> None:
     library = Library(build)
     if options.isa and library.c.lb_isa_select(options.isa.encode()) != 0:
         raise ValueError(f"this CPU has no instruction set {options.isa}")
-    effort = Effort(1, 0) if options.short else Effort(7, 0.025)
+    effort = Effort(1, 0) if options.short else Effort(5, 0.025)
     contests = Contests(library, Peers(library, dict(options.peer)),
                         (1 if options.short else 192) << 20)
     chosen = [contest for contest in contests
