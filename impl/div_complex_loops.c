@@ -46,9 +46,8 @@ LB_INLINE lb_complex load_c64(const char *from) {
  * Any zero divisor, infinity or NaN leaves a NaN, unless the quotient's class is right already. */
 LB_INLINE void step_c64(char *dst, const char *a_bytes, const char *b_bytes) {
     lb_complex a = load_c64(a_bytes), b = load_c64(b_bytes);
-    vf64 scale = 1 / lb_fma_wide(b.re, b.re, b.im * b.im);
-    lb_complex q = {lb_fma_wide(a.re, b.re, a.im * b.im) * scale,
-                    lb_fma_wide(-a.re, b.im, a.im * b.re) * scale};
+    vf64 scale = 1 / (b.re * b.re + b.im * b.im);
+    lb_complex q = {(a.re * b.re + a.im * b.im) * scale, (a.im * b.re - a.re * b.im) * scale};
     vf32 rounded = lb_narrow(elements_of(q));
     if (__builtin_expect(lb_any(lb_is_nan_lane(rounded)), 0)) {
         vi64 special = ~is_finite(q);

@@ -61,7 +61,8 @@ def draw(results: Sequence[Result], path: Path) -> str:
     rows, columns = (len(panels) + 1) // 2, min(len(panels), 2)
     script = [f"set terminal svg size {460 * columns},{400 * rows} noenhanced"
               " font 'sans-serif,12' background 'white'",
-              "set logscale xy", "set grid lc rgb '#cccccc'", "set key below",
+              "set logscale xy", "set grid lc rgb '#cccccc'",
+              "set key below height 2",
               "set xtics (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100)",
               "set ytics (0.5, 1, 2, 5, 10, 100, 1000)",
               "set xlabel 'nanoseconds an element'",
