@@ -166,7 +166,7 @@ LB_INLINE void convert(char *dst, const char *src, size_t count, lb_type from, l
         if (to == LB_F32)
             lb_store32(dst, (vi32)x);
         else if (to_16_bits && (!lb_type_in(from, LB_FLOATS) || is_ordinary(x, to)))
-            store_ordinary(dst, x, to, mode);
+            store_ordinary(dst, x, to, from == LB_BF16 ? LB_RINT : mode); /* bf16 is then exact */
         else if (to_16_bits)
             lb_store16(dst, to_half(x, to, mode, rules));
         else if (to == LB_I32)
