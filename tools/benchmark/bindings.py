@@ -3,6 +3,7 @@ import ctypes
 import functools
 import math
 import mmap
+import os
 from pathlib import Path
 from typing import Any, Callable, Sequence
 
@@ -60,6 +61,9 @@ class Tensor:
 
 class Library:
     def __init__(self, build: Path) -> None:
+        self.cores = len(os.sched_getaffinity(0))
+        # A busy system would otherwise put two threads on one core.
+        os.environ.setdefault("OMP_PROC_BIND", "spread")
         self.c = ctypes.CDLL(str(build / "tools/benchmark/libtimed.so"))
         self.c.lb_isa_name.restype = ctypes.c_char_p
         self.c.lb_cast_supported.restype = ctypes.c_bool

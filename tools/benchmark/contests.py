@@ -1,7 +1,6 @@
 """What is timed beside what, and the ratio that it must reach."""
 import ctypes
 import itertools
-import os
 from dataclasses import dataclass
 from functools import partial
 from typing import Callable, Iterator, Optional, Sequence, Tuple
@@ -110,7 +109,7 @@ class Contests:
                     work.inputs)
 
     def one_thread(self, work: Work) -> Call:
-        if len(os.sched_getaffinity(0)) < 2:
+        if self.library.cores < 2:
             raise peers.Absent("needs two cores")
         return self.library.kernel("div", "tuned", work.output, *work.inputs)
 
