@@ -99,15 +99,18 @@ LB_INLINE void store_ordinary(char *dst, vf32 x, lb_type to, lb_mode mode) {
         lb_store_float(dst, mode == LB_RINT ? x : (vf32)(bits & ~mask), LB_F16);
 }
 
-LB_INLINE vi32 to_half(vf32 x, lb_type to, lb_mode mode, const edge_rules *rules) {
+LB_INLINE vi32 to_half(vf32 x, lb_type from, lb_type to, lb_mode mode, const edge_rules *rules) {
     vi32 bits = (vi32)x, absolute = (vi32)lb_abs(x);
     vi32 most = lb_select_int(bits >> 31, rules->most_negative, rules->most_positive);
     most = lb_select_int(absolute == 0x7f800000, rules->at_infinity, most);
     vi32 magnitude = lb_min_int(lb_half_magnitude(x, to, mode), most);
+    vi32 zeroed = lb_is_nan_lane(x) & ~rules->keep_nan;
+    if (from != LB_F32) /* the software routines take only f32 */
+        return lb_half_finish(magnitude, x) & ~zeroed;
     if (to == LB_F16 && mode == LB_RINT) /* (3): just under 2^-14, the carry into the exponent */
         magnitude &= ~(rules->lose_carry & (absolute >= 0x387fe000) & (absolute < 0x38800000));
-    vi32 zeroed = (lb_is_nan_lane(x) & ~rules->keep_nan) | (rules->software & (absolute == 0));
-    return lb_half_finish(magnitude, x) & ~zeroed; /* (2): -0 becomes +0 */
+    zeroed |= rules->software & (absolute == 0); /* (2): -0 becomes +0 */
+    return lb_half_finish(magnitude, x) & ~zeroed;
 }
 
 /* The next three take an integral x, saturate, and give 0 for NaN. */
@@ -168,7 +171,7 @@ LB_INLINE void convert(char *dst, const char *src, size_t count, lb_type from, l
         else if (to_16_bits && (!lb_type_in(from, LB_FLOATS) || is_ordinary(x, to)))
             store_ordinary(dst, x, to, from == LB_BF16 ? LB_RINT : mode); /* bf16 is then exact */
         else if (to_16_bits)
-            lb_store16(dst, to_half(x, to, mode, rules));
+            lb_store16(dst, to_half(x, from, to, mode, rules));
         else if (to == LB_I32)
             lb_store32(dst, to_i32(lb_integral(x, mode)));
         else if (to == LB_U32)
