@@ -15,7 +15,7 @@ static size_t copy_points(long double *to, const long double *from, size_t count
 #define POINTS(...)                                                                                \
     copy_points(points, (long double[]){__VA_ARGS__}, LB_COUNT(((long double[]){__VA_ARGS__})))
 
-/* The seams of the built-in kernels: the 3510's at 0.075 and exp(-25), tuned's near 0.0005. */
+/* The 3510's seams at 0.075, 0.925 and exp(-25), a point in each tail, and one in the centre. */
 size_t lb_ndtri_points(const lb_params *params, long double points[LB_MAX_POINTS]) {
     (void)params;
     return POINTS(0.075L, 0.925L, 1.3887943864964021e-11L, 4.8284667e-4L, 1 - 4.8284667e-4L, 0.25L);

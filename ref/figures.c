@@ -34,7 +34,7 @@ static int64_t digits_of(lb_ulps ulps) {
     return ulps - lb_ulps_of(0, decade_of(ulps));
 }
 
-long double lb_ulps_value(lb_ulps ulps) {
+static long double value_of(lb_ulps ulps) {
     return times_ten_to((long double)digits_of(ulps), decade_of(ulps) - 6);
 }
 
@@ -47,7 +47,7 @@ lb_ulps lb_ulps_near(long double error) {
 
 lb_ulps lb_ulps_within(double budget) {
     lb_ulps nearest = lb_ulps_near(budget);
-    return lb_ulps_value(nearest) > budget * (1 + 0x1p-52L) ? nearest - 1 : nearest;
+    return value_of(nearest) > budget * (1 + 0x1p-52L) ? nearest - 1 : nearest;
 }
 
 long double lb_ulps_ceiling(lb_ulps ulps) {
@@ -58,9 +58,9 @@ lb_ulps_text lb_format_ulps(lb_ulps ulps) {
     lb_ulps_text out;
     int decade = decade_of(ulps);
     if (decade <= 6)
-        snprintf(out.text, sizeof out.text, "%.*Lf", 6 - decade, lb_ulps_value(ulps));
+        snprintf(out.text, sizeof out.text, "%.*Lf", 6 - decade, value_of(ulps));
     else
-        snprintf(out.text, sizeof out.text, "%.8Le", lb_ulps_value(ulps));
+        snprintf(out.text, sizeof out.text, "%.8Le", value_of(ulps));
     return out;
 }
 

@@ -10,7 +10,6 @@ typedef int64_t lb_ulps;
 
 /* digits * 10^(decade - 6): from decade 1 on, `digits` has exactly nine. */
 lb_ulps lb_ulps_of(int64_t digits, int decade);
-long double lb_ulps_value(lb_ulps ulps);
 
 /* The nearest, computed to about 2^-58: so an enclosure with more slack than that, whose ends
  * give the same figure, proves it. */

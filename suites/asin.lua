@@ -25,7 +25,7 @@ local worst = gen.bits { 0x3f3505c7, 0x3f451a59, 0x39e89767, 0x39e89768 }
 
 case("f32", "edges", gen.concat(gen.edges(), worst, gen.uniform(-1, 1, 400)))
 
--- 3510 changes method at 1/sqrt(2), cann9.2 at 0.56, tuned at 0.5; below 2^-13 the result is x.
+-- 3510 changes method at 1/sqrt(2), and cann9.2 at 0.56; below 2^-13 the result is x.
 local seams = {}
 for _, x in ipairs { 0x1p-126, 0x1p-13, 0x1p-12, 0.5, 0.56, 0.70710678, 1 } do
   seams[#seams + 1] = gen.concat(gen.around(x, 8192), gen.around(-x, 8192))

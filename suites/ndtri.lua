@@ -20,7 +20,7 @@ local worst = gen.bits { 0x3d999b7e, 0x0004ce54, 0x001b04da, 0x00299c03, 0x002dd
 
 case("edges", gen.concat(gen.edges(), worst, gen.uniform(0, 1, 400)))
 
--- The 3510 changes method at 0.075, 0.925 and exp(-25); tuned at 0.00048 from either end.
+-- Among these slices are the seams of the 3510: 0.075, 0.925 and exp(-25).
 local parts = { gen.uniform(0, 1, 500000), gen.per_binade(64) }
 for _, p in ipairs { 0, 0x1p-126, math.exp(-25), 4.8284667e-4, 0.075, 0.5, 0.925, 1 - 4.8284667e-4, 1 } do
   parts[#parts + 1] = gen.around(p, 8192)
@@ -29,6 +29,7 @@ for power = 2, 11 do -- binades of 1 - p; the slices above hold every input beyo
   parts[#parts + 1] = gen.uniform(1 - 2 ^ -power, 1 - 2 ^ -(power + 1), 2048)
 end
 case("domain", gen.concat(table.unpack(parts)))
+case("tuned-seams", gen.concat(gen.around(0.008, 8192), gen.around(0.992, 8192)))
 case("all", gen.all(), "nightly")
 
 -- The call contract. Every kernel gives these inputs the right result, so no budget hides a fault.
