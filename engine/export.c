@@ -4,17 +4,9 @@
 #include <inttypes.h>
 
 #include "engine/chunk.h"
+#include "engine/contract.h"
 #include "engine/expect.h"
 #include "io/csv.h"
-
-#define CLAUSE(text, field)                                                                        \
-    { text, offsetof(lb_contract, field) }
-
-const lb_clause lb_clauses[LB_CLAUSE_COUNT] = {
-    CLAUSE("flush=inputs", flush_inputs),   CLAUSE("flush=outputs", flush_outputs),
-    CLAUSE("zero_sign=any", zero_sign),     CLAUSE("overflow=inf", overflow),
-    CLAUSE("invalid_int=any", invalid_int), CLAUSE("padding=any", padding),
-    CLAUSE("position=any", position)};
 
 static const char *const file_names[LB_OPERANDS] = {"in0.bin", "in1.bin", "golden.bin"};
 
@@ -65,11 +57,7 @@ static void terms_cells(lb_csv_writer *csv, const lb_terms *terms) {
             lb_csv_number(csv, "%.15g", amounts[i]);
         else
             lb_csv_text(csv, "");
-    char contract[128] = "";
-    for (size_t i = 0; i < LB_CLAUSE_COUNT; i++)
-        if (*(const bool *)((const char *)&terms->contract + lb_clauses[i].offset))
-            lb_append(contract, sizeof contract, "%s%s", *contract ? " " : "", lb_clauses[i].text);
-    lb_csv_text(csv, contract);
+    lb_csv_text(csv, lb_format_contract(&terms->contract).text);
 }
 
 static bool write_row(exporting *e, const outgoing *o) {

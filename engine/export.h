@@ -17,13 +17,4 @@ bool lb_export(const lb_plan *plan, const char *folder, lb_export_counts *counts
 /* Adds one case for each call, with the device's results as its kernel. */
 bool lb_import(lb_plan *plan, const char *folder, lb_error *error);
 
-/* The clauses of a contract, as the manifest spells them, with their places in an lb_contract. */
-typedef struct {
-    const char *text;
-    size_t offset;
-} lb_clause;
-
-enum { LB_CLAUSE_COUNT = 7 };
-extern const lb_clause lb_clauses[LB_CLAUSE_COUNT];
-
 #endif

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "core/names.h"
+#include "engine/contract.h"
 #include "engine/export.h"
 #include "engine/files.h"
 #include "io/csv.h"
@@ -66,10 +67,8 @@ static bool read_amount(const reading *r, const char *column, bool *given, doubl
 
 static bool read_terms(const reading *r, lb_terms *terms) {
     int status = LB_OK;
-    for (size_t i = 0; i < LB_CLAUSE_COUNT; i++)
-        *(bool *)((char *)&terms->contract + lb_clauses[i].offset) =
-            strstr(cell(r, "contract"), lb_clauses[i].text);
     bool ok =
+        lb_parse_contract(cell(r, "contract"), &terms->contract, r->error) &&
         read_amount(r, "max_ulp", &terms->has_max_ulp, &terms->max_ulp) &&
         read_amount(r, "rtol", &terms->has_tolerance, &terms->tolerance.rtol) &&
         read_amount(r, "atol", &terms->has_tolerance, &terms->tolerance.atol) &&

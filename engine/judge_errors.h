@@ -5,7 +5,7 @@
 #include "engine/judge.h"
 
 /* The first three are measured. */
-typedef enum {
+enum {
     LB_RIGHT = 0,
     LB_WRONG,
     LB_OVERFLOWED, /* rightly infinite for a finite z, so its error is 0 */
@@ -14,7 +14,7 @@ typedef enum {
     LB_ALLOWED,
     LB_IGNORED,
     LB_STATE_COUNT
-} lb_state;
+};
 
 typedef struct {
     uint64_t count[LB_STATE_COUNT];

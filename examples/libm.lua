@@ -5,14 +5,18 @@
 --   build/lastbit run examples/libm.lua -D lib=libsleef.so.3 -D f32=Sleef_%sf_u10 -D f64=Sleef_%s_u10
 --
 -- -D f16, bf16, f32 and f64 spell the symbols, with %s for the function; an empty one leaves the
--- type out. -D abi is that of lb.symbol, and -D max_ulp the budget.
+-- type out. -D abi is that of lb.symbol, -D max_ulp the budget, and -D flush a contract's.
 local lb = require "lastbit"
 local gen = lb.gen
 
 local library = lb.path_param("lib", "libm.so.6")
 local abi = lb.param("abi", "scalar")
-local max_ulp = lb.param("max_ulp", 100.0) -- a survey measures: only a gross error fails
+local max_ulp = lb.param("max_ulp", -1.0)
+local flush = lb.param("flush")
 local sweep = lb.level == "nightly"
+
+-- A survey measures, so without -D max_ulp only a gross error fails.
+local gross = { f16 = 8, bf16 = 4, f32 = 100, f64 = 100 }
 
 -- Each function, with the range of its everyday inputs.
 local functions = {
@@ -46,7 +50,8 @@ for type, default in pairs { f16 = "", bf16 = "", f32 = "%sf", f64 = "%s" } do
   for op, range in pairs(before and functions or {}) do
     lb.case {
       name = "libm/" .. type .. "/" .. op, level = lb.level,
-      op = op, type = type, inputs = inputs(type, range), max_ulp = max_ulp,
+      op = op, type = type, inputs = inputs(type, range),
+      max_ulp = max_ulp >= 0 and max_ulp or gross[type], contract = { flush = flush },
       kernel = lb.symbol(library, before .. op .. after, abi, { optional = true }),
     }
   end

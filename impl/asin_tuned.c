@@ -3,7 +3,8 @@
  * In doubles: asin(x) = x R(v) with v = sqrt(1 - x^2). R is smooth from v = 0 to 1, so one
  * rational serves every x, and beyond 1 the root gives NaN. Its terms are all positive, so it loses
  * only a few roundings. The result is within 2^-43, and one f32 input in 2^17 needs the accurate
- * path. No 16-bit input needs it, as the quick suite shows by trying them all. */
+ * path. No 16-bit result is that close to a midpoint: the quick suite tries them all, and a
+ * partner lane moves an estimate by only a few 2^-53. */
 #include "impl/asin.h"
 #include "impl/coefficients.h"
 #include "impl/rounding_test.h"

@@ -50,7 +50,7 @@ LB_INLINE void step_c64(char *dst, const char *a_bytes, const char *b_bytes) {
     lb_complex q = {(a.re * b.re + a.im * b.im) * scale, (a.im * b.re - a.re * b.im) * scale};
     vf32 rounded = lb_narrow(elements_of(q));
     if (__builtin_expect(lb_any(lb_is_nan_lane(rounded)), 0)) {
-        vi64 special = ~is_finite(q);
+        vi64 special = (q.re != q.re) | (q.im != q.im); /* no lane may depend on another */
         rounded = lb_narrow(elements_of(choose(special, special_quotient(a, b), q)));
     }
     lb_store32(dst, (vi32)rounded);

@@ -1,4 +1,6 @@
 /* The number that an op rounds, its two neighbours among the results, and whether it is a tie. */
+#include <string.h>
+
 #include "ref/reference.h"
 
 enum { DIGITS = 30, PRECISION = 2 * LB_FIRST_PRECISION };
@@ -24,6 +26,18 @@ static void print_digits(lb_enclosure *z, lb_explanation *out) {
         mpfr_snprintf(out->digits, sizeof out->digits, "%.*Rg", DIGITS, z->low);
 }
 
+/* Digits that spell a whole number must not pass for it, as those of tanh(100) would for 1. */
+static void mark_near_whole(lb_enclosure *z, lb_explanation *out) {
+    MPFR_DECL_INIT(shown, PRECISION);
+    char *end;
+    mpfr_strtofr(shown, out->digits, &end, 10, MPFR_RNDN);
+    if (*end || lb_is_point(z) || strpbrk(out->digits, ".e"))
+        return;
+    if (mpfr_lessequal_p(z->high, shown) || mpfr_lessequal_p(shown, z->low))
+        mpfr_snprintf(out->digits, sizeof out->digits, "just %s %.*Rg",
+                      mpfr_lessequal_p(shown, z->low) ? "above" : "below", DIGITS, shown);
+}
+
 static void explain_part(const lb_oracle *oracle, lb_enclosure *z, lb_explanation *out) {
     const lb_type_info *type = lb_part_of(oracle->params.to);
     MPFR_DECL_INIT(below, 128);
@@ -31,6 +45,7 @@ static void explain_part(const lb_oracle *oracle, lb_enclosure *z, lb_explanatio
     *out = (lb_explanation){.has_neighbours =
                                 mpfr_number_p(lb_near_end(z)) && !oracle->answer.by_class};
     print_digits(z, out);
+    mark_near_whole(z, out);
     if (!out->has_neighbours)
         return;
     out->below = neighbour(oracle, z->low, LB_FLOOR);

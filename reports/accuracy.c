@@ -1,6 +1,5 @@
 #include "reports/accuracy.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "core/names.h"
@@ -26,9 +25,13 @@ static long double figure(const lb_report *report, const lb_report_row *row, con
     return strtold(lb_report_cell(report, row, column), NULL);
 }
 
+static bool counts(const lb_report *report, const lb_report_row *row) {
+    return row->verdict > LB_SKIP || figure(report, row, "inputs") > 0;
+}
+
 static bool approximates(const lb_report *report, entry *it) {
     lb_error ignored;
-    return figure(report, it->row, "inputs") > 0 &&
+    return counts(report, it->row) &&
            lb_op_find(lb_report_cell(report, it->row, "op"), &it->op, &ignored) &&
            lb_type_find(lb_report_cell(report, it->row, "type"), &it->type, &ignored) &&
            !lb_is_rule(lb_op_reference(it->op, it->type));
@@ -36,8 +39,7 @@ static bool approximates(const lb_report *report, entry *it) {
 
 static void add(const lb_report *report, const entry *it, lb_accuracy_cell *cell) {
     const lb_report_row *row = it->row;
-    int input_bits = 8 * (int)lb_types[it->type].size * it->op->inputs;
-    cell->swept |= figure(report, row, "inputs") >= ldexpl(1, input_bits);
+    cell->verdict = row->verdict > cell->verdict ? row->verdict : cell->verdict;
     if (!cell->worst || figure(report, row, "max_ulp") > figure(report, cell->worst, "max_ulp"))
         cell->worst = row;
     cell->misrounded |= figure(report, row, "misrounded") > 0;
@@ -79,23 +81,24 @@ bool lb_accuracy_of(const lb_report *report, lb_accuracy *table, lb_error *error
     }
     for (size_t i = 0; i < report->summary.rows; i++) {
         entries[count].row = &report->rows[i];
-        judged += figure(report, &report->rows[i], "inputs") > 0;
+        judged += counts(report, &report->rows[i]);
         count += approximates(report, &entries[count]);
     }
     qsort(entries, count, sizeof *entries, by_place);
     for (size_t i = 0; i < count;)
         i += add_op(report, entries + i, entries + count, table);
-    table->is_survey = count && entries[0].op != entries[count - 1].op && table->cells == judged;
+    table->is_survey = count && table->cells == judged;
     free(entries);
     return true;
 }
 
 lb_accuracy_text lb_format_accuracy(const lb_report *report, const lb_accuracy_cell *cell) {
     lb_accuracy_text out = {""};
-    lb_append(out.text, sizeof out.text, "%s%.40s%s", cell->worst && !cell->swept ? "~" : "",
-              cell->worst ? lb_report_cell(report, cell->worst, "max_ulp") : "-",
-              cell->special                      ? "!"
-              : cell->worst && !cell->misrounded ? "*"
-                                                 : "");
+    const char *error = cell->worst ? lb_report_cell(report, cell->worst, "max_ulp") : "-";
+    bool exact = cell->worst && *error && !cell->misrounded;
+    lb_append(out.text, sizeof out.text, "%.30s%s", error, cell->special ? "!" : exact ? "*" : "");
+    if (cell->verdict > LB_SKIP)
+        lb_append(out.text, sizeof out.text, "%s%s", *error ? " " : "",
+                  lb_verdict_names[cell->verdict]);
     return out;
 }

@@ -4,11 +4,11 @@
 
 #include "reports/report.h"
 
-/* Sums up the rows that have figures. */
+/* Sums up the rows that have figures, or are at fault. */
 typedef struct {
     const lb_report_row *worst; /* null if there are none */
     bool misrounded, special;
-    bool swept; /* some row has as many inputs as there are */
+    lb_verdict verdict; /* the worst */
 } lb_accuracy_cell;
 
 /* Where no two kernels of an op share a type, as with expf and exp, they share a line. */
@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     lb_accuracy_line *lines; /* free() them */
     size_t count, cells;
-    bool is_survey; /* it has several ops, and each row with figures is a cell of its own */
+    bool is_survey; /* each such row is a cell of its own */
     bool has_type[LB_TYPE_COUNT];
 } lb_accuracy;
 
@@ -31,11 +31,11 @@ typedef struct {
     char text[48];
 } lb_accuracy_text;
 
-/* With the marks that the legend explains; "-" if it is empty. */
+/* With the marks that the legend explains, and the verdict of a fault; "-" if it is empty. */
 lb_accuracy_text lb_format_accuracy(const lb_report *report, const lb_accuracy_cell *cell);
 
 #define LB_ACCURACY_LEGEND                                                                         \
-    "The worst error in ULP; ~ of a sample; * none misrounded; ! special results too."
+    "The worst error in ULP on the inputs judged; * none misrounded; ! special results too."
 
 enum { LB_MOST_ACCURACY_LINES = 200 }; /* a longer table is not shown */
 

@@ -160,8 +160,8 @@ bool lb_console_survey(const lb_report *report, lb_error *error) {
         printf(line ? "%-8s" : "\n%-8s", line ? line->op : "op");
         for (int type = 0; type < LB_TYPE_COUNT; type++)
             if (table.has_type[type])
-                printf("%-16s", line ? lb_format_accuracy(report, &line->cell[type]).text
-                                     : lb_types[type].name);
+                printf("%-19s ", line ? lb_format_accuracy(report, &line->cell[type]).text
+                                      : lb_types[type].name);
         lb_print_text(stdout, line ? line->kernels : "kernel");
         putchar('\n');
     }

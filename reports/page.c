@@ -9,7 +9,7 @@
 #include "reports/pages.h"
 #include "reports/text.h"
 
-enum { MOST_LISTED = 25 };
+enum { MOST_LISTED = 25, LEAST_SURVEY_LINES = 4 };
 
 #define EMBED(name, file)                                                                          \
     __asm__(".pushsection .rodata\n" #name ": .incbin \"" LB_ASSETS "/" file "\"\n.byte 0\n"       \
@@ -178,11 +178,12 @@ static const char rows_and_cases[] =
 static bool print_results(lb_page *page, lb_error *error) {
     lb_accuracy table;
     bool ok = lb_accuracy_of(page->report, &table, error);
+    bool table_first = table.is_survey && table.count >= LEAST_SURVEY_LINES;
     print_changes(page->out, page->report, &page->outcome);
     print_failures(page->out, page->report, &page->outcome);
-    fputs(table.is_survey ? "" : rows_and_cases, page->out);
+    fputs(table_first ? "" : rows_and_cases, page->out);
     print_accuracy(page->out, page->report, &table);
-    fputs(table.is_survey ? rows_and_cases : "", page->out);
+    fputs(table_first ? rows_and_cases : "", page->out);
     free(table.lines);
     return ok && print_overviews(page, error);
 }

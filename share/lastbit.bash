@@ -18,7 +18,7 @@ _lastbit_flags() {
     run) echo "$selecting --kernel --isa $judging" ;;
     list) echo "$selecting --kernel --ops" ;;
     explain) echo "$one_case --position --kernel --max-ulp --isa --timeout" ;;
-    check) echo "$one_case --input --output $judging" ;;
+    check) echo "$one_case --input --output --seed $judging" ;;
     export) echo "$selecting --out" ;;
     merge) echo "$reporting" ;;
     diff) echo "--strict" ;;

@@ -4,7 +4,7 @@
  * data is LB_INVALID, even in an empty tensor. An elementwise output may be exactly one of its
  * inputs; any other overlap is LB_INVALID. The kernels expect the default floating-point mode
  * (round to nearest, subnormals kept), and give the same bits on every instruction set, NaN
- * payloads aside. */
+ * payloads aside. A call may use 64 KiB of stack. */
 #ifndef LASTBIT_KERNELS_H
 #define LASTBIT_KERNELS_H
 

@@ -84,6 +84,8 @@ class Routes(Case):
     def test_explain(self):
         for words, text in {
             "erfinv --type f64 0.5": "0.476936276204469873381418353643",
+            "tanh --type f32 100": "just below 1\n",
+            "exp --type f32 1e-45": "just above 1\n",
             "exp --type f32 3e38": "finite, and beyond 2.09e+323228496",
             "exp --type f32 -3e38": "between 0 and 2.39e-323228497",
             "exp2 --type f16 -25": "  a tie",

@@ -1,6 +1,7 @@
 """Functions in each ABI, programs, and kernels that die."""
 import os
 import platform
+import subprocess
 import sys
 import unittest
 
@@ -20,6 +21,16 @@ WHOLE = 'op = "rint", type = "f32", inputs = gen.range(2^24, 2^24 + 1998), '
 class Outside(Case):
     @unittest.skipUnless(has_avx2() and platform.libc_ver()[1] >= "2.35",
                          "libmvec's asinf needs glibc 2.35 on x86-64")
+    def test_the_sample_of_check_reaches_everyday_values(self):
+        (self.dir / "k.c").write_text(
+            "double f(double x) { return x > 1.001 && x < 1.002 ? 0 :"
+            " __builtin_sqrt(x); }")
+        subprocess.run(["cc", "-shared", "-fPIC", "k.c", "-lm", "-o", "k.so"],
+                       cwd=self.dir, check=True)
+        self.lastbit("check", "sqrt", "--type", "f64", "--lib", "./k.so",
+                     "--symbol", "f", "--no-charts", "--seed", "2", status=1)
+        self.assertGreater(int(self.table()[0]["misrounded"]), 3)
+
     def test_a_symbol_that_the_library_only_links_is_an_error(self):
         row = self.row('''op = "exp", type = "f32", inputs = gen.values { 1 },
             kernel = lb.symbol("libm.so.6", "abs")''', status=2)

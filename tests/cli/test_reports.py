@@ -46,18 +46,21 @@ class Reports(Case):
         self.assertIn("nan", [row["worst_value"]
                               for row in self.table("profile.csv")])
 
-    def test_a_survey_ends_in_one_table_that_marks_samples(self):
+    def test_a_survey_ends_in_one_table_that_shows_faults(self):
         done = self.lastbit("run", self.suite('''
             lb.case { name = "a", op = "asin", type = "f16", max_ulp = 1,
               inputs = gen.all() }
             lb.case { name = "b", op = "sqrt", type = "f32",
               kernel = lb.symbol("libm.so.6", "sqrtf"),
               inputs = gen.bits { 0 } }
+            lb.case { name = "d", op = "exp", type = "f32",
+              kernel = bad("dies", { give = 11 }), inputs = gen.bits { 0 } }
             lb.case { name = "c", op = "sqrt", type = "f64",
               kernel = lb.symbol("libm.so.6", "fabs"),
               inputs = gen.values { -1, 1 } }'''), "--no-charts", status=1)
         self.assertIn("op f16 f32 f64 kernel asin 0.589335 - - 3510 "
-                      "sqrt - ~0.000000* ~0.000000! fabs, sqrtf",
+                      "exp - crash - dies "
+                      "sqrt - 0.000000* 0.000000! fail fabs, sqrtf",
                       " ".join(done.stdout.split()))
 
     def test_users_files_survive(self):

@@ -14,13 +14,22 @@ enum { COUNT = 65536 + 13 };
 static _Alignas(64) uint64_t inputs[2][2 * COUNT], output[2 * COUNT];
 static const int64_t shape[] = {COUNT};
 
-/* A third each: any bits; bits with a tie below some place; and, for f32, values under 1. */
+static uint64_t special_part(const lb_type_info *part, uint64_t random) {
+    uint64_t nan = lb_quiet_nan(part), infinity = nan & (nan - 1), one = infinity >> 1 & infinity;
+    const uint64_t kinds[] = {0, infinity, nan};
+    return (random & part->sign) | (random % 16 < LB_COUNT(kinds) ? kinds[random % 16] : one);
+}
+
+/* A third each: any bits; bits with a tie below some place; and, for f32, values under 1. Complex
+ * numbers end in a stretch of zeros, ones, infinities and NaNs. */
 static lb_tensor fill(int operand, lb_type type) {
     const lb_type_info *part = lb_part_of(type);
     for (size_t i = 0; i < (size_t)COUNT * (size_t)lb_part_count(type); i++) {
         uint64_t bits = lb_random((uint64_t)operand, i);
         int place = (int)(lb_random(2, i) % (8 * part->size));
-        if (part->size == 2 && operand == 0)
+        if (lb_part_count(type) == 2 && i > COUNT)
+            bits = special_part(part, bits);
+        else if (part->size == 2 && operand == 0)
             bits = i;
         else if (i % 3 == 1)
             bits = (bits >> place | 1) << place >> (part->kind == LB_INTEGER ? i / 64 % 64 : 0);

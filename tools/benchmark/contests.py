@@ -63,7 +63,7 @@ class Contests:
         """A call out of cache reads and writes `large` bytes in all."""
         self.library, self.peers, self.large = library, others, large
         self.source, self.result = allocate(large), allocate(large)
-        self.source_type = ""
+        self.source_holds = ("", "")
 
     def function(self, op: str, family: str, type_: str, kind: str) -> Work:
         x = Tensor.blank(type_, [COUNT]).fill(sample(type_, kind))
@@ -81,10 +81,11 @@ class Contests:
         x = Tensor.blank(source, [COUNT]).fill(sample(source, kind))
         return self.convert(Tensor.blank(to, [COUNT]), x, mode)
 
-    def large_conversion(self, source: str, to: str, mode: str) -> Work:
-        if self.source_type != source:
-            Tensor(self.source, "u8", [self.large]).fill(sample(source))
-            self.source_type = source
+    def large_conversion(self, source: str, to: str, mode: str,
+                         kind: str = "usual") -> Work:
+        if self.source_holds != (source, kind):
+            Tensor(self.source, "u8", [self.large]).fill(sample(source, kind))
+            self.source_holds = source, kind
         shape = [self.large // (SIZES[source] + SIZES[to])]
         return self.convert(Tensor(self.result, to, shape),
                             Tensor(self.source, source, shape), mode)
@@ -150,6 +151,18 @@ class Contests:
             yield Contest(group + ", out of cache", case, 0.7,
                           partial(self.large_conversion, source, to, mode),
                           "memcpy", beside(peers.memcpy))
+        for source, to, mode in self.float_conversions():
+            yield Contest(
+                "Casts and rounding of any bits, out of cache",
+                f"bits/{source}-{to}/{mode}", None,
+                partial(self.large_conversion, source, to, mode, "bits"),
+                "memcpy", beside(peers.memcpy))
+
+    def float_conversions(self) -> Iterator[Tuple[str, str, str]]:
+        """In the modes with the shortest and the longest usual path."""
+        for each in itertools.product(NARROW_FLOATS, TYPES, ("rint", "round")):
+            if each[0] == each[1] or self.library.has_cast(*each):
+                yield each
 
     def divisions(self) -> Iterator[Contest]:
         numpy = beside(peers.numpy_divide)
@@ -219,12 +232,10 @@ class Contests:
             yield from each("Ndtri", f"ndtri/{family}",
                             partial(self.function, "ndtri", family, "f32"),
                             "probability", ["near-one", "tail"])
-        for source, to in itertools.product(NARROW_FLOATS, TYPES):
-            if source == to or self.library.has_cast(source, to, "round"):
-                yield from each(
-                    "casts and rounding", f"convert/{source}-{to}",
-                    partial(self.small_conversion, source, to, "round"),
-                    "usual")
+        for source, to, mode in self.float_conversions():
+            yield from each(
+                "casts and rounding", f"convert/{source}-{to}/{mode}",
+                partial(self.small_conversion, source, to, mode), "usual")
         for type_ in "f16", "f32", "f64", "c64", "c128":
             group = "complex Div" if type_[0] == "c" else "real Div"
             yield from each(group, f"div/{type_}/dividend",

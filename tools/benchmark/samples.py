@@ -64,6 +64,8 @@ def integers(r: random.Random, type_: str, kind: str) -> bytes:
 @functools.lru_cache(maxsize=None)
 def sample(type_: str, kind: str = "usual") -> bytes:
     r = random.Random(f"{type_} {kind}")
+    if kind == "bits":
+        return r.randbytes(COUNT * SIZES[type_])
     if type_ in FLOATS:
         return floats(r, type_, "usual" if kind == "divisor" else kind)
     return integers(r, type_, kind)

@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "core/names.h"
-#include "engine/export.h"
+#include "engine/contract.h"
 #include "tools/lastbit/commands.h"
 
 static bool read_params(const lb_options *options, lb_case *c, lb_error *error) {
@@ -47,30 +47,12 @@ static bool read_tolerance(const char *text, lb_terms *terms, lb_error *error) {
            lb_fail(error, "--tolerance is RTOL[,ATOL[,SHARE]], with a share of at most 1");
 }
 
-static bool read_contract(const char *text, lb_contract *contract, lb_error *error) {
-    const char *names[LB_CLAUSE_COUNT + 2] = {[LB_CLAUSE_COUNT] = "flush=both"};
-    for (size_t i = 0; i < LB_CLAUSE_COUNT; i++)
-        names[i] = lb_clauses[i].text;
-    for (; text; text = strchr(text, ',') ? strchr(text, ',') + 1 : NULL) {
-        char clause[64] = "";
-        int index;
-        lb_append(clause, sizeof clause, "%.*s", (int)strcspn(text, ","), text);
-        if (!lb_name_find("clause", clause, names, &index, error))
-            return false;
-        if (index == LB_CLAUSE_COUNT)
-            contract->flush_inputs = contract->flush_outputs = true;
-        else
-            *(bool *)((char *)contract + lb_clauses[index].offset) = true;
-    }
-    return true;
-}
-
 bool lb_read_case_flags(const lb_options *options, lb_case *c, lb_error *error) {
     c->terms.has_max_ulp = options->max_ulp;
     return lb_op_find(options->words[0], &c->op, error) && read_params(options, c, error) &&
            lb_flag_amount("--max-ulp", options->max_ulp, &c->terms.max_ulp, error) &&
            read_tolerance(options->tolerance, &c->terms, error) &&
-           read_contract(options->contract, &c->terms.contract, error);
+           (!options->contract || lb_parse_contract(options->contract, &c->terms.contract, error));
 }
 
 bool lb_read_symbol_flags(const lb_options *options, lb_arena *arena, lb_kernel *kernel,

@@ -26,25 +26,37 @@ bool lb_command_export(const lb_options *options, lb_plan *plan, int *status, lb
     return true;
 }
 
+/* Random bits alone would put few inputs where most real ones are. */
+static const lb_gen *with_sample(lb_gen_source *source, const lb_gen *edges, lb_error *error) {
+    static const double reaches[] = {1, 8};
+    const lb_type_info *part = lb_part_of(source->params.type);
+    size_t ranges = part->kind == LB_FLOAT ? LB_COUNT(reaches) : 0;
+    const lb_gen **parts = lb_arena_alloc(source->arena, 2 + ranges, sizeof(const lb_gen *));
+    bool ok =
+        parts ? (parts[1] = lb_gen_random_bits(source, ranges ? SAMPLE / 2 : SAMPLE, error)) != NULL
+              : lb_out_of_memory(error);
+    for (size_t i = 0; ok && i < ranges; i++)
+        ok = (parts[2 + i] =
+                  lb_gen_uniform(source, lb_nearest_float(part, -reaches[i]),
+                                 lb_nearest_float(part, reaches[i]), SAMPLE / 4, error)) != NULL;
+    if (!ok)
+        return NULL;
+    parts[0] = edges;
+    return lb_gen_concat(source, parts, 2 + ranges, error);
+}
+
 static bool sweep_inputs(lb_case *c, lb_gen_source *sources, lb_error *error) {
     const lb_type_info *type = &lb_types[c->params.type];
     bool whole = type->size * (size_t)c->op->inputs <= 4;
     for (int i = 0; i < c->op->inputs; i++) {
-        const lb_gen **parts = lb_arena_alloc(sources->arena, 2, sizeof(const lb_gen *)), *gen;
-        if (!parts)
-            return lb_out_of_memory(error);
+        const lb_gen *gen;
         if (!(gen = whole ? lb_gen_bit_range(&sources[i], 0, type->all_ones, error)
                           : lb_gen_edges(&sources[i], error)))
             return false;
         if (c->op->inputs == 2)
             gen = lb_gen_stretch(&sources[i], gen, i ? 1 : gen->count, gen->count * gen->count,
                                  error);
-        parts[0] = gen;
-        if (gen && !whole)
-            gen = (parts[1] = lb_gen_random_bits(&sources[i], SAMPLE, error))
-                      ? lb_gen_concat(&sources[i], parts, 2, error)
-                      : NULL;
-        if (!(c->input[i].gen = gen))
+        if (!gen || !(c->input[i].gen = whole ? gen : with_sample(&sources[i], gen, error)))
             return false;
     }
     if (!whole)
@@ -127,7 +139,8 @@ bool lb_command_check(const lb_options *options, lb_plan *plan, int *status, lb_
         return lb_fail(error,
                        "an export's manifest describes its cases, and only --max-ulp overrides it; "
                        "the other flags go with an op and --type");
-    return lb_flag_amount("--max-ulp", options->max_ulp, &selection.max_ulp, error) &&
+    return lb_flag_integer("--seed", options->seed, 0, UINT64_MAX, &plan->seed, error) &&
+           lb_flag_amount("--max-ulp", options->max_ulp, &selection.max_ulp, error) &&
            (options->type ? plan_case(options, plan, error)
                           : lb_import(plan, options->words[0], error)) &&
            lb_plan_select(plan, &selection, error) && lb_judge_plan(options, plan, status, error);

@@ -57,11 +57,13 @@ bool lb_command_list(const lb_options *options, lb_plan *plan, int *status, lb_e
         printf("%-7s  %13s ", c->nightly ? "nightly" : "quick", lb_format_count(c->count).text);
         for (size_t k = 0; k < c->row_count; k++) {
             putchar(' ');
-            lb_print_text(stdout, c->rows[k].kernel.label);
+            lb_print_text(stdout, lb_awaits_kernel(c, &c->rows[k]) ? "(needs --kernel)"
+                                                                   : c->rows[k].kernel.label);
         }
         puts(lb_case_is_slow(c) ? "  (slow: MPFR judges each input)" : "");
         total += c->count;
     }
-    printf("%zu cases, %s inputs\n", plan->count, lb_format_count(total).text);
+    printf("%zu case%s, %s inputs\n", plan->count, plan->count == 1 ? "" : "s",
+           lb_format_count(total).text);
     return true;
 }

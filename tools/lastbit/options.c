@@ -28,7 +28,7 @@ static const struct flag {
 } flags[] = {
     FLAG("--level", level, SELECTING, true),
     FLAG("--filter", filters, SELECTING, true),
-    FLAG("--seed", seed, SELECTING, true),
+    FLAG("--seed", seed, SELECTING | LB_CHECK, true),
     FLAG("-D", defines, SELECTING, true),
     FLAG("--kernel", kernel, CALLING | LB_LIST, true),
     FLAG("--max-ulp", max_ulp, CALLING | LB_CHECK, true),
