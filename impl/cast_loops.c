@@ -12,6 +12,7 @@ enum { PREFETCH_BYTES = 2048 };
 typedef struct {
     vi32 most_positive, most_negative; /* the magnitude that a finite overflow gets */
     vi32 at_infinity;                  /* and the one that an infinity gets */
+    vi32 most_float; /* for rint to f16: the bits of the f32 at which magnitudes stop */
     vi32 keep_nan;
     vi32 software; /* the device's software routine, with its flaws */
     vi32 lose_carry;
@@ -107,10 +108,23 @@ LB_INLINE vi32 to_half(vf32 x, lb_type from, lb_type to, lb_mode mode, const edg
     vi32 zeroed = lb_is_nan_lane(x) & ~rules->keep_nan;
     if (from != LB_F32) /* the software routines take only f32 */
         return lb_half_finish(magnitude, x) & ~zeroed;
-    if (to == LB_F16 && mode == LB_RINT) /* (3): just under 2^-14, the carry into the exponent */
-        magnitude &= ~(rules->lose_carry & (absolute >= 0x387fe000) & (absolute < 0x38800000));
     zeroed |= rules->software & (absolute == 0); /* (2): -0 becomes +0 */
     return lb_half_finish(magnitude, x) & ~zeroed;
+}
+
+/* Narrowing to f16 rounds to nearest anyway, so that mode applies the edges to x beforehand.
+ * It serves `round` from bf16 too, where a last bit that is otherwise 0 breaks ties upward. */
+LB_INLINE vf32 before_rint_to_f16(vf32 x, lb_type from, lb_mode mode, const edge_rules *rules) {
+    vi32 absolute = (vi32)lb_abs(x), nan = lb_is_nan_lane(x);
+    vi32 magnitude =
+        lb_min_int(absolute | (mode == LB_ROUND), rules->most_float) | (nan & INT32_MAX);
+    vi32 zeroed = nan & ~rules->keep_nan;
+    if (from == LB_F32) {
+        /* (3): just under 2^-14, the carry into the exponent is lost. (2): -0 becomes +0. */
+        magnitude &= ~(rules->lose_carry & (absolute >> 13 == 0x387fe000 >> 13));
+        zeroed |= rules->software & (absolute == 0);
+    }
+    return (vf32)((magnitude | ((vi32)x & INT32_MIN)) & ~zeroed);
 }
 
 /* The next three take an integral x, saturate, and give 0 for NaN. */
@@ -170,6 +184,8 @@ LB_INLINE void convert(char *dst, const char *src, size_t count, lb_type from, l
             lb_store32(dst, (vi32)x);
         else if (to_16_bits && (!lb_type_in(from, LB_FLOATS) || is_ordinary(x, to)))
             store_ordinary(dst, x, to, from == LB_BF16 ? LB_RINT : mode); /* bf16 is then exact */
+        else if (to == LB_F16 && (mode == LB_RINT || (mode == LB_ROUND && from == LB_BF16)))
+            lb_store_float(dst, before_rint_to_f16(x, from, mode, rules), LB_F16);
         else if (to_16_bits)
             lb_store16(dst, to_half(x, from, to, mode, rules));
         else if (to == LB_I32)
@@ -199,6 +215,7 @@ static edge_rules rules_of(lb_loop_options options, lb_mode mode) {
                         .most_integer = lb_splat_int(up_to_infinity ? 65536 : 65504),
                         .least_integer = lb_splat_int(down_to_infinity ? -65536 : -65504),
                         .at_infinity = lb_splat_int(largest + !saturate),
+                        .most_float = (vi32)lb_splat(saturate ? 65504 : 65536),
                         .keep_nan = lb_splat_int(saturate ? 0 : -1),
                         .software = lb_splat_int(software ? -1 : 0),
                         .lose_carry = lb_splat_int(software && options.mode == LB_EVEN ? -1 : 0)};

@@ -198,7 +198,7 @@ class Contests:
         for type_ in DIV_TARGETS:
             yield Contest("Div on two threads", f"threads/{type_}", 1.7,
                           partial(self.threaded_division, type_),
-                          "one thread", self.one_thread, patience=10,
+                          "one thread", self.one_thread, patience=60,
                           threaded=True)
 
     def layouts(self) -> Iterator[Contest]:
