@@ -129,16 +129,16 @@ class Contests:
             yield Contest(f"Asin {family}", f"asin/{family}/sleef", 1, ours,
                           f"SLEEF {bound}",
                           beside(partial(self.peers.sleef_asin, bound)),
-                          "asin", patience=30)
+                          "asin", patience=160)
             yield Contest(f"Asin {family}", f"asin/{family}/libmvec", None,
                           ours, "libmvec", beside(self.peers.libmvec_asin),
-                          "asin", patience=10)
+                          "asin", patience=160)
         for family, target in ("3510", 6), ("tuned", 4):
             ours = partial(self.function, "ndtri", family, "f32",
                            "probability")
             yield Contest(f"Ndtri {family}", f"ndtri/{family}", target, ours,
                           "R qnorm", beside(self.peers.qnorm), "ndtri",
-                          patience=30)
+                          patience=160)
 
     def conversions(self) -> Iterator[Contest]:
         for source, to, mode in itertools.product(TYPES, TYPES, MODES):
