@@ -29,6 +29,10 @@ LB_INLINE vi64 is_infinite(lb_complex z) {
     return (lb_abs_wide(z.re) == (double)INFINITY) | (lb_abs_wide(z.im) == (double)INFINITY);
 }
 
+LB_INLINE vi64 has_nan(lb_complex z) {
+    return ~((lb_abs_wide(z.re) <= (double)INFINITY) & (lb_abs_wide(z.im) <= (double)INFINITY));
+}
+
 /* The quotient where b is zero, or an operand is not finite. */
 LB_INLINE lb_complex special_quotient(lb_complex a, lb_complex b) {
     vi64 infinite = is_finite(b) & (is_infinite(a) | (is_finite(a) & ~is_zero(a)));
@@ -50,7 +54,7 @@ LB_INLINE void step_c64(char *dst, const char *a_bytes, const char *b_bytes) {
     lb_complex q = {(a.re * b.re + a.im * b.im) * scale, (a.im * b.re - a.re * b.im) * scale};
     vf32 rounded = lb_narrow(elements_of(q));
     if (__builtin_expect(lb_any(lb_is_nan_lane(rounded)), 0)) {
-        vi64 special = (q.re != q.re) | (q.im != q.im); /* no lane may depend on another */
+        vi64 special = has_nan(q); /* and no others, or a lane would depend on its neighbours */
         rounded = lb_narrow(elements_of(choose(special, special_quotient(a, b), q)));
     }
     lb_store32(dst, (vi32)rounded);

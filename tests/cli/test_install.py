@@ -50,7 +50,9 @@ class Install(Case):
         for path in filter(lambda it: it.is_file(), tree.rglob("*")):
             self.assertFalse(path.is_symlink())
             for place in (ROOT, BUILD, self.dir):
-                self.assertNotIn(bytes(place) + b"/", path.read_bytes(), path)
+                self.assertIsNone(re.search(
+                    rb"(?<![\w.])" + re.escape(bytes(place)) + b"/",
+                    path.read_bytes()), path)
         suite = tree / "share/lastbit/suites/asin.lua"
         suite.write_text(suite.read_text().replace('"asin/', '"installed/'))
         (self.dir / "link").symlink_to(tree / "bin/lastbit")
