@@ -178,7 +178,9 @@ class Resume(Case):
 
     def test_an_unfinished_report_says_so(self):
         self.lastbit(*RUN, "--out", "good", "--filter", "a")
-        self.stall(*RUN, at="0x3f000001").kill()
+        run = self.stall(*RUN, at="0x3f000001")
+        run.kill()
+        run.wait()
         out = self.dir / "lastbit-out"
         self.assertEqual(self.facts()["complete"], "false")
         self.assertFalse((out / "summary.csv").exists())
