@@ -149,9 +149,8 @@ static bool damaged(const reader *r, lb_error *error) {
 }
 
 static bool open_reader(reader *r, const char *path, lb_identity *identity, lb_error *error) {
-    static uint64_t program;
-    if ((!program && !lb_program_id(&program, error)) ||
-        !lb_journal_open(&r->journal, path, false, error))
+    uint64_t program;
+    if (!lb_program_id(&program, error) || !lb_journal_open(&r->journal, path, false, error))
         return false;
     if (!lb_journal_next(&r->journal, &r->record))
         return damaged(r, error);

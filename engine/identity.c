@@ -51,7 +51,11 @@ static uint64_t hash_row(uint64_t hash, const lb_row *row) {
 }
 
 bool lb_program_id(uint64_t *id, lb_error *error) {
-    return lb_file_hash("/proc/self/exe", id) || lb_fail_on_file(error, "read", "/proc/self/exe");
+    static uint64_t known; /* a merge asks for each shard */
+    if (!known && !lb_file_hash("/proc/self/exe", &known))
+        return lb_fail_on_file(error, "read", "/proc/self/exe");
+    *id = known;
+    return true;
 }
 
 bool lb_identify(lb_plan *plan, double timeout, lb_identity *identity, lb_error *error) {

@@ -54,7 +54,7 @@ bool lb_kernel_parse(lb_arena *arena, const char *text, lb_kernel *kernel, lb_er
     char *library = lb_arena_print(arena, "%s", text + strlen(prefix));
     if (!library)
         return lb_out_of_memory(error);
-    char *file = strrchr(library, '/') ? strrchr(library, '/') + 1 : library;
+    char *file = (char *)lb_base_name(library);
     char *name = strchr(file, ':');
     if (name)
         *name++ = '\0';

@@ -7,7 +7,7 @@
 
 enum { MOST_TRIES = 100 };
 
-/* The last holder removes the file, so the one that was locked may no longer be the one there.
+/* The last holder removes the file, so the one that is locked may not be the one at the path.
  * A file system that has no locks, or no steady inode numbers, is taken on trust. */
 bool lb_lock_take(lb_lock *lock, const char *folder, lb_error *error) {
     if (!lb_path_join(&lock->path, folder, ".lastbit-lock", error))

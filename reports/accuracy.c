@@ -21,12 +21,8 @@ static int by_place(const void *a, const void *b) {
     return by_line(a, b) ? by_line(a, b) : (x->row > y->row) - (x->row < y->row);
 }
 
-static long double figure(const lb_report *report, const lb_report_row *row, const char *column) {
-    return strtold(lb_report_cell(report, row, column), NULL);
-}
-
 static bool counts(const lb_report *report, const lb_report_row *row) {
-    return row->verdict > LB_SKIP || figure(report, row, "inputs") > 0;
+    return row->verdict > LB_SKIP || lb_report_figure(report, row, "inputs") > 0;
 }
 
 static bool approximates(const lb_report *report, entry *it) {
@@ -40,10 +36,11 @@ static bool approximates(const lb_report *report, entry *it) {
 static void add(const lb_report *report, const entry *it, lb_accuracy_cell *cell) {
     const lb_report_row *row = it->row;
     cell->verdict = row->verdict > cell->verdict ? row->verdict : cell->verdict;
-    if (!cell->worst || figure(report, row, "max_ulp") > figure(report, cell->worst, "max_ulp"))
+    if (!cell->worst ||
+        lb_report_figure(report, row, "max_ulp") > lb_report_figure(report, cell->worst, "max_ulp"))
         cell->worst = row;
-    cell->misrounded |= figure(report, row, "misrounded") > 0;
-    cell->special |= figure(report, row, "special") > 0;
+    cell->misrounded |= lb_report_figure(report, row, "misrounded") > 0;
+    cell->special |= lb_report_figure(report, row, "special") > 0;
 }
 
 /* Takes the entries of one op, and returns how many they are. */

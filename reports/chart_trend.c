@@ -98,7 +98,7 @@ static void plot_figure(FILE *out, const lb_table *trend, lb_rows rows, const ch
 bool lb_chart_trend(lb_charts *charts, const lb_report_row *row, lb_error *error) {
     const lb_report *report = charts->report;
     lb_script script;
-    if (row->part[LB_TREND].first == row->part[LB_TREND].end || !report->nights.rows)
+    if (!lb_has_part(row, LB_TREND) || !report->nights.rows)
         return true;
     if (!lb_script_open(&script, charts,
                         lb_chart_name(&report->summary, row->index, true, "trend").text, 900, 500,

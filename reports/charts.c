@@ -1,13 +1,9 @@
 /* Decides which charts a report gets. */
 #include "reports/script.h"
 
-static bool has_part(const lb_report_row *row, lb_part part) {
-    return row->part[part].first < row->part[part].end;
-}
-
 static bool deserves_charts(const lb_report *report, const lb_report_row *row) {
     return *lb_report_cell(report, row, "budget") ||
-           lb_chart_number(&report->summary, row->index, "misrounded") > 0;
+           lb_report_figure(report, row, "misrounded") > 0;
 }
 
 static bool chart_case(lb_charts *charts, const lb_report_row *rows, size_t count,
@@ -17,11 +13,11 @@ static bool chart_case(lb_charts *charts, const lb_report_row *rows, size_t coun
     bool any = false;
     for (const lb_report_row *row = rows; row < rows + count; row++) {
         bool own = deserves_charts(charts->report, row);
-        if (has_part(row, LB_PROFILE))
+        if (lb_has_part(row, LB_PROFILE))
             profiled[profiled_count++] = *row;
         any |= own;
-        if ((own && has_part(row, LB_PROFILE) && !lb_chart_errors(charts, row, 1, error)) ||
-            (own && has_part(row, LB_HISTOGRAM) && !lb_chart_histogram(charts, row, error)) ||
+        if ((own && lb_has_part(row, LB_PROFILE) && !lb_chart_errors(charts, row, 1, error)) ||
+            (own && lb_has_part(row, LB_HISTOGRAM) && !lb_chart_histogram(charts, row, error)) ||
             !lb_chart_trend(charts, row, error))
             return false;
     }

@@ -33,7 +33,7 @@ static int rise(const char *before, const char *now) {
 static lb_change_kind by_verdict(lb_verdict before, lb_verdict now) {
     if (before == now)
         return LB_UNCHANGED;
-    if (now == LB_SKIP) /* a fault that is no longer looked for has not been mended */
+    if (now == LB_SKIP) /* skipping a faulty row does not mend it */
         return before < LB_SKIP ? LB_WORSE : LB_MISSING;
     if (before == LB_SKIP)
         return now < LB_SKIP ? LB_BETTER : LB_WORSE;

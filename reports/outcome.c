@@ -11,8 +11,8 @@ lb_change_kind lb_change_at(const lb_report *report, size_t row) {
 }
 
 lb_change_kind lb_change_of(const lb_report *report, const lb_report_row *row) {
-    lb_rows rows = row->part[LB_CHANGES];
-    return rows.first < rows.end ? lb_change_at(report, rows.first) : LB_UNCHANGED;
+    return lb_has_part(row, LB_CHANGES) ? lb_change_at(report, row->part[LB_CHANGES].first)
+                                        : LB_UNCHANGED;
 }
 
 bool lb_row_fails_run(const lb_report *report, const lb_outcome *outcome,
@@ -30,7 +30,7 @@ static void add_cause(lb_outcome *outcome, size_t rows, const char *cause) {
 static const char *why_broken(const lb_report *report, const lb_outcome *outcome) {
     size_t rows = report->summary.rows;
     if (!lb_report_is_complete(report))
-        return "this run has not finished, and has no verdict. If it is no longer running, repeat "
+        return "this run has not finished, and has no verdict. If it has stopped, repeat "
                "its command with --resume";
     if (outcome->verdicts[LB_ERROR])
         return "the run is broken: some of its rows ended in an error";

@@ -34,8 +34,9 @@ const char *lb_report_fact(const lb_report *report, const char *key) {
 
 const char *lb_part_cell(const lb_report *report, const lb_report_row *row, lb_part part,
                          const char *column) {
-    lb_rows rows = row->part[part];
-    return rows.first < rows.end ? lb_table_cell(&report->part[part], rows.first, column) : "";
+    return lb_has_part(row, part)
+               ? lb_table_cell(&report->part[part], row->part[part].first, column)
+               : "";
 }
 
 /* A summary alone will do as a baseline, since an unfinished run never writes one. */
@@ -132,7 +133,7 @@ static bool read_row(const lb_report *report, lb_report_row *row, lb_error *erro
     if (strlen(id) != 18 || strspn(id, "0123456789abcdefxABCDEFX") != 18)
         return lb_fail(error, "inputs_id is \"%.100s\", and not 0x with 16 hex digits", id);
     bool has_figures = index == LB_PASS || index == LB_KNOWN || index == LB_FIXED ||
-                       strtod(lb_report_cell(report, row, "inputs"), NULL) > 0;
+                       lb_report_figure(report, row, "inputs") > 0;
     for (size_t i = 0; i < LB_FIGURES && has_figures; i++)
         if (!*lb_report_cell(report, row, lb_figure_names[i]))
             return lb_fail(error, "%s is empty or absent", lb_figure_names[i]);

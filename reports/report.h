@@ -3,6 +3,8 @@
 #ifndef LB_REPORTS_REPORT_H
 #define LB_REPORTS_REPORT_H
 
+#include <stdlib.h>
+
 #include "engine/result.h"
 #include "io/csv.h"
 
@@ -64,6 +66,16 @@ static inline bool lb_same_case(const lb_report_row *a, const lb_report_row *b) 
 static inline const char *lb_report_cell(const lb_report *report, const lb_report_row *row,
                                          const char *column) {
     return lb_table_cell(&report->summary, row->index, column);
+}
+
+/* 0 for an empty cell. An error in f64 can be too large for a double. */
+static inline long double lb_report_figure(const lb_report *report, const lb_report_row *row,
+                                           const char *column) {
+    return strtold(lb_report_cell(report, row, column), NULL);
+}
+
+static inline bool lb_has_part(const lb_report_row *row, lb_part part) {
+    return row->part[part].first < row->part[part].end;
 }
 
 /* The first cell that a row has in another table; "" if it has none. */

@@ -1,7 +1,7 @@
 #include "reports/trend.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include "reports/compare.h"
 #include "reports/text.h"
@@ -10,7 +10,6 @@ typedef struct {
     const char *folder;
     char date[32];
     size_t given;
-    struct stat status;
 } night;
 
 static int by_date(const void *a, const void *b) {
@@ -23,7 +22,7 @@ static bool add_night(night *nights, size_t *count, const char *folder, bool alo
                       lb_error *error) {
     lb_report report = {0};
     night it = {.folder = folder, .given = *count};
-    if (stat(folder, &it.status) != 0)
+    if (access(folder, F_OK) != 0)
         return lb_fail_on_file(error, "read", folder);
     bool begun = lb_file_exists(folder, "run.csv") || lb_file_exists(folder, "summary.csv");
     bool ok = (!begun && !alone) || lb_report_read(&report, folder, LB_READ_FACTS, error);
@@ -35,8 +34,7 @@ static bool add_night(night *nights, size_t *count, const char *folder, bool alo
     lb_append(it.date, sizeof it.date, "%s", lb_report_fact(&report, "date"));
     lb_report_free(&report);
     for (size_t i = 0; i < *count; i++)
-        wanted &= nights[i].status.st_ino != it.status.st_ino ||
-                  nights[i].status.st_dev != it.status.st_dev;
+        wanted &= !lb_same_file(nights[i].folder, folder);
     if (wanted)
         nights[(*count)++] = it;
     return ok;
@@ -78,7 +76,7 @@ static bool write_night(trend *t, size_t number, const lb_report *before, const 
         verdicts[row->verdict]++;
         if (newest)
             t->followed[newest->index] |=
-                row->verdict > LB_SKIP || strtod(lb_report_cell(now, row, "misrounded"), NULL) > 0;
+                row->verdict > LB_SKIP || lb_report_figure(now, row, "misrounded") > 0;
     }
     lb_csv_number(&t->csv, "%zu", number);
     lb_csv_text(&t->csv, lb_report_fact(now, "date"));

@@ -87,7 +87,7 @@ bool lb_mark_unfinished(lb_publisher *it, bool with_pages, lb_error *error) {
         return false;
     fprintf(note,
             "A run into this folder has not finished. Any results here are an earlier run's.\n"
-            "If it is no longer running, add --resume to its command to go on:\n\n%s\n",
+            "If it has stopped, add --resume to its command to go on:\n\n%s\n",
             it->options->command_line);
     if (!lb_file_close(note, path.text, error))
         return false;

@@ -14,7 +14,6 @@
 typedef struct loaded_suite {
     const struct loaded_suite *before;
     const char *name, *path;
-    struct stat file;
 } loaded_suite;
 
 typedef struct {
@@ -40,10 +39,10 @@ static bool load_file(loading *l, const char *path, bool may_be_empty, lb_error 
     if (!suite || !(suite->path = lb_arena_print(&l->plan->arena, "%s", path)) ||
         !(suite->name = lb_arena_print(&l->plan->arena, "%.*s", (int)stem_length(file), file)))
         return lb_out_of_memory(error);
-    if (stat(path, &suite->file) != 0)
+    if (access(path, F_OK) != 0)
         return lb_fail_on_file(error, "read", path);
     for (const loaded_suite *other = l->last; other; other = other->before) {
-        if (other->file.st_dev == suite->file.st_dev && other->file.st_ino == suite->file.st_ino)
+        if (lb_same_file(other->path, path))
             return true;
         if (strcmp(other->name, suite->name) == 0)
             return lb_fail(error, "%s and %s would both be the suite \"%s\"; rename one",
