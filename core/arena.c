@@ -1,26 +1,44 @@
 #include "core/arena.h"
 
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Small things share a block, except where a sanitizer should see the ends of each. */
+#ifdef LB_SANITIZED
+enum { BLOCK = 0 };
+#else
+enum { BLOCK = 1 << 14 };
+#endif
 
 struct lb_arena_block {
     struct lb_arena_block *older;
     max_align_t data[];
 };
 
-void *lb_arena_alloc(lb_arena *arena, size_t count, size_t size) {
-    size_t bytes;
-    if (__builtin_mul_overflow(count, size, &bytes) ||
-        __builtin_add_overflow(bytes, sizeof(struct lb_arena_block), &bytes))
-        return NULL;
-    struct lb_arena_block *block = calloc(1, bytes);
+static char *add_block(lb_arena *arena, size_t bytes) {
+    struct lb_arena_block *block = bytes < SIZE_MAX / 2 ? calloc(1, sizeof *block + bytes) : NULL;
     if (!block)
         return NULL;
     block->older = arena->newest;
     arena->newest = block;
-    return block->data;
+    return (char *)block->data;
+}
+
+void *lb_arena_alloc(lb_arena *arena, size_t count, size_t size) {
+    size_t bytes, alignment = (size | _Alignof(max_align_t)) & -(size | _Alignof(max_align_t));
+    if (__builtin_mul_overflow(count, size, &bytes))
+        return NULL;
+    if (bytes + 1 > BLOCK / 8)
+        return add_block(arena, bytes);
+    if (!arena->shared || bytes + alignment > arena->room) {
+        arena->shared = add_block(arena, BLOCK);
+        arena->room = BLOCK;
+    }
+    arena->room = (arena->room - bytes) & -alignment;
+    return arena->shared ? arena->shared + arena->room : NULL;
 }
 
 char *lb_arena_print(lb_arena *arena, const char *format, ...) {
@@ -53,4 +71,5 @@ void lb_arena_free(lb_arena *arena) {
         arena->newest = block->older;
         free(block);
     }
+    *arena = (lb_arena){0};
 }

@@ -8,6 +8,8 @@
 
 typedef struct {
     struct lb_arena_block *newest;
+    char *shared; /* the block that small things are taken from, at its end */
+    size_t room;
 } lb_arena;
 
 /* Each returns null when memory runs out. New memory is zeroed. */

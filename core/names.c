@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LONGEST = 64, SHORT_LIST = 12, SPELLINGS = 1 + LB_COUNT(lb_types[0].aliases) };
+enum { LONGEST = 64, NEAR = 2, SHORT_LIST = 12, SPELLINGS = 1 + LB_COUNT(lb_types[0].aliases) };
 
 static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
@@ -31,6 +31,10 @@ static size_t edit_distance(const char *a, const char *b) {
     return cost[rows][columns];
 }
 
+bool lb_name_is_near(const char *a, const char *b) {
+    return edit_distance(a, b) <= NEAR;
+}
+
 int lb_name_index(const char *name, const char *const *names) {
     for (int i = 0; names[i]; i++)
         if (strcmp(name, names[i]) == 0)
@@ -51,7 +55,7 @@ static bool unknown(const char *what, const char *name, const char *const *names
     lb_error_set(error, "unknown %s \"%.100s\"", what, name);
     if (nearest)
         lb_append(error->message, sizeof error->message, " (did you mean \"%s\"?)", nearest);
-    if (distance > 2 && count <= SHORT_LIST)
+    if (distance > NEAR && count <= SHORT_LIST)
         for (size_t i = 0; i < count; i++)
             lb_append(error->message, sizeof error->message, "%s%s", i ? ", " : "; choose from ",
                       names[i]);
@@ -69,6 +73,11 @@ bool lb_name_find(const char *what, const char *name, const char *const *names, 
                   lb_error *error) {
     *index = lb_name_index(name, names);
     return *index >= 0 || unknown(what, name, names, error);
+}
+
+bool lb_has_stray_zero(const char *number) {
+    number += strspn(number, " +-");
+    return *number == '0' && isdigit((unsigned char)number[1]);
 }
 
 bool lb_type_find(const char *name, lb_type *type, lb_error *error) {

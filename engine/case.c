@@ -12,7 +12,7 @@ static bool pins(const lb_terms *terms, lb_status status) {
 /* Inputs are streamed unless the case is about one call as a whole. */
 static bool is_one_call(const lb_case *c) {
     const lb_call_fields *fields = &c->fields;
-    bool one = fields->has_count || fields->has_out_shape || fields->placement.overlap;
+    bool one = fields->has_count || fields->out_shape || fields->placement.overlap;
     for (int i = 0; i < LB_OPERANDS; i++)
         one |= fields->has_type[i] || fields->placement.null[i];
     for (int i = 0; i < c->op->inputs; i++)
@@ -46,8 +46,12 @@ static bool check_row(const lb_case *c, size_t index, lb_error *error) {
     for (size_t k = 0; k < index; k++)
         if (strcmp(c->rows[k].kernel.label, row->kernel.label) == 0)
             return lb_fail(error, "the kernel \"%s\" is listed twice", row->kernel.label);
-    if (terms->has_known_count && !terms->known)
-        return lb_fail(error, "known_count needs a reason in \"known\"");
+    const char *pin = terms->has_known_count     ? "known_count"
+                      : terms->has_known_max_ulp ? "known_max_ulp"
+                      : terms->has_known_special ? "known_special"
+                                                 : NULL;
+    if (pin && !terms->known)
+        return lb_fail(error, "%s needs a reason in \"known\"", pin);
     if (c->op->fields & LB_LAYOUT_FIELDS && (terms->has_max_ulp || terms->has_tolerance))
         return lb_fail(error, "a layout only moves bits, so it has no budget");
     if (!lb_kernel_has_status(&row->kernel) && (pins(terms, LB_INVALID) || pins(terms, LB_INNER)))
@@ -88,17 +92,19 @@ static bool check_statuses(const lb_case *c, lb_error *error) {
 static uint64_t inputs_id(const lb_case *c) {
     uint64_t id = c->count;
     for (int i = 0; i < c->op->inputs; i++) {
-        id = lb_hash(lb_hash(id, c->input[i].gen->id), (uint64_t)c->input[i].shape.rank);
-        for (int axis = 0; axis < c->input[i].shape.rank; axis++)
-            id = lb_hash(id, (uint64_t)c->input[i].shape.extent[axis]);
+        id = lb_hash(lb_hash(id, c->input[i].gen->id), (uint64_t)c->input[i].shape->rank);
+        for (int axis = 0; axis < c->input[i].shape->rank; axis++)
+            id = lb_hash(id, (uint64_t)c->input[i].shape->extent[axis]);
     }
     return id;
 }
 
-bool lb_case_complete(lb_case *c, lb_error *error) {
+bool lb_case_complete(lb_plan *plan, lb_case *c, lb_error *error) {
     for (int i = 0; i < c->op->inputs; i++)
-        if (!c->input[i].is_tensor)
-            c->input[i].shape = lb_vector_shape((int64_t)c->input[i].gen->count);
+        if (!c->input[i].is_tensor &&
+            !lb_keep_shape(plan, lb_vector_shape((int64_t)c->input[i].gen->count),
+                           &c->input[i].shape, error))
+            return false;
     const lb_input *a = &c->input[0], *b = &c->input[c->op->inputs - 1];
     if (!a->is_tensor && !b->is_tensor && a->gen->count != b->gen->count)
         return lb_fail(error,
@@ -106,12 +112,12 @@ bool lb_case_complete(lb_case *c, lb_error *error) {
                        " values; gen.cross makes every pair",
                        a->gen->count, b->gen->count);
     c->one_call = is_one_call(c);
-    if (!check_types(c, error) || !lb_expect_form(c, error))
+    if (!check_types(c, error) || !lb_expect_form(plan, c, error))
         return false;
     for (size_t k = 0; k < c->row_count; k++)
         if (!check_row(c, k, error))
             return false;
-    c->count = c->form == LB_ACCEPTED ? (uint64_t)c->call.count : 0;
+    c->count = c->form == LB_ACCEPTED ? (uint64_t)lb_case_call(c).count : 0;
     c->inputs_id = inputs_id(c);
     return check_statuses(c, error);
 }

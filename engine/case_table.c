@@ -1,14 +1,16 @@
 #include "engine/case_table.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "core/names.h"
 #include "engine/case_table_row.h"
 #include "engine/files.h"
+#include "io/utf8.h"
 
 static bool amount(lb_table_row *r, const char *column, const lb_literal *literal, double *out) {
-    long double x;
+    long double x = 0;
     if (!literal || lb_literal_is(literal, "None"))
         return true;
     if (!lb_row_number(r, column, literal, &x))
@@ -70,6 +72,11 @@ static void check_attributes(const lb_literal *attributes, lb_error *why) {
     }
 }
 
+static bool is_name(const char *text) {
+    size_t length = strlen(text);
+    return length && (isalnum((unsigned char)text[length - 1]) || text[length - 1] == '_');
+}
+
 /* Leaves `why` empty if the row can be judged. */
 static bool identify(lb_table_row *r, lb_case *c, lb_error *why) {
     lb_literal enabled, op, types, outputs = {0}, attributes = {0};
@@ -82,11 +89,14 @@ static bool identify(lb_table_row *r, lb_case *c, lb_error *why) {
                      *rounding = lb_literal_get(&attributes, "rounding_mode");
     lb_type to;
     const lb_literal *first = types.text ? &types : types.items;
-    if (!op.text || !first || !first->text)
+    if (!op.text || !is_name(op.text) || !first || !first->text)
         return lb_fail(r->error, "op_name and input_dtypes must each hold a name");
     if (enabled.text && !is_false(&enabled) && !lb_literal_is(&enabled, "true") &&
         !lb_literal_is(&enabled, "1"))
         return lb_fail(r->error, "is_enabled must be true or false, not \"%.40s\"", enabled.text);
+    if (!lb_check_utf8("op_name", op.text, r->error) ||
+        !lb_check_utf8("input_dtypes", first->text, r->error))
+        return false;
     c->foreign_op = lb_arena_print(&r->plan->arena, "%s", op.text);
     c->foreign_type = lb_arena_print(&r->plan->arena, "%s", first->text);
     if (!c->foreign_op || !c->foreign_type)
@@ -136,14 +146,27 @@ static bool read_case(lb_table_row *r, lb_case *c) {
     if (!lb_kernel_accepts(&kernel, c->op, &c->params, &c->fields.placement, &why) &&
         !(c->rows->skip = lb_arena_print(&r->plan->arena, "%s", why.message)))
         return lb_out_of_memory(r->error);
-    return lb_row_inputs(r, c, sources) && lb_case_complete(c, r->error) &&
+    return lb_row_inputs(r, c, sources) && lb_case_complete(r->plan, c, r->error) &&
            (c->form == LB_ACCEPTED || lb_fail(r->error, "input_shapes do not broadcast"));
 }
 
 bool lb_load_case_table(lb_plan *plan, const char *path, const char *suite, lb_error *error) {
+    static const char *const columns[] = {"testcase_name",
+                                          "op_name",
+                                          "input_dtypes",
+                                          "input_shapes",
+                                          "output_dtypes",
+                                          "is_enabled",
+                                          "attributes",
+                                          "input_data_ranges",
+                                          "precision_tolerances",
+                                          "absolute_precision",
+                                          NULL};
     lb_table table;
     size_t first = plan->count;
-    bool ok = lb_table_read(&table, "", path, "testcase_name", error);
+    bool ok = lb_table_read(&table, "", path, "testcase_name", error) &&
+              (lb_table_check_columns(&table, columns, 1, error) ||
+               lb_fail_in(error, "%s:%zu", path, table.lines[0].number));
     for (size_t row = 0; ok && row < table.rows; row++) {
         lb_table_row r = {plan, &table, row, {0}, error};
         lb_case c = {
@@ -155,6 +178,8 @@ bool lb_load_case_table(lb_plan *plan, const char *path, const char *suite, lb_e
         else if (!*c.name || strlen(c.name) > LB_MAX_NAME)
             ok = lb_fail(error, "%s: testcase_name must have from 1 to %d bytes", c.where,
                          LB_MAX_NAME);
+        else if (!lb_check_utf8("testcase_name", c.name, error))
+            ok = lb_fail_in(error, "%s", c.where);
         else if (!read_case(&r, &c) || !lb_plan_add(plan, &c, error))
             ok = lb_fail_in(error, "%s: case \"%s\"", c.where, c.name);
         lb_arena_free(&r.scratch);

@@ -38,7 +38,7 @@ static bool read_range(lb_table_row *r, lb_type type, const lb_literal *list, ra
     list = list && !lb_literal_is(list, "None") ? list : &none;
     if (list->text || list->count == 1)
         return lb_fail(r->error, "input_data_ranges: a range is (min, max, values...)");
-    *out = (range){.required = lb_arena_alloc(&r->plan->arena, list->count, sizeof(lb_value))};
+    *out = (range){.required = lb_arena_alloc(&r->scratch, list->count, sizeof(lb_value))};
     if (!out->required)
         return lb_out_of_memory(r->error);
     for (size_t i = 0; i < 2 || i < list->count; i++) {
@@ -75,7 +75,7 @@ static void avoid(range *x, uint64_t bits) {
 static bool make_input(lb_table_row *r, lb_case *c, lb_gen_source *source, const range *ranges) {
     int i = source->operand;
     const range *own = &ranges[i], *other = &ranges[c->op->inputs - 1 - i];
-    uint64_t count = (uint64_t)lb_shape_count(&c->input[i].shape);
+    uint64_t count = (uint64_t)lb_shape_count(c->input[i].shape);
     const lb_gen **parts = lb_arena_alloc(&r->plan->arena, 2, sizeof(const lb_gen *));
     if (!parts)
         return lb_out_of_memory(r->error);
@@ -106,7 +106,9 @@ bool lb_row_inputs(lb_table_row *r, lb_case *c, lb_gen_source *sources) {
     bool bare = lists.count >= 2 && lists.items[0].text && lists.items[1].text;
     for (int i = 0; i < c->op->inputs; i++) {
         c->input[i].is_tensor = true;
-        if (!lb_literal_shape(&shapes.items[i], &c->input[i].shape, r->error))
+        lb_shape shape;
+        if (!lb_literal_shape(&shapes.items[i], &shape, r->error) ||
+            !lb_keep_shape(r->plan, shape, &c->input[i].shape, r->error))
             return lb_fail_in(r->error, "input_shapes");
         if (!read_range(r, c->params.type, bare ? &lists : lb_item_or_all(&lists, (size_t)i),
                         &ranges[i]))

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "core/names.h"
 #include "engine/plan.h"
 #include "io/csv.h"
 #include "io/literal.h"
@@ -32,6 +33,8 @@ static inline const lb_literal *lb_item_or_all(const lb_literal *list, size_t i)
 static inline bool lb_row_number(lb_table_row *r, const char *column, const lb_literal *literal,
                                  long double *x) {
     char *end = NULL;
+    if (literal->text && lb_has_stray_zero(literal->text))
+        return lb_fail(r->error, "%s: " LB_STRAY_ZERO, column, literal->text);
     if (literal->text)
         *x = strtold(literal->text, &end);
     return (end && end > literal->text && !*end) ||

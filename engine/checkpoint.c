@@ -47,13 +47,14 @@ static void move_row(stream *s, lb_row *row) {
 }
 
 static void move_case(stream *s, lb_case *c) {
-    const char **texts[] = {&c->suite, &c->name, &c->where, &c->foreign_op, &c->foreign_type};
+    const char **texts[] = {&c->suite,  &c->name,       &c->where,
+                            &c->origin, &c->foreign_op, &c->foreign_type};
     size_t op = s->arena ? 0 : (size_t)(c->op - lb_ops);
     for (size_t i = 0; i < LB_COUNT(texts); i++)
         move_text(s, texts[i]);
     MOVE(s, op);
     MOVE(s, c->params);
-    MOVE(s, c->input[0].shape);
+    MOVE(s, c->has_call);
     MOVE(s, c->one_call);
     MOVE(s, c->count);
     MOVE(s, c->inputs_id);
@@ -104,11 +105,14 @@ bool lb_checkpoint_save(lb_checkpoint *checkpoint, lb_result *rows, size_t count
         size_t index = (size_t)(row - checkpoint->results->item);
         if (!row->unsaved)
             continue;
+        bool was_open = row->tally;
+        if (!lb_result_open(row, error))
+            return false;
         stream s = start_record(checkpoint, ROW);
         MOVE(&s, index);
         move_bytes(&s, row->judged, lb_judged_bytes(row->c));
         move_bytes(&s, row->tally, lb_tally_bytes(row->tally->region_count));
-        if (!end_record(checkpoint, error))
+        if (!end_record(checkpoint, error) || (!was_open && !lb_result_close(row, error)))
             return false;
         row->unsaved = false;
         any = true;
@@ -121,7 +125,7 @@ bool lb_checkpoint_start(lb_checkpoint *checkpoint, const char *path, lb_error *
     lb_path fresh = {""};
     lb_append(fresh.text, sizeof fresh.text, "%s.new", path);
     for (size_t i = 0; i < results->count; i++)
-        results->item[i].unsaved = results->item[i].tally;
+        results->item[i].unsaved = lb_result_started(&results->item[i]);
     bool ok = lb_journal_open(&checkpoint->journal, fresh.text, true, error) &&
               write_head(checkpoint, error) && lb_journal_flush(&checkpoint->journal, error) &&
               lb_checkpoint_save(checkpoint, results->item, results->count, error) &&
@@ -213,7 +217,7 @@ static bool load_row(reader *r, bool resuming, lb_results *results, lb_error *er
         lb_result before = *row;
         *row = read;
         read = before;
-        lb_result_shrink(row);
+        ok = lb_result_close(row, error);
     }
     lb_result_free(&read);
     return ok;

@@ -58,7 +58,7 @@ void lb_runner_free(lb_runner *runner) {
 }
 
 lb_call lb_vector_call(const lb_case *c, const void *const *in, size_t count) {
-    lb_call call = c->call;
+    lb_call call = lb_case_call(c);
     call.count = (int64_t)count;
     call.operand[LB_OUT].shape = lb_vector_shape(call.count);
     for (int i = 0; i < c->op->inputs; i++) {
@@ -76,19 +76,25 @@ bool lb_judge_rows(lb_runner *runner, lb_block block, const void *const *outputs
         block.got = (const char *)outputs[k] + offset * lb_types[runner->c->params.to].size;
         if (!lb_judge_block(&runner->judge[k], &block, error))
             return false;
+        uint64_t index =
+            runner->wanted ? runner->wanted->sample.position - block.position : UINT64_MAX;
+        if (index < block.count &&
+            !lb_judge_assess(&runner->judge[k], &block, index, runner->wanted, error))
+            return false;
+        runner->wanted = index < block.count ? NULL : runner->wanted;
     }
     return true;
 }
 
-void lb_run_chunk(lb_runner *runner, uint64_t chunk, lb_row_set rows) {
+static void run(lb_runner *runner, uint64_t first, uint64_t count, lb_row_set rows) {
     const lb_case *c = runner->c;
     uint64_t calls = lb_oracle_calls(runner->oracle);
-    runner->first = chunk * lb_chunk_size(c);
-    runner->count = lb_chunk_inputs(c, chunk);
+    runner->first = first;
+    runner->count = count;
     runner->rows = rows;
     for (size_t k = 0; k < c->row_count; k++) {
         lb_tally_clear(runner->tally[k]);
-        runner->watch[k].begun = chunk > 0;
+        runner->watch[k].begun = first > 0;
     }
 
     lb_error error;
@@ -103,4 +109,19 @@ void lb_run_chunk(lb_runner *runner, uint64_t chunk, lb_row_set rows) {
         if (!done)
             lb_tally_stop(runner->tally[k], LB_ERRED, runner->first, error.message);
     }
+}
+
+void lb_run_chunk(lb_runner *runner, uint64_t chunk, lb_row_set rows) {
+    run(runner, chunk * lb_chunk_size(runner->c), lb_chunk_inputs(runner->c, chunk), rows);
+}
+
+bool lb_replay(lb_runner *runner, size_t row, lb_finding *finding) {
+    const lb_case *c = runner->c;
+    uint64_t position = finding->sample.position, span = c->one_call ? c->count : lb_span_size(c);
+    uint64_t before = position % lb_chunk_size(c) / span * span;
+    uint64_t left = lb_chunk_inputs(c, position / lb_chunk_size(c)) - before;
+    runner->wanted = finding;
+    run(runner, position - position % lb_chunk_size(c) + before, left < span ? left : span,
+        (lb_row_set)1 << row);
+    return !runner->wanted;
 }

@@ -33,6 +33,7 @@ typedef struct {
     /* Of the chunk in hand. */
     uint64_t first, count;
     lb_row_set rows;
+    lb_finding *wanted; /* by lb_replay, until it is found */
 } lb_runner;
 
 /* Null if memory runs out. */
@@ -42,9 +43,24 @@ void lb_runner_free(lb_runner *runner);
 /* Leaves each row's results, or why it stopped, in its tally. */
 void lb_run_chunk(lb_runner *runner, uint64_t chunk, lb_row_set rows);
 
-/* Calls one row's kernel on each of some inputs alone, so that its pulse names the one that kills
- * it. */
-void lb_probe(lb_runner *runner, size_t row, uint64_t first, uint64_t count);
+/* Makes once more the call that gave a row its result at the finding's position, and judges that
+ * result. False if the call gave none; the row's tally then says why. */
+bool lb_replay(lb_runner *runner, size_t row, lb_finding *finding);
+
+/* A control is an ordinary input. A kernel that dies of each is at fault whatever its input. */
+enum { LB_CONTROLS = 2 };
+#define LB_CONTROL_POSITION UINT64_MAX
+
+typedef struct {
+    uint64_t first, count;
+    int control;
+} lb_probe_order;
+
+/* Calls one row's kernel on a control, and then on each of some inputs alone, so that its pulse
+ * names the one that kills it. */
+void lb_probe(lb_runner *runner, size_t row, lb_probe_order order);
+/* Adds to a stop the input that brings it about by itself; null if every control does. */
+void lb_blame(lb_tally *tally, const lb_case *c, const lb_value *in);
 
 /* The rest is for the files that chunk.c hands the work to. */
 

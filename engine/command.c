@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -94,16 +95,18 @@ static bool run(invocation *it, int *status, lb_error *error) {
     if (!words || !words[0] || posix_spawn_file_actions_init(&actions) != 0)
         return lb_out_of_memory(error);
     pid_t pid = 0;
+    signal(SIGCHLD, SIG_DFL); /* if another kernel has it ignored, the status would be lost */
     int problem;
     if (!(problem =
               posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0)) &&
         !(problem = posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, it->file[ERRORS].text,
                                                      O_WRONLY | O_CREAT, 0600)) &&
-        !(problem = posix_spawn_file_actions_addchdir_np(&actions, it->kernel->folder)))
+        !(problem =
+              posix_spawn_file_actions_addchdir_np(&actions, lb_anchored(it->kernel->folder).text)))
         problem = posix_spawnp(&pid, words[0], &actions, NULL, words, environ);
     posix_spawn_file_actions_destroy(&actions);
-    while (!problem && waitpid(pid, status, 0) < 0 && errno == EINTR)
-        continue;
+    while (!problem && waitpid(pid, status, 0) < 0)
+        problem = errno == EINTR ? 0 : errno;
     return !problem || lb_fail(error, "cannot run %s: %s", words[0], strerror(problem));
 }
 
@@ -146,7 +149,8 @@ bool lb_read_status(const char *path, lb_status *status, lb_error *error) {
 
 static bool read_result(const invocation *it, lb_reply *reply, lb_error *error) {
     const lb_operand *out = &it->call->operand[LB_OUT];
-    lb_array_file file = {.path = it->file[LB_OUT].text, .type = out->type};
+    lb_array_file file = {
+        .path = it->file[LB_OUT].text, .type = out->type, .format = LB_RAW_OR_NPY};
     lb_status status;
     if (!lb_read_status(it->file[STATUS].text, &status, error))
         return false;

@@ -84,11 +84,7 @@ const lb_gen *lb_gen_edges(lb_gen_source *source, lb_error *error) {
         add_point(&list, points[i], OP_REACH);
 
     size_t count = kind == LB_COMPLEX ? list.count * list.count : list.count;
-    lb_value *values = lb_arena_alloc(source->arena, count, sizeof *values);
-    if (!values) {
-        lb_error_set(error, "out of memory");
-        return NULL;
-    }
+    lb_value values[MOST_EDGES] = {0};
     /* A fixed shuffle puts special values among ordinary ones in every vector. */
     uint64_t state = 0;
     for (size_t i = 0; i < count; i++) {

@@ -8,36 +8,37 @@
 #include "ref/layout.h"
 
 /* A refused call still gets buffers of a plausible size. */
-static bool shape_layout(lb_case *c, bool *fits, lb_error *error) {
-    const lb_shape *matrix = &c->input[0].shape;
+static bool shape_layout(const lb_case *c, lb_shape *in, lb_shape *result, bool *fits,
+                         lb_error *error) {
+    const lb_shape *matrix = c->input[0].shape;
     if (!c->input[0].is_tensor || matrix->rank != 2)
         return lb_fail(error, "a layout's input is lb.tensor({rows, cols}, ...)");
     lb_tiling tiling;
     lb_error refusal;
     *fits = lb_tiling_make(&c->params, matrix, &tiling, &refusal);
     lb_shape packed = lb_vector_shape(*fits ? lb_tiling_capacity(&tiling) : lb_shape_count(matrix));
-    c->call.operand[0].shape = c->params.unpack ? packed : *matrix;
-    c->shape = c->params.unpack ? *matrix : packed;
+    *in = c->params.unpack ? packed : *matrix;
+    *result = c->params.unpack ? *matrix : packed;
     return true;
 }
 
-static bool output_fits(const lb_case *c) {
-    const lb_shape *out = &c->call.operand[LB_OUT].shape;
+static bool output_fits(const lb_case *c, const lb_call *call) {
+    const lb_shape *out = &call->operand[LB_OUT].shape;
     if (c->op->fields & LB_COUNT_FIELD)
-        return c->call.count >= 0 && c->call.count <= lb_shape_count(out) &&
-               c->call.count <= lb_shape_count(&c->shape);
+        return call->count >= 0 && call->count <= lb_shape_count(out) &&
+               call->count <= lb_shape_count(c->shape);
     if (c->op->fields & LB_LAYOUT_FIELDS && !c->params.unpack)
-        return lb_shape_count(out) == lb_shape_count(&c->shape);
-    return lb_same_shape(out, &c->shape);
+        return lb_shape_count(out) == lb_shape_count(c->shape);
+    return lb_same_shape(out, c->shape);
 }
 
 /* Element for element is the only overlap that is allowed, and layouts allow none. */
-static bool buffers_clash(const lb_case *c) {
+static bool buffers_clash(const lb_case *c, const lb_call *call) {
     const lb_placement *placement = &c->fields.placement;
     int64_t in_size = (int64_t)lb_types[c->params.type].size;
-    int64_t out_size = (int64_t)lb_types[c->params.to].size, written = c->call.count;
+    int64_t out_size = (int64_t)lb_types[c->params.to].size, written = call->count;
     int64_t read =
-        c->op->fields & LB_COUNT_FIELD ? written : lb_shape_count(&c->call.operand[0].shape);
+        c->op->fields & LB_COUNT_FIELD ? written : lb_shape_count(&call->operand[0].shape);
     if ((!placement->in_place && !placement->overlap) || read == 0 || written == 0)
         return false;
     if (placement->in_place)
@@ -45,36 +46,38 @@ static bool buffers_clash(const lb_case *c) {
     return placement->overlap < read && placement->overlap * in_size + written * out_size > 0;
 }
 
-bool lb_expect_form(lb_case *c, lb_error *error) {
-    const lb_call_fields *fields = &c->fields;
-    c->call = (lb_call){.op = c->op, .params = c->params};
-    bool at_once = !lb_type_in(c->params.type, c->op->types), fits = true;
-    for (int i = 0; i < LB_OPERANDS; i++) {
-        lb_type usual = i == LB_OUT ? c->params.to : c->params.type;
-        c->call.operand[i].type = fields->has_type[i] ? fields->type[i] : usual;
-        c->call.operand[i].shape = i < c->op->inputs ? c->input[i].shape : lb_vector_shape(0);
-        at_once |= c->call.operand[i].type != usual || fields->placement.null[i];
-    }
-    c->shape = c->input[0].shape;
-    if (c->op->fields & LB_LAYOUT_FIELDS && !shape_layout(c, &fits, error))
+static bool find_shapes(lb_plan *plan, lb_case *c, bool *fits, lb_error *error) {
+    lb_shape first = *c->input[0].shape, result = first;
+    if (c->op->fields & LB_LAYOUT_FIELDS && !shape_layout(c, &first, &result, fits, error))
         return false;
-    if (c->op->inputs == 2 &&
-        !(fits = lb_broadcast_shape(&c->input[0].shape, &c->input[1].shape, &c->shape)))
-        c->shape = c->input[0].shape;
+    if (c->op->inputs == 2 && !(*fits = lb_broadcast_shape(&first, c->input[1].shape, &result)))
+        result = first;
+    c->operand_shape[1] = c->input[1].shape;
+    if (!lb_keep_shape(plan, first, &c->operand_shape[0], error) ||
+        !lb_keep_shape(plan, result, &c->shape, error))
+        return false;
+    c->operand_shape[LB_OUT] = c->fields.out_shape ? c->fields.out_shape : c->shape;
+    return true;
+}
 
-    c->call.operand[LB_OUT].shape = fields->has_out_shape ? fields->out_shape : c->shape;
-    for (int i = 0; i < LB_OPERANDS && c->one_call; i++) {
+bool lb_expect_form(lb_plan *plan, lb_case *c, lb_error *error) {
+    bool at_once = !lb_type_in(c->params.type, c->op->types), fits = true;
+    if (!find_shapes(plan, c, &fits, error))
+        return false;
+    lb_call call = lb_case_call(c);
+    for (int i = 0; i < LB_OPERANDS; i++) {
         const lb_shape *shape =
-            i == LB_OUT && lb_shape_count(&c->shape) < 0 ? &c->shape : &c->call.operand[i].shape;
-        if ((uint64_t)lb_shape_count(shape) > (uint64_t)1 << LB_MAX_TENSOR_LOG2)
+            i == LB_OUT && lb_shape_count(c->shape) < 0 ? c->shape : &call.operand[i].shape;
+        if (c->one_call && (uint64_t)lb_shape_count(shape) > (uint64_t)1 << LB_MAX_TENSOR_LOG2)
             return lb_fail(error, "%s of shape %s is past the limit of 2^%d elements in one call",
                            i == LB_OUT ? "a result" : "an input", lb_format_shape(shape).text,
                            LB_MAX_TENSOR_LOG2);
+        at_once |= call.operand[i].type != (i == LB_OUT ? c->params.to : c->params.type) ||
+                   c->fields.placement.null[i];
     }
-    c->call.count = fields->has_count ? fields->count : lb_shape_count(&c->shape);
-    c->form = at_once                                        ? LB_REFUSED_AT_ONCE
-              : !fits || !output_fits(c) || buffers_clash(c) ? LB_REFUSED_FOR_SHAPE
-                                                             : LB_ACCEPTED;
+    c->form = at_once                                                      ? LB_REFUSED_AT_ONCE
+              : !fits || !output_fits(c, &call) || buffers_clash(c, &call) ? LB_REFUSED_FOR_SHAPE
+                                                                           : LB_ACCEPTED;
     return true;
 }
 
@@ -93,7 +96,7 @@ static bool lacks_a_quotient(const lb_case *c, const lb_call *call) {
         size_t count = total - first < LB_BLOCK ? total - first : LB_BLOCK;
         for (int i = 0; i < 2; i++)
             lb_broadcast_gather(c->params.type, call->operand[i].data, &call->operand[i].shape,
-                                &c->shape, first, count, row[i]);
+                                c->shape, first, count, row[i]);
         for (size_t i = 0; i < count; i++)
             if (lb_has_no_quotient(type, lb_load_bits(row[0], type->size, i),
                                    lb_load_bits(row[1], type->size, i)))
@@ -132,17 +135,17 @@ static void *allocate(const lb_case *c, const lb_operand *operand) {
 }
 
 bool lb_call_generate(const lb_case *c, lb_call *call, lb_error *error) {
-    *call = c->call;
+    *call = lb_case_call(c);
     for (int i = 0; i < c->op->inputs; i++) {
         if (!(call->operand[i].data = allocate(c, &call->operand[i])))
             return lb_out_of_memory(error);
-        size_t count = (size_t)lb_shape_count(&c->input[i].shape);
+        size_t count = (size_t)lb_shape_count(c->input[i].shape);
         if (count)
             lb_gen_fill(c->input[i].gen, 0, count, call->operand[i].data);
     }
     lb_tiling tiling;
     lb_error refusal;
-    if (!c->params.unpack || !lb_tiling_make(&c->params, &c->input[0].shape, &tiling, &refusal))
+    if (!c->params.unpack || !lb_tiling_make(&c->params, c->input[0].shape, &tiling, &refusal))
         return true;
     /* The matrix is the right result, so it is kept in the output's place. */
     call->operand[LB_OUT].data = call->operand[0].data;

@@ -4,8 +4,8 @@
 
 #include "engine/plan.h"
 
-/* What follows from the types, shapes and buffers: sets c->call, c->shape and c->form. */
-bool lb_expect_form(lb_case *c, lb_error *error);
+/* What follows from the types, shapes and buffers: sets the case's shapes and its form. */
+bool lb_expect_form(lb_plan *plan, lb_case *c, lb_error *error);
 
 /* The status of a case that is one call, with its data in `call`. */
 lb_status lb_expect_status(const lb_case *c, const lb_call *call);

@@ -82,7 +82,8 @@ static bool write_row(exporting *e, const outgoing *o) {
     lb_csv_text(csv, lb_status_names[o->status]);
     terms_cells(csv, &c->terms);
     for (int i = 0; i < LB_OPERANDS; i++) {
-        lb_array_file file = {.path = o->path[i].text, .type = o->call.operand[i].type};
+        lb_array_file file = {
+            .path = o->path[i].text, .type = o->call.operand[i].type, .format = LB_RAW};
         uint32_t checksum = 0;
         if (*file.path &&
             !(lb_array_open(&file, e->error) && lb_array_checksum(&file, &checksum, e->error)))
@@ -177,7 +178,7 @@ static bool export_block(exporting *e, outgoing *o, lb_block *block, uint64_t *c
 
 static bool export_stream(exporting *e) {
     const lb_case *c = e->runner->c;
-    outgoing o = {.call = c->call};
+    outgoing o = {.call = lb_case_call(c)};
     uint64_t count = 0;
     bool ok = begin(e, &o);
     for (uint64_t done = 0; ok && done < c->count; done += LB_BLOCK) {

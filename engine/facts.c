@@ -5,6 +5,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "io/utf8.h"
+
 enum { MOST_VALUES = 16, LONGEST_VALUE = 4096 };
 
 void lb_facts_add(lb_facts *facts, const char *key, const char *format, ...) {
@@ -13,6 +15,7 @@ void lb_facts_add(lb_facts *facts, const char *key, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(value, sizeof value, format, arguments);
     va_end(arguments);
+    lb_mend_utf8(value);
     size_t others = 0;
     for (size_t i = 0; i < facts->count; i++)
         if (strcmp(facts->item[i].key, key) == 0 &&

@@ -28,15 +28,22 @@ const lb_gen *lb_gen_keep(lb_gen_source *source, const char *kind, lb_gen gen,
 }
 
 static void fill_values(const lb_gen *gen, uint64_t first, size_t count, void *out) {
-    for (size_t i = 0; i < count; i++)
-        lb_store(gen->type, out, i, gen->values[first + i]);
+    size_t size = lb_types[gen->type].size;
+    memcpy(out, (const char *)gen->values + first * size, count * size);
 }
 
 const lb_gen *lb_gen_values(lb_gen_source *source, const lb_value *values, size_t count,
                             lb_error *error) {
-    lb_gen gen = {.fill = fill_values, .values = values};
-    for (size_t i = 0; i < count; i++)
+    void *kept = lb_arena_alloc(source->arena, count, lb_types[source->params.type].size);
+    if (!kept) {
+        lb_error_set(error, "out of memory");
+        return NULL;
+    }
+    lb_gen gen = {.fill = fill_values, .values = kept};
+    for (size_t i = 0; i < count; i++) {
+        lb_store(source->params.type, kept, i, values[i]);
         gen.id = lb_hash(lb_hash(gen.id, values[i].part[0]), values[i].part[1]);
+    }
     return lb_gen_keep(source, "values", gen, count, error);
 }
 

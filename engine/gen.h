@@ -21,7 +21,7 @@ struct lb_gen {
     uint64_t each;  /* values in a binade, or copies of each value */
     uint64_t low, high, avoid;
     bool avoids;
-    const lb_value *values;
+    const void *values;
     const lb_array_file *file;
     const lb_gen *const *parts;
     const uint64_t *part_ends;
@@ -36,15 +36,16 @@ typedef struct lb_gen_source {
     lb_params params;
     int operand;
     uint64_t seed;
-    uint64_t streams, tie_streams; /* how many random ones have been made */
+    uint64_t streams, tie_streams;     /* how many random ones have been made */
+    const struct lb_input_file *files; /* those that have been opened for it */
 } lb_gen_source;
 
 static inline void lb_gen_fill(const lb_gen *gen, uint64_t first, size_t count, void *out) {
     gen->fill(gen, first, count, out);
 }
 
-/* Each returns null, with the cause, if it would be empty or past the limit. Arrays are kept, not
- * copied. */
+/* Each returns null, with the cause, if it would be empty or past the limit. Lists of parts are
+ * kept, not copied. */
 const lb_gen *lb_gen_values(lb_gen_source *source, const lb_value *values, size_t count,
                             lb_error *error);
 const lb_gen *lb_gen_bit_range(lb_gen_source *source, uint64_t low, uint64_t high, lb_error *error);

@@ -26,7 +26,7 @@ static uint64_t hash_case(const lb_case *c) {
     uint64_t hash = lb_hash_text(c->inputs_id, c->op->name);
     hash = lb_hash_text(hash, c->foreign_op ? c->foreign_op : "");
     hash = lb_hash_text(hash, c->foreign_op ? c->foreign_type : "");
-    hash = lb_hash_text(hash, call->has_out_shape ? lb_format_shape(&call->out_shape).text : "");
+    hash = lb_hash_text(hash, call->out_shape ? lb_format_shape(call->out_shape).text : "");
     hash = HASH(hash, params->type, params->to, params->mode, params->sat, params->pattern,
                 params->c0, params->unpack, c->one_call, lb_span_size(c), c->row_count, c->has_call,
                 call->has_count, call->count, call->placement.in_place, call->placement.overlap);
@@ -45,9 +45,10 @@ static uint64_t hash_row(uint64_t hash, const lb_row *row) {
     return HASH(hash, terms->has_max_ulp, bits_of(terms->max_ulp), terms->has_tolerance,
                 bits_of(terms->tolerance.rtol), bits_of(terms->tolerance.atol),
                 bits_of(terms->tolerance.share), terms->has_status, terms->status,
-                terms->has_known_count, terms->known_count, contract->flush_inputs,
-                contract->flush_outputs, contract->zero_sign, contract->overflow,
-                contract->invalid_int, contract->padding, contract->position);
+                terms->has_known_count, terms->known_count, terms->has_known_special,
+                terms->known_special, terms->has_known_max_ulp, bits_of(terms->known_max_ulp),
+                contract->flush_inputs, contract->flush_outputs, contract->zero_sign,
+                contract->overflow, contract->invalid_int, contract->padding, contract->position);
 }
 
 bool lb_program_id(uint64_t *id, lb_error *error) {

@@ -84,12 +84,13 @@ static bool read_input(const reading *r, lb_gen_source *source, const char *cons
     lb_path path;
     const lb_array_file *file;
     uint32_t checksum;
-    if (!lb_parse_shape(cell(r, columns[1]), &input->shape, r->error))
+    lb_shape shape;
+    if (!lb_parse_shape(cell(r, columns[1]), &shape, r->error) ||
+        !lb_keep_shape(r->plan, shape, &input->shape, r->error))
         return lb_fail_in(r->error, "%s", columns[1]);
     if (!lb_path_join(&path, r->folder, cell(r, columns[0]), r->error) ||
-        !(file = lb_open_operand(&r->plan->arena, path.text, source->params.type, source->operand,
-                                 NULL, r->error)) ||
-        !lb_array_expect(file, (uint64_t)lb_shape_count(&input->shape), &input->shape, r->error) ||
+        !(file = lb_open_input(source, (lb_file_choice){path.text, NULL, LB_RAW}, r->error)) ||
+        !lb_array_expect(file, (uint64_t)lb_shape_count(&shape), &shape, r->error) ||
         !lb_array_checksum(file, &checksum, r->error))
         return false;
     if (checksum != strtoull(cell(r, columns[2]), NULL, 16))
@@ -106,7 +107,8 @@ static bool read_call(const reading *r, lb_case *c) {
         return lb_fail(r->error, "format_version is \"%s\", and this lastbit reads %d",
                        cell(r, "format_version"), LB_EXPORT_FORMAT);
     lb_path out, status;
-    lb_kernel kernel = {.kind = LB_DUMP, .label = "device", .has_status = true};
+    lb_kernel kernel = {
+        .kind = LB_DUMP, .label = "device", .format = LB_RAW_OR_NPY, .has_status = true};
     lb_gen_source *sources;
     if (!read_params(r, c) || !read_terms(r, &c->terms) ||
         !lb_path_join(&out, r->folder, cell(r, "out"), r->error))
@@ -124,14 +126,13 @@ static bool read_call(const reading *r, lb_case *c) {
     for (int i = 0; i < c->op->inputs && i < LB_MAX_INPUTS; i++)
         if (!read_input(r, &sources[i], columns[c->params.unpack ? LB_OUT : i], &c->input[i]))
             return false;
-    const lb_shape *first = &c->input[0].shape;
+    const lb_shape *first = c->input[0].shape;
     bool streams = !c->terms.has_status && !(c->op->fields & LB_LAYOUT_FIELDS) &&
                    lb_shape_count(first) > 0 &&
-                   lb_same_shape(first, &c->input[c->op->inputs - 1].shape);
+                   lb_same_shape(first, c->input[c->op->inputs - 1].shape);
     for (int i = 0; i < c->op->inputs; i++)
         c->input[i].is_tensor = !streams;
-    return lb_case_complete(c, r->error) &&
-           lb_open_dump(&r->plan->arena, c, &c->rows->kernel, r->error);
+    return lb_case_complete(r->plan, c, r->error) && lb_open_dumps(&r->plan->arena, c, r->error);
 }
 
 /* A manifest that has lost rows must not pass for a whole one. */
@@ -150,9 +151,18 @@ static bool check_complete(const char *folder, size_t rows, lb_error *error) {
 }
 
 bool lb_import(lb_plan *plan, const char *folder, lb_error *error) {
+    static const char *const needed[] = {
+        "format_version", "suite",        "case",      "op",   "type",     "params",    "in0",
+        "in0_shape",      "in1",          "in1_shape", "out",  "out_type", "out_shape", "golden",
+        "want_status",    "max_ulp",      "rtol",      "atol", "share",    "contract",  "in0_crc32",
+        "in1_crc32",      "golden_crc32", NULL};
     lb_table table;
     bool ok = lb_table_read(&table, folder, "manifest.csv", "want_status", error) &&
+              (lb_table_check_columns(&table, needed, LB_COUNT(needed), error) ||
+               lb_fail_in(error, "%s/manifest.csv:%zu", folder, table.lines[0].number)) &&
               check_complete(folder, table.rows, error);
+    if (ok)
+        lb_table_mend_utf8(&table);
     for (size_t row = 0; ok && row < table.rows; row++) {
         reading r = {plan, folder, &table, row, error};
         lb_case c = {.suite = lb_arena_print(&plan->arena, "%s", cell(&r, "suite")),

@@ -206,11 +206,12 @@ static bool find(const lb_judge *judge, const lb_truth *truth, size_t index, lb_
         judged && (terms->has_max_ulp || !terms->has_tolerance) && sample->error > judge->budget;
     finding->distance.misses =
         judged && terms->has_tolerance && (finding->distance.misses || infinite);
-    finding->allowed = lb_finding_fails(finding) && is_excused(judge, &answer, sample->got);
+    finding->allowed = sample->misrounded && is_excused(judge, &answer, sample->got);
     return true;
 }
 
-/* Tries each way of replacing subnormal parts of the inputs with zeros. */
+/* Tries each way of replacing subnormal parts of the inputs with zeros. A result that passes as it
+ * is counts as flushed only if the zeros explain it better. */
 static bool excuse_flushed_inputs(const lb_judge *judge, lb_finding *finding, lb_error *error) {
     const lb_type_info *type = lb_part_of(judge->in_type);
     lb_truth one, *truth = judge->exact || lb_part_count(judge->out_type) == 2 ? NULL : &one;
@@ -227,7 +228,9 @@ static bool excuse_flushed_inputs(const lb_judge *judge, lb_finding *finding, lb
         if ((truth && !lb_oracle_record(judge->oracle, other.sample.in, truth, 0, error)) ||
             !find(judge, truth, 0, &other, error))
             return false;
-        finding->allowed = !lb_finding_fails(&other);
+        finding->allowed = !lb_finding_fails(&other) &&
+                           (lb_finding_fails(finding) || !other.sample.misrounded ||
+                            other.allowed || other.sample.error < finding->sample.error);
     }
     return true;
 }
@@ -240,8 +243,11 @@ bool lb_judge_assess(const lb_judge *judge, const lb_block *block, size_t index,
         finding->sample.in[i] = lb_load(judge->in_type, block->in[i], index);
     if (!find(judge, block->truth, index, finding, error))
         return false;
-    return !lb_finding_fails(finding) || !judge->terms->contract.flush_inputs ||
-           excuse_flushed_inputs(judge, finding, error);
+    if (finding->sample.misrounded && judge->terms->contract.flush_inputs &&
+        !excuse_flushed_inputs(judge, finding, error))
+        return false;
+    finding->sample.fails = lb_finding_fails(finding);
+    return true;
 }
 
 lb_region *lb_judge_region(const lb_judge *judge, lb_value first_input) {
@@ -256,7 +262,7 @@ static void record(lb_tally *tally, lb_region *region, const lb_finding *finding
     if (finding->distance.rel > tally->max_rel)
         tally->max_rel = finding->distance.rel;
     if (finding->sample.error > 0)
-        lb_list_offer(&tally->worst, LB_LISTED, &finding->sample);
+        lb_list_offer(&tally->worst, lb_sample_outranks, &finding->sample);
     lb_region_offer(region, &finding->sample);
 }
 
@@ -280,7 +286,7 @@ bool lb_judge_count(const lb_judge *judge, const lb_block *block, size_t index, 
     tally->misrounded += finding.sample.misrounded;
     tally->special += finding.sample.special;
     if (finding.sample.special)
-        lb_list_offer(&tally->specials, LB_LISTED, &finding.sample);
+        lb_list_offer(&tally->specials, lb_sample_precedes, &finding.sample);
     if (!finding.measured)
         return true;
 
@@ -288,8 +294,8 @@ bool lb_judge_count(const lb_judge *judge, const lb_block *block, size_t index, 
     tally->measured++;
     tally->over += finding.over;
     tally->missed += distance->misses;
-    if (lb_finding_fails(&finding) && tally->failures.count == 0)
-        lb_list_offer(&tally->failures, 1, &finding.sample);
+    if (finding.sample.fails)
+        lb_list_offer(&tally->failures, lb_sample_precedes, &finding.sample);
     tally->max_steps = finding.steps > tally->max_steps ? finding.steps : tally->max_steps;
     tally->errors.pending += distance->error;
     tally->rels.pending += distance->rel;

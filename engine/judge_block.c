@@ -44,7 +44,6 @@ bool lb_judge_block(const lb_judge *judge, const lb_block *block, lb_error *erro
     errors.wrong = found.count[LB_WRONG];
     errors.measured = found.count[LB_RIGHT] + errors.wrong + found.count[LB_OVERFLOWED];
     if ((found.count[LB_SPECIAL] && tally->specials.count < LB_LISTED) ||
-        (found.count[LB_ALLOWED] && (judge->budget >= 0 || judge->terms->has_tolerance)) ||
         (errors.wrong + found.count[LB_SPECIAL] && judge->terms->contract.flush_inputs &&
          has_subnormal_input(judge, block)))
         return count_singly(judge, block, error);
@@ -63,7 +62,7 @@ bool lb_judge_block(const lb_judge *judge, const lb_block *block, lb_error *erro
     uint64_t over, missed;
     lb_measure_errors(judge, block, masked, &errors);
     if (!lb_count_failures(judge, block, &errors, &over, &missed) ||
-        (over + missed && tally->failures.count == 0) ||
+        (over + missed && tally->failures.count < LB_LISTED) ||
         !lb_add_to_histogram(&errors, tally->histogram))
         return count_singly(judge, block, error);
     add_counts(tally, block, &found, errors.measured);

@@ -1,12 +1,12 @@
 #include "engine/kernel.h"
 
 #include <dlfcn.h>
-#include <fenv.h>
 #include <link.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "core/names.h"
+#include "engine/leftovers.h"
 
 enum { MOST_PLUGINS = 256 }; /* in one library */
 
@@ -20,24 +20,6 @@ typedef struct loaded {
 } loaded;
 
 static loaded *all_loaded;
-
-uint64_t lb_float_mode(void) {
-#if defined(__x86_64__)
-    uint16_t x87;
-    __asm__ volatile("fnstcw %0" : "=m"(x87));
-    return (uint64_t)x87 << 32 | (__builtin_ia32_stmxcsr() & ~0x3fU); /* less the sticky flags */
-#elif defined(__aarch64__)
-    uint64_t control;
-    __asm__ volatile("mrs %0, fpcr" : "=r"(control));
-    return control;
-#else
-    return (uint64_t)fegetround();
-#endif
-}
-
-void lb_float_mode_reset(void) {
-    fesetenv(FE_DFL_ENV);
-}
 
 bool lb_kernel_built_in(const char *name, lb_kernel *kernel, lb_error *error) {
     int family;
@@ -123,7 +105,9 @@ static bool is_its_own(void *library, const void *function) {
 static bool open_library(loaded *it, lb_error *error) {
     const lb_kernel *kernel = it->kernel;
     const char *symbol = kernel->kind == LB_PLUGIN ? "lastbit_plugin" : kernel->name;
-    void *library = dlopen(kernel->library, RTLD_NOW | RTLD_LOCAL);
+    bool searched = !strchr(kernel->library, '/');
+    void *library = dlopen(searched ? kernel->library : lb_anchored(kernel->library).text,
+                           RTLD_NOW | RTLD_LOCAL);
     if (!library)
         return lb_fail(error, "cannot load %s", dlerror());
     it->function = dlsym(library, symbol);
@@ -162,7 +146,8 @@ static loaded *load(const lb_kernel *kernel, lb_error *error) {
     }
     *it = (loaded){.next = all_loaded, .kernel = kernel};
     bool opened = open_library(it, error);
-    lb_float_mode_reset(); /* merely loading a library built with -ffast-math changes it */
+    lb_leave_kernel(); /* merely loading a library built with -ffast-math changes the mode */
+    lb_enter_kernel();
     if (!opened) {
         free(it);
         return NULL;
@@ -196,8 +181,10 @@ bool lb_kernel_call(const lb_kernel *kernel, const lb_call *call, lb_path *scrat
                     lb_error *error) {
     reply->status = LB_PLUGIN_OK;
     reply->message[0] = '\0';
+    reply->left_wrong = NULL;
     if (kernel->kind == LB_BUILT_IN) {
         reply->status = (int)call->op->builtin(kernel->family, call);
+        reply->left_wrong = lb_leave_kernel();
         return true;
     }
     if (kernel->kind == LB_COMMAND)
@@ -209,17 +196,17 @@ bool lb_kernel_call(const lb_kernel *kernel, const lb_call *call, lb_path *scrat
                lb_array_read(kernel->file, call->position, (size_t)call->count,
                              call->operand[LB_OUT].data, error);
     }
+    lb_enter_kernel();
     const loaded *it = load(kernel, error);
-    if (!it)
-        return false;
-    if (it->setup.status != LB_PLUGIN_OK)
+    if (it && it->setup.status != LB_PLUGIN_OK)
         *reply = it->setup;
-    else if (!it->plugin)
+    else if (it && !it->plugin)
         lb_symbol_call(it->function, kernel->abi, call, reply);
-    else
+    else if (it)
         reply->status = call_plugin(it, call, reply->message);
+    reply->left_wrong = lb_leave_kernel();
     reply->message[sizeof reply->message - 1] = '\0';
-    return true;
+    return it;
 }
 
 void lb_kernels_close(void) {

@@ -32,6 +32,7 @@ typedef struct {
     const char *const *words;   /* of a command, ending with a null */
     const char *folder;
     bool npy;
+    lb_file_format format;     /* of a dump */
     const lb_array_file *file; /* of a dump, unless it recorded a refusal */
     lb_status recorded;
 } lb_kernel;
@@ -58,6 +59,7 @@ enum { LB_PROGRAM_FAILED = -1 };
 typedef struct {
     int status; /* an LB_PLUGIN_ value, of which the first three are lb_status; or a command's */
     char message[2 * LB_PLUGIN_MESSAGE_SIZE];
+    const char *left_wrong; /* as lb_leave_kernel says */
 } lb_reply;
 
 /* Loads the kernel at its first call in this process. False if that fails.
@@ -67,10 +69,6 @@ bool lb_kernel_call(const lb_kernel *kernel, const lb_call *call, lb_path *scrat
                     lb_error *error);
 /* Tears down the plugins that this process has set up. */
 void lb_kernels_close(void);
-
-/* The control bits of the floating-point unit, and a way back to the default ones. */
-uint64_t lb_float_mode(void);
-void lb_float_mode_reset(void);
 
 /* In symbol.c. */
 bool lb_symbol_accepts(lb_abi abi, const lb_op *op, const lb_params *params, lb_error *error);

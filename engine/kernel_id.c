@@ -176,8 +176,9 @@ static bool hash_word(lb_kernel_ids *known, const lb_kernel *kernel, const char 
 }
 
 bool lb_kernel_id(lb_kernel_ids *known, const lb_kernel *kernel, uint64_t *id, lb_error *error) {
-    const uint64_t settings[] = {kernel->kind,       kernel->family,   kernel->abi,     kernel->npy,
-                                 kernel->has_status, kernel->recorded, kernel->optional};
+    const uint64_t settings[] = {kernel->kind,     kernel->family,     kernel->abi,
+                                 kernel->npy,      kernel->has_status, kernel->recorded,
+                                 kernel->optional, kernel->format};
     *id = lb_hash_text(0, kernel->name ? kernel->name : "");
     for (size_t i = 0; i < LB_COUNT(settings); i++)
         *id = lb_hash(*id, settings[i]);

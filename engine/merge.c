@@ -123,8 +123,10 @@ static bool check_complete(const shard_list *list, lb_error *error) {
 }
 
 /* Every chunk of its share must be there, unless the row stopped before it, and no other. */
-static bool add_row(const shard *it, lb_share share, const lb_result *part, lb_result *total,
+static bool add_row(const shard *it, lb_share share, lb_result *part, lb_result *total,
                     lb_error *error) {
+    if (lb_result_started(part) && !lb_result_open(part, error))
+        return false;
     uint64_t judged = 0, expected = 0;
     for (size_t i = 0; part->judged && i < lb_judged_bytes(part->c); i++)
         judged += (uint64_t)__builtin_popcount(part->judged[i]);
@@ -142,8 +144,7 @@ static bool add_row(const shard *it, lb_share share, const lb_result *part, lb_r
     if (!lb_result_open(total, error))
         return false;
     lb_tally_merge(total->tally, part->tally);
-    lb_result_shrink(total);
-    return true;
+    return lb_result_close(total, error) && lb_result_close(part, error);
 }
 
 static bool add_shard(const shard *it, const lb_plan *plan, lb_results *results, lb_facts *facts,

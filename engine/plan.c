@@ -4,7 +4,36 @@
 
 enum { USUAL_SPAN = 1 << 13, LEAST_CHUNK = 1 << 12, MOST_CHUNK = 1 << 24, CHUNKS_WANTED = 256 };
 
+bool lb_keep_shape(lb_plan *plan, lb_shape shape, const lb_shape **kept, lb_error *error) {
+    const lb_shape **recent = plan->recent_shapes;
+    for (size_t i = 0; i < LB_COUNT(plan->recent_shapes) && recent[i]; i++)
+        if (lb_same_shape(*kept = recent[i], &shape))
+            return true;
+    lb_shape *copy = lb_arena_alloc(&plan->arena, 1, sizeof shape);
+    if (!copy)
+        return lb_out_of_memory(error);
+    *copy = shape;
+    memmove(recent + 1, recent, sizeof plan->recent_shapes - sizeof(lb_shape *));
+    *kept = recent[0] = copy;
+    return true;
+}
+
+lb_call lb_case_call(const lb_case *c) {
+    const lb_call_fields *fields = &c->fields;
+    lb_call call = {.op = c->op,
+                    .params = c->params,
+                    .count = fields->has_count ? fields->count : lb_shape_count(c->shape)};
+    for (int i = 0; i < LB_OPERANDS; i++) {
+        lb_type usual = i == LB_OUT ? c->params.to : c->params.type;
+        call.operand[i].type = fields->has_type[i] ? fields->type[i] : usual;
+        call.operand[i].shape = c->operand_shape[i] ? *c->operand_shape[i] : lb_vector_shape(0);
+    }
+    return call;
+}
+
 bool lb_plan_add(lb_plan *plan, const lb_case *c, lb_error *error) {
+    if (plan->count == LB_MAX_CASES)
+        return lb_fail(error, "past the limit of 1,000,000 cases in a run");
     lb_case *kept = lb_arena_alloc(&plan->arena, 1, sizeof *kept);
     lb_case **cases = lb_arena_grow(&plan->arena, plan->cases, plan->count, sizeof(lb_case *));
     if (!kept || !cases)

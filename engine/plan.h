@@ -5,7 +5,7 @@
 #include "engine/gen.h"
 #include "engine/kernel.h"
 
-enum { LB_MAX_KERNELS = 32, LB_MAX_TENSOR_LOG2 = 30, LB_MAX_NAME = 1000 };
+enum { LB_MAX_KERNELS = 32, LB_MAX_TENSOR_LOG2 = 30, LB_MAX_NAME = 1000, LB_MAX_CASES = 1000000 };
 
 typedef struct {
     bool flush_inputs, flush_outputs, zero_sign, overflow, invalid_int, padding, position;
@@ -14,13 +14,15 @@ typedef struct {
 /* What one kernel is held to. A field that can change a result, here or in a case, must go into
  * the hashes of identity.c. */
 typedef struct {
-    bool has_max_ulp, has_tolerance, has_status, has_known_count;
+    bool has_max_ulp, has_tolerance, has_status, has_known_count, has_known_max_ulp,
+        has_known_special;
     double max_ulp;
     lb_tolerance tolerance;
     lb_contract contract;
     lb_status status;
     const char *known;
-    uint64_t known_count;
+    uint64_t known_count, known_special;
+    double known_max_ulp;
 } lb_terms;
 
 typedef struct {
@@ -33,21 +35,22 @@ typedef struct {
 typedef struct {
     const lb_gen *gen;
     bool is_tensor;
-    lb_shape shape;
+    const lb_shape *shape;
 } lb_input;
 
 /* The `call` field. */
 typedef struct {
     lb_placement placement;
-    bool has_count, has_out_shape, has_type[LB_OPERANDS];
+    bool has_count, has_type[LB_OPERANDS];
     int64_t count;
-    lb_shape out_shape;
+    const lb_shape *out_shape; /* may be null */
     lb_type type[LB_OPERANDS];
 } lb_call_fields;
 
 typedef struct {
     const char *suite, *name;
     const char *where;                     /* file:line */
+    const char *origin;                    /* the words from which `explain` makes it again */
     const char *foreign_op, *foreign_type; /* of a table's row that is always skipped */
     bool nightly, has_call;
     const lb_op *op;
@@ -59,9 +62,9 @@ typedef struct {
     size_t row_count;
 
     /* Set by lb_case_complete. */
-    bool one_call;  /* otherwise the inputs are streamed, in calls of any length */
-    lb_call call;   /* without its data */
-    lb_shape shape; /* of the right result */
+    bool one_call;         /* otherwise the inputs are streamed, in calls of any length */
+    const lb_shape *shape; /* of the right result */
+    const lb_shape *operand_shape[LB_OPERANDS]; /* in the call, which may be a wrong one */
     enum { LB_ACCEPTED, LB_REFUSED_AT_ONCE, LB_REFUSED_FOR_SHAPE } form;
     uint64_t count; /* outputs to judge */
     uint64_t inputs_id;
@@ -72,7 +75,8 @@ typedef struct {
     lb_case **cases;
     size_t count;
     uint64_t seed;
-    bool nightly; /* the run's level, which suites may read */
+    const lb_shape *recent_shapes[8]; /* a shape is large, so cases share them */
+    bool nightly;                     /* the run's level, which suites may read */
 } lb_plan;
 
 /* An op with no built-in kernel may leave the choice to --kernel, or to a device. */
@@ -81,7 +85,11 @@ static inline bool lb_awaits_kernel(const lb_case *c, const lb_row *row) {
 }
 
 /* Works out the call, and checks that the case makes sense. */
-bool lb_case_complete(lb_case *c, lb_error *error);
+bool lb_case_complete(lb_plan *plan, lb_case *c, lb_error *error);
+/* That call, without its data. */
+lb_call lb_case_call(const lb_case *c);
+
+bool lb_keep_shape(lb_plan *plan, lb_shape shape, const lb_shape **kept, lb_error *error);
 
 /* Copies a completed case into the plan. */
 bool lb_plan_add(lb_plan *plan, const lb_case *c, lb_error *error);

@@ -35,7 +35,7 @@ typedef struct {
 /* A stop is not whole until its probe has named the guilty input. */
 static bool save_case(pool *p, size_t index, lb_error *error) {
     for (const lb_worker *it = p->workers; it < p->workers + p->options->jobs; it++)
-        if (it->busy && it->task.case_index == index && it->task.probe_count)
+        if (it->busy && it->task.case_index == index && it->task.probe.count)
             return true;
     return lb_checkpoint_save(p->checkpoint, p->cases[index].rows, p->plan->cases[index]->row_count,
                               error);
@@ -59,25 +59,35 @@ static bool finish_chunk(pool *p, lb_task task, lb_error *error) {
     p->progress.cases_done++;
     if (!save_case(p, task.case_index, error))
         return false;
-    for (size_t k = 0; k < c->row_count; k++) {
-        lb_result_shrink(&state->rows[k]);
-        if (verdicts && !lb_result_conclude(&state->rows[k], error))
+    for (size_t k = 0; k < c->row_count; k++)
+        if ((verdicts && !lb_result_conclude(&state->rows[k], error)) ||
+            !lb_result_close(&state->rows[k], error))
             return false;
+    for (; p->announced < p->plan->count && !p->cases[p->announced].chunks_left; p->announced++) {
+        for (size_t k = 0; verdicts && k < p->plan->cases[p->announced]->row_count; k++) {
+            lb_result *row = &p->cases[p->announced].rows[k];
+            if (!lb_result_open(row, error))
+                return false;
+            p->options->on_result(p->options->observer, row);
+            if (!lb_result_close(row, error))
+                return false;
+        }
     }
-    for (; p->announced < p->plan->count && !p->cases[p->announced].chunks_left; p->announced++)
-        for (size_t k = 0; verdicts && k < p->plan->cases[p->announced]->row_count; k++)
-            p->options->on_result(p->options->observer, &p->cases[p->announced].rows[k]);
     return true;
 }
 
 static bool assign(pool *p, lb_worker *worker, lb_task task, lb_error *error) {
     task.rows = 0;
-    task.probe_count = 0;
+    task.probe.count = 0;
     for (size_t k = 0; k < p->plan->cases[task.case_index]->row_count; k++)
         if (lb_result_needs(&p->cases[task.case_index].rows[k], task.chunk))
             task.rows |= (lb_row_set)1 << k;
     if (!task.rows)
         return finish_chunk(p, task, error);
+    if (!lb_worker_suits(worker, p->plan, p->plan->cases[task.case_index])) {
+        lb_worker_dismiss(worker);
+        lb_worker_end(worker, p->options->timeout);
+    }
     return lb_worker_give(worker, p->plan, &p->options->oracle, task, error);
 }
 
@@ -156,9 +166,12 @@ static bool recover(pool *p, lb_worker *worker, bool timed_out, lb_error *error)
                   sizeof why);
     bool in_call = pulse.beat % 2 && pulse.row < c->row_count && task.rows >> pulse.row & 1;
     lb_tally *tally = in_call ? p->cases[task.case_index].rows[pulse.row].tally : NULL;
-    if (task.probe_count) {
+    if (task.probe.count) {
+        bool on_control = tally && pulse.position == LB_CONTROL_POSITION;
+        if (on_control && ++task.probe.control < LB_CONTROLS)
+            return lb_worker_give(worker, p->plan, &p->options->oracle, task, error);
         if (tally && tally->stopped.position == task.chunk * lb_chunk_size(c))
-            lb_tally_blame(tally, lb_format_inputs(c->params.type, c->op->inputs, pulse.in).text);
+            lb_blame(tally, c, on_control ? NULL : pulse.in);
         return assign(p, worker, task, error);
     }
     lb_stop stop = !in_call ? LB_ERRED : timed_out ? LB_TIMED_OUT : LB_CRASHED;
@@ -173,8 +186,7 @@ static bool recover(pool *p, lb_worker *worker, bool timed_out, lb_error *error)
         c->form != LB_ACCEPTED || !lb_kernel_in_process(&c->rows[pulse.row].kernel))
         return assign(p, worker, task, error);
     task.rows = (lb_row_set)1 << pulse.row;
-    task.probe_first = pulse.position;
-    task.probe_count = (uint64_t)pulse.count;
+    task.probe = (lb_probe_order){pulse.position, (uint64_t)pulse.count, 0};
     return lb_worker_give(worker, p->plan, &p->options->oracle, task, error);
 }
 
@@ -189,7 +201,7 @@ static bool collect(pool *p, lb_worker *worker, lb_error *error) {
             return recover(p, worker, false, error);
     }
     worker->busy = false;
-    if (task.probe_count) /* no input does it alone */
+    if (task.probe.count) /* no input does it alone */
         return assign(p, worker, task, error);
     for (size_t k = 0; k < rows; k++)
         if (task.rows >> k & 1)

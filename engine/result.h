@@ -19,12 +19,11 @@ typedef enum {
 
 extern const char *const lb_verdict_names[]; /* ends with a null */
 
-#define LB_BROKEN_CALL "broken call: " /* starts the note of a row that had one */
-
 typedef struct {
     const lb_case *c;
     const lb_row *row;
-    lb_tally *tally; /* null until the row is opened */
+    lb_tally *tally; /* while the row is open */
+    void *packed;    /* the tally while it is closed; null before the row is first opened */
     uint8_t *judged; /* a bit for each chunk that is in the tally */
     bool unsaved;    /* it has changed since the last checkpoint */
     lb_verdict verdict;
@@ -42,9 +41,13 @@ bool lb_results_make(lb_results *results, const lb_plan *plan, lb_error *error);
 void lb_results_free(lb_results *results);
 void lb_result_free(lb_result *result);
 
-/* Starts a row if need be, and gives its tally room to be merged into; shrinking takes it back. */
+/* Starts a row if need be. What follows takes open rows; a closed one takes little memory. */
 bool lb_result_open(lb_result *result, lb_error *error);
-void lb_result_shrink(lb_result *result);
+bool lb_result_close(lb_result *result, lb_error *error);
+
+static inline bool lb_result_started(const lb_result *result) {
+    return result->judged;
+}
 
 static inline size_t lb_judged_bytes(const lb_case *c) {
     return lb_chunk_count(c) / 8 + 1;
@@ -68,5 +71,14 @@ const lb_sample *lb_result_worst(const lb_result *result);
 const lb_sample *lb_result_largest(const lb_result *result);
 /* The failure to show first. May be null. */
 const lb_sample *lb_result_guilty(const lb_result *result);
+
+typedef struct {
+    size_t count;
+    const lb_sample *item[3 * LB_LISTED];
+} lb_listing;
+
+/* The results that a report names: measured ones that fail, specials, and then the largest errors
+ * that pass. An input that gave the same result twice stands once. */
+lb_listing lb_result_listing(const lb_result *result);
 
 #endif

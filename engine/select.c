@@ -8,7 +8,8 @@ static bool replace_kernel(lb_plan *plan, lb_case *c, const lb_kernel *kernel, l
     lb_row *row = &c->rows[0];
     *row = (lb_row){.kernel = *kernel, .terms = c->terms, .skip = c->foreign_op ? row->skip : NULL};
     row->terms.known = NULL;
-    row->terms.has_known_count = false;
+    row->terms.has_known_count = row->terms.has_known_max_ulp = row->terms.has_known_special =
+        false;
     row->terms.has_status &= row->terms.status != LB_INVALID || c->form != LB_ACCEPTED;
     c->row_count = 1;
     lb_error why;

@@ -37,17 +37,17 @@ void lb_print_shell_word(FILE *out, const char *word) {
     fputs(plain ? "" : "'", out);
 }
 
-static void print_kernel_flags(FILE *out, const lb_kernel *kernel) {
-    if (kernel->kind != LB_SYMBOL && kernel->kind != LB_PLUGIN)
-        return;
-    fputs(kernel->kind == LB_PLUGIN ? " --kernel plugin:" : " --lib ", out);
-    lb_print_shell_word(out, kernel->library);
-    if (kernel->name) {
-        fputs(kernel->kind == LB_PLUGIN ? ":" : " --symbol ", out);
-        lb_print_shell_word(out, kernel->name);
-    }
-    if (kernel->abi != LB_SCALAR_ABI)
-        fprintf(out, " --abi %s", lb_abi_names[kernel->abi]);
+/* Then the input alone gives the result again. Any other kernel may depend on the rest of its call.
+ */
+static bool is_pure(const lb_case *c, const lb_kernel *kernel) {
+    return !(c->op->fields & LB_LAYOUT_FIELDS) && !c->has_call &&
+           (kernel->kind == LB_BUILT_IN ||
+            (kernel->kind == LB_SYMBOL && kernel->abi == LB_SCALAR_ABI));
+}
+
+static void print_flag(FILE *out, const char *flag, const char *value) {
+    fprintf(out, " %s ", flag);
+    lb_print_shell_word(out, value);
 }
 
 char *lb_replay_command(const lb_result *result, const lb_sample *sample) {
@@ -57,15 +57,23 @@ char *lb_replay_command(const lb_result *result, const lb_sample *sample) {
     FILE *out = open_memstream(&text, &length);
     if (!out)
         return NULL;
-    fprintf(out, "lastbit explain %s --type %s%s", c->op->name, lb_types[c->params.type].name,
-            lb_format_flags(c->op, &c->params).text);
-    if (c->op->fields & LB_LAYOUT_FIELDS) {
-        fprintf(out, " --shape %s --position %" PRIu64, lb_format_shape(&c->input[0].shape).text,
-                sample->position);
+    const lb_kernel *kernel = &result->row->kernel;
+    if (is_pure(c, kernel)) {
+        fprintf(out, "lastbit explain %s --type %s%s", c->op->name, lb_types[c->params.type].name,
+                lb_format_flags(c->op, &c->params).text);
+        if (kernel->library) {
+            print_flag(out, "--lib", kernel->library);
+            print_flag(out, "--symbol", kernel->name);
+        }
+        if (kernel->library && strcmp(kernel->label, kernel->name) != 0)
+            print_flag(out, "--label", kernel->label);
     } else {
-        print_kernel_flags(out, &result->row->kernel);
-        fprintf(out, " %s", lb_format_sample(c, sample).bits.text);
+        fprintf(out, "lastbit explain%s", c->origin);
+        print_flag(out, "--case", c->name);
+        print_flag(out, "--label", kernel->label);
+        fprintf(out, " --position %" PRIu64, sample->position);
     }
+    fprintf(out, " %s", lb_format_sample(c, sample).bits.text);
     bool failed = ferror(out);
     if (fclose(out) == 0 && !failed)
         return text;

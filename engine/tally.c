@@ -35,6 +35,43 @@ void lb_tally_clear(lb_tally *tally) {
     memset(tally, 0, sizeof *tally);
 }
 
+/* Each run is a count of zero words, a count of other words, and those words. One of neither ends
+ * the list. Returns the number of words, and writes them unless `out` is null. */
+static size_t pack(const lb_tally *tally, uint32_t *out) {
+    size_t end = lb_tally_bytes(tally->region_count) / sizeof *out, used = 0;
+    for (size_t at = 0, zeros = 1, others = 0; zeros + others; used += 1 + others) {
+        for (zeros = 0; at < end && !lb_load_bits(tally, sizeof *out, at); at++)
+            zeros++;
+        for (others = 0; at < end && lb_load_bits(tally, sizeof *out, at); at++)
+            others++;
+        if (out) {
+            out[used] = (uint32_t)(zeros << 16 | others);
+            memcpy(out + used + 1, (const char *)tally + (at - others) * sizeof *out,
+                   others * sizeof *out);
+        }
+    }
+    return used;
+}
+
+_Static_assert((sizeof(lb_tally) + LB_MAX_REGIONS * sizeof(lb_region)) / sizeof(uint32_t) <=
+                   UINT16_MAX,
+               "a run's counts have 16 bits");
+
+void *lb_tally_pack(const lb_tally *tally) {
+    uint32_t *packed = malloc(pack(tally, NULL) * sizeof *packed);
+    if (packed)
+        pack(tally, packed);
+    return packed;
+}
+
+void lb_tally_unpack(const void *packed, lb_tally *tally) {
+    char *out = (char *)tally;
+    for (const uint32_t *run = packed; *run; run += 1 + (*run & UINT16_MAX)) {
+        size_t zeros = (*run >> 16) * sizeof *run, others = (*run & UINT16_MAX) * sizeof *run;
+        out = mempcpy((char *)memset(out, 0, zeros) + zeros, run + 1, others);
+    }
+}
+
 lb_region *lb_tally_region(lb_tally *tally, size_t index) {
     if (!tally->slot[index]) {
         memset(&tally->regions[tally->region_count], 0, sizeof(lb_region));
@@ -44,17 +81,21 @@ lb_region *lb_tally_region(lb_tally *tally, size_t index) {
     return &tally->regions[tally->slot[index] - 1];
 }
 
+bool lb_sample_precedes(const lb_sample *a, const lb_sample *b) {
+    return a->position < b->position;
+}
+
 bool lb_sample_outranks(const lb_sample *a, const lb_sample *b) {
     return a->error != b->error ? a->error > b->error : a->position < b->position;
 }
 
-void lb_list_offer(lb_sample_list *list, size_t limit, const lb_sample *sample) {
+void lb_list_offer(lb_sample_list *list, lb_sample_order *before, const lb_sample *sample) {
     size_t place = list->count;
-    while (place > 0 && lb_sample_outranks(sample, &list->item[place - 1]))
+    while (place > 0 && before(sample, &list->item[place - 1]))
         place--;
-    if (place == limit || (place > 0 && list->item[place - 1].position == sample->position))
+    if (place == LB_LISTED || (place > 0 && list->item[place - 1].position == sample->position))
         return;
-    list->count += list->count < limit;
+    list->count += list->count < LB_LISTED;
     memmove(&list->item[place + 1], &list->item[place], (list->count - 1 - place) * sizeof *sample);
     list->item[place] = *sample;
 }
@@ -87,13 +128,9 @@ void lb_tally_stop(lb_tally *tally, lb_stop stop, uint64_t position, const char 
     lb_append(tally->stopped.text, sizeof tally->stopped.text, "%s", why);
 }
 
-void lb_tally_blame(lb_tally *tally, const char *input) {
-    lb_append(tally->stopped.text, sizeof tally->stopped.text, "; guilty input %s", input);
-}
-
-static void merge_list(lb_sample_list *into, size_t limit, const lb_sample_list *from) {
+static void merge_list(lb_sample_list *into, lb_sample_order *before, const lb_sample_list *from) {
     for (size_t i = 0; i < from->count; i++)
-        lb_list_offer(into, limit, &from->item[i]);
+        lb_list_offer(into, before, &from->item[i]);
 }
 
 void lb_tally_merge(lb_tally *into, const lb_tally *from) {
@@ -112,11 +149,9 @@ void lb_tally_merge(lb_tally *into, const lb_tally *from) {
     lb_sum_merge(&into->squares, &from->squares);
     for (size_t bin = 0; bin < LB_BINS; bin++)
         into->histogram[bin] += from->histogram[bin];
-    merge_list(&into->worst, LB_LISTED, &from->worst);
-    merge_list(&into->specials, LB_LISTED, &from->specials);
-    if (from->failures.count && (!into->failures.count ||
-                                 from->failures.item[0].position < into->failures.item[0].position))
-        into->failures = from->failures;
+    merge_list(&into->worst, lb_sample_outranks, &from->worst);
+    merge_list(&into->specials, lb_sample_precedes, &from->specials);
+    merge_list(&into->failures, lb_sample_precedes, &from->failures);
     if (from->broken.text[0])
         lb_tally_break(into, from->broken.position, "%s", from->broken.text);
     if (from->stop != LB_RUNNING)

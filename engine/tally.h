@@ -10,12 +10,11 @@ typedef struct {
     uint64_t position; /* in generator order; in a tensor, the output's index */
     lb_value in[LB_MAX_INPUTS], got, want;
     lb_ulps error;
-    bool misrounded, special;
+    bool misrounded, special, fails;
 } lb_sample;
 
 enum { LB_LISTED = 10 };
 
-/* The largest errors first; among equals, the earliest. */
 typedef struct {
     size_t count;
     lb_sample item[LB_LISTED];
@@ -54,9 +53,9 @@ typedef struct {
     long double max_abs, max_rel;
     lb_sum errors, rels, squares;
     uint64_t histogram[LB_BINS];
-    lb_sample_list worst;    /* errors above zero */
+    lb_sample_list worst;    /* the largest errors above zero */
     lb_sample_list specials; /* the first ones */
-    lb_sample_list failures; /* the first measured result that fails, alone */
+    lb_sample_list failures; /* the first measured results that fail */
 
     lb_event broken, stopped;
     lb_stop stop;
@@ -75,17 +74,22 @@ lb_tally *lb_tally_new(void);
 void lb_tally_clear(lb_tally *tally);
 size_t lb_tally_bytes(size_t region_count);
 
+/* A tally is mostly zeros, so one that waits is kept without them. Null if memory runs out. */
+void *lb_tally_pack(const lb_tally *tally);
+void lb_tally_unpack(const void *packed, lb_tally *tally);
+
 lb_region *lb_tally_region(lb_tally *tally, size_t index);
 void lb_tally_merge(lb_tally *into, const lb_tally *from);
 
-bool lb_sample_outranks(const lb_sample *a, const lb_sample *b);
-void lb_list_offer(lb_sample_list *list, size_t limit, const lb_sample *sample);
+/* The orders of lists: by position, and by falling error and then position. */
+typedef bool lb_sample_order(const lb_sample *a, const lb_sample *b);
+lb_sample_order lb_sample_precedes, lb_sample_outranks;
+
+void lb_list_offer(lb_sample_list *list, lb_sample_order *before, const lb_sample *sample);
 void lb_region_offer(lb_region *region, const lb_sample *sample);
 
 /* A call that breaks the rules fails the row, which goes on. A stop ends it. */
 LB_PRINTF(3) void lb_tally_break(lb_tally *tally, uint64_t position, const char *format, ...);
 void lb_tally_stop(lb_tally *tally, lb_stop stop, uint64_t position, const char *why);
-/* Adds to a stop the input that brings it about by itself. */
-void lb_tally_blame(lb_tally *tally, const char *input);
 
 #endif

@@ -181,14 +181,11 @@ static bool attempt(lb_watch *watch, const lb_call *call, const lb_placement *pl
 
     lb_reply reply;
     lb_error error;
-    uint64_t mode = lb_float_mode();
     atomic_fetch_add(&watch->pulse->beat, 1);
     bool loaded = lb_kernel_call(watch->kernel, &given, &watch->pulse->scratch, &reply, &error);
     atomic_fetch_add(&watch->pulse->beat, 1);
-    if (lb_float_mode() != mode) {
-        lb_float_mode_reset();
-        report(watch, call, position, 0, "left the floating-point mode changed");
-    }
+    if (reply.left_wrong)
+        report(watch, call, position, 0, "%s", reply.left_wrong);
     if (!loaded) {
         lb_tally_stop(watch->tally, LB_ERRED, position, error.message);
         return false;

@@ -30,14 +30,14 @@ bool lb_whole_block(lb_runner *runner, const lb_call *call, uint64_t first, lb_b
                         .in = {runner->in[0], runner->in[1]}};
     if (c->op->fields & LB_LAYOUT_FIELDS) {
         lb_tiling tiling;
-        if (!lb_tiling_make(&c->params, &c->input[0].shape, &tiling, error))
+        if (!lb_tiling_make(&c->params, c->input[0].shape, &tiling, error))
             return false;
         layout_truth(runner, call, &tiling, block);
         return true;
     }
     for (int i = 0; i < c->op->inputs; i++)
         lb_broadcast_gather(c->params.type, call->operand[i].data, &call->operand[i].shape,
-                            &c->shape, first, block->count, runner->in[i]);
+                            c->shape, first, block->count, runner->in[i]);
     return lb_find_truth(runner, block, error);
 }
 
@@ -50,7 +50,7 @@ static const char *beyond_plain_kernel(const lb_case *c, const lb_kernel *kernel
         kernel->kind == LB_DUMP ||
         (kernel->kind == LB_COMMAND && (kernel->npy || lb_command_mentions(kernel, "{shape")));
     for (int i = 0; i < c->op->inputs && !has_shapes && c->op->inputs > 1; i++)
-        if (lb_shape_count(&c->input[i].shape) != lb_shape_count(&c->shape))
+        if (lb_shape_count(c->input[i].shape) != lb_shape_count(c->shape))
             return "the call broadcasts, and the kernel takes no shapes";
     return NULL;
 }
@@ -60,7 +60,7 @@ static bool run_call(lb_runner *runner, const lb_call *call, lb_error *error) {
     lb_status status = lb_expect_status(c, call);
     lb_tiling tiling;
     bool tiled = c->op->fields & LB_LAYOUT_FIELDS && status == LB_OK;
-    if (tiled && !lb_tiling_make(&c->params, &c->input[0].shape, &tiling, error))
+    if (tiled && !lb_tiling_make(&c->params, c->input[0].shape, &tiling, error))
         return false;
     const void *outputs[LB_MAX_KERNELS] = {0};
     bool any = false;

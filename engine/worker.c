@@ -68,12 +68,14 @@ void lb_become_worker(pid_t parent) {
     if (getppid() != parent)
         _exit(1);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    lb_anchor_paths();
 }
 
 static int serve(int socket, lb_pulse *pulse, const lb_plan *plan,
                  const lb_oracle_options *options) {
     lb_runner *runner = NULL;
     lb_task task;
+    pid_t own = getpid();
     lb_set_threads(KERNEL_THREADS);
     while (transfer(socket, &task, sizeof task, false)) {
         const lb_case *c = plan->cases[task.case_index];
@@ -82,10 +84,12 @@ static int serve(int socket, lb_pulse *pulse, const lb_plan *plan,
             if (!(runner = lb_runner_new(c, options, pulse)))
                 return ENOMEM;
         }
-        if (task.probe_count)
-            lb_probe(runner, (size_t)__builtin_ctz(task.rows), task.probe_first, task.probe_count);
+        if (task.probe.count)
+            lb_probe(runner, (size_t)__builtin_ctz(task.rows), task.probe);
         else
             lb_run_chunk(runner, task.chunk, task.rows);
+        if (getpid() != own) /* a kernel forked, and the child returned too */
+            return 0;
         for (size_t k = 0; k < c->row_count; k++)
             if (task.rows >> k & 1 &&
                 !transfer(socket, runner->tally[k], lb_tally_bytes(runner->tally[k]->region_count),
@@ -124,6 +128,22 @@ static bool start(lb_worker *worker, const lb_plan *plan, const lb_oracle_option
     if (pulse != MAP_FAILED)
         munmap(pulse, sizeof *pulse);
     return lb_fail(error, "cannot start a worker: %s", strerror(cause));
+}
+
+static bool has_kernel(const lb_case *c, const lb_row *like) {
+    for (size_t k = 0; k < c->row_count; k++)
+        if (c->rows[k].kernel_id == like->kernel_id)
+            return true;
+    return false;
+}
+
+bool lb_worker_suits(const lb_worker *worker, const lb_plan *plan, const lb_case *c) {
+    const lb_case *last = plan->cases[worker->task.case_index];
+    for (const lb_row *row = last->rows; worker->pid && row < last->rows + last->row_count; row++)
+        if (row->kernel.kind != LB_BUILT_IN && lb_kernel_in_process(&row->kernel) &&
+            !has_kernel(c, row))
+            return false;
+    return true;
 }
 
 bool lb_worker_give(lb_worker *worker, const lb_plan *plan, const lb_oracle_options *options,

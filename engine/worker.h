@@ -10,8 +10,8 @@ typedef struct {
     size_t case_index;
     uint64_t chunk;
     lb_row_set rows;
-    uint64_t inputs;                   /* what it adds to the progress */
-    uint64_t probe_first, probe_count; /* if the count is not 0: see lb_probe. There is one row. */
+    uint64_t inputs;      /* what it adds to the progress */
+    lb_probe_order probe; /* if its count is not 0. There is then one row. */
 } lb_task;
 
 typedef struct {
@@ -25,6 +25,9 @@ typedef struct {
     double beat_since; /* and since when */
 } lb_worker;
 
+/* False if it may hold a library's kernel that the case lacks, whose handlers, timers or threads
+ * could get the case's own kernels blamed. */
+bool lb_worker_suits(const lb_worker *worker, const lb_plan *plan, const lb_case *c);
 /* Starts the process if there is none. */
 bool lb_worker_give(lb_worker *worker, const lb_plan *plan, const lb_oracle_options *options,
                     lb_task task, lb_error *error);

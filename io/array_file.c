@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
-#include <strings.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,17 +10,13 @@
 #include "core/params.h"
 #include "core/value.h"
 #include "io/file.h"
+#include "io/text_column.h"
 
-static bool ends_with(const char *path, const char *suffix) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, suffix) == 0;
-}
-
-static bool open_csv(lb_array_file *file, lb_error *error) {
+static bool open_text(lb_array_file *file, lb_error *error) {
     FILE *out = tmpfile();
     if (!out)
         return lb_fail_on_file(error, "make a temporary file for", file->path);
-    bool ok = lb_csv_convert(file, out, error);
+    bool ok = lb_text_convert(file, out, error);
     if (ok && (file->converted = fcntl(fileno(out), F_DUPFD_CLOEXEC, 3)) < 0)
         ok = lb_fail_on_file(error, "make a temporary file for", file->path);
     lb_error later;
@@ -29,11 +24,8 @@ static bool open_csv(lb_array_file *file, lb_error *error) {
 }
 
 static bool open_binary(lb_array_file *file, FILE *in, uint64_t bytes, lb_error *error) {
-    char start[sizeof LB_NPY_MAGIC] = "";
     size_t size = lb_types[file->type].size;
-    file->has_shape = ends_with(file->path, ".npy") ||
-                      (fread(start, 1, sizeof start - 1, in) && strcmp(start, LB_NPY_MAGIC) == 0);
-    rewind(in);
+    file->has_shape = file->format == LB_NPY;
     if (!file->has_shape) {
         file->count = bytes / size;
         return bytes % size == 0 ||
@@ -53,18 +45,15 @@ bool lb_array_open(lb_array_file *file, lb_error *error) {
     struct stat status;
     if (stat(file->path, &status) != 0)
         return lb_fail_on_file(error, "read", file->path);
-    if (ends_with(file->path, ".npz"))
-        return lb_fail(error, "%s is an archive; save the one array as .npy", file->path);
     if (!S_ISREG(status.st_mode))
         return lb_fail(error, "%s is not a regular file", file->path);
-    if (ends_with(file->path, ".csv") || ends_with(file->path, ".tsv") ||
-        ends_with(file->path, ".txt"))
-        return open_csv(file, error);
     FILE *in = fopen(file->path, "re");
     if (!in)
         return lb_fail_on_file(error, "read", file->path);
-    bool ok = open_binary(file, in, (uint64_t)status.st_size, error) ||
-              lb_fail_in(error, "%s", file->path);
+    bool ok = lb_settle_format(file->path, in, &file->format, error) &&
+              (file->format == LB_TEXT ? open_text(file, error)
+                                       : open_binary(file, in, (uint64_t)status.st_size, error) ||
+                                             lb_fail_in(error, "%s", file->path));
     fclose(in);
     return ok;
 }
@@ -108,7 +97,8 @@ static bool read_fortran(const lb_array_file *file, int fd, uint64_t first, size
 /* The file is opened for each read, since a run may have more files than descriptors. */
 bool lb_array_read(const lb_array_file *file, uint64_t first, size_t count, void *out,
                    lb_error *error) {
-    int fd = file->converted ? file->converted : open(file->path, O_RDONLY | O_CLOEXEC);
+    int fd = file->converted ? file->converted
+                             : open(lb_anchored(file->path).text, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return lb_fail_on_file(error, "read", file->path);
     bool ok = (file->layout.fortran ? read_fortran : read_plain)(file, fd, first, count, out);

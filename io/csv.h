@@ -30,20 +30,42 @@ bool lb_csv_needs_guard(const char *text);
 
 enum { LB_MAX_COLUMNS = 4096, LB_MAX_ROW_BYTES = 1 << 20 };
 
+/* How a file is cut into cells. lb_csv_find_header works it out. */
+typedef struct {
+    char delimiter; /* a space stands for any run of spaces and tabs */
+    bool plain;     /* a file of values: "#" starts a comment, and spaces may split the columns */
+    size_t header;  /* its line; 0 if there is none */
+    size_t columns; /* of the header, or else of the first row that may be data; 0 if unknown */
+} lb_csv_form;
+
 typedef struct {
     const char *const *cells;
     size_t count;
-    size_t number, header; /* from 1, blank rows included; the header's is 0 if there is none */
-    char delimiter;
+    size_t number;       /* of its first line, from 1 */
+    bool comment, tight; /* the cells are what follows a "#"; no space came after that */
 } lb_csv_row;
 
 typedef bool lb_csv_row_function(void *context, const lb_csv_row *row, lb_error *error);
 
-/* Visits the header and the rows after it that are not blank. The header is the first row with one
- * of `names`, which end with a null; without one, every row is visited. */
-bool lb_csv_scan(const char *path, const char *const *names, lb_csv_row_function *visit,
+/* Visits the rows that are not blank. A `glance` reads only the file's start, and forgives faults.
+ */
+bool lb_csv_scan(const char *path, const lb_csv_form *form, bool glance, lb_csv_row_function *visit,
                  void *context, lb_error *error);
-int lb_csv_column(const lb_csv_row *header, const char *name); /* -1 if absent */
+
+/* The header is a row with one of `names`, which end with a null. The caller sets form->plain. */
+bool lb_csv_find_header(const char *path, const char *const *names, lb_csv_form *form,
+                        lb_error *error);
+/* -1 if the row has none of the names. */
+int lb_csv_column(const lb_csv_row *header, const char *const *names);
+
+/* The number of cells, less the empty ones at the end; at least 1. */
+size_t lb_csv_filled(const lb_csv_row *row);
+
+/* Whether a cell could be a value, even a garbled or a missing one, and so is no title. */
+bool lb_csv_may_be_value(const char *cell);
+
+#define LB_ABOVE_THE_HEADER                                                                        \
+    "this row may be data, but it is above the header at line %zu; move it, or remove it"
 
 /* Rewrites a cell with a decimal comma, or its digits in groups, as C reads numbers.
  * False, with the cell left alone, if it is not plainly one number. */
@@ -65,8 +87,14 @@ typedef struct {
 bool lb_table_read(lb_table *table, const char *folder, const char *name, const char *key,
                    lb_error *error);
 void lb_table_free(lb_table *table);
+/* For files that lastbit wrote, which must open even if a name in them is not UTF-8. */
+void lb_table_mend_utf8(lb_table *table);
 size_t lb_table_line_of(const lb_table *table, size_t row);
 
+/* Of these columns, the first `required` must be there. It also refuses one that stands twice, and
+ * a column that is nearly the name of an absent one. */
+bool lb_table_check_columns(const lb_table *table, const char *const *names, size_t required,
+                            lb_error *error);
 int lb_table_column(const lb_table *table, const char *name); /* -1 if absent */
 /* "" if there is no such column. */
 const char *lb_table_cell(const lb_table *table, size_t row, const char *column);

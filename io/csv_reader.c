@@ -1,54 +1,53 @@
-/* Reads CSV as spreadsheets and people save it: with a BOM, any line ending, commas, semicolons or
- * tabs, a title above the header, blank rows, and any letter case in the header. */
+/* Cuts a file into rows and cells, with or without a BOM, and with any line ending. */
 #include <csv.h>
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "io/csv.h"
 
-enum { PIECE = 1 << 16, MOST_TITLE_ROWS = 50 };
+#define BLANKS " \t"
+#define BOM "\xef\xbb\xbf"
+
+enum { GLANCE_BYTES = 1 << 16, CELL_STEP = 1 << 12 };
 
 typedef struct {
+    const lb_csv_form *form;
     lb_csv_row_function *visit;
     void *context;
     lb_error *error;
-    bool failed, after_cr;
-    size_t skip; /* rows before this one are not visited */
+    bool failed, in_quotes;
     lb_csv_row row;
     const char *cells[LB_MAX_COLUMNS];
     size_t used;
-    char text[LB_MAX_ROW_BYTES];
+    char text[LB_MAX_ROW_BYTES], line[LB_MAX_ROW_BYTES + 1];
 } scan;
+
+static void fail_for_size(scan *s) {
+    s->failed = !lb_fail(s->error, "past the limit of %d cells, or %d bytes, in a row",
+                         LB_MAX_COLUMNS, LB_MAX_ROW_BYTES);
+}
 
 static void on_cell(void *cell, size_t length, void *context) {
     scan *s = context;
+    if (!s->failed && (s->row.count == LB_MAX_COLUMNS || s->used + length >= sizeof s->text))
+        fail_for_size(s);
     if (s->failed)
         return;
-    if (s->row.count == LB_MAX_COLUMNS || s->used + length >= sizeof s->text) {
-        s->failed = !lb_fail(s->error, "past the limit of %d cells, or %d bytes, in a row",
-                             LB_MAX_COLUMNS, LB_MAX_ROW_BYTES);
-        return;
-    }
     char *copy = s->text + s->used;
     if (length)
         memcpy(copy, cell, length);
     copy[length] = '\0';
     s->used += length + 1;
     s->cells[s->row.count++] = copy + (*copy == '\'' && lb_csv_needs_guard(copy + 1));
-    if (strlen(copy) != length)
-        s->failed = !lb_fail(s->error, "a zero byte; save the file as UTF-8 text");
 }
 
+/* pandas writes a NaN that is alone in its row as "", so in a file of values that is no blank. */
 static void on_row(int terminator, void *context) {
     scan *s = context;
-    bool ends_crlf = terminator == '\n' && s->after_cr && s->row.count == 0;
-    s->after_cr = terminator == '\r';
-    if (s->failed || ends_crlf)
-        return;
-    if (s->used > s->row.count && s->row.number >= s->skip)
+    (void)terminator;
+    if (!s->failed && (s->used > s->row.count || (s->form->plain && s->row.count == 1)))
         s->failed = !s->visit(s->context, &s->row, s->error);
-    s->row.number += !s->failed;
     s->row.count = s->used = 0;
 }
 
@@ -56,68 +55,112 @@ static void *grow_cell(void *memory, size_t size) {
     return size > LB_MAX_ROW_BYTES ? NULL : realloc(memory, size);
 }
 
-static int is_blank(unsigned char c) {
+static int is_space(unsigned char c) {
     return c == ' ';
 }
 
-static void feed(scan *s, FILE *file, char delimiter, bool first_piece_only) {
-    struct csv_parser parser;
-    char piece[PIECE];
-    csv_init(&parser, CSV_REPALL_NL | (first_piece_only ? 0 : CSV_STRICT | CSV_STRICT_FINI));
-    csv_set_delim(&parser, (unsigned char)delimiter);
-    csv_set_space_func(&parser, is_blank);
-    csv_set_realloc_func(&parser, grow_cell);
-    csv_set_blk_size(&parser, PIECE / 16);
-    rewind(file);
-    bool parsed = true;
-    for (size_t size, n = 0; parsed && !s->failed && (n == 0 || !first_piece_only) &&
-                             (size = fread(piece, 1, sizeof piece, file));
-         n++) {
-        size_t bom = n == 0 && size >= 3 && memcmp(piece, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-        parsed = csv_parse(&parser, piece + bom, size - bom, on_cell, on_row, s) == size - bom;
+/* As #N/A, #NUM! and #NV are: values that a spreadsheet could not compute. */
+static bool is_spreadsheet_error(const char *text) {
+    size_t length = strcspn(text, ",;" BLANKS);
+    bool whole_cell = text[length] != ' ' || !isalpha((unsigned char)text[length + 1]);
+    return whole_cell && isupper((unsigned char)text[1]) &&
+           (strchr("!?", text[length - 1]) || (text[1] == 'N' && length <= strlen("#N/A")));
+}
+
+/* A " #" ends a row, unless the row still lacks cells that come after it. */
+static void cut_comment(char *line, const lb_csv_form *form) {
+    size_t cells = 1, needed = form->columns                   ? form->columns
+                               : isalpha((unsigned char)*line) ? SIZE_MAX
+                                                               : 1;
+    bool quoted = false;
+    for (char *at = line; *at; at++) {
+        quoted ^= *at == '"';
+        if (!quoted && isblank((unsigned char)*at) && at[1] == '#' &&
+            (form->delimiter == ' ' || cells >= needed || !strchr(at + 1, form->delimiter))) {
+            *at = '\0';
+            return;
+        }
+        cells += !quoted && *at == form->delimiter;
     }
-    if (!s->failed && (!parsed || csv_fini(&parser, on_cell, on_row, s) != 0))
-        s->failed =
-            csv_error(&parser) == CSV_EPARSE
-                ? !lb_fail(s->error, "a quote is out of place, or is never closed")
-                : !lb_fail(s->error, "a cell is past the limit of %d bytes", LB_MAX_ROW_BYTES);
+}
+
+static void squeeze_blanks(char *line) {
+    char *out = line;
+    for (const char *at = line + strspn(line, BLANKS); *at; at++)
+        if (!isblank((unsigned char)*at) || (at[1] && !isblank((unsigned char)at[1])))
+            *out++ = *at == '\t' ? ' ' : *at;
+    *out = '\0';
+}
+
+/* Returns the part of a line that holds its cells. */
+static char *without_comment(scan *s, char *line) {
+    char *start = line + strspn(line, BLANKS);
+    s->row.comment = *start == '#' && !is_spreadsheet_error(start);
+    s->row.tight = s->row.comment && !strchr("#" BLANKS, start[1]);
+    if (s->row.comment) {
+        line = start + strspn(start, "#" BLANKS);
+        for (char *quote = line; (quote = strchr(quote, '"'));)
+            *quote = ' ';
+    } else {
+        cut_comment(line, s->form);
+    }
+    if (s->form->delimiter == ' ')
+        squeeze_blanks(line);
+    return line;
+}
+
+/* Leaves the line's ending in `end`: "" after the last. */
+static void read_line(scan *s, FILE *file, char end[3]) {
+    size_t length = 0;
+    int c;
+    while ((c = getc_unlocked(file)) > 0 && c != '\n' && c != '\r' && length < LB_MAX_ROW_BYTES)
+        s->line[length++] = (char)c;
+    s->line[length] = '\0';
+    if (c == 0)
+        s->failed = !lb_fail(s->error, "a zero byte; save the file as UTF-8 text");
+    else if (length == LB_MAX_ROW_BYTES)
+        fail_for_size(s);
+    int next = c == '\r' ? getc_unlocked(file) : EOF;
+    if (next != '\n')
+        ungetc(next, file);
+    memcpy(end, (char[]){(char)(c == EOF ? 0 : c), next == '\n' ? '\n' : '\0', '\0'}, 3);
+}
+
+static bool parse(scan *s, struct csv_parser *parser, const char *text) {
+    for (const char *quote = text; (quote = strchr(quote, '"')); quote++)
+        s->in_quotes = !s->in_quotes;
+    return csv_parse(parser, text, strlen(text), on_cell, on_row, s) == strlen(text);
+}
+
+static void feed(scan *s, FILE *file, bool glance) {
+    struct csv_parser parser;
+    csv_init(&parser, glance ? 0 : CSV_STRICT | CSV_STRICT_FINI);
+    csv_set_delim(&parser, (unsigned char)s->form->delimiter);
+    csv_set_space_func(&parser, is_space);
+    csv_set_realloc_func(&parser, grow_cell);
+    csv_set_blk_size(&parser, CELL_STEP);
+    bool parsed = true;
+    char end[3] = "\n";
+    for (size_t number = 1; parsed && !s->failed && *end; number++) {
+        s->row.number = s->in_quotes ? s->row.number : number;
+        read_line(s, file, end);
+        char *line = s->line + (number == 1 && strncmp(s->line, BOM, 3) == 0 ? 3 : 0);
+        if (s->form->plain && !s->in_quotes)
+            line = without_comment(s, line);
+        parsed = parse(s, &parser, line) && parse(s, &parser, end);
+        if (glance && ftell(file) > GLANCE_BYTES && !s->row.comment && number > 1)
+            break;
+    }
+    if (!s->failed && (!parsed || csv_fini(&parser, on_cell, on_row, s) != 0)) {
+        if (csv_error(&parser) == CSV_EPARSE)
+            s->failed = !lb_fail(s->error, "a quote is out of place, or is never closed");
+        else
+            fail_for_size(s);
+    }
     csv_free(&parser);
 }
 
-int lb_csv_column(const lb_csv_row *header, const char *name) {
-    for (size_t i = 0; i < header->count; i++)
-        if (strcasecmp(header->cells[i] + strspn(header->cells[i], "# "), name) ==
-            0) /* NumPy writes a # */
-            return (int)i;
-    return -1;
-}
-
-typedef struct {
-    const char *const *names;
-    size_t number, cells; /* of the header; 0 if none was found */
-} search;
-
-/* A lone cell may be a title that happens to be a column's name, so a wider row outranks it. */
-static bool find_header(void *context, const lb_csv_row *row, lb_error *error) {
-    search *found = context;
-    (void)error;
-    for (const char *const *name = found->names; *name && found->cells < 2; name++)
-        if (lb_csv_column(row, *name) >= 0 && row->count > found->cells)
-            *found = (search){found->names, row->number, row->count};
-    return row->number < MOST_TITLE_ROWS;
-}
-
-static void start(scan *s, lb_csv_row_function *visit, void *context, char delimiter) {
-    s->visit = visit;
-    s->context = context;
-    s->failed = s->after_cr = false;
-    s->skip = s->used = 0;
-    s->row = (lb_csv_row){.cells = s->cells, .number = 1, .delimiter = delimiter};
-}
-
-/* The delimiter is the one that splits the header most. A file of one column gets the semicolon,
- * which leaves decimal commas whole. */
-bool lb_csv_scan(const char *path, const char *const *names, lb_csv_row_function *visit,
+bool lb_csv_scan(const char *path, const lb_csv_form *form, bool glance, lb_csv_row_function *visit,
                  void *context, lb_error *error) {
     FILE *file = fopen(path, "re");
     if (!file)
@@ -127,23 +170,17 @@ bool lb_csv_scan(const char *path, const char *const *names, lb_csv_row_function
         fclose(file);
         return lb_out_of_memory(error);
     }
+    s->form = form;
+    s->visit = visit;
+    s->context = context;
     s->error = error;
-    search best = {names, 0, 0};
-    char delimiter = ';';
-    for (const char *each = ";,\t"; *each; each++) {
-        search found = {names, 0, 0};
-        start(s, find_header, &found, *each);
-        feed(s, file, *each, true);
-        if (found.cells > best.cells) {
-            best = found;
-            delimiter = *each;
-        }
-    }
-    start(s, visit, context, delimiter);
-    s->skip = s->row.header = best.number;
-    feed(s, file, delimiter, false);
-    bool ok = ferror(file) ? lb_fail_on_file(error, "read", path)
-                           : !s->failed || lb_fail_in(error, "%s:%zu", path, s->row.number);
+    s->failed = s->in_quotes = false;
+    s->used = 0;
+    s->row = (lb_csv_row){.cells = s->cells};
+    feed(s, file, glance);
+    bool ok = ferror(file)
+                  ? lb_fail_on_file(error, "read", path)
+                  : glance || !s->failed || lb_fail_in(error, "%s:%zu", path, s->row.number);
     free(s);
     fclose(file);
     return ok;

@@ -17,6 +17,21 @@ bool lb_path_join(lb_path *path, const char *folder, const char *name, lb_error 
            lb_fail(error, "the path %.200s... is too long", path->text);
 }
 
+static lb_path anchor;
+
+/* If the folder has no path, nothing relative may be found in another. */
+void lb_anchor_paths(void) {
+    if (!getcwd(anchor.text, sizeof anchor.text))
+        anchor = (lb_path){"/dev/null"};
+}
+
+lb_path lb_anchored(const char *path) {
+    lb_path whole;
+    lb_error ignored;
+    return lb_path_join(&whole, *path == '/' ? "" : anchor.text, path, &ignored) ? whole
+                                                                                 : (lb_path){""};
+}
+
 const char *lb_base_name(const char *path) {
     return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
 }

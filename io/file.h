@@ -14,6 +14,10 @@ typedef struct {
 
 bool lb_path_join(lb_path *path, const char *folder, const char *name, lb_error *error);
 
+/* From now on, lb_anchored goes by the present working folder, wherever a kernel moves later. */
+void lb_anchor_paths(void);
+lb_path lb_anchored(const char *path);
+
 /* What follows the last slash. */
 const char *lb_base_name(const char *path);
 /* `name` may be "". A link counts, wherever it leads. */

@@ -65,9 +65,8 @@ int lb_lua_case(lua_State *L) {
     lb_read_terms(L, CASE, &c.terms);
     lb_read_kernels(L, lb_field(L, CASE, "kernel"), &c);
     lb_read_inputs(L, required(L, "inputs"), &c);
-    lb_require(L, lb_case_complete(&c, &error), &error);
-    for (size_t k = 0; k < c.row_count; k++)
-        lb_require(L, lb_open_dump(&loader->plan->arena, &c, &c.rows[k].kernel, &error), &error);
+    lb_require(L, lb_case_complete(loader->plan, &c, &error), &error);
+    lb_require(L, lb_open_dumps(&loader->plan->arena, &c, &error), &error);
     lb_require(L, lb_plan_add(loader->plan, &c, &error), &error);
     return 0;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/names.h"
+#include "io/utf8.h"
 #include "lua/module.h"
 
 lb_loader *lb_loader_of(lua_State *L) {
@@ -77,6 +78,8 @@ const char *lb_to_text(lua_State *L, int index, const char *what) {
     const char *text = lua_tolstring(L, index, &length);
     if (length == 0 || length != strlen(text))
         lb_raise(L, "%s may not be empty or hold a zero byte", what);
+    lb_error error;
+    lb_require(L, lb_check_utf8(what, text, &error), &error);
     return lb_keep(L, text);
 }
 
@@ -132,7 +135,7 @@ size_t lb_to_list(lua_State *L, int index, const char *what) {
     return count;
 }
 
-lb_shape lb_to_shape(lua_State *L, int index, const char *what) {
+const lb_shape *lb_to_shape(lua_State *L, int index, const char *what) {
     size_t rank = lb_to_list(L, index, what);
     if (rank > LB_MAX_RANK)
         lb_raise(L, "%s has rank %zu, past the limit of %d", what, rank, LB_MAX_RANK);
@@ -143,7 +146,10 @@ lb_shape lb_to_shape(lua_State *L, int index, const char *what) {
     if ((uint64_t)lb_shape_count(&shape) > (uint64_t)1 << LB_MAX_TENSOR_LOG2)
         lb_raise(L, "%s %s is past the limit of 2^%d elements in a tensor", what,
                  lb_format_shape(&shape).text, LB_MAX_TENSOR_LOG2);
-    return shape;
+    const lb_shape *kept;
+    lb_error error;
+    lb_require(L, lb_keep_shape(lb_loader_of(L)->plan, shape, &kept, &error), &error);
+    return kept;
 }
 
 /* Of several unknown fields it names the first in the alphabet, so the message does not vary. */

@@ -29,7 +29,7 @@ typedef struct {
     const char *name;
     uint64_t n;
     size_t items, depth, parts;
-    lb_shape shape;
+    const lb_shape *shape;
 } generator;
 
 generator *lb_to_generator(lua_State *L, int index, const char *what);

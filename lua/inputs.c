@@ -58,7 +58,7 @@ static const lb_gen *build_leaf(lua_State *L, const generator *g, int list, lb_g
     lb_type type = source->params.type;
     bool as_bits = g->kind == BITS || g->kind == BIT_RANGE;
     if (g->kind == VALUES || g->kind == BITS || g->kind == FN) {
-        lb_value *values = lb_new(L, g->items, sizeof *values);
+        lb_value *values = lua_newuserdatauv(L, g->items * sizeof *values, 0);
         for (size_t i = 0; i < g->items; i++)
             values[i] = value_at(L, list, i + 1, type, as_bits);
         return lb_gen_values(source, values, g->items, error);
@@ -66,10 +66,9 @@ static const lb_gen *build_leaf(lua_State *L, const generator *g, int list, lb_g
     if (g->kind == FROM_FILE) {
         const char *path = lb_suite_path(L, lb_to_text(L, lb_item(L, list, 1), "the path"));
         int options = lb_item(L, list, 2);
-        lb_check_fields(L, options, "the options", (const char *[]){"column", NULL}, 0);
-        int at = lb_field(L, options, "column");
-        const lb_array_file *file = lb_open_operand(source->arena, path, type, source->operand,
-                                                    at ? lb_to_text(L, at, "column") : NULL, error);
+        lb_check_fields(L, options, "the options", (const char *[]){LB_FILE_OPTIONS, NULL}, 0);
+        const lb_array_file *file =
+            lb_open_input(source, lb_read_file_options(L, options, path), error);
         return file ? lb_gen_file(source, file, false, error) : NULL;
     }
     if (lb_types[type].kind == LB_COMPLEX &&
@@ -152,15 +151,15 @@ static void read_operand(lua_State *L, int index, lb_gen_source *source, lb_inpu
     input->is_tensor = g->kind == TENSOR;
     input->shape = g->shape;
     build(L, input->is_tensor ? lb_item(L, visit(L, index, g), 1) : index, source, 1, &input->gen);
-    if (!input->is_tensor || lb_shape_count(&g->shape) == 0)
+    if (!input->is_tensor || lb_shape_count(g->shape) == 0)
         return;
     lb_error error;
-    lb_require(L,
-               !input->gen->file ||
-                   lb_array_expect(input->gen->file, (uint64_t)lb_shape_count(&g->shape), &g->shape,
-                                   &error),
-               &error);
-    input->gen = lb_gen_stretch(source, input->gen, 1, (uint64_t)lb_shape_count(&g->shape), &error);
+    lb_require(
+        L,
+        !input->gen->file ||
+            lb_array_expect(input->gen->file, (uint64_t)lb_shape_count(g->shape), g->shape, &error),
+        &error);
+    input->gen = lb_gen_stretch(source, input->gen, 1, (uint64_t)lb_shape_count(g->shape), &error);
     lb_require(L, input->gen, &error);
 }
 
@@ -169,8 +168,8 @@ void lb_read_inputs(lua_State *L, int index, lb_case *c) {
     int count = c->op->inputs;
     lb_gen_source *sources = lb_new(L, (size_t)count, sizeof *sources);
     for (int i = 0; i < count; i++)
-        sources[i] =
-            (lb_gen_source){&loader->plan->arena, c->op, c->params, i, loader->plan->seed, 0, 0};
+        sources[i] = (lb_gen_source){&loader->plan->arena, c->op, c->params, i,
+                                     loader->plan->seed,   0,     0,         NULL};
     if (lua_istable(L, index)) {
         if (lb_to_list(L, index, "inputs") != (size_t)count)
             lb_raise(L, "inputs of %s must be %s", c->op->name,

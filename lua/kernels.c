@@ -41,7 +41,7 @@ static const char *const *read_plugin_options(lua_State *L, int table) {
     return options;
 }
 
-#define COMMON_OPTIONS "label", "jobs", "batch"
+#define OPTIONS(...) ((const char *[]){"label", "jobs", "batch", __VA_ARGS__})
 
 static void read_common_options(lua_State *L, int table, lb_kernel *kernel) {
     int at;
@@ -54,14 +54,14 @@ static void read_common_options(lua_State *L, int table, lb_kernel *kernel) {
 }
 
 /* Checks for from `least` to `most` arguments and then perhaps a table of options, in which
- * `extra` may stand too. Returns the table's index, and leaves an empty one there if need be. */
-static int split_arguments(lua_State *L, int least, int most, const char *extra) {
+ * `names` may stand. Returns the table's index, and leaves an empty one there if need be. */
+static int split_arguments(lua_State *L, int least, int most, const char *const *names) {
     if (lua_gettop(L) < 2 || !lua_istable(L, -1))
         lua_newtable(L);
     int table = lua_gettop(L);
     if (table - 1 < least || table - 1 > most)
         lb_raise(L, "it takes from %d to %d arguments, and then a table of options", least, most);
-    lb_check_fields(L, table, "the options", (const char *[]){COMMON_OPTIONS, extra, NULL}, 0);
+    lb_check_fields(L, table, "the options", names, 0);
     return table;
 }
 
@@ -73,7 +73,7 @@ static int push_kernel(lua_State *L, int table, lb_kernel kernel) {
 
 int lb_lua_symbol(lua_State *L) {
     lb_enter(L, "lb.symbol");
-    int table = split_arguments(L, 2, 3, "optional"), at;
+    int table = split_arguments(L, 2, 3, OPTIONS("optional", NULL)), at;
     lb_kernel kernel = {.kind = LB_SYMBOL,
                         .library = library_path(L, lb_to_text(L, 1, "the library"))};
     kernel.label = kernel.name = lb_to_text(L, 2, "the name");
@@ -86,7 +86,7 @@ int lb_lua_symbol(lua_State *L) {
 
 int lb_lua_plugin(lua_State *L) {
     lb_enter(L, "lb.plugin");
-    int table = split_arguments(L, 1, 2, "options"), at;
+    int table = split_arguments(L, 1, 2, OPTIONS("options", NULL)), at;
     lb_kernel kernel = {.kind = LB_PLUGIN,
                         .library = library_path(L, lb_to_text(L, 1, "the library"))};
     kernel.name = table > 2 && !lua_isnil(L, 2) ? lb_to_text(L, 2, "the name") : NULL;
@@ -96,23 +96,33 @@ int lb_lua_plugin(lua_State *L) {
     return push_kernel(L, table, kernel);
 }
 
+lb_file_choice lb_read_file_options(lua_State *L, int table, const char *path) {
+    int column = lb_field(L, table, "column"), format = lb_field(L, table, "format");
+    return (lb_file_choice){
+        path, column ? lb_to_text(L, column, "column") : NULL,
+        format ? (lb_file_format)(LB_RAW + lb_to_choice(L, format, "format", lb_format_names))
+               : LB_BY_NAME};
+}
+
 int lb_lua_dump(lua_State *L) {
     lb_enter(L, "lb.dump");
-    int table = split_arguments(L, 1, 1, "column"), at;
-    lb_kernel kernel = {.kind = LB_DUMP, .library = lb_suite_path(L, lb_to_text(L, 1, "the path"))};
-    kernel.label = lb_base_name(kernel.library);
-    if ((at = lb_field(L, table, "column")))
-        kernel.name = lb_to_text(L, at, "column");
-    return push_kernel(L, table, kernel);
+    int table = split_arguments(L, 1, 1, OPTIONS(LB_FILE_OPTIONS, NULL));
+    lb_file_choice file =
+        lb_read_file_options(L, table, lb_suite_path(L, lb_to_text(L, 1, "the path")));
+    return push_kernel(L, table,
+                       (lb_kernel){.kind = LB_DUMP,
+                                   .label = lb_base_name(file.path),
+                                   .library = file.path,
+                                   .name = file.column,
+                                   .format = file.format});
 }
 
 /* The label is the first word that names a file: the script, or else the program. */
 int lb_lua_command(lua_State *L) {
     const lb_loader *loader = lb_enter(L, "lb.command");
-    int table = split_arguments(L, 1, 1, NULL), at;
+    int table = split_arguments(L, 1, 1, OPTIONS(NULL)), at;
     size_t count = lua_istable(L, 1) ? lua_rawlen(L, 1) : 0;
-    lb_check_fields(L, 1, "the command", (const char *[]){COMMON_OPTIONS, "format", NULL},
-                    (int)count);
+    lb_check_fields(L, 1, "the command", OPTIONS("format", NULL), (int)count);
     if (count == 0)
         lb_raise(L, "the command has no words");
     const char **words = lb_new(L, count + 1, sizeof *words);

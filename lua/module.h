@@ -45,7 +45,7 @@ int64_t lb_to_integer(lua_State *L, int index, const char *what, int64_t least, 
 double lb_to_amount(lua_State *L, int index, const char *what); /* finite, and not negative */
 int lb_to_choice(lua_State *L, int index, const char *what, const char *const *names);
 lb_type lb_to_type(lua_State *L, int index, const char *what);
-lb_shape lb_to_shape(lua_State *L, int index, const char *what);
+const lb_shape *lb_to_shape(lua_State *L, int index, const char *what);
 /* The length of a table that has no holes and no named keys. */
 size_t lb_to_list(lua_State *L, int index, const char *what);
 /* A table with no keys but these names and the positions 1 to `positions`. */
@@ -72,6 +72,11 @@ void lb_read_kernels(lua_State *L, int index, lb_case *c); /* index 0: the defau
 void lb_read_terms(lua_State *L, int table, lb_terms *terms);
 void lb_read_call(lua_State *L, int table, lb_case *c);
 
-#define LB_TERM_NAMES "max_ulp", "tolerance", "contract", "status", "known", "known_count"
+#define LB_FILE_OPTIONS "column", "format"
+lb_file_choice lb_read_file_options(lua_State *L, int table, const char *path);
+
+#define LB_TERM_NAMES                                                                              \
+    "max_ulp", "tolerance", "contract", "status", "known", "known_count", "known_max_ulp",         \
+        "known_special"
 
 #endif

@@ -67,6 +67,14 @@ void lb_read_terms(lua_State *L, int table, lb_terms *terms) {
         terms->has_known_count = true;
         terms->known_count = (uint64_t)lb_to_integer(L, at, "known_count", 1, INT64_MAX);
     }
+    if ((at = lb_field(L, table, "known_max_ulp"))) {
+        terms->has_known_max_ulp = true;
+        terms->known_max_ulp = lb_to_amount(L, at, "known_max_ulp");
+    }
+    if ((at = lb_field(L, table, "known_special"))) {
+        terms->has_known_special = true;
+        terms->known_special = (uint64_t)lb_to_integer(L, at, "known_special", 0, INT64_MAX);
+    }
 }
 
 /* Finds a setting for each operand in a table, by name or as a list in the order inputs, output. */
@@ -124,7 +132,7 @@ void lb_read_call(lua_State *L, int table, lb_case *c) {
     int at;
     if ((fields->has_count = (at = lb_field(L, table, "count"))))
         fields->count = lb_to_integer(L, at, "count", INT64_MIN, INT64_MAX);
-    if ((fields->has_out_shape = (at = lb_field(L, table, "out_shape"))))
+    if ((at = lb_field(L, table, "out_shape")))
         fields->out_shape = lb_to_shape(L, at, "out_shape");
     if ((at = lb_field(L, table, "types"))) {
         int each[LB_OPERANDS];

@@ -39,6 +39,11 @@ bool lb_parse_value(const lb_type_info *type, const char *text, uint64_t *bits, 
     if (is_bits(unsigned_text))
         return lb_fail(error, "\"%.100s\": bits have no sign; for a number, add p0", text);
 
+    if (type->kind == LB_FLOAT && strcasecmp(unsigned_text, "snan") == 0) {
+        *bits = (*text == '-' ? type->sign : 0) | (type->infinity + 1);
+        return true;
+    }
+
     /* Rounding to odd at 128 bits leaves the one real rounding to come. */
     MPFR_DECL_INIT(x, 128);
     char *end;

@@ -1,5 +1,5 @@
 add_library(lb_reports STATIC accuracy.c chart_error.c chart_histogram.c chart_overview.c
-            chart_trend.c charts.c compare.c console.c folder.c gnuplot.c junit.c outcome.c page.c
+            chart_trend.c charts.c compare.c console.c folder.c gnuplot.c junit.c loosened.c outcome.c page.c
             page_data.c pages.c report.c script.c tables.c text.c trend.c)
 target_link_libraries(lb_reports PUBLIC lb_io lb_engine)
 

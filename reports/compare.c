@@ -5,7 +5,9 @@
 #include <stdlib.h>
 #include <strings.h>
 
-const char *const lb_change_names[] = {"worse",  "missing", "new",          "fixed",
+#include "reports/loosened.h"
+
+const char *const lb_change_names[] = {"worse",  "missing", "loosened",     "new", "fixed",
                                        "better", "drifted", "other inputs", NULL};
 
 /* A spreadsheet cuts a large number short and writes it with a capital E, which lastbit never does.
@@ -58,6 +60,38 @@ static bool drifts(const lb_comparison *all, const lb_change *change, char *what
     return differs;
 }
 
+/* The figures by which a row is worse or better, beyond lb_figure_names. */
+static const struct {
+    const char *name;
+    bool under_tolerance;
+} more_figures[] = {{"allowed", false}, {"max_abs", true}, {"max_rel", true}};
+
+/* Reports with no `contract` column count an excused result that is within its budget as
+ * misrounded.
+ */
+static bool only_moved_to_allowed(const lb_comparison *all, const lb_change *change) {
+    return lb_table_column(&all->before->summary, "contract") < 0 &&
+           *lb_report_cell(all->now, change->now, "contract") &&
+           *lb_report_cell(all->before, change->before, "budget") &&
+           lb_report_figure(all->now, change->now, "allowed") +
+                   lb_report_figure(all->now, change->now, "misrounded") <=
+               lb_report_figure(all->before, change->before, "allowed") +
+                   lb_report_figure(all->before, change->before, "misrounded");
+}
+
+/* Positive if the figure rose. One that a report lacks has not changed. */
+static int compare_figure(const lb_comparison *all, const lb_change *change, const char *name,
+                          char *what, size_t size) {
+    const char *from = lb_report_cell(all->before, change->before, name);
+    const char *to = lb_report_cell(all->now, change->now, name);
+    int direction = !*from || !*to || strcmp(from, to) == 0 ? 0 : rise(from, to);
+    if (direction > 0 && strcmp(name, "allowed") == 0 && only_moved_to_allowed(all, change))
+        return 0;
+    if (direction)
+        lb_append(what, size, "%s%s %s to %s", *what ? "; " : "", name, from, to);
+    return direction;
+}
+
 static lb_change_kind classify(const lb_comparison *all, const lb_change *change, char *what,
                                size_t size) {
     const lb_report_row *before = change->before, *now = change->now;
@@ -73,12 +107,13 @@ static lb_change_kind classify(const lb_comparison *all, const lb_change *change
     if (!*lb_report_cell(all->before, before, "max_ulp") ||
         !*lb_report_cell(all->now, now, "max_ulp"))
         return kind;
-    for (size_t i = 0; i < LB_FIGURES; i++) {
-        const char *from = lb_report_cell(all->before, before, lb_figure_names[i]);
-        const char *to = lb_report_cell(all->now, now, lb_figure_names[i]);
-        int direction = strcmp(from, to) == 0 ? 0 : rise(from, to);
-        if (direction)
-            lb_append(what, size, "%s%s %s to %s", *what ? "; " : "", lb_figure_names[i], from, to);
+    bool tolerance = lb_has_tolerance(all->before, before) || lb_has_tolerance(all->now, now);
+    for (size_t i = 0; i < LB_FIGURES + LB_COUNT(more_figures); i++) {
+        if (i >= LB_FIGURES && more_figures[i - LB_FIGURES].under_tolerance && !tolerance)
+            continue;
+        int direction = compare_figure(
+            all, change, i < LB_FIGURES ? lb_figure_names[i] : more_figures[i - LB_FIGURES].name,
+            what, size);
         kind = direction > 0 ? LB_WORSE : direction < 0 && kind == LB_UNCHANGED ? LB_BETTER : kind;
     }
     return kind == LB_UNCHANGED && drifts(all, change, what, size) ? LB_DRIFTED : kind;
@@ -114,7 +149,7 @@ static void locate(const lb_comparison *all, const lb_change *change, char *text
                   regions == 1 ? "" : "s", least, most);
 }
 
-/* That of the first listed result that the baseline does not list, or else of the worst. */
+/* That of the first listed result that the baseline does not list, or else of one that fails. */
 static const char *replay_of(const lb_comparison *all, const lb_change *change) {
     const lb_table *old = &all->before->part[LB_WORST], *new = &all->now->part[LB_WORST];
     lb_rows before = change->before->part[LB_WORST], now = change->now->part[LB_WORST];
@@ -126,30 +161,14 @@ static const char *replay_of(const lb_comparison *all, const lb_change *change) 
         if (!listed)
             return lb_table_cell(new, i, "replay");
     }
-    return lb_part_cell(all->now, change->now, LB_WORST, "replay");
+    return lb_failing_replay(all->now, change->now);
 }
 
-static bool add(lb_comparison *all, const lb_report_row *before, const lb_report_row *now,
-                lb_error *error) {
-    char what[512] = "", where[128] = "";
-    lb_change change = {.before = before, .now = now, .replay = ""};
-    if (before && now) {
-        change.kind = classify(all, &change, what, sizeof what);
-    } else if (before) {
-        change.kind = LB_MISSING;
-        lb_append(what, sizeof what, "it was %s", lb_verdict_names[before->verdict]);
-    } else if (now) {
-        change.kind = LB_NEW;
-        lb_append(what, sizeof what, "%s", lb_verdict_names[now->verdict]);
-    }
+static bool keep(lb_comparison *all, lb_change change, const char *what, const char *where,
+                 lb_error *error) {
     all->of_kind[change.kind]++;
     if (change.kind == LB_UNCHANGED)
         return true;
-    if (change.kind == LB_WORSE && before && now) {
-        change.replay = replay_of(all, &change);
-        if (same_inputs(all, &change) && *lb_report_cell(all->before, before, "max_ulp"))
-            locate(all, &change, where, sizeof where);
-    }
     change.what = lb_arena_print(&all->arena, "%s", what);
     change.where = lb_arena_print(&all->arena, "%s", where);
     all->item = lb_arena_grow(&all->arena, all->item, all->count, sizeof change);
@@ -157,6 +176,38 @@ static bool add(lb_comparison *all, const lb_report_row *before, const lb_report
         return lb_out_of_memory(error);
     all->item[all->count++] = change;
     return true;
+}
+
+/* Looser terms may be why a row looks better, so they outrank that. A row with other inputs is
+ * counted as such too. */
+static bool add_pair(lb_comparison *all, lb_change change, lb_error *error) {
+    char what[800] = "", where[128] = "", looser[400] = "";
+    change.kind = classify(all, &change, what, sizeof what);
+    lb_describe_loosening(all->before, change.before, all->now, change.now, looser, sizeof looser);
+    if (*looser && change.kind == LB_OTHER_INPUTS && !keep(all, change, what, "", error))
+        return false;
+    if (*looser) {
+        lb_append(what, sizeof what, "%s%s", *what ? "; " : "", looser);
+        change.kind = change.kind < LB_LOOSENED ? change.kind : LB_LOOSENED;
+    }
+    if (change.kind == LB_WORSE) {
+        change.replay = replay_of(all, &change);
+        if (same_inputs(all, &change) && *lb_report_cell(all->before, change.before, "max_ulp"))
+            locate(all, &change, where, sizeof where);
+    }
+    return keep(all, change, what, where, error);
+}
+
+static bool add(lb_comparison *all, const lb_report_row *before, const lb_report_row *now,
+                lb_error *error) {
+    lb_change change = {
+        .kind = now ? LB_NEW : LB_MISSING, .before = before, .now = now, .replay = ""};
+    char what[32] = "";
+    if (before && now)
+        return add_pair(all, change, error);
+    lb_append(what, sizeof what, now ? "%s" : "it was %s",
+              lb_verdict_names[(now ? now : before)->verdict]);
+    return keep(all, change, what, "", error);
 }
 
 static int by_kind(const void *a, const void *b) {

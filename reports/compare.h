@@ -8,6 +8,7 @@
 typedef enum {
     LB_WORSE,
     LB_MISSING,
+    LB_LOOSENED, /* in its budget or its contract */
     LB_NEW,
     LB_MENDED,
     LB_BETTER,

@@ -99,7 +99,10 @@ void lb_console_result(void *context, const lb_result *result) {
         if (result->row->terms.has_max_ulp)
             printf(" (budget %.9g)", result->row->terms.max_ulp);
     } else if (result->verdict == LB_KNOWN) {
-        printf("%s misrounded: ", lb_format_count(result->tally->misrounded).text);
+        printf("%s misrounded, max %s ULP, %s special: ",
+               lb_format_count(result->tally->misrounded).text,
+               lb_format_ulps(largest ? largest->error : 0).text,
+               lb_format_count(result->tally->special).text);
     }
     if (result->verdict == LB_ERROR) {
         lb_print_text(stdout, result->c->where);

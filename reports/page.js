@@ -14,6 +14,7 @@
  * @property {string} want_value
  * @property {string} ulp
  * @property {string} replay
+ * @property {string} fails
  *
  * @typedef {"suite"|"case"|"op"|"type"|"params"|"kernel"|"verdict"|"inputs"|"misrounded"|"special"
  *   |"allowed"|"max_ulp"|"mean_ulp"|"budget"|"note"|"change"|"what"|"where"|"replay"} Column
@@ -24,7 +25,7 @@
 const PAGE = 25;
 const OPEN_AT_FIRST = 3;
 const VERDICTS = ["error", "crash", "timeout", "fail", "fixed", "skip", "known", "pass"];
-const CHANGES = ["worse", "missing", "new", "fixed", "better", "drifted", "other inputs", ""];
+const CHANGES = ["worse", "missing", "loosened", "new", "fixed", "better", "drifted", "other inputs", ""];
 /** @type {Column[]} */
 const COUNTS = ["inputs", "misrounded", "special", "allowed"];
 /** @type {Column[]} */
@@ -83,7 +84,7 @@ function samplesTable(samples) {
   const titles = ["ULP", "kind", "input", "got", "want", "replay"];
   const lines = samples.map(it => element("tr", "",
     element("td", "", it.ulp),
-    element("td", "", it.kind),
+    element("td", "", it.kind, " ", tag(it.fails.toLowerCase() === "true" ? "fail" : "")),
     element("td", "bits", `${it.input}\n${it.input_value}`),
     element("td", "bits", `${it.got}\n${it.got_value}`),
     element("td", "bits", `${it.want}\n${it.want_value}`),
@@ -132,9 +133,10 @@ function fillCase(details, its) {
   details.append(
     element("p", "quiet", `Suite ${first.suite}: ${first.op} ${first.type} ${first.params}`),
     ...ordered.map(row => rowBody(row, row.charts.filter(name => !shared.includes(name)))),
-    chartsOf(shared),
-    element("p", "quiet", "To run this case alone, add:"),
-    element("code", "", `--filter ${quoted}`));
+    chartsOf(shared));
+  const rerun = (byId("data").dataset.rerun || "")
+    .replace(/^(lastbit run \S+ \S+ --filter) CASE/, (_, start) => `${start} ${quoted}`);
+  if (rerun) details.append(element("p", "quiet", "To run it again:"), element("code", "", rerun));
 }
 
 /** @param {Row} row */

@@ -89,8 +89,9 @@ static void print_row(const lb_page *page, const lb_report_row *row) {
                                           "kernel",     "inputs",   "special", "allowed", "max_ulp",
                                           "misrounded", "mean_ulp", "budget",  "note",    NULL};
     static const char *const change[] = {"change", "what", "where", NULL};
-    static const char *const worst[] = {"kind",      "input",      "got", "want",   "input_value",
-                                        "got_value", "want_value", "ulp", "replay", NULL};
+    static const char *const worst[] = {"kind",        "input",     "got",        "want",
+                                        "input_value", "got_value", "want_value", "ulp",
+                                        "replay",      "fails",     NULL};
     const lb_report *report = page->report;
     FILE *out = page->out;
     fputc('{', out);
@@ -124,7 +125,14 @@ static void print_row(const lb_page *page, const lb_report_row *row) {
 }
 
 bool lb_page_print_data(lb_page *page, lb_error *error) {
-    fputs("<script type=\"application/json\" id=\"data\">[", page->out);
+    lb_command_text rerun = {""}; /* page.js puts a case's name for the CASE */
+    FILE *line = fmemopen(rerun.text, sizeof rerun.text - 1, "w");
+    if (!line)
+        return lb_out_of_memory(error);
+    lb_print_rerun(line, page->report, "CASE");
+    fclose(line);
+    lb_print_markup(page->out, "<script type=\"application/json\" id=\"data\" data-rerun=\"%s\">[",
+                    rerun.text);
     for (size_t i = 0; i < page->report->summary.rows; i++) {
         fputs(i ? ",\n" : "\n", page->out);
         print_row(page, &page->report->rows[i]);

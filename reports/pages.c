@@ -3,37 +3,38 @@
 #include "engine/show.h"
 #include "reports/charts.h"
 
-/* Specials fail any budget, so they come before the largest error. */
-static const char *explain_command(const lb_report *report, const lb_report_row *row) {
-    const lb_table *worst = &report->part[LB_WORST];
-    const char *replay = lb_part_cell(report, row, LB_CHANGES, "replay");
-    for (size_t i = row->part[LB_WORST].first; i < row->part[LB_WORST].end && !*replay; i++)
-        if (strcmp(lb_table_cell(worst, i, "kind"), "special") == 0)
-            replay = lb_table_cell(worst, i, "replay");
-    return *replay ? replay : lb_part_cell(report, row, LB_WORST, "replay");
-}
-
 /* Shards may have reached their suites by different paths, and any of those will do. */
-static void print_rerun(FILE *out, const lb_report *report, const lb_report_row *row) {
-    static const char run[] = "lastbit run";
+void lb_print_rerun(FILE *out, const lb_report *report, const char *case_name) {
+    static const char run[] = "lastbit run ";
     const char *rerun = lb_report_fact(report, "rerun"), *other = strstr(rerun, "; lastbit ");
-    int length = other ? (int)(other - rerun) : (int)strlen(rerun);
-    if (strncmp(rerun, run, strlen(run)) != 0) {
-        fprintf(out, "%.*s%s", length, rerun, length ? " --out lastbit-replay" : "");
+    int length = other ? (int)(other - rerun) : (int)strlen(rerun), head = (int)strlen("lastbit ");
+    if (length <= head)
         return;
+    head += (int)strcspn(rerun + head, " ;");
+    fprintf(out, "%.*s --out lastbit-replay", head, rerun);
+    if (strncmp(rerun, run, (size_t)head) == 0) { /* the only command with --filter */
+        fputs(" --filter ", out);
+        lb_print_shell_word(out, case_name);
     }
-    fprintf(out, "%s --out lastbit-replay --filter ", run);
-    lb_print_shell_word(out, row->name);
-    fprintf(out, "%.*s", length - (int)strlen(run), rerun + strlen(run));
+    fprintf(out, "%.*s", length - head, rerun + head);
 }
 
+static const char *explain_command(const lb_report *report, const lb_report_row *row) {
+    const char *worse = lb_part_cell(report, row, LB_CHANGES, "replay");
+    if (*worse || lb_change_of(report, row) == LB_WORSE)
+        return worse;
+    return row->verdict == LB_PASS ? lb_part_cell(report, row, LB_WORST, "replay")
+                                   : lb_failing_replay(report, row);
+}
+
+/* A report with no `broken` column cannot tell whether a failing row had a broken call. */
 lb_command_text lb_replay_of(const lb_report *report, const lb_report_row *row) {
     lb_command_text command = {""};
-    if (strncmp(lb_report_cell(report, row, "note"), LB_BROKEN_CALL, strlen(LB_BROKEN_CALL)) != 0)
+    if (row->verdict != LB_FAIL || strcasecmp(lb_report_cell(report, row, "broken"), "false") == 0)
         lb_append(command.text, sizeof command.text, "%s", explain_command(report, row));
     FILE *out = *command.text ? NULL : fmemopen(command.text, sizeof command.text - 1, "w");
     if (out) {
-        print_rerun(out, report, row);
+        lb_print_rerun(out, report, row->name);
         fclose(out);
     }
     return command;

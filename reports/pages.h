@@ -16,6 +16,9 @@ typedef struct {
     char text[1 << 14];
 } lb_command_text;
 
+/* The command that runs a case again, and as little else as it can. */
+void lb_print_rerun(FILE *out, const lb_report *report, const char *case_name);
+
 /* A command that shows how a row got worse or fails. Where no listed result shows that, as with a
  * crash or a broken call, it runs the case again. */
 lb_command_text lb_replay_of(const lb_report *report, const lb_report_row *row);

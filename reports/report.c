@@ -10,7 +10,7 @@ const char *const lb_figure_names[LB_FIGURES] = {"max_ulp", "special", "misround
 
 static const char *const counts[] = {"inputs", "misrounded", "special", "allowed",
                                      "count",  "mpfr_calls", NULL};
-static const char *const errors[] = {"max_ulp", "mean_ulp", "ulp", NULL};
+static const char *const errors[] = {"max_ulp", "mean_ulp", "ulp", "max_abs", "max_rel", NULL};
 /* These only place things on charts, and may be NaN or words. */
 static const char *const others[] = {"budget", "low", "high", "worst_value", "seconds", NULL};
 
@@ -37,6 +37,18 @@ const char *lb_part_cell(const lb_report *report, const lb_report_row *row, lb_p
     return lb_has_part(row, part)
                ? lb_table_cell(&report->part[part], row->part[part].first, column)
                : "";
+}
+
+/* Specials fail any budget, so they come first. A report with no `fails` column lists its worst
+ * first. */
+const char *lb_failing_replay(const lb_report *report, const lb_report_row *row) {
+    const lb_table *worst = &report->part[LB_WORST];
+    for (size_t i = row->part[LB_WORST].first; i < row->part[LB_WORST].end; i++)
+        if (strcmp(lb_table_cell(worst, i, "kind"), "special") == 0)
+            return lb_table_cell(worst, i, "replay");
+    return strcasecmp(lb_part_cell(report, row, LB_WORST, "fails"), "false") == 0
+               ? ""
+               : lb_part_cell(report, row, LB_WORST, "replay");
 }
 
 /* A summary alone will do as a baseline, since an unfinished run never writes one. */
@@ -74,6 +86,7 @@ static bool read_table(const lb_report *report, const char *name, lb_table *tabl
                        lb_error *error) {
     if (!lb_table_read(table, report->folder, name, "case", error))
         return false;
+    lb_table_mend_utf8(table);
     for (size_t column = 0; column < table->columns; column++) {
         const char *title = table->lines[0].cells[column];
         bool is_count = lb_name_index_any_case(title, counts) >= 0;

@@ -82,4 +82,7 @@ static inline bool lb_has_part(const lb_report_row *row, lb_part part) {
 const char *lb_part_cell(const lb_report *report, const lb_report_row *row, lb_part part,
                          const char *column);
 
+/* The command that replays one of a row's failing results; "" if it lists none. */
+const char *lb_failing_replay(const lb_report *report, const lb_report_row *row);
+
 #endif

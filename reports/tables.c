@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "engine/contract.h"
 #include "engine/judge.h"
 #include "engine/show.h"
 #include "reports/report.h"
@@ -61,6 +62,7 @@ static bool summary_rows(lb_csv_writer *csv, const lb_result *result) {
     enum { FIGURES = 10 };
     const lb_case *c = result->c;
     const lb_tally *tally = result->tally;
+    const lb_terms *terms = &result->row->terms;
     const char *texts[] = {c->suite, c->name, c->foreign_op ? c->foreign_op : c->op->name,
                            c->foreign_op ? c->foreign_type : lb_types[c->params.type].name};
     lb_csv_texts(csv, texts, LB_COUNT(texts));
@@ -74,26 +76,20 @@ static bool summary_rows(lb_csv_writer *csv, const lb_result *result) {
         figure_cells(csv, result);
     for (int i = 0; i < FIGURES && tally->stop != LB_RUNNING; i++)
         plain_cell(csv, "");
-    budget_cell(csv, &result->row->terms);
+    budget_cell(csv, terms);
     lb_csv_number(csv, "0x%016" PRIx64, c->inputs_id);
     lb_csv_text(csv, result->note);
+    lb_csv_text(csv, lb_format_contract(&terms->contract).text);
+    lb_csv_text(csv, terms->has_status ? lb_status_names[terms->status] : "");
+    lb_csv_text(csv, *tally->broken.text ? "true" : "false");
     lb_csv_end_row(csv);
     return true;
 }
 
-static bool repeats_an_input(const lb_sample_list *list, size_t index) {
-    for (size_t i = 0; i < index; i++)
-        if (memcmp(list->item[i].in, list->item[index].in, sizeof list->item[i].in) == 0 &&
-            lb_same_bits(list->item[i].got, list->item[index].got))
-            return true;
-    return false;
-}
-
-static bool sample_rows(lb_csv_writer *csv, const lb_result *result, const lb_sample_list *list) {
-    for (size_t i = 0; i < list->count; i++) {
-        const lb_sample *sample = &list->item[i];
-        if (repeats_an_input(list, i))
-            continue;
+static bool worst_rows(lb_csv_writer *csv, const lb_result *result) {
+    lb_listing listing = lb_result_listing(result);
+    for (size_t i = 0; i < listing.count; i++) {
+        const lb_sample *sample = listing.item[i];
         char *replay = lb_replay_command(result, sample);
         if (!replay)
             return false;
@@ -107,17 +103,11 @@ static bool sample_rows(lb_csv_writer *csv, const lb_result *result, const lb_sa
             plain_cell(csv, cells[k]);
         plain_cell(csv, sample->special ? "" : lb_format_ulps(sample->error).text);
         lb_csv_text(csv, replay);
+        lb_csv_text(csv, sample->fails ? "true" : "false");
         lb_csv_end_row(csv);
         free(replay);
     }
     return true;
-}
-
-static bool worst_rows(lb_csv_writer *csv, const lb_result *result) {
-    const lb_tally *tally = result->tally;
-    /* A complex result can be wrong by an error that rounds to zero. */
-    return sample_rows(csv, result, tally->worst.count ? &tally->worst : &tally->failures) &&
-           sample_rows(csv, result, &tally->specials);
 }
 
 static bool histogram_rows(lb_csv_writer *csv, const lb_result *result) {
@@ -183,10 +173,11 @@ static const struct {
     {"summary.csv",
      "suite,case,op,type,params,kernel,verdict,inputs,misrounded,special,allowed,max_ulp,mean_ulp,"
      "max_steps,worst_input,worst_got,worst_want,max_abs,max_rel,mean_rel,rmse,budget,inputs_id,"
-     "note",
+     "note,contract,status,broken",
      summary_rows},
     {"worst.csv",
-     "suite,case,kernel,kind,position,input,got,want,input_value,got_value,want_value,ulp,replay",
+     "suite,case,kernel,kind,position,input,got,want,input_value,got_value,want_value,ulp,replay,"
+     "fails",
      worst_rows},
     {"histogram.csv", "suite,case,kernel,low,high,count", histogram_rows},
     {"profile.csv",
@@ -245,18 +236,24 @@ bool lb_write_facts(const char *folder, const lb_facts *facts, lb_error *error) 
     return lb_csv_close(&csv, error);
 }
 
-bool lb_write_tables(const char *folder, const lb_results *results, lb_error *error) {
-    for (size_t t = 0; t < LB_COUNT(tables); t++) {
-        lb_csv_writer csv;
-        if (!lb_csv_create(&csv, folder, tables[t].name, tables[t].header, error))
-            return false;
-        bool written = true;
-        for (size_t i = 0; i < results->count && written; i++)
-            written = tables[t].write(&csv, &results->item[i]);
-        if (!lb_csv_close(&csv, error))
-            return false;
-        if (!written)
-            return lb_out_of_memory(error);
-    }
-    return write_layouts(folder, results, error);
+static bool write_row(lb_csv_writer *files, lb_result *result, lb_error *error) {
+    bool ok = lb_result_open(result, error);
+    for (size_t t = 0; ok && t < LB_COUNT(tables); t++)
+        ok = tables[t].write(&files[t], result) || lb_out_of_memory(error);
+    return ok && lb_result_close(result, error);
+}
+
+bool lb_write_tables(const char *folder, lb_results *results, lb_error *error) {
+    lb_csv_writer files[LB_COUNT(tables)];
+    lb_error later;
+    size_t open = 0;
+    while (open < LB_COUNT(tables) &&
+           lb_csv_create(&files[open], folder, tables[open].name, tables[open].header, error))
+        open++;
+    bool ok = open == LB_COUNT(tables);
+    for (size_t i = 0; ok && i < results->count; i++)
+        ok = write_row(files, &results->item[i], error);
+    for (size_t t = 0; t < open; t++)
+        ok = lb_csv_close(&files[t], ok ? error : &later) && ok;
+    return ok && write_layouts(folder, results, error);
 }

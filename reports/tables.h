@@ -5,7 +5,7 @@
 #include "engine/facts.h"
 #include "engine/result.h"
 
-bool lb_write_tables(const char *folder, const lb_results *results, lb_error *error);
+bool lb_write_tables(const char *folder, lb_results *results, lb_error *error);
 /* run.csv, where a key's several values share a cell. */
 bool lb_write_facts(const char *folder, const lb_facts *facts, lb_error *error);
 

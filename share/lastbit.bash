@@ -13,12 +13,13 @@ _lastbit_flags() {
   local reporting="--out --baseline --strict --no-charts"
   local judging="--max-ulp --timeout --jobs --oracle --shard --resume $reporting"
   local one_case="--type --to --mode --sat --pattern --c0 --direction --shape --lib --symbol --abi
-                  --tolerance --contract"
+                  --tolerance --contract --input --output --format --seed"
   case $1 in
     run) echo "$selecting --kernel --isa $judging" ;;
     list) echo "$selecting --kernel --ops" ;;
-    explain) echo "$one_case --position --kernel --max-ulp --isa --timeout" ;;
-    check) echo "$one_case --input --output --seed $judging" ;;
+    explain) echo "$one_case --suite --export --case --label --position --level -D
+                   --kernel --max-ulp --isa --timeout" ;;
+    check) echo "$one_case $judging" ;;
     export) echo "$selecting --out" ;;
     merge) echo "$reporting" ;;
     diff) echo "--strict" ;;
@@ -49,11 +50,12 @@ _lastbit() {
     --mode) _lastbit_words "rint floor ceil round trunc odd even zero none" ;;
     --direction) _lastbit_words "pack unpack" ;;
     --abi) _lastbit_words "scalar array v128 v256 v512" ;;
+    --format) _lastbit_words "raw text npy" ;;
     --shard) _lastbit_words auto ;;
-    --out | --baseline) _lastbit_paths -d ;;
-    --lib | --input | --output) _lastbit_paths -f ;;
+    --out | --baseline | --export) _lastbit_paths -d ;;
+    --lib | --input | --output | --suite) _lastbit_paths -f ;;
     --filter | --seed | -D | --max-ulp | --timeout | --jobs | --pattern | --c0 | --shape | --position | \
-      --symbol | --tolerance | --contract) ;;
+      --symbol | --case | --label | --tolerance | --contract) ;;
     *)
       if [[ $current == -* ]]; then
         _lastbit_words "$(_lastbit_flags "$command")"

@@ -30,7 +30,7 @@ local SIGN, INFINITY = 0x80000000, 0x7f800000
 local FIRST_OVERFLOW = { f16 = { even = 0x477ff000, zero = 0x47800000 }, bf16 = { even = 0x7f7f8000, zero = INFINITY } }
 
 --- A run of bit patterns on which the 3510 departs, and how many of its results are wrong.
----@alias Departure { name: string, reason: string, runs: integer[][], count: integer }
+---@alias Departure { name: string, reason: string, runs: integer[][], count: integer, max_ulp: integer }
 
 ---@param low integer
 ---@param high integer
@@ -43,19 +43,20 @@ end
 ---@return Departure[]
 local function software_departures(to, mode, sat)
   local list = {
-    { name = "minus-zero", reason = "the software modes turn -0 into +0", runs = { { SIGN, SIGN } }, count = 1 },
+    { name = "minus-zero", reason = "the software modes turn -0 into +0", runs = { { SIGN, SIGN } }, count = 1,
+      max_ulp = 0 },
   }
   if to == "f16" and mode == "even" then
     list[#list + 1] = {
       name = "lost-carry", reason = "the software mode loses the carry into the least normal",
-      runs = both_signs(0x387fe000, 0x387fffff), count = 2 * 0x2000,
+      runs = both_signs(0x387fe000, 0x387fffff), count = 2 * 0x2000, max_ulp = 0x400,
     }
   end
   if sat then -- From the first magnitude that overflows, through the infinity and the NaNs.
     local first = FIRST_OVERFLOW[to][mode]
     list[#list + 1] = {
       name = "ignores-sat", reason = "the software modes ignore sat",
-      runs = both_signs(first, SIGN - 1), count = 2 * (SIGN - first),
+      runs = both_signs(first, SIGN - 1), count = 2 * (SIGN - first), max_ulp = 1,
     }
   end
   return list
@@ -71,25 +72,43 @@ local function nearest_departure()
   end
   return { {
     name = "rounds-to-nearest", reason = "zero from an integer rounds to nearest-even",
-    runs = { { (1 << 24) + 1, (1 << 32) - (1 << 24) - 1 } }, count = 2 * count,
+    runs = { { (1 << 24) + 1, (1 << 32) - (1 << 24) - 1 } }, count = 2 * count, max_ulp = 1,
   } }
 end
 
----@param runs integer[][] sorted or not
----@param most? integer of a longer run, take only this many from each end
----@return lastbit.Generator generator, integer count
-local function from_runs(runs, most)
-  local parts, count = {}, 0
+---@param runs integer[][]
+---@param most integer
+---@return integer[][] runs of a longer run, only this many from each end
+local function ends_of(runs, most)
+  local ends = {}
   for _, run in ipairs(runs) do
-    local low, high = run[1], run[2]
-    if most and high - low >= 2 * most then
-      parts[#parts + 1] = gen.bit_range(low, low + most - 1)
-      low, count = high - most + 1, count + most
-    end
-    parts[#parts + 1] = gen.bit_range(low, high)
-    count = count + high - low + 1
+    local long = run[2] - run[1] >= 2 * most
+    ends[#ends + 1] = long and { run[1], run[1] + most - 1 } or nil
+    ends[#ends + 1] = long and { run[2] - most + 1, run[2] } or run
   end
-  return gen.concat(table.unpack(parts)), count
+  return ends
+end
+
+---@param runs integer[][] sorted or not
+---@return lastbit.Generator
+local function from_runs(runs)
+  local parts = {}
+  for i, run in ipairs(runs) do
+    parts[i] = gen.bit_range(run[1], run[2])
+  end
+  return gen.concat(table.unpack(parts))
+end
+
+---@param runs integer[][] of f32 bits, each of one sign
+---@return integer count, integer specials the NaNs and the -0 among them
+local function sizes(runs)
+  local count, specials = 0, 0
+  for _, run in ipairs(runs) do
+    count = count + run[2] - run[1] + 1
+    specials = specials + math.max(0, (run[2] & ~SIGN) - math.max((run[1] & ~SIGN) - 1, INFINITY))
+      + (run[1] == SIGN and 1 or 0)
+  end
+  return count, specials
 end
 
 --- All 32-bit patterns but those of the departures.
@@ -120,7 +139,7 @@ local function ties_within(runs)
       bits[#bits + 1] = math.max(run[1], math.min(run[2], tie + math.random(-1, 1)))
     end
   end
-  return gen.concat(gen.bits(bits), (from_runs(runs, 64)))
+  return gen.concat(gen.bits(bits), from_runs(ends_of(runs, 64)))
 end
 
 local function declare(from, to, mode, sat)
@@ -142,10 +161,14 @@ local function declare(from, to, mode, sat)
     end
   end
 
-  ---@param reason string
-  ---@param count? integer
-  local function known(reason, count)
-    return { { "3510", known = reason, known_count = count }, "tuned" }
+  ---@param departure Departure
+  ---@param count integer
+  ---@param specials integer
+  local function known(departure, count, specials)
+    return { {
+      "3510", known = departure.reason, known_count = count, known_special = specials,
+      known_max_ulp = departure.max_ulp,
+    }, "tuned" }
   end
 
   local edges = gen.concat(gen.edges(), gen.ties(150))
@@ -155,12 +178,12 @@ local function declare(from, to, mode, sat)
     local departures = software_departures(to, mode, sat)
     case("edges", gen.concat(edges, hard), "tuned")
     case("ties", ties_within(the_rest(departures)))
-    case("rest", (from_runs(the_rest(departures))), nil, "nightly")
+    case("rest", from_runs(the_rest(departures)), nil, "nightly")
     for _, departure in ipairs(departures) do
-      local ends, count = from_runs(departure.runs, 0x2000)
-      case(departure.name, ends, known(departure.reason, count))
-      if count < departure.count then
-        case(departure.name .. "-all", (from_runs(departure.runs)), known(departure.reason, departure.count), "nightly")
+      local ends = ends_of(departure.runs, 0x2000)
+      case(departure.name, from_runs(ends), known(departure, sizes(ends)))
+      if sizes(ends) < departure.count then
+        case(departure.name .. "-all", from_runs(departure.runs), known(departure, sizes(departure.runs)), "nightly")
       end
     end
   elseif mode == "zero" and to == "f32" then
@@ -170,10 +193,10 @@ local function declare(from, to, mode, sat)
       gen.values { 1 << 24, -(1 << 24), 0x7fffff80, -(1 << 31) }))
     -- From 2^24 one bit is dropped, and nearest-even goes up for one value in four.
     case(departure.name, gen.concat(gen.range(1 << 24, (1 << 24) + 999), gen.range(-(1 << 24) - 999, -(1 << 24))),
-      known(departure.reason, 500))
+      known(departure, 500, 0))
     if from == "i32" then
-      case("rest", (from_runs(the_rest { departure })), nil, "nightly")
-      case(departure.name .. "-all", (from_runs(departure.runs)), known(departure.reason, departure.count), "nightly")
+      case("rest", from_runs(the_rest { departure }), nil, "nightly")
+      case(departure.name .. "-all", from_runs(departure.runs), known(departure, departure.count, 0), "nightly")
     else
       case("sample", gen.concat(gen.ties(1 << 24), gen.per_binade(1 << 17)), "tuned", "nightly")
     end

@@ -19,7 +19,8 @@ list(TRANSFORM unit_tests REPLACE ".*/test_(.*)\\.c" "\\1")
 foreach(name ${unit_tests})
   add_executable(test_${name} unit/test_${name}.c)
   target_compile_definitions(test_${name} PRIVATE DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
-  target_link_libraries(test_${name} PRIVATE lb_engine lb_io system::mpfi system::mpfr ${cmocka_LIBRARY})
+  target_link_libraries(test_${name} PRIVATE lb_engine lb_io system::mpfi system::mpfr system::gmp
+                        ${cmocka_LIBRARY})
   add_test(NAME unit/${name} COMMAND test_${name})
 endforeach()
 
@@ -28,8 +29,11 @@ foreach(name faults kernels stalls)
   target_link_libraries(${name} PRIVATE lb_core lastbit_kernels)
 endforeach()
 
+add_library(untidy MODULE plugins/untidy.c)
+target_link_libraries(untidy PRIVATE mpfr gmp m)
+
 # The slow ones repeat whole runs, or sweep 2^32 inputs; the sanitizer build leaves them out.
-set(slow benchmark install libm manual mpi page repeatable sweeps)
+set(slow benchmark install libm manual memory mpi page repeatable sweeps)
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 list(TRANSFORM cli_tests REPLACE ".*/test_(.*)\\.py" "\\1")
 foreach(name ${cli_tests})

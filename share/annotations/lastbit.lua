@@ -84,6 +84,8 @@
 ---@field status? "ok"|"invalid"|"inner"
 ---@field known? string The reason for expected wrong values.
 ---@field known_count? integer Their exact number.
+---@field known_special? integer The exact number of specials among them.
+---@field known_max_ulp? number The largest error that they may have.
 
 ---A kernel with terms of its own.
 ---@class lastbit.KernelEntry: lastbit.Terms
@@ -116,7 +118,8 @@
 ---@field options? table<string, string|number|boolean> For the plugin's set-up.
 
 ---@class lastbit.DumpOptions: lastbit.KernelOptions
----@field column? string Of a CSV file.
+---@field column? string Of a text file.
+---@field format? "raw"|"text"|"npy" How to read the file, whatever its name.
 
 ---The words, in which {in0}, {in1}, {out}, {status}, {n}, {shape0}, {shape1}, {op}, {type}, {to},
 ---{mode} and {sat} are replaced.
@@ -187,9 +190,9 @@ function gen.ties(n) end
 ---@return lastbit.Generator
 function gen.fn(n, f) end
 
----The elements of a .bin, .npy or CSV file, found from the suite's folder.
+---The elements of a .bin, .npy or text file, found from the suite's folder.
 ---@param path string
----@param options? { column?: string }
+---@param options? { column?: string, format?: "raw"|"text"|"npy" }
 ---@return lastbit.Generator
 function gen.file(path, options) end
 

@@ -3,6 +3,7 @@ import csv
 import os
 import resource
 import subprocess
+import sys
 import tempfile
 import time
 import unittest
@@ -17,6 +18,19 @@ PRELUDE = ('local lb = require "lastbit"; local gen = lb.gen; '
            f'return lb.plugin([[{BUILD}/tests/libkernels.so]], name, '
            '{ options = options }) end\n')
 STALLS = f"lb.plugin [[{BUILD}/tests/libstalls.so]]"
+
+
+def untidy(name, abi="scalar"):
+    """A kernel of plugins/untidy.c, for a suite."""
+    return (f'lb.symbol([[{BUILD}/tests/libuntidy.so]], "{name}", "{abi}", '
+            '{ label = "mine" })')
+
+
+def python(code, *words, more=""):
+    """A case's `kernel` field that runs this code."""
+    quoted = "".join(f', "{word}"' for word in words)
+    return (f'kernel = lb.command {{ "{sys.executable}", "-c", '
+            f"[[import sys\n{code}]]{quoted}, {more} }}")
 
 
 def has_avx2():
@@ -45,6 +59,11 @@ class Case(unittest.TestCase):
     def suite(self, text):
         (self.dir / "mine.lua").write_text(PRELUDE + text, encoding="utf-8")
         return "mine.lua"
+
+    def write(self, name, text):
+        data = text if isinstance(text, bytes) else text.encode()
+        (self.dir / name).write_bytes(data)
+        return name
 
     def table(self, name="summary.csv", out="lastbit-out"):
         with open(self.dir / out / name, newline="", encoding="utf-8",

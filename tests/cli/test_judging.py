@@ -77,8 +77,9 @@ class Terms(Case):
             ((0x7f800000, "div", "f32", pair(1e-9, 1e-40)), 'flush = "both"'),
         ]:
             self.check(self.row(gives(*case), status=1), allowed=0)
-            self.check(self.row(gives(*case, f"contract = {{ {clause} }}")),
-                       allowed=1, misrounded=0, special=0)
+            self.check(self.row(gives(*case, f"contract = {{ {clause} }}"),
+                                status=2),  # for no other value is judged
+                       verdict="pass", allowed=1, misrounded=0, special=0)
         self.row(gives(0, "asin", "f32", "-1e-40",
                        'contract = { flush = "both" }'), status=1)
         self.check(self.row(gives(
@@ -169,7 +170,7 @@ class Terms(Case):
     def test_a_refusal_that_nobody_pinned_is_pointed_out(self):
         case = ('op = "div", type = "i8", inputs = { lb.tensor({}, gen.all()),'
                 ' lb.tensor({}, gen.all()) }')
-        self.assertIn("no value was judged", self.row(case)["note"])
+        self.assertIn("no value was judged", self.row(case, status=2)["note"])
         self.check(self.row(case + ', status = "inner"'), note="")
 
     def test_explain_survives_its_kernel(self):

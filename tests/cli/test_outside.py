@@ -2,17 +2,9 @@
 import os
 import platform
 import subprocess
-import sys
 import unittest
 
-from support import BUILD, ROOT, Case, has_avx2
-
-
-def python(code, *words, more=""):
-    quoted = "".join(f', "{word}"' for word in words)
-    return (f'kernel = lb.command {{ "{sys.executable}", "-c", '
-            f"[[import sys\n{code}]]{quoted}, {more} }}")
-
+from support import BUILD, ROOT, Case, has_avx2, python
 
 COPY = "open(sys.argv[2], 'wb').write(open(sys.argv[1], 'rb').read())"
 WHOLE = 'op = "rint", type = "f32", inputs = gen.range(2^24, 2^24 + 1998), '

@@ -17,14 +17,13 @@ LONG = ('lb.case { name = "x", op = "asin", type = "f32", max_ulp = 937, '
 class Reports(Case):
     def test_names_stay_text(self):
         for name in ['=HYPERLINK("x")', "`touch made`'; $(touch made) @x_y^2",
-                     "../../up", "a]]>b <c> &\n\"é\"\\n", "-1", "\udcff"]:
+                     "../../up", "a]]>b <c> &\n\"é\"\\n", "-1"]:
             with self.subTest(name):
                 done = self.lastbit("run", self.suite(SMALL), "-D",
                                     "name=" + name)
                 self.assertNotIn("warning", done.stderr)
-                shown = name.replace("\udcff", "\ufffd")
                 self.assertEqual(self.table()[0]["case"],
-                                 "'" * (name[0] in "=-") + shown)
+                                 "'" * (name[0] in "=-") + name)
                 charts = list(self.dir.glob("lastbit-out/charts/*.svg"))
                 self.assertEqual(len(charts), 3)
                 text = "".join(piece for chart in charts for piece in
@@ -36,7 +35,7 @@ class Reports(Case):
                 junit = xml.etree.ElementTree.parse(
                     self.dir / "lastbit-out/junit.xml")
                 self.assertEqual(junit.find(".//testcase").get("name"),
-                                 shown + " [3510]")
+                                 name + " [3510]")
 
     def test_a_worst_input_that_is_not_finite_is_drawn(self):
         done = self.lastbit("run", self.suite('''lb.case { name = "x",

@@ -159,6 +159,15 @@ class Shards(Case):
             self.task("auto", number, range(1, 3), PMI_RANK=rank, PMI_SIZE=3)
             for number in (1, 2) for rank in range(3)}), 6)
 
+    def test_a_task_below_the_number_of_shards_is_its_own_shard(self):
+        self.suite(SMALL)
+        self.assertEqual(
+            [self.task("auto/16", n, range(3, 8, 4)) for n in (3, 7)],
+            ["parts/shard-3-of-16", "parts/shard-7-of-16"])
+        tasks = range(0, 8, 2)
+        self.assertEqual([self.task("auto/4", n, tasks) for n in tasks],
+                         [f"parts/shard-{i}-of-4" for i in (0, 2, 1, 3)])
+
     def test_launchers_and_bad_shards(self):
         self.suite(SMALL)
         self.assertEqual(self.place("auto", SLURM_PROCID=2,

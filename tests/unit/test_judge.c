@@ -122,21 +122,21 @@ static void slightly_wrong_series(mpfi_t *c, mpfi_srcptr x) {
 }
 
 static lb_stop run_asin_with(const lb_reference *reference, lb_error *why) {
-    lb_arena arena = {0};
+    lb_plan plan = {0};
     lb_op op = *op_named("asin");
     op.reference[LB_FLOAT] = reference;
     lb_row row = {.kernel = {.family = LB_TUNED, .label = "tuned"}};
     lb_case c = {.op = &op, .params = {.type = LB_F32, .to = LB_F32}, .rows = &row, .row_count = 1};
-    lb_gen_source source = {.arena = &arena, .op = &op, .params = c.params};
+    lb_gen_source source = {.arena = &plan.arena, .op = &op, .params = c.params};
     SUCCEEDS((c.input[0].gen = lb_gen_bit_range(&source, 0x3e900000, 0x3e9fffff, &error)) &&
-             lb_case_complete(&c, &error));
+             lb_case_complete(&plan, &c, &error));
     lb_pulse pulse = {0};
     lb_runner *runner = lb_runner_new(&c, &(lb_oracle_options){.seed = 1}, &pulse);
     lb_run_chunk(runner, 0, 1);
     lb_stop stop = runner->tally[0]->stop;
     lb_error_set(why, "%s", runner->tally[0]->stopped.text);
     lb_runner_free(runner);
-    lb_arena_free(&arena);
+    lb_arena_free(&plan.arena);
     return stop;
 }
 

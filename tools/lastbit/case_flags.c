@@ -10,8 +10,8 @@ static bool read_params(const lb_options *options, lb_case *c, lb_error *error) 
     bool cast = op->fields & LB_CAST_FIELDS, layout = op->fields & LB_LAYOUT_FIELDS;
     if (!cast && (options->to || options->mode || options->sat))
         return lb_fail(error, "--to, --mode and --sat are for cast, not %s", op->name);
-    if (!layout && (options->pattern || options->c0 || options->direction || options->position))
-        return lb_fail(error, "--pattern, --c0, --direction and --position are for layout");
+    if (!layout && (options->pattern || options->c0 || options->direction))
+        return lb_fail(error, "--pattern, --c0 and --direction are for layout");
     if (!options->type || (cast && !options->to) || (layout && !options->pattern))
         return lb_fail(error, "%s needs --type%s", op->name,
                        cast     ? " and --to"
@@ -39,6 +39,8 @@ static bool read_tolerance(const char *text, lb_terms *terms, lb_error *error) {
     for (size_t i = 0; text && i < LB_COUNT(parts); i++) {
         char part[64] = "";
         lb_append(part, sizeof part, "%.*s", (int)strcspn(text, ","), text);
+        if (lb_has_stray_zero(part))
+            return lb_fail(error, "--tolerance: " LB_STRAY_ZERO, part);
         if (!lb_flag_amount("--tolerance", part, parts[i], error))
             return false;
         text = strchr(text, ',') ? strchr(text, ',') + 1 : NULL;

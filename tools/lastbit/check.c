@@ -45,9 +45,13 @@ static const lb_gen *with_sample(lb_gen_source *source, const lb_gen *edges, lb_
     return lb_gen_concat(source, parts, 2 + ranges, error);
 }
 
+static bool can_be_swept(const lb_case *c) {
+    return lb_types[c->params.type].size * (size_t)c->op->inputs <= 4;
+}
+
 static bool sweep_inputs(lb_case *c, lb_gen_source *sources, lb_error *error) {
     const lb_type_info *type = &lb_types[c->params.type];
-    bool whole = type->size * (size_t)c->op->inputs <= 4;
+    bool whole = can_be_swept(c);
     for (int i = 0; i < c->op->inputs; i++) {
         const lb_gen *gen;
         if (!(gen = whole ? lb_gen_bit_range(&sources[i], 0, type->all_ones, error)
@@ -59,14 +63,22 @@ static bool sweep_inputs(lb_case *c, lb_gen_source *sources, lb_error *error) {
         if (!gen || !(c->input[i].gen = whole ? gen : with_sample(&sources[i], gen, error)))
             return false;
     }
-    if (!whole)
-        puts("There are too many inputs to sweep: judging the edges and a random sample.");
     c->name = lb_arena_print(sources->arena, "%s/%s", c->name, whole ? "all" : "sample");
     return c->name || lb_out_of_memory(error);
 }
 
-static bool file_inputs(const lb_options *options, lb_case *c, lb_gen_source *sources,
+static bool read_format(const lb_options *options, int operand, lb_file_format *format,
                         lb_error *error) {
+    int index = LB_BY_NAME - LB_RAW;
+    bool ok = lb_flag_choice(
+        "format", options->only_format ? options->only_format : options->formats[operand],
+        lb_format_names, &index, error);
+    *format = (lb_file_format)(LB_RAW + index);
+    return ok;
+}
+
+static bool file_inputs(const lb_options *options, lb_plan *plan, lb_case *c,
+                        lb_gen_source *sources, lb_error *error) {
     if (options->input_count != (size_t)c->op->inputs)
         return lb_fail(error, "%s takes %d --input, not %zu", c->op->name, c->op->inputs,
                        options->input_count);
@@ -74,19 +86,23 @@ static bool file_inputs(const lb_options *options, lb_case *c, lb_gen_source *so
         return lb_fail(error, "an unpack is judged against its matrix; use lastbit export");
     for (int i = 0; i < c->op->inputs; i++) {
         lb_input *input = &c->input[i];
-        const lb_array_file *file =
-            lb_open_operand(sources->arena, options->inputs[i], c->params.type, i, NULL, error);
+        lb_file_choice choice = {.path = options->inputs[i]};
+        const lb_array_file *file = read_format(options, i, &choice.format, error)
+                                        ? lb_open_input(&sources[i], choice, error)
+                                        : NULL;
         if (!file || !(input->gen = lb_gen_file(&sources[i], file, false, error)))
             return false;
-        input->shape = file->has_shape ? file->layout.shape : lb_vector_shape((int64_t)file->count);
-        if (options->shapes[i] && !lb_parse_shape(options->shapes[i], &input->shape, error))
+        lb_shape shape =
+            file->has_shape ? file->layout.shape : lb_vector_shape((int64_t)file->count);
+        if (options->shapes[i] && !lb_parse_shape(options->shapes[i], &shape, error))
             return lb_fail_in(error, "--shape %s", options->shapes[i]);
-        if (!lb_array_expect(file, (uint64_t)lb_shape_count(&input->shape), &input->shape, error))
+        if (!lb_array_expect(file, (uint64_t)lb_shape_count(&shape), &shape, error) ||
+            !lb_keep_shape(plan, shape, &input->shape, error))
             return false;
     }
     /* Equal shapes are streamed, whatever their size. */
     bool tensors = c->op->fields & LB_LAYOUT_FIELDS ||
-                   !lb_same_shape(&c->input[0].shape, &c->input[c->op->inputs - 1].shape);
+                   !lb_same_shape(c->input[0].shape, c->input[c->op->inputs - 1].shape);
     for (int i = 0; i < c->op->inputs; i++)
         c->input[i].is_tensor = tensors;
     return true;
@@ -102,31 +118,33 @@ static bool plan_case(const lb_options *options, lb_plan *plan, lb_error *error)
         return lb_fail(error, "check needs --input and --output, or --lib and --symbol");
     if (options->output)
         kernel.label = lb_base_name(options->output);
-    if (!lb_read_symbol_flags(options, &plan->arena, &kernel, error))
+    if (options->format_count && !options->input_count)
+        return lb_fail(error, "--format is that of an --input or the --output");
+    if (!read_format(options, LB_OUT, &kernel.format, error) ||
+        !lb_read_symbol_flags(options, &plan->arena, &kernel, error))
         return false;
     if (!(c.name = lb_arena_print(&plan->arena, "%s/%s", c.op->name, lb_types[c.params.type].name)))
         return lb_out_of_memory(error);
     if (!lb_case_start(plan, &c, &kernel, &sources, error) ||
-        !(options->input_count ? file_inputs(options, &c, sources, error)
+        !(options->input_count ? file_inputs(options, plan, &c, sources, error)
                                : sweep_inputs(&c, sources, error)))
         return false;
-    lb_shape shape = c.input[0].shape;
-    if (!lb_case_complete(&c, error) || !lb_open_dump(&plan->arena, &c, &c.rows->kernel, error))
+    const lb_shape *shape = c.input[0].shape;
+    if (!lb_case_complete(plan, &c, error) || !lb_open_dumps(&plan->arena, &c, error))
         return false;
     if (c.form != LB_ACCEPTED)
         return lb_fail(error, "inputs of shape %s and %s make no valid %s",
-                       lb_format_shape(&shape).text,
-                       lb_format_shape(&c.input[c.op->inputs - 1].shape).text, c.op->name);
+                       lb_format_shape(c.input[0].shape).text,
+                       lb_format_shape(c.input[c.op->inputs - 1].shape).text, c.op->name);
     const lb_array_file *dump = c.rows->kernel.file;
-    return (!dump || c.one_call || lb_array_expect(dump, c.count, &shape, error)) &&
+    return (!dump || c.one_call || lb_array_expect(dump, c.count, shape, error)) &&
            lb_plan_add(plan, &c, error);
 }
 
-bool lb_command_check(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
+/* The first word is the op or, without --type, the folder of an export. */
+bool lb_make_check_plan(const lb_options *options, lb_plan *plan, lb_error *error) {
     lb_selection selection = {.has_max_ulp = options->max_ulp};
     plan->seed = 1;
-    if (options->word_count != 1)
-        return lb_fail(error, "check takes one op, or the folder of an export");
     const lb_op *op;
     if (!options->type && lb_op_find(options->words[0], &op, error) &&
         !(stat(options->words[0], &(struct stat){0}) == 0))
@@ -134,7 +152,8 @@ bool lb_command_check(const lb_options *options, lb_plan *plan, int *status, lb_
     bool describes_a_case = options->input_count || options->output || options->lib ||
                             options->symbol || options->abi || options->to || options->mode ||
                             options->sat || options->pattern || options->c0 || options->direction ||
-                            options->shapes[0] || options->tolerance || options->contract;
+                            options->shapes[0] || options->format_count || options->tolerance ||
+                            options->contract;
     if (!options->type && describes_a_case)
         return lb_fail(error,
                        "an export's manifest describes its cases, and only --max-ulp overrides it; "
@@ -143,5 +162,17 @@ bool lb_command_check(const lb_options *options, lb_plan *plan, int *status, lb_
            lb_flag_amount("--max-ulp", options->max_ulp, &selection.max_ulp, error) &&
            (options->type ? plan_case(options, plan, error)
                           : lb_import(plan, options->words[0], error)) &&
-           lb_plan_select(plan, &selection, error) && lb_judge_plan(options, plan, status, error);
+           lb_set_origin(options, plan, 0, options->type ? "" : "--export", options->words[0],
+                         error) &&
+           lb_plan_select(plan, &selection, error);
+}
+
+bool lb_command_check(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
+    if (options->word_count != 1)
+        return lb_fail(error, "check takes one op, or the folder of an export");
+    if (!lb_make_check_plan(options, plan, error))
+        return false;
+    if (options->type && !options->input_count && !can_be_swept(plan->cases[0]))
+        puts("There are too many inputs to sweep: judging the edges and a random sample.");
+    return lb_judge_plan(options, plan, status, error);
 }

@@ -22,15 +22,21 @@ typedef struct {
         *no_charts, *ops, *shard, *resume, *baseline;
     const char *type, *to, *mode, *sat, *pattern, *c0, *direction, *position, *lib, *symbol, *abi,
         *output, *tolerance, *contract;
+    const char *suite, *export, *case_name, *label;
 
     const char *inputs[LB_MAX_INPUTS], *shapes[LB_MAX_INPUTS]; /* a --shape follows its --input */
     size_t input_count;
+    /* One --format serves every file. Of several, each follows its file. */
+    const char *formats[LB_OPERANDS], *only_format;
+    size_t format_count;
+    int last_file; /* an operand */
 
     const char **words, **filters;
     lb_define *defines;
     size_t word_count, filter_count, define_count;
-    /* As a shell would take them: all of it, and only what decides a case's results. */
-    const char *command_line, *rerun;
+    /* As a shell would take them: all of it; what decides a case's results; and the flags that
+     * decide its calls. */
+    const char *command_line, *rerun, *plan_flags;
 } lb_options;
 
 /* The arguments start with the program and the command. */
@@ -49,6 +55,12 @@ bool lb_flag_shard(const char *text, lb_shard *shard, lb_error *error);
 /* Loads the suites that the options name, and selects their cases. `list` takes both levels. */
 bool lb_make_plan(const lb_options *options, lb_command command, lb_plan *plan, lb_error *error);
 
+bool lb_make_check_plan(const lb_options *options, lb_plan *plan, lb_error *error);
+/* Tells the cases from `first` on how `explain` finds them: by a flag and its value, either of
+ * which may be "", and by the plan's flags. */
+bool lb_set_origin(const lb_options *options, lb_plan *plan, size_t first, const char *flag,
+                   const char *value, lb_error *error);
+
 /* A command that does not fail may set `status`, which starts as LB_EXIT_PASS. */
 typedef bool lb_command_function(const lb_options *options, lb_plan *plan, int *status,
                                  lb_error *error);
@@ -62,7 +74,5 @@ bool lb_read_case_flags(const lb_options *options, lb_case *c, lb_error *error);
 /* Leaves the kernel alone if there is no --lib. */
 bool lb_read_symbol_flags(const lb_options *options, lb_arena *arena, lb_kernel *kernel,
                           lb_error *error);
-
-bool lb_explain_layout(const lb_options *options, const lb_params *params, lb_error *error);
 
 #endif

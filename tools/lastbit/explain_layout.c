@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "ref/layout.h"
-#include "tools/lastbit/commands.h"
+#include "tools/lastbit/explain.h"
 
 enum { MOST_SHOWN = 40 }; /* rows or columns in the table of offsets */
 

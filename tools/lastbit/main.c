@@ -4,6 +4,7 @@
 
 #include "core/names.h"
 #include "core/simd/isa.h"
+#include "engine/leftovers.h"
 #include "reports/console.h"
 #include "tools/lastbit/commands.h"
 
@@ -34,8 +35,12 @@ static const char usage[] =
     "  --to T --mode M --sat             for cast\n"
     "  --kernel K | --lib LIB --symbol NAME [--abi ABI]\n"
     "  --max-ulp X, --tolerance RTOL,ATOL,SHARE, --contract CLAUSE,...\n"
+    "lastbit explain [--suite FILE | --export DIR] --case NAME --label KERNEL --position N\n"
+    "                                    repeat the call behind a result, as a report's commands "
+    "do\n"
     "lastbit explain layout --type T --pattern P --shape RxC [--c0 N] [ROW,COL]...\n"
     "lastbit check OP --type T --input FILE [--shape RxC] [--input ...] --output FILE\n"
+    "  --format raw|text|npy             of every file; if given again, of the file before each\n"
     "lastbit check OP --type T --lib LIB --symbol NAME [--abi scalar|array|v128|v256|v512]\n"
     "                                    judge a dump, or sweep a function; flags as above\n"
     "lastbit export [SUITE]... --out DIR calls for a device to run\n"
@@ -60,7 +65,8 @@ static bool select_isa(const char *name, lb_error *error) {
                       lb_fail(error, "--isa %s: this CPU does not have it", name)));
 }
 
-static bool dispatch(int count, char **arguments, lb_plan *plan, int *status, lb_error *error) {
+static bool dispatch(int count, char **arguments, lb_arena *arena, lb_plan *plan, int *status,
+                     lb_error *error) {
     static const char *const names[] = {"run",   "list", "explain", "check", "export",
                                         "merge", "diff", "report",  "help",  NULL};
     static lb_command_function *const commands[] = {
@@ -78,8 +84,7 @@ static bool dispatch(int count, char **arguments, lb_plan *plan, int *status, lb
         return true;
     }
     return lb_name_find("command", arguments[1], names, &index, error) &&
-           lb_options_parse(&plan->arena, (lb_command)(1 << index), count, arguments, &options,
-                            error) &&
+           lb_options_parse(arena, (lb_command)(1 << index), count, arguments, &options, error) &&
            select_isa(options.isa, error) && commands[index](&options, plan, status, error);
 }
 
@@ -90,11 +95,13 @@ int main(int count, char **arguments) {
     }
     signal(SIGXFSZ, SIG_IGN); /* a write past the size limit is then an error like any other */
     signal(SIGCHLD, SIG_DFL); /* if it came ignored, no worker could be waited for */
+    lb_arena arena = {0};
     lb_plan plan = {0};
     lb_error error;
     int status = LB_EXIT_PASS;
-    bool ok = dispatch(count, arguments, &plan, &status, &error);
+    bool ok = lb_pin_locale(&error) && dispatch(count, arguments, &arena, &plan, &status, &error);
     lb_arena_free(&plan.arena);
+    lb_arena_free(&arena);
     if ((fflush(stdout) != 0 || ferror(stdout)) && ok)
         ok = lb_fail(&error, "cannot write to standard output");
     if (!ok) {

@@ -7,58 +7,69 @@
 
 #include "core/names.h"
 #include "engine/show.h"
+#include "io/utf8.h"
 #include "tools/lastbit/commands.h"
 
-#define FLAG(name, field, commands, takes_value)                                                   \
-    { name, offsetof(lb_options, field), commands, takes_value }
+#define FLAG(name, field, commands, takes_value, decides)                                          \
+    { name, offsetof(lb_options, field), commands, takes_value, decides }
 
 enum {
     SELECTING = LB_RUN | LB_LIST | LB_EXPORT,
+    PLANNING = SELECTING | LB_EXPLAIN,
     JUDGING = LB_RUN | LB_CHECK,
     REPORTING = JUDGING | LB_MERGE,
     CALLING = LB_RUN | LB_EXPLAIN,
     ONE_CASE = LB_EXPLAIN | LB_CHECK
 };
 
+/* Each includes those before it. */
+typedef enum { NOTHING, VERDICTS, CALLS } decision;
+
 static const struct flag {
     const char *name;
     size_t field;
     unsigned commands;
     bool takes_value;
+    decision decides;
 } flags[] = {
-    FLAG("--level", level, SELECTING, true),
-    FLAG("--filter", filters, SELECTING, true),
-    FLAG("--seed", seed, SELECTING | LB_CHECK, true),
-    FLAG("-D", defines, SELECTING, true),
-    FLAG("--kernel", kernel, CALLING | LB_LIST, true),
-    FLAG("--max-ulp", max_ulp, CALLING | LB_CHECK, true),
-    FLAG("--isa", isa, CALLING, true),
-    FLAG("--timeout", timeout, CALLING | LB_CHECK, true),
-    FLAG("--jobs", jobs, JUDGING, true),
-    FLAG("--oracle", oracle, JUDGING, true),
-    FLAG("--shard", shard, JUDGING, true),
-    FLAG("--resume", resume, JUDGING, false),
-    FLAG("--out", out, REPORTING | LB_EXPORT | LB_REPORT, true),
-    FLAG("--baseline", baseline, REPORTING, true),
-    FLAG("--strict", strict, REPORTING | LB_DIFF, false),
-    FLAG("--no-charts", no_charts, REPORTING | LB_REPORT, false),
-    FLAG("--ops", ops, LB_LIST, false),
-    FLAG("--type", type, ONE_CASE, true),
-    FLAG("--to", to, ONE_CASE, true),
-    FLAG("--mode", mode, ONE_CASE, true),
-    FLAG("--sat", sat, ONE_CASE, false),
-    FLAG("--pattern", pattern, ONE_CASE, true),
-    FLAG("--c0", c0, ONE_CASE, true),
-    FLAG("--direction", direction, ONE_CASE, true),
-    FLAG("--shape", shapes, ONE_CASE, true),
-    FLAG("--position", position, LB_EXPLAIN, true),
-    FLAG("--lib", lib, ONE_CASE, true),
-    FLAG("--symbol", symbol, ONE_CASE, true),
-    FLAG("--abi", abi, ONE_CASE, true),
-    FLAG("--tolerance", tolerance, ONE_CASE, true),
-    FLAG("--contract", contract, ONE_CASE, true),
-    FLAG("--input", inputs, LB_CHECK, true),
-    FLAG("--output", output, LB_CHECK, true),
+    FLAG("--level", level, PLANNING, true, CALLS),
+    FLAG("--filter", filters, SELECTING, true, NOTHING),
+    FLAG("--seed", seed, PLANNING | LB_CHECK, true, CALLS),
+    FLAG("-D", defines, PLANNING, true, CALLS),
+    FLAG("--kernel", kernel, CALLING | LB_LIST, true, CALLS),
+    FLAG("--max-ulp", max_ulp, CALLING | LB_CHECK, true, CALLS),
+    FLAG("--isa", isa, CALLING, true, VERDICTS),
+    FLAG("--timeout", timeout, CALLING | LB_CHECK, true, VERDICTS),
+    FLAG("--jobs", jobs, JUDGING, true, NOTHING),
+    FLAG("--oracle", oracle, JUDGING, true, VERDICTS),
+    FLAG("--shard", shard, JUDGING, true, NOTHING),
+    FLAG("--resume", resume, JUDGING, false, NOTHING),
+    FLAG("--out", out, REPORTING | LB_EXPORT | LB_REPORT, true, NOTHING),
+    FLAG("--baseline", baseline, REPORTING, true, NOTHING),
+    FLAG("--strict", strict, REPORTING | LB_DIFF, false, NOTHING),
+    FLAG("--no-charts", no_charts, REPORTING | LB_REPORT, false, NOTHING),
+    FLAG("--ops", ops, LB_LIST, false, NOTHING),
+    FLAG("--type", type, ONE_CASE, true, CALLS),
+    FLAG("--to", to, ONE_CASE, true, CALLS),
+    FLAG("--mode", mode, ONE_CASE, true, CALLS),
+    FLAG("--sat", sat, ONE_CASE, false, CALLS),
+    FLAG("--pattern", pattern, ONE_CASE, true, CALLS),
+    FLAG("--c0", c0, ONE_CASE, true, CALLS),
+    FLAG("--direction", direction, ONE_CASE, true, CALLS),
+    FLAG("--lib", lib, ONE_CASE, true, CALLS),
+    FLAG("--symbol", symbol, ONE_CASE, true, CALLS),
+    FLAG("--abi", abi, ONE_CASE, true, CALLS),
+    FLAG("--tolerance", tolerance, ONE_CASE, true, CALLS),
+    FLAG("--contract", contract, ONE_CASE, true, CALLS),
+    FLAG("--output", output, ONE_CASE, true, CALLS),
+    FLAG("--input", inputs, ONE_CASE, true, CALLS),
+    FLAG("--shape", shapes, ONE_CASE, true, CALLS),
+    FLAG("--format", formats, ONE_CASE, true, CALLS),
+    FLAG("--suite", suite, LB_EXPLAIN, true, NOTHING),
+    FLAG("--export", export, LB_EXPLAIN, true, NOTHING),
+    FLAG("--case", case_name, LB_EXPLAIN, true, NOTHING),
+    FLAG("--label", label, LB_EXPLAIN, true, NOTHING),
+    FLAG("--position", position, LB_EXPLAIN, true, NOTHING),
 };
 
 static const struct flag *find_flag(lb_command command, const char *name, lb_error *error) {
@@ -81,7 +92,14 @@ static bool store(lb_arena *arena, lb_options *options, const struct flag *flag,
     } else if (flag->field == offsetof(lb_options, inputs)) {
         if (options->input_count == LB_MAX_INPUTS)
             return lb_fail(error, "no op takes more than %d --input", LB_MAX_INPUTS);
+        options->last_file = (int)options->input_count;
         options->inputs[options->input_count++] = value;
+    } else if (flag->field == offsetof(lb_options, output)) {
+        options->last_file = LB_OUT;
+        options->output = value;
+    } else if (flag->field == offsetof(lb_options, formats)) {
+        options->formats[options->last_file] = value;
+        options->only_format = options->format_count++ ? NULL : value;
     } else if (flag->field == offsetof(lb_options, shapes)) {
         options->shapes[options->input_count > 1] = value;
     } else if (flag->field == offsetof(lb_options, defines)) {
@@ -97,13 +115,13 @@ static bool store(lb_arena *arena, lb_options *options, const struct flag *flag,
     return true;
 }
 
-/* Joins the words that are not null. Returns null if memory runs out. */
+/* The words that are not null, each with a space in front. Returns null if memory runs out. */
 static const char *shell_line(lb_arena *arena, const char *const *words, int count) {
     char *text = NULL;
     size_t length;
     FILE *out = open_memstream(&text, &length);
     for (int i = 0; out && i < count; i++) {
-        fputs(i && words[i] ? " " : "", out);
+        fputs(words[i] ? " " : "", out);
         if (words[i])
             lb_print_shell_word(out, words[i]);
     }
@@ -112,11 +130,15 @@ static const char *shell_line(lb_arena *arena, const char *const *words, int cou
     return line;
 }
 
-static bool decides_results(const char *flag) {
-    static const char *const others[] = {"--filter", "--jobs",      "--shard",
-                                         "--resume", "--out",       "--baseline",
-                                         "--strict", "--no-charts", NULL};
-    return lb_name_index(flag, others) < 0;
+bool lb_set_origin(const lb_options *options, lb_plan *plan, size_t first, const char *flag,
+                   const char *value, lb_error *error) {
+    const char *place =
+        shell_line(&plan->arena, (const char *[]){*flag ? flag : NULL, *value ? value : NULL}, 2);
+    const char *origin =
+        place ? lb_arena_print(&plan->arena, "%s%s", place, options->plan_flags) : NULL;
+    for (size_t i = first; i < plan->count; i++)
+        plan->cases[i]->origin = origin;
+    return origin || lb_out_of_memory(error);
 }
 
 bool lb_options_parse(lb_arena *arena, lb_command command, int count, char **arguments,
@@ -125,10 +147,14 @@ bool lb_options_parse(lb_arena *arena, lb_command command, int count, char **arg
                             .filters = lb_arena_alloc(arena, (size_t)count, sizeof(char *)),
                             .defines = lb_arena_alloc(arena, (size_t)count, sizeof(lb_define))};
     const char **rerun = lb_arena_alloc(arena, (size_t)count, sizeof *rerun);
-    if (!options->words || !options->filters || !options->defines || !rerun)
+    const char **plan_flags = lb_arena_alloc(arena, (size_t)count, sizeof *plan_flags);
+    if (!options->words || !options->filters || !options->defines || !rerun || !plan_flags)
         return lb_out_of_memory(error);
     memcpy(rerun, arguments, (size_t)count * sizeof *rerun);
     rerun[0] = "lastbit";
+    for (int i = 2; i < count; i++)
+        if (!lb_check_utf8("an argument", arguments[i], error))
+            return false;
     bool only_words = false;
     for (int i = 2; i < count; i++) {
         const char *word = arguments[i];
@@ -155,12 +181,19 @@ bool lb_options_parse(lb_arena *arena, lb_command command, int count, char **arg
             return lb_fail(error, "%s needs a value", name);
         if (!store(arena, options, flag, value, error))
             return false;
-        if (!decides_results(name))
+        if (flag->decides < VERDICTS)
             rerun[first] = rerun[i] = NULL;
+        for (; first <= i && flag->decides == CALLS; first++)
+            plan_flags[first] = arguments[first];
     }
     options->command_line = shell_line(arena, (const char *const *)arguments, count);
     options->rerun = shell_line(arena, rerun, count);
-    return (options->command_line && options->rerun) || lb_out_of_memory(error);
+    options->plan_flags = shell_line(arena, plan_flags, count);
+    if (!options->command_line || !options->rerun || !options->plan_flags)
+        return lb_out_of_memory(error);
+    options->command_line++;
+    options->rerun++;
+    return true;
 }
 
 bool lb_flag_integer(const char *flag, const char *text, uint64_t least, uint64_t most,

@@ -1,5 +1,6 @@
 #include "tools/lastbit/publish.h"
 
+#include <malloc.h>
 #include <sys/utsname.h>
 #include <time.h>
 
@@ -11,9 +12,9 @@
 
 enum { MOST_CHANGES_SHOWN = 20 }; /* of each kind */
 
-bool lb_publisher_start(lb_publisher *it, const lb_options *options, const char *folder,
-                        lb_error *error) {
-    *it = (lb_publisher){.options = options, .console = lb_console_start()};
+bool lb_publisher_start(lb_publisher *it, const lb_options *options, lb_plan *plan,
+                        const char *folder, lb_error *error) {
+    *it = (lb_publisher){.options = options, .plan = plan, .console = lb_console_start()};
     lb_facts_add(&it->facts, "tool_version", LB_VERSION);
     return (!options->baseline ||
             lb_report_read(&it->baseline, options->baseline, LB_READ_TO_COMPARE, error) ||
@@ -124,14 +125,18 @@ static bool write_changes(lb_publisher *it, lb_error *error) {
 bool lb_publish(lb_publisher *it, lb_outcome *outcome, lb_error *error) {
     const char *draft = it->folder.draft.text;
     lb_report report = {0};
-    bool ok = lb_folder_start_draft(&it->folder, error) &&
-              lb_write_tables(draft, &it->results, error) && write_facts(it, true, error) &&
-              (!it->options->baseline || write_changes(it, error)) &&
-              lb_report_read(&report, draft, LB_READ_TO_DRAW, error) &&
-              lb_draw_report(&report, !it->options->no_charts, error) &&
-              (!it->interrupted || !*it->interrupted || lb_fail(error, "interrupted")) &&
-              lb_folder_publish(&it->folder, error) && lb_mark_finished(it, error) &&
-              lb_console_survey(&report, error);
+    bool ok =
+        lb_folder_start_draft(&it->folder, error) && lb_write_tables(draft, &it->results, error);
+    lb_results_free(&it->results); /* the tables take their place in memory */
+    lb_arena_free(&it->plan->arena);
+    malloc_trim(0);
+    ok = ok && write_facts(it, true, error) &&
+         (!it->options->baseline || write_changes(it, error)) &&
+         lb_report_read(&report, draft, LB_READ_TO_DRAW, error) &&
+         lb_draw_report(&report, !it->options->no_charts, error) &&
+         (!it->interrupted || !*it->interrupted || lb_fail(error, "interrupted")) &&
+         lb_folder_publish(&it->folder, error) && lb_mark_finished(it, error) &&
+         lb_console_survey(&report, error);
     if (ok) {
         *outcome = lb_outcome_of(&report);
         lb_console_totals(&it->console);

@@ -11,6 +11,7 @@
 
 typedef struct {
     const lb_options *options;
+    lb_plan *plan;
     lb_folder folder;
     lb_report baseline; /* read before the folder is touched, since it may be the same one */
     lb_facts facts;
@@ -20,8 +21,8 @@ typedef struct {
 } lb_publisher;
 
 /* Before any work: fails if the baseline or the folder will not do. End it even on failure. */
-bool lb_publisher_start(lb_publisher *it, const lb_options *options, const char *folder,
-                        lb_error *error);
+bool lb_publisher_start(lb_publisher *it, const lb_options *options, lb_plan *plan,
+                        const char *folder, lb_error *error);
 void lb_publisher_end(lb_publisher *it);
 
 /* Adds where and how this process runs to the facts. */
@@ -33,7 +34,8 @@ bool lb_mark_unfinished(lb_publisher *it, bool with_pages, lb_error *error);
 /* Removes the note and the checkpoint. */
 bool lb_mark_finished(lb_publisher *it, lb_error *error);
 
-/* Writes the report of results that have their verdicts, and prints how the run ended. */
+/* Writes the report of results that have their verdicts, and prints how the run ended. It frees the
+ * plan and the results on the way. */
 bool lb_publish(lb_publisher *it, lb_outcome *outcome, lb_error *error);
 
 /* A broken run fails, with its reason. */

@@ -58,9 +58,16 @@ static bool resume(lb_checkpoint *checkpoint, const char *path, lb_error *error)
     }
     checkpoint->identity.started = before.started;
     uint64_t judged = 0;
-    for (size_t i = 0; i < checkpoint->results->count; i++)
-        judged +=
-            checkpoint->results->item[i].tally ? checkpoint->results->item[i].tally->inputs : 0;
+    for (size_t i = 0; i < checkpoint->results->count; i++) {
+        lb_result *row = &checkpoint->results->item[i];
+        if (!lb_result_started(row))
+            continue;
+        if (!lb_result_open(row, error))
+            return false;
+        judged += row->tally->inputs;
+        if (!lb_result_close(row, error))
+            return false;
+    }
     fprintf(stderr, "resuming after %s results\n", lb_format_count(judged).text);
     return true;
 }
@@ -140,7 +147,7 @@ bool lb_judge_plan(const lb_options *options, lb_plan *plan, int *status, lb_err
                      options->shard ? lb_shard_name(checkpoint.identity.shard).text : "", error) &&
         lb_identify(plan, run.timeout, &checkpoint.identity, error);
     catch_interrupts();
-    ok = ok && lb_publisher_start(&it, options, folder.text, error) &&
+    ok = ok && lb_publisher_start(&it, options, plan, folder.text, error) &&
          start_checkpoint(&it, &checkpoint, run.jobs, error) &&
          judge(&it, &checkpoint, &run, status, error);
     lb_checkpoint_close(&checkpoint, &ignored);

@@ -29,42 +29,67 @@ static bool read_rank(lb_shard *rank, lb_error *error) {
     return true;
 }
 
-/* Any N tasks in a row have different numbers modulo N. So a task's shard follows from its number
- * alone, wherever the array starts, and is the same when the task is submitted again by itself. */
-static bool read_array(lb_shard *task, bool needs_count, lb_error *error) {
-    uint64_t step = 1, first = 0, last = 0;
+/* Slurm also describes a list, such as 3,7, as a range with a step. */
+typedef struct {
+    uint64_t id, count, first, last, step; /* the count is 0 outside an array */
+    bool is_range;
+} task_array;
+
+static bool read_array(task_array *array, lb_error *error) {
+    *array = (task_array){.step = 1};
     if (!getenv("SLURM_ARRAY_TASK_ID"))
         return true;
-    if (!read_variable("SLURM_ARRAY_TASK_ID", 0, &task->index, error) ||
-        !read_variable("SLURM_ARRAY_TASK_COUNT", 1, &task->count, error) ||
-        !read_variable("SLURM_ARRAY_TASK_STEP", 1, &step, error) ||
-        !read_variable("SLURM_ARRAY_TASK_MIN", 0, &first, error) ||
-        !read_variable("SLURM_ARRAY_TASK_MAX", 0, &last, error))
+    if (!read_variable("SLURM_ARRAY_TASK_ID", 0, &array->id, error) ||
+        !read_variable("SLURM_ARRAY_TASK_COUNT", 1, &array->count, error) ||
+        !read_variable("SLURM_ARRAY_TASK_STEP", 1, &array->step, error) ||
+        !read_variable("SLURM_ARRAY_TASK_MIN", 0, &array->first, error) ||
+        !read_variable("SLURM_ARRAY_TASK_MAX", 0, &array->last, error))
         return false;
-    task->index /= step;
-    uint64_t span = getenv("SLURM_ARRAY_TASK_MAX") ? (last - first) / step + 1 : task->count;
-    task->count = task->count ? task->count : needs_count ? span : 1;
-    return !needs_count || (task->count && task->count == span) ||
-           lb_fail(error,
-                   "this Slurm array is not one unbroken range of tasks; use --shard auto/N");
+    uint64_t span = getenv("SLURM_ARRAY_TASK_MAX") ? (array->last - array->first) / array->step + 1
+                                                   : array->count;
+    array->is_range = span && (!array->count || array->count == span);
+    array->count = array->count ? array->count : span ? span : 1;
+    return true;
+}
+
+/* Any N tasks in a row have different numbers modulo N. So a task's place follows from its number
+ * alone, wherever the array starts, and is the same when the task is submitted again. Only in a
+ * whole array with a step would two tasks meet; there the later ones take the places that are left.
+ */
+static uint64_t place_among(const task_array *array, uint64_t places) {
+    if (array->id < places || array->step == 1 || array->count != places || !array->is_range)
+        return array->id % places;
+    uint64_t own = array->first < places ? (places - 1 - array->first) / array->step + 1 : 0;
+    uint64_t place = 0;
+    for (uint64_t before = (array->id - array->first) / array->step - own; place < places; place++)
+        if ((place < array->first || (place - array->first) % array->step) && before-- == 0)
+            break;
+    return place;
 }
 
 /* Ranks that are launched within the tasks of an array are all shards of one run. */
 static bool find_place(lb_shard *shard, lb_error *error) {
-    lb_shard rank = {0}, task = {0};
-    if (!read_rank(&rank, error) || !read_array(&task, !shard->count, error))
+    lb_shard rank = {0};
+    task_array array;
+    if (!read_rank(&rank, error) || !read_array(&array, error))
         return false;
-    if (!rank.count && !task.count)
+    if (!rank.count && !array.count)
         return lb_fail(error, "this is no task of a Slurm array, and no rank of mpirun or srun; "
                               "use --shard I/N");
-    uint64_t ranks = rank.count ? rank.count : 1, all = ranks * (task.count ? task.count : 1);
-    if (shard->count && all > shard->count)
-        return lb_fail(error, "%" PRIu64 " tasks or ranks are more than the %" PRIu64 " shards",
-                       all, shard->count);
+    if (!shard->count && array.count && !array.is_range)
+        return lb_fail(error,
+                       "this Slurm array is not one unbroken range of tasks; use --shard auto/N");
+    uint64_t ranks = rank.count ? rank.count : 1, all = ranks * (array.count ? array.count : 1);
+    if (all > (shard->count ? shard->count : MOST_SHARDS))
+        return lb_fail(error, "%" PRIu64 " tasks or ranks are more than the %" PRIu64 " shards%s",
+                       all, shard->count ? shard->count : MOST_SHARDS,
+                       shard->count ? "" : " that are the limit");
+    uint64_t task = !shard->count          ? array.id / array.step
+                    : shard->count % ranks ? array.id
+                                           : place_among(&array, shard->count / ranks);
     shard->count = shard->count ? shard->count : all;
-    shard->index = (task.index * ranks + rank.index) % shard->count;
-    return shard->count <= MOST_SHARDS ||
-           lb_fail(error, "past the limit of %d shards", MOST_SHARDS);
+    shard->index = (task * ranks + rank.index) % shard->count;
+    return true;
 }
 
 bool lb_flag_shard(const char *text, lb_shard *shard, lb_error *error) {

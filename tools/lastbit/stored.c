@@ -18,15 +18,19 @@ bool lb_command_merge(const lb_options *options, lb_plan *plan, int *status, lb_
     lb_outcome outcome;
     signal(SIGPIPE, SIG_IGN); /* a closed pipe must not cost the report */
     bool ok =
-        lb_publisher_start(&it, options, options->out ? options->out : LB_DEFAULT_OUT, error) &&
+        lb_publisher_start(&it, options, plan, options->out ? options->out : LB_DEFAULT_OUT,
+                           error) &&
         check_idle(it.folder.path, error) &&
         lb_merge_shards(options->words, options->word_count, plan, &it.results, &it.facts, error);
     if (ok && !it.facts.failed)
         printf("merging %s shards, the oldest of %s\n", lb_facts_find(&it.facts, "shards"),
                lb_facts_find(&it.facts, "date"));
-    for (size_t i = 0; ok && i < it.results.count; i++)
-        if ((ok = lb_result_conclude(&it.results.item[i], error)))
-            lb_console_result(&it.console, &it.results.item[i]);
+    for (lb_result *row = it.results.item; ok && row < it.results.item + it.results.count; row++) {
+        ok = lb_result_open(row, error) && lb_result_conclude(row, error);
+        if (ok)
+            lb_console_result(&it.console, row);
+        ok = ok && lb_result_close(row, error);
+    }
     it.console.started = 0;
     ok = ok && lb_publish(&it, &outcome, error) && lb_exit_with(&outcome, status, error);
     lb_publisher_end(&it);

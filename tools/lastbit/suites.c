@@ -6,6 +6,7 @@
 
 #include "engine/case_table.h"
 #include "io/file.h"
+#include "io/utf8.h"
 #include "tools/lastbit/commands.h"
 
 #define SUFFIX ".lua"
@@ -20,6 +21,7 @@ typedef struct {
     const lb_options *options;
     lb_plan *plan;
     const loaded_suite *last;
+    bool shipped;
 } loading;
 
 static bool has_suffix(const char *name, const char *suffix) {
@@ -41,6 +43,8 @@ static bool load_file(loading *l, const char *path, bool may_be_empty, lb_error 
         return lb_out_of_memory(error);
     if (access(path, F_OK) != 0)
         return lb_fail_on_file(error, "read", path);
+    if (!lb_check_utf8("the suite's file name", file, error))
+        return false;
     for (const loaded_suite *other = l->last; other; other = other->before) {
         if (lb_same_file(other->path, path))
             return true;
@@ -55,6 +59,8 @@ static bool load_file(loading *l, const char *path, bool may_be_empty, lb_error 
                 ? lb_load_case_table(l->plan, path, suite->name, error)
                 : lb_load_suite(l->plan, path, suite->name, l->options->defines,
                                 l->options->define_count, error)) &&
+           lb_set_origin(l->options, l->plan, before, l->shipped ? "" : "--suite",
+                         l->shipped ? "" : path, error) &&
            (l->plan->count > before || may_be_empty ||
             lb_fail(error, "%s: it declares no case", path));
 }
@@ -113,9 +119,9 @@ bool lb_make_plan(const lb_options *options, lb_command command, lb_plan *plan, 
                               .filters = options->filters,
                               .filter_count = options->filter_count,
                               .has_max_ulp = options->max_ulp};
-    loading l = {options, plan, NULL};
+    loading l = {options, plan, NULL, options->word_count == 0};
     if (!read_selection(options, plan, &selection, error) ||
-        (options->word_count == 0 && !load_shipped(&l, error)))
+        (l.shipped && !load_shipped(&l, error)))
         return false;
     for (size_t i = 0; i < options->word_count; i++) {
         struct stat status;
@@ -124,7 +130,7 @@ bool lb_make_plan(const lb_options *options, lb_command command, lb_plan *plan, 
                         : load_file(&l, options->words[i], false, error)))
             return false;
     }
-    for (size_t i = 0; i < options->define_count; i++)
+    for (size_t i = 0; i < options->define_count && command != LB_EXPLAIN; i++)
         if (!options->defines[i].used)
             return lb_fail(error, "-D %s: no suite reads it with lb.param",
                            options->defines[i].key);

@@ -1,0 +1,129 @@
+/* Finds a file's header and its delimiter, and tells titles from values. */
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+#include <unictype.h>
+#include <unistr.h>
+
+#include "core/names.h"
+#include "io/csv.h"
+
+enum { MOST_TITLE_ROWS = 50, MOST_COMMENT_CELLS = 64 };
+
+static bool is_word_for_a_value(const char *word) {
+    static const char *const words[] = {"nan",   "snan",     "qnan",      "nanq",    "nans",
+                                        "inf",   "infinity", "na",        "n/a",     "n.a.",
+                                        "null",  "none",     "nil",       "true",    "false",
+                                        "error", "missing",  "undefined", "invalid", NULL};
+    size_t hex = strspn(word, "0123456789ABCDEFabcdef");
+    const char *bracket = strchr(word, '(');
+    return lb_name_index_any_case(word, words) >= 0 || strncasecmp(word, "nan(", 4) == 0 ||
+           (!word[hex] && (hex == 2 || hex == 4 || hex == 8 || hex == 16)) ||
+           (bracket && bracket[1] && strchr("+-.0123456789", bracket[1])); /* np.float32(4.0) */
+}
+
+static bool is_date_or_time(const char *word) {
+    char marks[2][2];
+    int found = sscanf(word, "%*[0-9]%1[-/.:]%*[0-9]%1[-/.:]", marks[0], marks[1]);
+    return (found >= 1 && *marks[0] == ':') || (found == 2 && *marks[0] == *marks[1]);
+}
+
+/* A title starts with a word, a date, or an ornament such as "===". */
+bool lb_csv_may_be_value(const char *cell) {
+    char word[64] = "";
+    size_t length = strcspn(cell, " \t,;");
+    lb_append(word, sizeof word, "%.*s", (int)length, cell);
+    const char *core = word + strspn(word, "+-[('<"),
+               *rest = cell + length + (cell[length] != '\0');
+    word[strcspn(word, "]'>")] = '\0';
+    ucs4_t first;
+    u8_mbtouc(&first, (const uint8_t *)core, strlen(core) + 1);
+    if (uc_is_general_category(first, UC_LETTER) ||
+        (first == 0xfffd && isalpha((unsigned char)core[1])))
+        return is_word_for_a_value(core) &&
+               (!isalpha((unsigned char)*rest) || strncasecmp(rest, word, length) == 0);
+    return !is_date_or_time(core) &&
+           (strpbrk(word, "0123456789#") || first >= 0x80 || (*cell && strlen(cell) <= 2));
+}
+
+int lb_csv_column(const lb_csv_row *header, const char *const *names) {
+    for (size_t i = 0; i < header->count; i++) /* NumPy writes a # */
+        if (lb_name_index_any_case(header->cells[i] + strspn(header->cells[i], "# "), names) >= 0)
+            return (int)i;
+    return -1;
+}
+
+size_t lb_csv_filled(const lb_csv_row *row) {
+    size_t count = row->count;
+    while (count > 1 && !*row->cells[count - 1])
+        count--;
+    return count;
+}
+
+/* What a glance with one delimiter finds. A comment, or a row split at spaces, may be prose that
+ * happens to hold a name. It counts only if the first data under it has as many cells. */
+typedef struct {
+    const char *const *names;
+    lb_csv_form form;
+    size_t rows, data_cells, filled_cells; /* the last leaves out blanks at the end */
+    size_t header, cells;
+    size_t doubtful[MOST_COMMENT_CELLS]; /* lines, by their number of cells */
+} search;
+
+static void look_at_data(search *s, const lb_csv_row *row) {
+    size_t above = row->count < MOST_COMMENT_CELLS ? s->doubtful[row->count] : 0;
+    bool is_data = false;
+    for (size_t i = 0; i < (above ? row->count : 1); i++) /* under a header, a label may lead */
+        is_data |= lb_csv_may_be_value(row->cells[i]);
+    if (!is_data)
+        return;
+    if (!s->data_cells) {
+        s->data_cells = row->count;
+        s->filled_cells = lb_csv_filled(row);
+    }
+    if (above && row->count > s->cells) {
+        s->header = above;
+        s->cells = row->count;
+    }
+    memset(s->doubtful, 0, sizeof s->doubtful);
+}
+
+static bool look_at(void *context, const lb_csv_row *row, lb_error *error) {
+    search *s = context;
+    (void)error;
+    bool named = lb_csv_column(row, s->names) >= 0, spaced = s->form.delimiter == ' ';
+    if (named && !row->comment && !spaced) {
+        /* A lone cell may be a title that happens to be a name, so a wider row outranks it. */
+        if (s->cells < 2 && row->count > s->cells) {
+            s->header = row->number;
+            s->cells = row->count;
+        }
+    } else if (named && row->count < MOST_COMMENT_CELLS) {
+        if (!row->comment || (!s->doubtful[row->count] && !s->data_cells))
+            s->doubtful[row->count] = row->number;
+    } else if (!row->comment) {
+        look_at_data(s, row);
+    }
+    return row->comment || ++s->rows < MOST_TITLE_ROWS;
+}
+
+/* The delimiter is the one that splits the header most, or without one, the first data. A file of
+ * one column gets the semicolon, which leaves decimal commas whole. */
+bool lb_csv_find_header(const char *path, const char *const *names, lb_csv_form *form,
+                        lb_error *error) {
+    lb_csv_form headless = {.plain = form->plain};
+    bool split = false;
+    *form = (lb_csv_form){.plain = form->plain};
+    for (const char *each = form->plain ? ";,\t " : ";,\t"; *each; each++) {
+        search s = {.names = names, .form = {*each, form->plain, 0, 0}};
+        if (!lb_csv_scan(path, &s.form, true, look_at, &s, error))
+            return false;
+        if (s.cells > form->columns)
+            *form = (lb_csv_form){*each, form->plain, s.header, s.cells};
+        if (!headless.delimiter || (!split && s.data_cells > 1))
+            headless = (lb_csv_form){*each, form->plain, 0, s.filled_cells};
+        split |= s.data_cells > 1;
+    }
+    *form = form->header ? *form : headless;
+    return true;
+}

@@ -1,0 +1,96 @@
+#include "io/format.h"
+
+#include <string.h>
+#include <strings.h>
+#include <unistr.h>
+
+#include "core/names.h"
+#include "io/npy.h"
+
+#define ONE_ARRAY "; save the one array as .npy"
+#define UNPACK "a compressed file; unpack it"
+#define SETTLE "Give its format, raw or text, with --format or in a suite with { format = ... }"
+
+enum { HEAD = 4096, LONG_ENOUGH = 64 };
+
+const char *const lb_format_names[] = {"raw", "text", "npy", NULL};
+
+/* Known by an ending, or by bytes at a place. Short signatures could be elements, and are left out.
+ */
+static const struct {
+    const char *endings[5], *signature;
+    size_t at;
+    const char *what;
+} containers[] = {
+    {{".npz", ".zip"}, "PK\3\4", 0, "a zip archive, as .npz and PyTorch files are" ONE_ARRAY},
+    {{".pt", ".pth", ".pkl", ".ckpt"},
+     "\x80\x02\x8a\x0al\xfc",
+     0,
+     "a PyTorch file or a pickle" ONE_ARRAY},
+    {{".safetensors"}, "{\"", 8, "a safetensors file" ONE_ARRAY},
+    {{".h5", ".hdf5"}, "\x89HDF\r\n", 0, "an HDF5 file" ONE_ARRAY},
+    {{".mat"}, "MATLAB ", 0, "a MATLAB file" ONE_ARRAY},
+    {{".gguf"}, "GGUF", 0, "a GGUF file" ONE_ARRAY},
+    {{".onnx", ".pb"}, NULL, 0, "a protocol buffer" ONE_ARRAY},
+    {{".parquet"}, "PAR1", 0, "a Parquet file" ONE_ARRAY},
+    {{".xlsx", ".xls", ".ods"}, "\xd0\xcf\x11\xe0", 0, "a spreadsheet; save it as CSV"},
+    {{".gz", ".bz2"}, "\x1f\x8b\x08", 0, UNPACK},
+    {{".xz"}, "\3757zXZ", 0, UNPACK},
+    {{".zst"}, "\x28\xb5\x2f\xfd", 0, UNPACK},
+};
+
+static const char *container_of(const char *ending, const char *head) {
+    for (size_t i = 0; i < LB_COUNT(containers); i++)
+        if (lb_name_index_any_case(ending, containers[i].endings) >= 0)
+            return containers[i].what;
+    for (size_t i = 0; i < LB_COUNT(containers); i++) {
+        const char *signature = containers[i].signature;
+        /* What is before a signature is a length, whose upper half is zero. */
+        if (signature && strncmp(head + containers[i].at, signature, strlen(signature)) == 0 &&
+            memcmp(head + containers[i].at / 2, "\0\0\0", containers[i].at / 2) == 0)
+            return containers[i].what;
+    }
+    return NULL;
+}
+
+/* A few raw elements may be printable by chance, so a short file must also be valid UTF-8. */
+static bool looks_like_text(const char *head, size_t size) {
+    if (memcmp(head, "\xff\xfe", 2) == 0 || memcmp(head, "\xfe\xff", 2) == 0)
+        return !head[2] != !head[3] && !head[4] != !head[5]; /* UTF-16 */
+    for (size_t i = 0; i < size; i++)
+        if ((unsigned char)head[i] < ' ' && !memchr("\t\r\n\f\x1a", head[i], 5))
+            return false;
+    return strpbrk(head, "0123456789\r\n") && (!u8_check((const uint8_t *)head, size) ||
+                                               (size >= LONG_ENOUGH && strpbrk(head, "\r\n")));
+}
+
+static bool is_lines_of_numbers(const char *head, size_t size) {
+    return strspn(head, "0123456789abcdefxpinABCDEFXPIN+-.,; \t\r\n") == size &&
+           strpbrk(head, "0123456789") && strchr(head, '\n') && size >= 4;
+}
+
+bool lb_settle_format(const char *path, FILE *file, lb_file_format *format, lb_error *error) {
+    static const char *const texts[] = {".csv", ".tsv", ".txt", ".wc", NULL};
+    static const char *const raws[] = {".bin", ".raw", NULL};
+    const char *ending = strrchr(path, '.') ? strrchr(path, '.') : "";
+    char head[HEAD + 1] = "";
+    size_t size = fread(head, 1, HEAD, file);
+    rewind(file);
+    bool by_name = *format == LB_BY_NAME;
+    if (!by_name && *format != LB_RAW_OR_NPY)
+        return true;
+    *format =
+        strcasecmp(ending, ".npy") == 0 || strncmp(head, LB_NPY_MAGIC, strlen(LB_NPY_MAGIC)) == 0
+            ? LB_NPY
+        : lb_name_index_any_case(ending, texts) >= 0 ? LB_TEXT
+                                                     : LB_RAW;
+    if (!by_name || *format != LB_RAW)
+        return true;
+    const char *container = container_of(ending, head);
+    if (container)
+        return lb_fail(error, "%s is %s (or, if it holds raw elements, give --format raw)", path,
+                       container);
+    return !(lb_name_index_any_case(ending, raws) >= 0 ? is_lines_of_numbers
+                                                       : looks_like_text)(head, size) ||
+           lb_fail(error, "%s looks like text, but its name does not say so. " SETTLE, path);
+}

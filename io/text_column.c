@@ -1,0 +1,203 @@
+#include "io/text_column.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "core/value.h"
+#include "io/csv.h"
+
+#define HEX_DIGITS "0123456789ABCDEFabcdef"
+#define MINUS "\xe2\x88\x92" /* U+2212 */
+
+enum { LONGEST_CELL = 4096, FLAG_DIGITS = 2 };
+
+typedef struct {
+    lb_array_file *file;
+    const lb_column_choice *choice;
+    lb_csv_form form;
+    lb_csv_row_function *take; /* gets the rows that hold values */
+    size_t column;
+    uint64_t rows;
+    bool labelled; /* the first column holds no operand */
+
+    /* Of a column of hex digits with no "0x", as TestFloat writes. */
+    bool bare, has_letters, has_flags;
+    size_t padded_line;
+
+    FILE *out;
+    uint64_t half_words; /* cells that look like the bits of a 16-bit type */
+    char separator;      /* the decimal one, once it has been seen */
+} conversion;
+
+static bool take_header(conversion *c, const lb_csv_row *row, lb_error *error) {
+    c->column = (size_t)lb_csv_column(row, c->choice->names);
+    lb_csv_row rest = {.cells = row->cells + c->column + 1, .count = row->count - c->column - 1};
+    int again = lb_csv_column(&rest, c->choice->names);
+    c->labelled =
+        c->column > 0 && (!c->choice->others || lb_csv_column(row, c->choice->others) != 0);
+    return again < 0 || lb_fail(error, "both \"%s\" and \"%s\" could be the column; rename one",
+                                row->cells[c->column], rest.cells[again]);
+}
+
+static bool check_title(const conversion *c, const lb_csv_row *row, lb_error *error) {
+    for (size_t i = 0; i < row->count; i++)
+        if ((i == 0 || row->count == c->form.columns) && lb_csv_may_be_value(row->cells[i]))
+            return lb_fail(error, LB_ABOVE_THE_HEADER, c->form.header);
+    return true;
+}
+
+static bool check_cells(const conversion *c, const lb_csv_row *row, lb_error *error) {
+    bool may_end_early = c->form.header && c->form.delimiter != ' ';
+    return row->count == c->form.columns || (row->count < c->form.columns && may_end_early) ||
+           lb_fail(error, "%zu cells, but the %s has %zu", row->count,
+                   c->form.header ? "header" : "first row", c->form.columns);
+}
+
+/* With no header to end the titles, a word and a number, as in "x = 4", may be the first value. */
+static bool is_title(const char *cell) {
+    const char *rest = cell + strcspn(cell, " =:");
+    char *end;
+    rest += strspn(rest, " =:");
+    return *cell && !lb_csv_may_be_value(cell) && (strtod(rest, &end), end == rest || *end);
+}
+
+/* A row such as "#7,4,2" is no comment if its first cell may be a label. */
+static bool sort_row(void *context, const lb_csv_row *row, lb_error *error) {
+    conversion *c = context;
+    lb_csv_row filled = *row;
+    filled.count = lb_csv_filled(row);
+    if (row->number == c->form.header)
+        return take_header(c, row, error);
+    if (row->comment && !(row->tight && c->labelled && row->count == c->form.columns))
+        return true;
+    if (row->number < c->form.header)
+        return check_title(c, row, error);
+    if (!c->form.header && !c->rows && is_title(row->cells[0]))
+        return filled.count == 1 || filled.count != c->form.columns ||
+               lb_fail(error, LB_NO_COLUMN, c->choice->names[0]);
+    c->rows++;
+    return check_cells(c, &filled, error) && c->take(c, &filled, error);
+}
+
+static const char *cell_of(const conversion *c, const lb_csv_row *row) {
+    return c->column < row->count ? row->cells[c->column] : "";
+}
+
+static bool is_bare(const char *cell, size_t digits) {
+    return strlen(cell) == digits && !cell[strspn(cell, HEX_DIGITS)];
+}
+
+/* Stops at the first cell that is not bare bits. */
+static bool survey_row(void *context, const lb_csv_row *row, lb_error *error) {
+    conversion *c = context;
+    const char *cell = cell_of(c, row);
+    (void)error;
+    c->bare = is_bare(cell, 2 * lb_types[c->file->type].size);
+    c->has_flags &= is_bare(row->cells[row->count - 1], FLAG_DIGITS);
+    c->has_letters |= strpbrk(cell, "ABCDFabcdf") != NULL;
+    c->padded_line = *cell == '0' && !c->padded_line ? row->number : c->padded_line;
+    return c->bare;
+}
+
+static bool take_part(conversion *c, char *text, lb_error *error) {
+    const lb_type_info *type = lb_part_of(c->file->type);
+    for (char *minus; (minus = strstr(text, MINUS)); *minus = '-')
+        memmove(minus + 1, minus + strlen(MINUS), strlen(minus + strlen(MINUS)) + 1);
+    char *separator = strpbrk(text, ".,");
+    if (separator && *separator == ',' && (c->form.delimiter == ',' || type->kind != LB_FLOAT))
+        return lb_fail(error, "in \"%s\" the comma might group digits; write the number without it",
+                       text);
+    if (separator && c->separator && c->separator != *separator)
+        return lb_fail(error, "\"%s\": the column has both decimal points and decimal commas",
+                       text);
+    if (separator) {
+        c->separator = *separator;
+        *separator = '.';
+    }
+    uint64_t bits;
+    if (!c->choice->parse(type, text, &bits, error))
+        return false;
+    fwrite(&bits, type->size, 1, c->out);
+    return true;
+}
+
+static bool take_value(void *context, const lb_csv_row *row, lb_error *error) {
+    conversion *c = context;
+    const char *cell = cell_of(c, row);
+    if (!c->form.header && row->count > 1 && !c->has_flags && !c->file->unnamed_columns) {
+        c->file->unnamed_columns = row->count;
+        c->file->unnamed_line = row->number;
+        if (c->column >= row->count)
+            return lb_fail(error, LB_NO_COLUMN, c->choice->names[0]);
+    }
+    if (!c->form.header && row->count == 1 && strpbrk(cell, ",\t"))
+        return lb_fail(error, LB_NO_COLUMN, c->choice->names[0]);
+    if (!*cell)
+        return lb_fail(error, "the value is missing; write nan for a NaN, or remove the row");
+    if (strlen(cell) >= LONGEST_CELL)
+        return lb_fail(error, "a value is past the limit of %d bytes", LONGEST_CELL);
+    char text[LONGEST_CELL + 2], *second = NULL;
+    stpcpy(stpcpy(text, c->bare ? "0x" : ""), cell);
+    if (lb_part_count(c->file->type) == 2) {
+        if (!(second = strchr(text, ' ')))
+            return lb_fail(error, "\"%s\": a complex value is two numbers with a space between",
+                           text);
+        *second++ = '\0';
+        second += strspn(second, " ");
+    }
+    c->half_words += strlen(text) == strlen("0x3c00") && strncasecmp(text, "0x", 2) == 0 &&
+                     !strpbrk(text, ".pP");
+    return take_part(c, text, error) && (!second || take_part(c, second, error));
+}
+
+static bool find_form(conversion *c, lb_error *error) {
+    const char *path = c->file->path;
+    lb_csv_form other = {.plain = true};
+    if (!lb_csv_find_header(path, c->choice->names, &c->form, error) ||
+        (!c->form.header && c->choice->others &&
+         !lb_csv_find_header(path, c->choice->others, &other, error)))
+        return false;
+    if (!c->form.header && (!c->choice->others || other.header))
+        return lb_fail(error, "%s:%zu: the header has no column \"%s\"", path,
+                       other.header ? other.header : 1, c->choice->names[0]);
+    if (!c->form.header &&
+        (!c->form.columns || (c->form.delimiter == ' ' && lb_part_count(c->file->type) == 2)))
+        c->form = (lb_csv_form){';', true, 0, 1};
+    c->column = c->form.columns > 1 ? c->choice->place : 0;
+    return true;
+}
+
+/* TestFloat's rows are the inputs, the result, and two digits of flags. Elsewhere, digits such as
+ * 40800000 are decimal, unless others in their column have letters. */
+static bool decide_notation(conversion *c, lb_error *error) {
+    lb_error ignored = {""}; /* it comes again in the conversion */
+    c->has_flags = !c->form.header && c->form.columns == c->choice->inputs + 2;
+    c->take = survey_row;
+    lb_csv_scan(c->file->path, &c->form, false, sort_row, c, &ignored);
+    c->has_flags &= c->bare;
+    bool doubtful = c->bare && c->padded_line && lb_types[c->file->type].kind == LB_FLOAT;
+    c->bare &= c->has_flags || c->has_letters;
+    c->rows = 0;
+    c->labelled = false;
+    return c->bare || !doubtful ||
+           lb_fail(error, "%s:%zu: these digits may be decimal or bits; put 0x in front of bits",
+                   c->file->path, c->padded_line);
+}
+
+bool lb_text_convert(lb_array_file *file, FILE *out, lb_error *error) {
+    conversion c = {.file = file, .choice = file->column, .form.plain = true, .out = out};
+    const lb_type_info *type = lb_part_of(file->type);
+    if (!find_form(&c, error) || !decide_notation(&c, error))
+        return false;
+    c.take = take_value;
+    if (!lb_csv_scan(file->path, &c.form, false, sort_row, &c, error))
+        return false;
+    file->count = c.rows;
+    return type->kind != LB_FLOAT || type->size == 2 || c.half_words == 0 ||
+           c.half_words < file->count ||
+           lb_fail(
+               error,
+               "%s holds bits of 2 bytes, but %s has %zu; pad them with zeros if they are meant",
+               file->path, type->name, type->size);
+}

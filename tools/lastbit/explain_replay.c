@@ -1,0 +1,109 @@
+/* lastbit explain --case: makes a case again, and repeats the very call that gave one result. */
+#include <inttypes.h>
+
+#include "engine/chunk.h"
+#include "tools/lastbit/explain.h"
+
+typedef struct {
+    uint64_t seed, position;
+    bool has_input; /* the command gave one, which the position must still hold */
+} replay;
+
+static bool print_place(const lb_case *c, const lb_sample *sample, lb_error *error) {
+    char position[24] = "";
+    lb_shape_text shape = lb_format_shape(c->input[0].shape);
+    lb_append(position, sizeof position, "%" PRIu64, sample->position);
+    if (!lb_explain_layout(
+            &(lb_options){.word_count = 1, .shapes = {shape.text}, .position = position},
+            &c->params, error))
+        return false;
+    printf("%-13s %s\n", "want",
+           lb_format_bits(lb_judged_type(c, c->params.to), sample->want).text);
+    return true;
+}
+
+static bool print_result(const lb_question *question, const lb_sample *sample, lb_error *error) {
+    const lb_case *c = question->c;
+    lb_answer answer;
+    if (((const replay *)question->more)->has_input &&
+        memcmp(sample->in, question->in, sizeof sample->in) != 0)
+        return lb_fail(
+            error, "the case has changed: position %" PRIu64 " now has the input %s",
+            sample->position,
+            lb_format_inputs(lb_judged_type(c, c->params.type), c->op->inputs, sample->in).text);
+    return c->op->fields & LB_LAYOUT_FIELDS ? print_place(c, sample, error)
+                                            : lb_print_reference(c, sample->in, &answer, error);
+}
+
+static bool call_again(const lb_question *question, lb_error *error) {
+    const replay *it = question->more;
+    size_t row = (size_t)(question->row - question->c->rows);
+    lb_runner *runner =
+        lb_runner_new(question->c, &(lb_oracle_options){.seed = it->seed}, question->pulse);
+    if (!runner)
+        return lb_out_of_memory(error);
+    lb_finding finding = {.sample.position = it->position};
+    bool found = lb_replay(runner, row, &finding);
+    bool ok = (!found || print_result(question, &finding.sample, error)) &&
+              lb_print_finding(question, found ? &finding : NULL, runner->tally[row], error);
+    lb_runner_free(runner);
+    return ok;
+}
+
+/* Leaves in `words` those after the op. */
+static bool make_plan(const lb_options *options, lb_plan *plan, lb_options *words,
+                      lb_error *error) {
+    lb_options origin = *options;
+    const char *place = options->export ? options->export : options->suite;
+    *words = *options;
+    if (!options->label || !options->position)
+        return lb_fail(error, "--case goes with --label and --position");
+    if (options->type && (place || !options->word_count))
+        return lb_fail(error, "--type goes with an op, and not with --suite or --export");
+    if (options->type) {
+        words->words++;
+        words->word_count--;
+        return lb_make_check_plan(options, plan, error);
+    }
+    origin.words = &place;
+    origin.word_count = place != NULL;
+    origin.filters = &origin.case_name;
+    origin.filter_count = 1;
+    return options->export ? lb_make_check_plan(&origin, plan, error)
+                           : lb_make_plan(&origin, LB_EXPLAIN, plan, error);
+}
+
+static bool replay_row(const lb_options *options, lb_question question, uint64_t seed, int *status,
+                       lb_error *error) {
+    const lb_case *c = question.c;
+    replay it = {.seed = seed, .has_input = options->word_count};
+    question.more = &it;
+    if (c->count == 0 || question.row->skip)
+        return lb_fail(error, "case \"%s\" has no results", c->name);
+    if (it.has_input && options->word_count != lb_words_per_result(c))
+        return lb_fail(error, "an input of case \"%s\" is %zu words, not %zu", c->name,
+                       lb_words_per_result(c), options->word_count);
+    return lb_flag_integer("--position", options->position, 0, c->count - 1, &it.position, error) &&
+           (!it.has_input || lb_read_input_words(c, options->words, question.in, error)) &&
+           lb_ask_apart(options, &question, call_again, status, error);
+}
+
+bool lb_explain_replay(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
+    lb_options rest;
+    size_t found = 0;
+    if (!make_plan(options, plan, &rest, error))
+        return false;
+    for (size_t i = 0; i < plan->count; i++) {
+        const lb_case *c = plan->cases[i];
+        for (const lb_row *row = c->rows; row < c->rows + c->row_count; row++) {
+            if (strcmp(c->name, options->case_name) != 0 ||
+                strcmp(row->kernel.label, options->label) != 0)
+                continue;
+            found++;
+            if (!replay_row(&rest, (lb_question){.c = c, .row = row}, plan->seed, status, error))
+                return false;
+        }
+    }
+    return found || lb_fail(error, "there is no case \"%s\" with the kernel \"%s\"",
+                            options->case_name, options->label);
+}
