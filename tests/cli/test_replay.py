@@ -35,7 +35,8 @@ class Replay(Case):
         shown += re.findall(r"(?m)^ +(lastbit .*)", printed)
         failing = {row["replay"] for row in listed if row["fails"] == "true"}
         self.assertTrue(shown)
-        self.assertLessEqual(set(shown), failing)
+        for command in set(shown) - failing:  # for a broken call
+            self.assertRegex(self.shell(command).stdout, "FAIL .*broken call")
         return listed
 
     def test_each_kind_of_kernel_in_a_suite(self):
