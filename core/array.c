@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-LB_VECTORIZED static lb_bit_range range(size_t size, const void *array, size_t count) {
+LB_VECTORIZED(lb_bit_range, range, (size, array, count), size_t size, const void *array,
+              size_t count) {
     LB_BY_WIDTH(size, element, {
         const element *x = array;
         element least = x[0], most = x[0];
@@ -24,10 +25,19 @@ LB_INLINE float float_of(uint32_t bits) {
     return x;
 }
 
-/* An f16's bits in an f32's places are its value times 2^-112, subnormals included. */
-LB_INLINE double from_f16(uint32_t bits) {
-    uint32_t beyond = (bits & 0x7c00) == 0x7c00 ? 0x7f800000 : 0;
-    return (double)float_of((bits & 0x8000) << 16 | (bits & 0x7fff) << 13 | beyond) * 0x1p112;
+/* A narrower float's bits in an f32's places are its value times a power of two, subnormals too. */
+LB_INLINE void from_narrow_floats(const lb_type_info *type, const void *restrict array,
+                                  size_t count, double *restrict out) {
+    const uint32_t sign = (uint32_t)type->sign, infinity = (uint32_t)type->infinity;
+    const int shift = 23 - type->fraction_bits;
+    const double scale = ldexp(1, 127 - type->emax);
+    LB_BY_WIDTH(type->size == 1 ? 1 : 2, element, {
+        for (size_t i = 0; i < count; i++) {
+            uint32_t bits = ((const element *)array)[i], size = bits & ~sign;
+            uint32_t rest = (bits & sign ? 0x80000000 : 0) | (size >= infinity ? 0x7f800000 : 0);
+            out[i] = (double)float_of(size << shift | rest) * scale;
+        }
+    });
 }
 
 static double from_64_bits(const lb_type_info *type, uint64_t bits) {
@@ -37,8 +47,8 @@ static double from_64_bits(const lb_type_info *type, uint64_t bits) {
     return bits & type->sign ? -cut : cut;
 }
 
-LB_VECTORIZED static void to_doubles(lb_type type, const void *restrict array, size_t count,
-                                     double *restrict out) {
+LB_VECTORIZED(void, to_doubles, (type, array, count, out), lb_type type, const void *restrict array,
+              size_t count, double *restrict out) {
     const lb_type_info *info = &lb_types[type];
     if (type == LB_F64) {
         memcpy(out, array, count * sizeof *out);
@@ -48,12 +58,8 @@ LB_VECTORIZED static void to_doubles(lb_type type, const void *restrict array, s
     } else if (type == LB_F32) {
         for (size_t i = 0; i < count; i++)
             out[i] = float_of((uint32_t)lb_load_bits(array, 4, i));
-    } else if (type == LB_BF16) {
-        for (size_t i = 0; i < count; i++)
-            out[i] = float_of((uint32_t)lb_load_bits(array, 2, i) << 16);
-    } else if (type == LB_F16) {
-        for (size_t i = 0; i < count; i++)
-            out[i] = from_f16((uint32_t)lb_load_bits(array, 2, i));
+    } else if (info->kind == LB_FLOAT) {
+        from_narrow_floats(info, array, count, out);
     } else { /* the rank, moved into int32_t's range for the conversion and back after it */
         uint32_t flip = (uint32_t)info->sign ^ 0x80000000;
         double shift = 0x1p31 - (double)info->sign;
@@ -68,8 +74,8 @@ void lb_array_to_doubles(lb_type type, const void *array, size_t count, double *
     to_doubles(type, array, count, out);
 }
 
-LB_VECTORIZED static void from_bits(size_t size, void *restrict array, size_t count,
-                                    const uint64_t *restrict bits) {
+LB_VECTORIZED(void, from_bits, (size, array, count, bits), size_t size, void *restrict array,
+              size_t count, const uint64_t *restrict bits) {
     LB_BY_WIDTH(size, element, {
         for (size_t i = 0; i < count; i++)
             ((element *)array)[i] = (element)bits[i];

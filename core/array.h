@@ -5,17 +5,34 @@
 #ifndef LB_CORE_ARRAY_H
 #define LB_CORE_ARRAY_H
 
+#include "core/simd/isa.h"
 #include "core/value.h"
 
-/* For static functions: compile for AVX2 as well, and choose when the program loads. */
-#if defined(__x86_64__) && defined(__GLIBC__)
-#define LB_VECTORIZED __attribute__((target_clones("avx2", "default")))
-#else
-#define LB_VECTORIZED
-#endif
-
-/* For their helpers, which must become part of each version. */
+/* For the helpers of a vectorized function, which must become part of each version of it. */
 #define LB_INLINE static inline __attribute__((always_inline))
+
+/* Starts a static function that is compiled for each instruction set, and runs in the one that
+ * --isa chose: LB_VECTORIZED(bool, name, (a, b), int a, int b) { ... } */
+#ifdef __x86_64__
+#define LB_VECTORIZED(type, name, arguments, ...)                                                  \
+    LB_INLINE type name##_body(__VA_ARGS__);                                                       \
+    static type name##_generic(__VA_ARGS__) {                                                      \
+        return name##_body arguments;                                                              \
+    }                                                                                              \
+    __attribute__((target("avx2,fma,f16c"))) static type name##_avx2(__VA_ARGS__) {                \
+        return name##_body arguments;                                                              \
+    }                                                                                              \
+    __attribute__((target("avx2,fma,f16c,avx512f,avx512dq,avx512bw,avx512vl"))) static type        \
+        name##_avx512(__VA_ARGS__) {                                                               \
+        return name##_body arguments;                                                              \
+    }                                                                                              \
+    static type name(__VA_ARGS__) {                                                                \
+        return LB_PICK(name) arguments;                                                            \
+    }                                                                                              \
+    LB_INLINE type name##_body(__VA_ARGS__)
+#else
+#define LB_VECTORIZED(type, name, arguments, ...) static type name(__VA_ARGS__)
+#endif
 
 /* LB_BY_WIDTH runs statements with `name` as the unsigned type of `size` bytes, so that each size
  * gets a loop of its own. The type may alias anything and lie at any address. */
@@ -65,6 +82,30 @@ LB_INLINE double lb_larger(double a, double b) {
 
 LB_INLINE double lb_smaller(double a, double b) {
     return a < b ? a : b;
+}
+
+/* A float type of up to 32 bits, as loops over doubles see it. */
+typedef struct {
+    double least_normal, huge; /* 2^emin and 2^(emax+1) */
+    double per_binade;         /* values */
+    int shift;                 /* from a double's fraction to the type's */
+} lb_grid;
+
+LB_INLINE lb_grid lb_grid_of(const lb_type_info *type) {
+    return (lb_grid){lb_double_of((uint64_t)(1023 + type->emin) << 52),
+                     lb_double_of((uint64_t)(1024 + type->emax) << 52),
+                     (double)lb_least_normal(type), 52 - type->fraction_bits};
+}
+
+/* 1 / the type's spacing at a magnitude. */
+LB_INLINE double lb_units_per_one(lb_grid grid, double size) {
+    return lb_inverse_power(lb_larger(lb_binade(size), grid.least_normal)) * grid.per_binade;
+}
+
+/* Encodes a whole number of the spacings at `size`, as lb_join_magnitude does. */
+LB_INLINE uint64_t lb_grid_bits(lb_grid grid, double size, uint64_t units) {
+    uint64_t binade = lb_bits_of(lb_larger(lb_binade(size), grid.least_normal));
+    return ((binade - lb_bits_of(grid.least_normal)) >> grid.shift) + units;
 }
 
 /* Whether all `count` > 0 elements have the same bits. */

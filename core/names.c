@@ -32,7 +32,10 @@ static size_t edit_distance(const char *a, const char *b) {
 }
 
 bool lb_name_is_near(const char *a, const char *b) {
-    return edit_distance(a, b) <= NEAR;
+    const char *rest = a;
+    for (const char *at = b; *at; at++)
+        rest += tolower((unsigned char)*rest) == *at;
+    return edit_distance(a, b) <= NEAR || (!*rest && 2 * strlen(a) >= strlen(b));
 }
 
 int lb_name_index(const char *name, const char *const *names) {

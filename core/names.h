@@ -9,7 +9,7 @@
 int lb_name_index(const char *name, const char *const *names); /* -1 if absent */
 int lb_name_index_any_case(const char *name, const char *const *names);
 
-/* Whether a slip or two of the finger would turn one into the other. */
+/* Whether `a` is `b` with a slip or two of the finger, or with up to half of it left out. */
 bool lb_name_is_near(const char *a, const char *b);
 
 /* Fails with: unknown WHAT "name" (did you mean "nearest"?). */
@@ -25,7 +25,7 @@ bool lb_has_stray_zero(const char *number);
 bool lb_type_find(const char *name, lb_type *type, lb_error *error);
 
 typedef struct {
-    char text[96];
+    char text[256];
 } lb_type_list;
 
 lb_type_list lb_type_names(lb_type_set set);

@@ -12,6 +12,7 @@ const char *const lb_pattern_names[] = {
     "nn", "scale_a_nd", "scale_a_dn", "scale_b_nd", "scale_b_dn", NULL};
 const char *const lb_status_names[] = {"ok", "invalid", "inner", NULL};
 const char *const lb_direction_names[] = {"pack", "unpack", NULL};
+const char *const lb_operand_names[] = {"in0", "in1", "in2", "out", NULL};
 
 lb_shape_text lb_format_shape(const lb_shape *shape) {
     lb_shape_text out = {""};

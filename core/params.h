@@ -4,23 +4,37 @@
 
 #include "core/tensor.h"
 
-enum { LB_MAX_INPUTS = 2, LB_MODE_COUNT = LB_NONE + 1, LB_PATTERN_COUNT = LB_SCALE_B_DN + 1 };
+/* A call's operands are its inputs, and then its output. */
+enum { LB_MAX_INPUTS = 3, LB_OUT = LB_MAX_INPUTS, LB_OPERANDS };
+enum { LB_MODE_COUNT = LB_NONE + 1, LB_PATTERN_COUNT = LB_SCALE_B_DN + 1 };
 
+typedef enum { LB_PACK, LB_UNPACK } lb_direction;
+
+/* Each has a row in engine/ops/fields.c. */
 typedef struct {
-    lb_type type; /* of the inputs */
-    lb_type to;   /* of the output */
+    lb_type in[LB_MAX_INPUTS], to;
     lb_mode mode;
-    bool sat;
     lb_pattern pattern;
+    lb_direction direction;
+    bool sat;
     int64_t c0; /* 0: the default for the type */
-    bool unpack;
 } lb_params;
+
+static inline lb_type lb_type_of(const lb_params *params, int operand) {
+    return operand == LB_OUT ? params->to : params->in[operand];
+}
+
+/* `sat` has an effect only on floats of up to 16 bits. */
+static inline bool lb_saturates(const lb_params *params) {
+    return params->sat && lb_types[params->to].kind == LB_FLOAT && lb_types[params->to].size <= 2;
+}
 
 /* In the order of their enums, and ending with a null. */
 extern const char *const lb_mode_names[];
 extern const char *const lb_pattern_names[];
 extern const char *const lb_status_names[];
 extern const char *const lb_direction_names[];
+extern const char *const lb_operand_names[];
 
 typedef struct {
     char text[LB_MAX_RANK * 21];

@@ -1,4 +1,4 @@
-/* A type is one row of data. Everything that handles bits reads that row. */
+/* A type is one row of data. core/value.h and core/array.h turn its bits into numbers and back. */
 #ifndef LB_CORE_TYPE_H
 #define LB_CORE_TYPE_H
 
@@ -10,7 +10,34 @@
 
 #define LB_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-enum { LB_TYPE_COUNT = LB_U64 + 1 };
+/* The types. A row ends with the type's code in a .npy file, its name, and its other names.
+ *
+ *   FLOAT(id, exponent bits, fraction bits, ...)   laid out as IEEE 754 says
+ *   COMPLEX(id, the type of a part, bytes, ...)
+ *   INTEGER(id, bits, whether it is signed, ...) */
+#define LB_TYPE_ROWS(FLOAT, COMPLEX, INTEGER)                                                      \
+    FLOAT(LB_F16, 5, 10, "f2", "f16", "float16", "half", "fp16")                                   \
+    FLOAT(LB_BF16, 8, 7, "u2", "bf16", "bfloat16")                                                 \
+    FLOAT(LB_F32, 8, 23, "f4", "f32", "float32", "float", "fp32")                                  \
+    FLOAT(LB_F64, 11, 52, "f8", "f64", "float64", "double", "fp64")                                \
+    COMPLEX(LB_C64, LB_F32, 8, "c8", "c64", "complex64")                                           \
+    COMPLEX(LB_C128, LB_F64, 16, "c16", "c128", "complex128")                                      \
+    INTEGER(LB_I8, 8, true, "i1", "i8", "int8")                                                    \
+    INTEGER(LB_I16, 16, true, "i2", "i16", "int16")                                                \
+    INTEGER(LB_I32, 32, true, "i4", "i32", "int32")                                                \
+    INTEGER(LB_I64, 64, true, "i8", "i64", "int64")                                                \
+    INTEGER(LB_U8, 8, false, "u1", "u8", "uint8")                                                  \
+    INTEGER(LB_U16, 16, false, "u2", "u16", "uint16")                                              \
+    INTEGER(LB_U32, 32, false, "u4", "u32", "uint32")                                              \
+    INTEGER(LB_U64, 64, false, "u8", "u64", "uint64")
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): each is a piece of a sum */
+#define LB_ADD_ONE(...) +1
+#define LB_ADD_BIT(id, ...) +LB_TYPE_BIT(id)
+#define LB_ADD_NOTHING(...)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+enum { LB_TYPE_COUNT = 0 LB_TYPE_ROWS(LB_ADD_ONE, LB_ADD_ONE, LB_ADD_ONE) };
 
 typedef enum { LB_FLOAT, LB_INTEGER, LB_COMPLEX, LB_KIND_COUNT } lb_kind;
 
@@ -18,13 +45,17 @@ typedef struct {
     const char *name;
     const char *aliases[3];
     lb_kind kind;
-    size_t size;       /* bytes in an element */
-    lb_type part;      /* of a complex type; otherwise the type itself */
+    size_t size;  /* bytes in an element */
+    lb_type part; /* of a complex type; otherwise the type itself */
+    const char *npy;
     int fraction_bits; /* stored bits of a float's significand */
-    int exponent_bits; /* of a float */
-    uint64_t sign;     /* the sign bit; 0 for an unsigned type */
-    uint64_t infinity; /* of a float */
-    uint64_t all_ones; /* every bit of a real element */
+    int emin, emax; /* a float's normal binades are [2^emin, 2^(emin+1)) to [2^emax, 2^(emax+1)) */
+
+    /* Bit patterns. */
+    uint64_t sign;          /* 0 for an unsigned type */
+    uint64_t largest;       /* finite value */
+    uint64_t infinity, nan; /* of a float; the NaN is quiet */
+    uint64_t all_ones;      /* every bit of a real element */
 } lb_type_info;
 
 extern const lb_type_info lb_types[LB_TYPE_COUNT];
@@ -33,9 +64,9 @@ extern const lb_type_info lb_types[LB_TYPE_COUNT];
 typedef uint32_t lb_type_set;
 #define LB_TYPE_BIT(type) ((lb_type_set)1 << (type))
 #define LB_NARROW_FLOATS (LB_TYPE_BIT(LB_F16) | LB_TYPE_BIT(LB_BF16) | LB_TYPE_BIT(LB_F32))
-#define LB_FLOATS (LB_NARROW_FLOATS | LB_TYPE_BIT(LB_F64))
+#define LB_FLOATS (0 LB_TYPE_ROWS(LB_ADD_BIT, LB_ADD_NOTHING, LB_ADD_NOTHING))
 #define LB_ALL_TYPES (LB_TYPE_BIT(LB_TYPE_COUNT) - 1)
-#define LB_REAL_TYPES (LB_ALL_TYPES & ~(LB_TYPE_BIT(LB_C64) | LB_TYPE_BIT(LB_C128)))
+#define LB_REAL_TYPES (0 LB_TYPE_ROWS(LB_ADD_BIT, LB_ADD_NOTHING, LB_ADD_BIT))
 
 static inline bool lb_type_in(lb_type type, lb_type_set set) {
     return (unsigned)type < LB_TYPE_COUNT && (set & LB_TYPE_BIT(type)) != 0;
@@ -47,15 +78,6 @@ static inline const lb_type_info *lb_part_of(lb_type type) {
 
 static inline int lb_part_count(lb_type type) {
     return lb_types[type].kind == LB_COMPLEX ? 2 : 1;
-}
-
-/* A float's normal binades are [2^emin, 2^(emin+1)) to [2^emax, 2^(emax+1)). */
-static inline int lb_emax(const lb_type_info *type) {
-    return (1 << (type->exponent_bits - 1)) - 1;
-}
-
-static inline int lb_emin(const lb_type_info *type) {
-    return 1 - lb_emax(type);
 }
 
 #endif

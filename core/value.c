@@ -31,6 +31,26 @@ void lb_fill(lb_type type, void *array, size_t count, lb_value value) {
         memcpy((char *)array + done, array, done < total - done ? done : total - done);
 }
 
+uint64_t lb_step_from(const lb_type_info *type, uint64_t bits, int64_t steps) {
+    __int128 rank = (__int128)lb_rank(type, bits) + steps;
+    uint64_t least = lb_least_rank(type), greatest = lb_greatest_rank(type);
+    return lb_unrank(type, rank < least ? least : rank > greatest ? greatest : (uint64_t)rank);
+}
+
+uint64_t lb_steps_between(const lb_type_info *type, uint64_t a, uint64_t b) {
+    uint64_t x = lb_rank(type, a), y = lb_rank(type, b);
+    bool passes_both_zeros = type->kind == LB_FLOAT && (a ^ b) & type->sign;
+    return (x > y ? x - y : y - x) - passes_both_zeros;
+}
+
+uint64_t lb_nearest_float(const lb_type_info *type, double x) {
+    if (!(isfinite(x) && ilogb(x) <= type->emax))
+        return lb_with_sign(type, signbit(x), type->infinity);
+    int place = lb_last_place(type, x == 0 ? type->emin : ilogb(x));
+    lb_split split = {(uint64_t)rint(ldexp(fabs(x), -place)), place};
+    return lb_with_sign(type, signbit(x), lb_join_magnitude(type, split));
+}
+
 long double lb_to_real(const lb_type_info *type, uint64_t bits) {
     if (lb_is_nan(type, bits))
         return NAN;
@@ -72,17 +92,30 @@ lb_value_text lb_format_decimal(lb_type type, lb_value value) {
     return format(type, value, DECIMAL);
 }
 
-static lb_inputs_text format_each(lb_type type, int count, const lb_value *in, notation how) {
+static lb_inputs_text format_each(const lb_type *types, int count, const lb_value *in,
+                                  notation how) {
     lb_inputs_text out = {""};
     for (int i = 0; i < count; i++)
-        lb_append(out.text, sizeof out.text, "%s%s", i ? " " : "", format(type, in[i], how).text);
+        lb_append(out.text, sizeof out.text, "%s%s", i ? " " : "",
+                  format(types[i], in[i], how).text);
     return out;
 }
 
-lb_inputs_text lb_format_inputs(lb_type type, int count, const lb_value *in) {
-    return format_each(type, count, in, BITS);
+lb_inputs_text lb_format_inputs(const lb_type *types, int count, const lb_value *in) {
+    return format_each(types, count, in, BITS);
 }
 
-lb_inputs_text lb_format_input_values(lb_type type, int count, const lb_value *in) {
-    return format_each(type, count, in, DECIMAL);
+lb_inputs_text lb_format_input_values(const lb_type *types, int count, const lb_value *in) {
+    return format_each(types, count, in, DECIMAL);
+}
+
+lb_count_text lb_format_count(uint64_t count) {
+    lb_count_text out = {""};
+    uint64_t group = 1;
+    while (count / group >= 1000)
+        group *= 1000;
+    for (; group; group /= 1000)
+        lb_append(out.text, sizeof out.text, *out.text ? ",%03u" : "%u",
+                  (unsigned)(count / group % 1000));
+    return out;
 }

@@ -1,4 +1,5 @@
-/* One element as bits: loading, storing, classifying and printing it. Nothing here rounds. */
+/* One element as bits: loading, storing, classifying, decoding, encoding and printing it. With
+ * core/array.h, this is all that knows how a type's bits are laid out. */
 #ifndef LB_CORE_VALUE_H
 #define LB_CORE_VALUE_H
 
@@ -64,6 +65,14 @@ static inline bool lb_same_bits(lb_value a, lb_value b) {
 
 /* The rest take a real type, or the part type of a complex one. */
 
+static inline bool lb_is_negative(const lb_type_info *type, uint64_t bits) {
+    return bits & type->sign;
+}
+
+static inline bool lb_same_sign(const lb_type_info *type, uint64_t a, uint64_t b) {
+    return !((a ^ b) & type->sign);
+}
+
 static inline bool lb_is_nan(const lb_type_info *type, uint64_t bits) {
     return type->kind == LB_FLOAT && (bits & ~type->sign) > type->infinity;
 }
@@ -82,13 +91,49 @@ static inline uint64_t lb_magnitude(const lb_type_info *type, uint64_t bits) {
     return bits & type->sign ? -bits & type->all_ones : bits;
 }
 
-static inline bool lb_is_subnormal(const lb_type_info *type, uint64_t bits) {
-    uint64_t magnitude = bits & ~type->sign;
-    return type->kind == LB_FLOAT && magnitude != 0 && magnitude >> type->fraction_bits == 0;
+static inline uint64_t lb_with_sign(const lb_type_info *type, bool negative, uint64_t magnitude) {
+    return !negative                ? magnitude
+           : type->kind == LB_FLOAT ? magnitude | type->sign
+                                    : -magnitude & type->all_ones;
 }
 
-static inline uint64_t lb_quiet_nan(const lb_type_info *type) {
-    return type->infinity | (uint64_t)1 << (type->fraction_bits - 1);
+/* The magnitude with the sign of `like`. */
+static inline uint64_t lb_signed_like(const lb_type_info *type, uint64_t magnitude, uint64_t like) {
+    return lb_with_sign(type, lb_is_negative(type, like), magnitude);
+}
+
+static inline bool lb_is_zero(const lb_type_info *type, uint64_t bits) {
+    return lb_magnitude(type, bits) == 0;
+}
+
+/* The least normal float, and the first and last NaN. */
+static inline uint64_t lb_least_normal(const lb_type_info *type) {
+    return (uint64_t)1 << type->fraction_bits;
+}
+
+static inline uint64_t lb_signalling_nan(const lb_type_info *type) {
+    return type->infinity + 1;
+}
+
+static inline uint64_t lb_last_nan(const lb_type_info *type) {
+    return type->all_ones - type->sign;
+}
+
+static inline bool lb_is_subnormal(const lb_type_info *type, uint64_t bits) {
+    return type->kind == LB_FLOAT && !lb_is_zero(type, bits) &&
+           lb_magnitude(type, bits) < lb_least_normal(type);
+}
+
+/* Whether a float is zero, infinite, or a normal power of two: the spacing may change there. */
+static inline bool lb_starts_binade(const lb_type_info *type, uint64_t bits) {
+    return bits % lb_least_normal(type) == 0;
+}
+
+/* Whether the floats from `low` to `high`, as bits, are finite and strictly between the same two
+ * starts of binades. Then any number that rounds to one of them has the same spacing. */
+static inline bool lb_inside_binade(const lb_type_info *type, uint64_t low, uint64_t high) {
+    return low && (low - 1) >> type->fraction_bits == high >> type->fraction_bits &&
+           lb_is_finite(type, high);
 }
 
 /* Numbers the bit patterns in order of value, with -0 below +0 and NaNs beyond the infinities. */
@@ -100,6 +145,27 @@ static inline uint64_t lb_rank(const lb_type_info *type, uint64_t bits) {
 static inline uint64_t lb_unrank(const lb_type_info *type, uint64_t rank) {
     bool negative_float = type->kind == LB_FLOAT && !(rank & type->sign);
     return rank ^ (negative_float ? type->all_ones : type->sign);
+}
+
+/* The ranks of the least and the greatest value; for floats, the infinities. */
+static inline uint64_t lb_least_rank(const lb_type_info *type) {
+    return type->kind == LB_FLOAT ? lb_rank(type, type->sign | type->infinity) : 0;
+}
+
+static inline uint64_t lb_greatest_rank(const lb_type_info *type) {
+    return type->all_ones - lb_least_rank(type);
+}
+
+/* The value that many steps away, stopping at those ends. */
+uint64_t lb_step_from(const lb_type_info *type, uint64_t bits, int64_t steps);
+/* The two zeros count as one value. */
+uint64_t lb_steps_between(const lb_type_info *type, uint64_t a, uint64_t b);
+
+/* The exponent of the last place in the binade of 2^power; 0 in an integer type. */
+static inline int lb_last_place(const lb_type_info *type, long power) {
+    return type->kind != LB_FLOAT
+               ? 0
+               : (power > type->emin ? (int)power : type->emin) - type->fraction_bits;
 }
 
 /* A finite magnitude is significand * 2^exponent; an infinity comes out as 2^(emax+1). */
@@ -114,8 +180,18 @@ static inline lb_split lb_split_magnitude(const lb_type_info *type, uint64_t bit
         return (lb_split){magnitude, 0};
     uint64_t field = magnitude >> type->fraction_bits, above_least = field ? field - 1 : 0;
     return (lb_split){magnitude - (above_least << type->fraction_bits),
-                      lb_emin(type) - type->fraction_bits + (int)above_least};
+                      type->emin - type->fraction_bits + (int)above_least};
 }
+
+/* The reverse. The exponent is the last place of a binade up to emax, and the
+ * significand reaches at most the start of the next. */
+static inline uint64_t lb_join_magnitude(const lb_type_info *type, lb_split split) {
+    return ((uint64_t)(split.exponent - lb_last_place(type, type->emin)) << type->fraction_bits) +
+           split.significand;
+}
+
+/* The float nearest to x, for making inputs. References round with MPFR. */
+uint64_t lb_nearest_float(const lb_type_info *type, double x);
 
 /* Exact: a long double holds every value of every real type. */
 long double lb_to_real(const lb_type_info *type, uint64_t bits);
@@ -132,11 +208,18 @@ lb_value_text lb_format_result(lb_type type, lb_value value);
 lb_value_text lb_format_decimal(lb_type type, lb_value value);
 
 typedef struct {
-    char text[2 * sizeof(lb_value_text)];
+    char text[3 * sizeof(lb_value_text)];
 } lb_inputs_text;
 
 /* The inputs of one element, in bits or in decimal, with spaces between them. */
-lb_inputs_text lb_format_inputs(lb_type type, int count, const lb_value *in);
-lb_inputs_text lb_format_input_values(lb_type type, int count, const lb_value *in);
+lb_inputs_text lb_format_inputs(const lb_type *types, int count, const lb_value *in);
+lb_inputs_text lb_format_input_values(const lb_type *types, int count, const lb_value *in);
+
+typedef struct {
+    char text[32];
+} lb_count_text;
+
+/* "16,385". */
+lb_count_text lb_format_count(uint64_t count);
 
 #endif

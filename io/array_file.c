@@ -10,13 +10,13 @@
 #include "core/params.h"
 #include "core/value.h"
 #include "io/file.h"
-#include "io/text_column.h"
 
 static bool open_text(lb_array_file *file, lb_error *error) {
     FILE *out = tmpfile();
     if (!out)
         return lb_fail_on_file(error, "make a temporary file for", file->path);
-    bool ok = lb_text_convert(file, out, error);
+    bool ok = lb_text_convert(file->path, file->type, file->column, out, &file->text, error);
+    file->count = file->text.count;
     if (ok && (file->converted = fcntl(fileno(out), F_DUPFD_CLOEXEC, 3)) < 0)
         ok = lb_fail_on_file(error, "make a temporary file for", file->path);
     lb_error later;

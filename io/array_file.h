@@ -5,17 +5,7 @@
 
 #include "io/format.h"
 #include "io/npy.h"
-
-typedef bool lb_value_parser(const lb_type_info *type, const char *text, uint64_t *bits,
-                             lb_error *error);
-
-/* Where a text file has its values. */
-typedef struct {
-    const char *const *names;  /* that the column may have, ending with a null */
-    const char *const *others; /* the names of other operands; null if the column must be named */
-    size_t place, inputs; /* without a header, the op's inputs come first, and then its result */
-    lb_value_parser *parse;
-} lb_column_choice;
+#include "io/text_column.h"
 
 typedef struct {
     const char *path;
@@ -28,15 +18,8 @@ typedef struct {
     bool has_shape;
     lb_npy layout;
     int converted; /* a nameless file with a text column's bits, open to the end of the run; or 0 */
-    /* If the column was taken by its place among several: how many, and their first line. The
-     * caller must see to it that the others are read too. */
-    size_t unnamed_columns, unnamed_line;
+    lb_text_found text;
 } lb_array_file;
-
-#define LB_NO_COLUMN                                                                               \
-    "the header has no column \"%s\". Without one, each row is one value with a decimal point, "   \
-    "or "                                                                                          \
-    "one file holds the inputs and then the result"
 
 bool lb_array_open(lb_array_file *file, lb_error *error);
 /* Row-major and little-endian, however the file has them. */

@@ -32,10 +32,11 @@ enum { LB_MAX_COLUMNS = 4096, LB_MAX_ROW_BYTES = 1 << 20 };
 
 /* How a file is cut into cells. lb_csv_find_header works it out. */
 typedef struct {
-    char delimiter; /* a space stands for any run of spaces and tabs */
-    bool plain;     /* a file of values: "#" starts a comment, and spaces may split the columns */
-    size_t header;  /* its line; 0 if there is none */
-    size_t columns; /* of the header, or else of the first row that may be data; 0 if unknown */
+    char delimiter;  /* a space stands for any run of spaces and tabs */
+    bool plain;      /* a file of values: "#" starts a comment, and spaces may split the columns */
+    size_t header;   /* its line; 0 if there is none */
+    size_t columns;  /* of the header, or else of the first row that may be data; 0 if unknown */
+    bool in_comment; /* the header is */
 } lb_csv_form;
 
 typedef struct {

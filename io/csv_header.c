@@ -18,14 +18,17 @@ static bool is_word_for_a_value(const char *word) {
     size_t hex = strspn(word, "0123456789ABCDEFabcdef");
     const char *bracket = strchr(word, '(');
     return lb_name_index_any_case(word, words) >= 0 || strncasecmp(word, "nan(", 4) == 0 ||
-           (!word[hex] && (hex == 2 || hex == 4 || hex == 8 || hex == 16)) ||
+           (!word[hex] && (hex == 2 || hex == 4 || hex == 8 || hex == 16) &&
+            !lb_type_find(word, &(lb_type){0}, &(lb_error){""})) ||
            (bracket && bracket[1] && strchr("+-.0123456789", bracket[1])); /* np.float32(4.0) */
 }
 
 static bool is_date_or_time(const char *word) {
-    char marks[2][2];
-    int found = sscanf(word, "%*[0-9]%1[-/.:]%*[0-9]%1[-/.:]", marks[0], marks[1]);
-    return (found >= 1 && *marks[0] == ':') || (found == 2 && *marks[0] == *marks[1]);
+    char parts[3][8], marks[2][2];
+    int found = sscanf(word, "%7[0-9]%1[-/.:]%7[0-9]%1[-/.:]%7[0-9]", parts[0], marks[0], parts[1],
+                       marks[1], parts[2]);
+    return found >= 3 && strlen(parts[1]) <= 2 &&
+           (*marks[0] == ':' || (found == 5 && *marks[0] == *marks[1]));
 }
 
 /* A title starts with a word, a date, or an ornament such as "===". */
@@ -46,10 +49,15 @@ bool lb_csv_may_be_value(const char *cell) {
            (strpbrk(word, "0123456789#") || first >= 0x80 || (*cell && strlen(cell) <= 2));
 }
 
+/* NumPy writes a # in front, and people a comma behind. */
 int lb_csv_column(const lb_csv_row *header, const char *const *names) {
-    for (size_t i = 0; i < header->count; i++) /* NumPy writes a # */
-        if (lb_name_index_any_case(header->cells[i] + strspn(header->cells[i], "# "), names) >= 0)
-            return (int)i;
+    for (size_t i = 0; i < header->count; i++) {
+        const char *cell = header->cells[i] + strspn(header->cells[i], "# ");
+        for (const char *const *name = names; *name; name++)
+            if (strncasecmp(cell, *name, strlen(*name)) == 0 &&
+                !cell[strlen(*name) + (cell[strlen(*name)] == ',')])
+                return (int)i;
+    }
     return -1;
 }
 
@@ -67,11 +75,12 @@ typedef struct {
     lb_csv_form form;
     size_t rows, data_cells, filled_cells; /* the last leaves out blanks at the end */
     size_t header, cells;
-    size_t doubtful[MOST_COMMENT_CELLS]; /* lines, by their number of cells */
+    bool in_comment;
+    lb_csv_row doubtful[MOST_COMMENT_CELLS]; /* by their number of cells */
 } search;
 
 static void look_at_data(search *s, const lb_csv_row *row) {
-    size_t above = row->count < MOST_COMMENT_CELLS ? s->doubtful[row->count] : 0;
+    size_t above = row->count < MOST_COMMENT_CELLS ? s->doubtful[row->count].number : 0;
     bool is_data = false;
     for (size_t i = 0; i < (above ? row->count : 1); i++) /* under a header, a label may lead */
         is_data |= lb_csv_may_be_value(row->cells[i]);
@@ -83,6 +92,7 @@ static void look_at_data(search *s, const lb_csv_row *row) {
     }
     if (above && row->count > s->cells) {
         s->header = above;
+        s->in_comment = s->doubtful[row->count].comment;
         s->cells = row->count;
     }
     memset(s->doubtful, 0, sizeof s->doubtful);
@@ -96,11 +106,12 @@ static bool look_at(void *context, const lb_csv_row *row, lb_error *error) {
         /* A lone cell may be a title that happens to be a name, so a wider row outranks it. */
         if (s->cells < 2 && row->count > s->cells) {
             s->header = row->number;
+            s->in_comment = false;
             s->cells = row->count;
         }
     } else if (named && row->count < MOST_COMMENT_CELLS) {
-        if (!row->comment || (!s->doubtful[row->count] && !s->data_cells))
-            s->doubtful[row->count] = row->number;
+        if (!row->comment || (!s->doubtful[row->count].number && !s->data_cells))
+            s->doubtful[row->count] = *row;
     } else if (!row->comment) {
         look_at_data(s, row);
     }
@@ -115,13 +126,13 @@ bool lb_csv_find_header(const char *path, const char *const *names, lb_csv_form 
     bool split = false;
     *form = (lb_csv_form){.plain = form->plain};
     for (const char *each = form->plain ? ";,\t " : ";,\t"; *each; each++) {
-        search s = {.names = names, .form = {*each, form->plain, 0, 0}};
+        search s = {.names = names, .form = {*each, form->plain, 0, 0, false}};
         if (!lb_csv_scan(path, &s.form, true, look_at, &s, error))
             return false;
         if (s.cells > form->columns)
-            *form = (lb_csv_form){*each, form->plain, s.header, s.cells};
+            *form = (lb_csv_form){*each, form->plain, s.header, s.cells, s.in_comment};
         if (!headless.delimiter || (!split && s.data_cells > 1))
-            headless = (lb_csv_form){*each, form->plain, 0, s.filled_cells};
+            headless = (lb_csv_form){*each, form->plain, 0, s.filled_cells, false};
         split |= s.data_cells > 1;
     }
     *form = form->header ? *form : headless;

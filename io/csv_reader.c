@@ -61,13 +61,15 @@ static int is_space(unsigned char c) {
 
 /* As #N/A, #NUM! and #NV are: values that a spreadsheet could not compute. */
 static bool is_spreadsheet_error(const char *text) {
-    size_t length = strcspn(text, ",;" BLANKS);
-    bool whole_cell = text[length] != ' ' || !isalpha((unsigned char)text[length + 1]);
-    return whole_cell && isupper((unsigned char)text[1]) &&
-           (strchr("!?", text[length - 1]) || (text[1] == 'N' && length <= strlen("#N/A")));
+    size_t length = strcspn(text, ",;" BLANKS "abcdefghijklmnopqrstuvwxyz");
+    bool whole_cell = !islower((unsigned char)text[length]) &&
+                      (text[length] != ' ' || !isalpha((unsigned char)text[length + 1]));
+    return whole_cell && length > 2 && !isdigit((unsigned char)text[1]) &&
+           (strcspn(text, "/!?_") < length || (text[1] == 'N' && length == strlen("#NV")));
 }
 
-/* A " #" ends a row, unless the row still lacks cells that come after it. */
+/* A "#" after a blank or a digit ends a row, unless the row still lacks cells that come after it.
+ */
 static void cut_comment(char *line, const lb_csv_form *form) {
     size_t cells = 1, needed = form->columns                   ? form->columns
                                : isalpha((unsigned char)*line) ? SIZE_MAX
@@ -75,9 +77,9 @@ static void cut_comment(char *line, const lb_csv_form *form) {
     bool quoted = false;
     for (char *at = line; *at; at++) {
         quoted ^= *at == '"';
-        if (!quoted && isblank((unsigned char)*at) && at[1] == '#' &&
+        if (!quoted && strchr(BLANKS "0123456789", *at) && at[1] == '#' &&
             (form->delimiter == ' ' || cells >= needed || !strchr(at + 1, form->delimiter))) {
-            *at = '\0';
+            at[isdigit((unsigned char)*at) != 0] = '\0';
             return;
         }
         cells += !quoted && *at == form->delimiter;
@@ -96,7 +98,7 @@ static void squeeze_blanks(char *line) {
 static char *without_comment(scan *s, char *line) {
     char *start = line + strspn(line, BLANKS);
     s->row.comment = *start == '#' && !is_spreadsheet_error(start);
-    s->row.tight = s->row.comment && !strchr("#" BLANKS, start[1]);
+    s->row.tight = s->row.comment && !strchr(BLANKS, start[1]);
     if (s->row.comment) {
         line = start + strspn(start, "#" BLANKS);
         for (char *quote = line; (quote = strchr(quote, '"'));)

@@ -2,7 +2,6 @@
 
 #include <string.h>
 #include <strings.h>
-#include <unistr.h>
 
 #include "core/names.h"
 #include "io/npy.h"
@@ -11,7 +10,7 @@
 #define UNPACK "a compressed file; unpack it"
 #define SETTLE "Give its format, raw or text, with --format or in a suite with { format = ... }"
 
-enum { HEAD = 4096, LONG_ENOUGH = 64 };
+enum { HEAD = 4096 };
 
 const char *const lb_format_names[] = {"raw", "text", "npy", NULL};
 
@@ -23,10 +22,8 @@ static const struct {
     const char *what;
 } containers[] = {
     {{".npz", ".zip"}, "PK\3\4", 0, "a zip archive, as .npz and PyTorch files are" ONE_ARRAY},
-    {{".pt", ".pth", ".pkl", ".ckpt"},
-     "\x80\x02\x8a\x0al\xfc",
-     0,
-     "a PyTorch file or a pickle" ONE_ARRAY},
+    {{".pkl", ".pickle"}, "\x80\x04\x95", 0, "a pickle" ONE_ARRAY},
+    {{".pt", ".pth", ".ckpt"}, "\x80\x02\x8a\x0al\xfc", 0, "a PyTorch file" ONE_ARRAY},
     {{".safetensors"}, "{\"", 8, "a safetensors file" ONE_ARRAY},
     {{".h5", ".hdf5"}, "\x89HDF\r\n", 0, "an HDF5 file" ONE_ARRAY},
     {{".mat"}, "MATLAB ", 0, "a MATLAB file" ONE_ARRAY},
@@ -53,20 +50,20 @@ static const char *container_of(const char *ending, const char *head) {
     return NULL;
 }
 
-/* A few raw elements may be printable by chance, so a short file must also be valid UTF-8. */
-static bool looks_like_text(const char *head, size_t size) {
-    if (memcmp(head, "\xff\xfe", 2) == 0 || memcmp(head, "\xfe\xff", 2) == 0)
-        return !head[2] != !head[3] && !head[4] != !head[5]; /* UTF-16 */
-    for (size_t i = 0; i < size; i++)
-        if ((unsigned char)head[i] < ' ' && !memchr("\t\r\n\f\x1a", head[i], 5))
+/* A few raw elements may be printable by chance, so under a name that says raw it takes a whole
+ * line with a digit. Elsewhere a `step` of 2 finds UTF-16. */
+static bool looks_like_text(const char *head, size_t size, size_t step, bool named_raw) {
+    size_t foreign = 0, digits = 0, lines = 0;
+    for (size_t i = 0; i < size; i += step) {
+        unsigned char c = (unsigned char)head[i];
+        if ((c < ' ' && !memchr("\t\r\n\f\x1a\x1b", c, 6)) || (step == 2 && head[i + 1] && i))
             return false;
-    return strpbrk(head, "0123456789\r\n") && (!u8_check((const uint8_t *)head, size) ||
-                                               (size >= LONG_ENOUGH && strpbrk(head, "\r\n")));
-}
-
-static bool is_lines_of_numbers(const char *head, size_t size) {
-    return strspn(head, "0123456789abcdefxpinABCDEFXPIN+-.,; \t\r\n") == size &&
-           strpbrk(head, "0123456789") && strchr(head, '\n') && size >= 4;
+        foreign += c > '~';
+        digits += c >= '0' && c <= '9';
+        lines += c == '\n' || c == '\r';
+    }
+    return digits && (lines ? foreign < (named_raw ? size / 4 : size - size / 4)
+                            : !named_raw && step == 1 && !foreign);
 }
 
 bool lb_settle_format(const char *path, FILE *file, lb_file_format *format, lb_error *error) {
@@ -90,7 +87,8 @@ bool lb_settle_format(const char *path, FILE *file, lb_file_format *format, lb_e
     if (container)
         return lb_fail(error, "%s is %s (or, if it holds raw elements, give --format raw)", path,
                        container);
-    return !(lb_name_index_any_case(ending, raws) >= 0 ? is_lines_of_numbers
-                                                       : looks_like_text)(head, size) ||
+    bool named_raw = lb_name_index_any_case(ending, raws) >= 0;
+    return !(looks_like_text(head, size, 1, named_raw) ||
+             (!named_raw && looks_like_text(head, size, 2, false))) ||
            lb_fail(error, "%s looks like text, but its name does not say so. " SETTLE, path);
 }

@@ -8,20 +8,11 @@
 
 enum { MAGIC = sizeof LB_NPY_MAGIC - 1, VERSION = 2, ALIGNMENT = 64 };
 
-typedef struct {
-    char text[8];
-} type_code;
-
-static type_code code_of(lb_type type) {
-    const lb_type_info *info = &lb_types[type == LB_BF16 ? LB_U16 : type];
-    type_code code = {""};
-    lb_append(code.text, sizeof code.text, "%s%zu",
-              info->kind == LB_FLOAT     ? "f"
-              : info->kind == LB_COMPLEX ? "c"
-              : info->sign               ? "i"
-                                         : "u",
-              info->size);
-    return code;
+/* NumPy keeps a float that it does not know as an unsigned integer, or as a void type. */
+static bool is_void_of(const char *code, lb_type type) {
+    const lb_type_info *info = &lb_types[type];
+    return info->kind == LB_FLOAT && *info->npy == 'u' && *code == 'V' &&
+           strcmp(code + 1, info->npy + 1) == 0;
 }
 
 static bool interpret(const lb_literal *header, lb_type type, lb_npy *npy, lb_error *error) {
@@ -32,9 +23,9 @@ static bool interpret(const lb_literal *header, lb_type type, lb_npy *npy, lb_er
         return lb_fail(error, "its header lacks a plain 'descr' or 'fortran_order'");
     const char *code = descr->text + (*descr->text && strchr("<>|=", *descr->text));
     npy->big_endian = *descr->text == '>';
-    if (strcmp(code, code_of(type).text) != 0 && (type != LB_BF16 || strcmp(code, "V2") != 0))
+    if (strcmp(code, lb_types[type].npy) != 0 && !is_void_of(code, type))
         return lb_fail(error, "it holds '%.20s' elements, but %s is '%s', of %zu bytes",
-                       descr->text, lb_types[type].name, code_of(type).text, lb_types[type].size);
+                       descr->text, lb_types[type].name, lb_types[type].npy, lb_types[type].size);
     return lb_literal_shape(lb_literal_get(header, "shape"), &npy->shape, error);
 }
 
@@ -67,7 +58,7 @@ bool lb_npy_read_header(FILE *file, lb_type type, lb_npy *npy, lb_error *error) 
 void lb_npy_write_header(FILE *file, lb_type type, const lb_shape *shape) {
     char text[1024] = "";
     lb_append(text, sizeof text, "{'descr': '<%s', 'fortran_order': False, 'shape': (",
-              code_of(type).text);
+              lb_types[type].npy);
     for (int axis = 0; axis < shape->rank; axis++)
         lb_append(text, sizeof text, "%" PRId64 ",", shape->extent[axis]);
     lb_append(text, sizeof text, ")}");

@@ -1,5 +1,6 @@
 #include "io/text_column.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -13,13 +14,16 @@
 enum { LONGEST_CELL = 4096, FLAG_DIGITS = 2 };
 
 typedef struct {
-    lb_array_file *file;
+    const char *path;
+    lb_type type;
+    lb_text_found *found;
     const lb_column_choice *choice;
     lb_csv_form form;
     lb_csv_row_function *take; /* gets the rows that hold values */
     size_t column;
     uint64_t rows;
     bool labelled; /* the first column holds no operand */
+    bool numbered; /* the first row is 0,1 */
 
     /* Of a column of hex digits with no "0x", as TestFloat writes. */
     bool bare, has_letters, has_flags;
@@ -40,11 +44,28 @@ static bool take_header(conversion *c, const lb_csv_row *row, lb_error *error) {
                                 row->cells[c->column], rest.cells[again]);
 }
 
+/* One value may be part of a title, as in "3510 results" or "seed,7,night", if the row is not as
+ * wide as the header. */
 static bool check_title(const conversion *c, const lb_csv_row *row, lb_error *error) {
-    for (size_t i = 0; i < row->count; i++)
-        if ((i == 0 || row->count == c->form.columns) && lb_csv_may_be_value(row->cells[i]))
-            return lb_fail(error, LB_ABOVE_THE_HEADER, c->form.header);
-    return true;
+    size_t values = 0;
+    for (size_t i = 0; i < row->count; i++) {
+        const char *space = strchr(row->cells[i], ' ');
+        values += lb_csv_may_be_value(row->cells[i]) &&
+                  !(space && isalpha((unsigned char)space[1]) && c->form.columns > 1);
+    }
+    return values < (row->count == 1 || row->count == c->form.columns ? 1 : 2) ||
+           lb_fail(error, LB_ABOVE_THE_HEADER, c->form.header);
+}
+
+/* "#9,4" is a row that was turned off. But in "#7,4,2" the first cell may be a label, and in
+ * "#I/T,4" a spreadsheet's word for an error. */
+static bool may_be_row(const conversion *c, const lb_csv_row *row) {
+    bool has_value = false;
+    for (size_t i = 1; i < row->count; i++)
+        has_value |= lb_csv_may_be_value(row->cells[i]);
+    return has_value && row->number > c->form.header && c->form.delimiter != ' ' &&
+           row->count <= c->form.columns &&
+           (c->labelled || (row->tight && !lb_csv_may_be_value(row->cells[0])));
 }
 
 static bool check_cells(const conversion *c, const lb_csv_row *row, lb_error *error) {
@@ -62,15 +83,17 @@ static bool is_title(const char *cell) {
     return *cell && !lb_csv_may_be_value(cell) && (strtod(rest, &end), end == rest || *end);
 }
 
-/* A row such as "#7,4,2" is no comment if its first cell may be a label. */
 static bool sort_row(void *context, const lb_csv_row *row, lb_error *error) {
     conversion *c = context;
     lb_csv_row filled = *row;
     filled.count = lb_csv_filled(row);
     if (row->number == c->form.header)
         return take_header(c, row, error);
-    if (row->comment && !(row->tight && c->labelled && row->count == c->form.columns))
+    if (row->comment && !may_be_row(c, row))
         return true;
+    if (row->comment && !(row->tight && c->labelled))
+        return lb_fail(error, "this may be a comment, or a row whose first cell starts with #; "
+                              "remove it, or quote the cell");
     if (row->number < c->form.header)
         return check_title(c, row, error);
     if (!c->form.header && !c->rows && is_title(row->cells[0]))
@@ -93,7 +116,7 @@ static bool survey_row(void *context, const lb_csv_row *row, lb_error *error) {
     conversion *c = context;
     const char *cell = cell_of(c, row);
     (void)error;
-    c->bare = is_bare(cell, 2 * lb_types[c->file->type].size);
+    c->bare = is_bare(cell, 2 * lb_types[c->type].size);
     c->has_flags &= is_bare(row->cells[row->count - 1], FLAG_DIGITS);
     c->has_letters |= strpbrk(cell, "ABCDFabcdf") != NULL;
     c->padded_line = *cell == '0' && !c->padded_line ? row->number : c->padded_line;
@@ -101,7 +124,7 @@ static bool survey_row(void *context, const lb_csv_row *row, lb_error *error) {
 }
 
 static bool take_part(conversion *c, char *text, lb_error *error) {
-    const lb_type_info *type = lb_part_of(c->file->type);
+    const lb_type_info *type = lb_part_of(c->type);
     for (char *minus; (minus = strstr(text, MINUS)); *minus = '-')
         memmove(minus + 1, minus + strlen(MINUS), strlen(minus + strlen(MINUS)) + 1);
     char *separator = strpbrk(text, ".,");
@@ -125,11 +148,18 @@ static bool take_part(conversion *c, char *text, lb_error *error) {
 static bool take_value(void *context, const lb_csv_row *row, lb_error *error) {
     conversion *c = context;
     const char *cell = cell_of(c, row);
-    if (!c->form.header && row->count > 1 && !c->has_flags && !c->file->unnamed_columns) {
-        c->file->unnamed_columns = row->count;
-        c->file->unnamed_line = row->number;
+    if (!c->form.header && row->count > 1 && !c->has_flags && !c->found->unnamed_columns) {
+        c->found->unnamed_columns = row->count;
+        c->found->unnamed_line = row->number;
         if (c->column >= row->count)
             return lb_fail(error, LB_NO_COLUMN, c->choice->names[0]);
+    }
+    if (c->found->unnamed_columns && c->form.delimiter == ',') {
+        c->numbered |=
+            c->rows == 1 && strcmp(row->cells[0], "0") == 0 && strcmp(row->cells[1], "1") == 0;
+        if (c->numbered && strchr(cell, '.'))
+            return lb_fail(error, "the first row may be values, or the column numbers that pandas "
+                                  "writes; name the columns");
     }
     if (!c->form.header && row->count == 1 && strpbrk(cell, ",\t"))
         return lb_fail(error, LB_NO_COLUMN, c->choice->names[0]);
@@ -139,7 +169,7 @@ static bool take_value(void *context, const lb_csv_row *row, lb_error *error) {
         return lb_fail(error, "a value is past the limit of %d bytes", LONGEST_CELL);
     char text[LONGEST_CELL + 2], *second = NULL;
     stpcpy(stpcpy(text, c->bare ? "0x" : ""), cell);
-    if (lb_part_count(c->file->type) == 2) {
+    if (lb_part_count(c->type) == 2) {
         if (!(second = strchr(text, ' ')))
             return lb_fail(error, "\"%s\": a complex value is two numbers with a space between",
                            text);
@@ -152,18 +182,18 @@ static bool take_value(void *context, const lb_csv_row *row, lb_error *error) {
 }
 
 static bool find_form(conversion *c, lb_error *error) {
-    const char *path = c->file->path;
+    const char *path = c->path;
     lb_csv_form other = {.plain = true};
     if (!lb_csv_find_header(path, c->choice->names, &c->form, error) ||
         (!c->form.header && c->choice->others &&
          !lb_csv_find_header(path, c->choice->others, &other, error)))
         return false;
-    if (!c->form.header && (!c->choice->others || other.header))
+    if (!c->form.header && (!c->choice->others || (other.header && !other.in_comment)))
         return lb_fail(error, "%s:%zu: the header has no column \"%s\"", path,
                        other.header ? other.header : 1, c->choice->names[0]);
     if (!c->form.header &&
-        (!c->form.columns || (c->form.delimiter == ' ' && lb_part_count(c->file->type) == 2)))
-        c->form = (lb_csv_form){';', true, 0, 1};
+        (!c->form.columns || (c->form.delimiter == ' ' && lb_part_count(c->type) == 2)))
+        c->form = (lb_csv_form){';', true, 0, 1, false};
     c->column = c->form.columns > 1 ? c->choice->place : 0;
     return true;
 }
@@ -174,30 +204,32 @@ static bool decide_notation(conversion *c, lb_error *error) {
     lb_error ignored = {""}; /* it comes again in the conversion */
     c->has_flags = !c->form.header && c->form.columns == c->choice->inputs + 2;
     c->take = survey_row;
-    lb_csv_scan(c->file->path, &c->form, false, sort_row, c, &ignored);
+    lb_csv_scan(c->path, &c->form, false, sort_row, c, &ignored);
     c->has_flags &= c->bare;
-    bool doubtful = c->bare && c->padded_line && lb_types[c->file->type].kind == LB_FLOAT;
+    bool doubtful = c->bare && c->padded_line && lb_types[c->type].kind == LB_FLOAT;
     c->bare &= c->has_flags || c->has_letters;
     c->rows = 0;
     c->labelled = false;
     return c->bare || !doubtful ||
            lb_fail(error, "%s:%zu: these digits may be decimal or bits; put 0x in front of bits",
-                   c->file->path, c->padded_line);
+                   c->path, c->padded_line);
 }
 
-bool lb_text_convert(lb_array_file *file, FILE *out, lb_error *error) {
-    conversion c = {.file = file, .choice = file->column, .form.plain = true, .out = out};
-    const lb_type_info *type = lb_part_of(file->type);
+bool lb_text_convert(const char *path, lb_type element, const lb_column_choice *choice, FILE *out,
+                     lb_text_found *found, lb_error *error) {
+    conversion c = {path, element, found, choice, .form.plain = true, .out = out};
+    const lb_type_info *type = lb_part_of(element);
     if (!find_form(&c, error) || !decide_notation(&c, error))
         return false;
     c.take = take_value;
-    if (!lb_csv_scan(file->path, &c.form, false, sort_row, &c, error))
+    if (!lb_csv_scan(path, &c.form, false, sort_row, &c, error))
         return false;
-    file->count = c.rows;
+    found->count = c.rows;
+    found->column = c.column;
     return type->kind != LB_FLOAT || type->size == 2 || c.half_words == 0 ||
-           c.half_words < file->count ||
+           c.half_words < c.rows ||
            lb_fail(
                error,
                "%s holds bits of 2 bytes, but %s has %zu; pad them with zeros if they are meant",
-               file->path, type->name, type->size);
+               path, type->name, type->size);
 }

@@ -24,8 +24,8 @@ static const struct {
     [TIES] = {"gen.ties", "n"},
     [FN] = {"gen.fn", "nf"},
     [FROM_FILE] = {"gen.file", "vv"}, /* a path, and perhaps { column = name } */
-    [CONCAT] = {"gen.concat", NULL},  /* any number of generators */
-    [CROSS] = {"gen.cross", "gg"},
+    [CONCAT] = {"gen.concat", NULL},  /* these two take any number of generators */
+    [CROSS] = {"gen.cross", NULL},
     [TENSOR] = {"lb.tensor", "sg"},
 };
 

@@ -1,6 +1,6 @@
 /* A case's `inputs` field: gives its generators the case's type, and builds the engine's. */
 #include "lua/generator.h"
-#include "ref/parse.h"
+#include "ref/exact/parse.h"
 
 /* A Lua integer holds 64 bits, and wraps, so a negative one is a 64-bit type's upper half. */
 static uint64_t to_bits(lua_State *L, int index, const lb_type_info *type) {
@@ -55,7 +55,7 @@ static lb_value value_at(lua_State *L, int list, size_t position, lb_type type, 
 
 static const lb_gen *build_leaf(lua_State *L, const generator *g, int list, lb_gen_source *source,
                                 lb_error *error) {
-    lb_type type = source->params.type;
+    lb_type type = source->type;
     bool as_bits = g->kind == BITS || g->kind == BIT_RANGE;
     if (g->kind == VALUES || g->kind == BITS || g->kind == FN) {
         lb_value *values = lua_newuserdatauv(L, g->items * sizeof *values, 0);
@@ -108,17 +108,18 @@ static int visit(lua_State *L, int index, const generator *g) {
     return lua_gettop(L);
 }
 
-/* Builds one generator for each of `count` operands. With two, the values are pairs. */
+/* Builds one generator for each of `count` operands. With several, their values belong together. */
 /* NOLINTNEXTLINE(misc-no-recursion): at most MOST_DEPTH deep */
 static void build(lua_State *L, int index, lb_gen_source *sources, int count, const lb_gen **out) {
     const generator *g = lua_touserdata(L, index);
     int top = lua_gettop(L), list = visit(L, index, g);
     lb_error error;
-    if (g->kind == CROSS && count != 2)
-        lb_raise(L, "it makes pairs, so it must be the whole input of an op that takes two");
-    if (count == 2 && g->kind != CROSS && g->kind != CONCAT && g->kind != TIES)
-        lb_raise(L, "%s takes pairs: a list of two generators, gen.cross(a, b) or gen.ties(n)",
-                 sources->op->name);
+    if (g->kind == CROSS && (count == 1 || g->items != (size_t)count))
+        lb_raise(
+            L, "it must be the whole input of an op that takes several, with a generator for each");
+    if (count > 1 && g->kind != CROSS && g->kind != CONCAT && g->kind != TIES)
+        lb_raise(L, "%s takes %s: a list of %d generators, gen.cross or gen.ties",
+                 sources->op->name, count == 2 ? "pairs" : "triples", count);
 
     const lb_gen **parts = NULL; /* operand by operand */
     if (g->kind == CONCAT || g->kind == CROSS) {
@@ -133,10 +134,10 @@ static void build(lua_State *L, int index, lb_gen_source *sources, int count, co
         }
         visit(L, index, g);
     }
+    lb_require(L, g->kind != CROSS || lb_gen_cross(sources, parts, &error), &error);
     for (int k = 0; k < count; k++) {
         if (g->kind == CROSS)
-            out[k] = lb_gen_stretch(&sources[k], parts[k], k ? 1 : parts[1]->count,
-                                    (unsigned __int128)parts[0]->count * parts[1]->count, &error);
+            out[k] = parts[k];
         else if (g->kind == CONCAT)
             out[k] = lb_gen_concat(&sources[k], parts + (size_t)k * g->items, g->items, &error);
         else
@@ -166,24 +167,25 @@ static void read_operand(lua_State *L, int index, lb_gen_source *source, lb_inpu
 void lb_read_inputs(lua_State *L, int index, lb_case *c) {
     lb_loader *loader = lb_loader_of(L);
     int count = c->op->inputs;
-    lb_gen_source *sources = lb_new(L, (size_t)count, sizeof *sources);
-    for (int i = 0; i < count; i++)
-        sources[i] = (lb_gen_source){&loader->plan->arena, c->op, c->params, i,
-                                     loader->plan->seed,   0,     0,         NULL};
+    lb_gen_source *sources =
+        lb_gen_sources(&loader->plan->arena, c->op, &c->params, loader->plan->seed);
+    if (!sources)
+        lb_raise(L, "out of memory");
     if (lua_istable(L, index)) {
         if (lb_to_list(L, index, "inputs") != (size_t)count)
             lb_raise(L, "inputs of %s must be %s", c->op->name,
-                     count == 1 ? "a generator, such as gen.values {...}" : "a list of two");
+                     count == 1 ? "a generator, such as gen.values {...}"
+                                : "a list with one for each input");
         for (int i = 0; i < count; i++)
             read_operand(L, lb_item(L, index, (size_t)i + 1), &sources[i], &c->input[i]);
     } else if (count == 1) {
         read_operand(L, index, sources, &c->input[0]);
     } else {
-        const lb_gen *pair[LB_MAX_INPUTS];
+        const lb_gen *each[LB_MAX_INPUTS];
         lb_to_generator(L, index, "inputs");
-        build(L, index, sources, count, pair);
+        build(L, index, sources, count, each);
         for (int i = 0; i < count; i++)
-            c->input[i].gen = pair[i];
+            c->input[i].gen = each[i];
     }
     loader->where = loader->subject = NULL;
 }

@@ -2,6 +2,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "engine/kernels/builtin.h"
+#include "engine/kernels/command.h"
+#include "engine/kernels/dump.h"
+#include "engine/kernels/plugin.h"
+#include "engine/kernels/symbol.h"
 #include "lua/module.h"
 
 #define KERNEL "lastbit kernel"
@@ -45,11 +50,11 @@ static const char *const *read_plugin_options(lua_State *L, int table) {
 
 static void read_common_options(lua_State *L, int table, lb_kernel *kernel) {
     int at;
-    if ((at = lb_field(L, table, "label")))
+    if ((at = lb_named(L, table, "label")))
         kernel->label = lb_to_text(L, at, "label");
-    if ((at = lb_field(L, table, "jobs")))
+    if ((at = lb_named(L, table, "jobs")))
         kernel->jobs = (size_t)lb_to_integer(L, at, "jobs", 1, INT32_MAX);
-    if ((at = lb_field(L, table, "batch")))
+    if ((at = lb_named(L, table, "batch")))
         kernel->batch = (size_t)lb_to_integer(L, at, "batch", 1, LB_MAX_BATCH);
 }
 
@@ -74,12 +79,13 @@ static int push_kernel(lua_State *L, int table, lb_kernel kernel) {
 int lb_lua_symbol(lua_State *L) {
     lb_enter(L, "lb.symbol");
     int table = split_arguments(L, 2, 3, OPTIONS("optional", NULL)), at;
-    lb_kernel kernel = {.kind = LB_SYMBOL,
-                        .library = library_path(L, lb_to_text(L, 1, "the library"))};
-    kernel.label = kernel.name = lb_to_text(L, 2, "the name");
-    if (table > 3 && !lua_isnil(L, 3))
-        kernel.abi = (lb_abi)lb_to_choice(L, 3, "abi", lb_abi_names);
-    if ((at = lb_field(L, table, "optional")))
+    const char *library = library_path(L, lb_to_text(L, 1, "the library")),
+               *name = lb_to_text(L, 2, "the name");
+    lb_kernel kernel = lb_symbol_kernel(library, name,
+                                        table > 3 && !lua_isnil(L, 3)
+                                            ? (lb_abi)lb_to_choice(L, 3, "abi", lb_abi_names)
+                                            : LB_SCALAR_ABI);
+    if ((at = lb_named(L, table, "optional")))
         kernel.optional = lb_to_flag(L, at, "optional");
     return push_kernel(L, table, kernel);
 }
@@ -87,17 +93,16 @@ int lb_lua_symbol(lua_State *L) {
 int lb_lua_plugin(lua_State *L) {
     lb_enter(L, "lb.plugin");
     int table = split_arguments(L, 1, 2, OPTIONS("options", NULL)), at;
-    lb_kernel kernel = {.kind = LB_PLUGIN,
-                        .library = library_path(L, lb_to_text(L, 1, "the library"))};
-    kernel.name = table > 2 && !lua_isnil(L, 2) ? lb_to_text(L, 2, "the name") : NULL;
-    kernel.label = kernel.name ? kernel.name : lb_base_name(kernel.library);
-    if ((at = lb_field(L, table, "options")))
-        kernel.options = read_plugin_options(L, at);
+    const char *library = library_path(L, lb_to_text(L, 1, "the library"));
+    lb_kernel kernel = lb_plugin_kernel(
+        library, table > 2 && !lua_isnil(L, 2) ? lb_to_text(L, 2, "the name") : NULL);
+    if ((at = lb_named(L, table, "options")))
+        kernel.words = read_plugin_options(L, at);
     return push_kernel(L, table, kernel);
 }
 
 lb_file_choice lb_read_file_options(lua_State *L, int table, const char *path) {
-    int column = lb_field(L, table, "column"), format = lb_field(L, table, "format");
+    int column = lb_named(L, table, "column"), format = lb_named(L, table, "format");
     return (lb_file_choice){
         path, column ? lb_to_text(L, column, "column") : NULL,
         format ? (lb_file_format)(LB_RAW + lb_to_choice(L, format, "format", lb_format_names))
@@ -109,12 +114,7 @@ int lb_lua_dump(lua_State *L) {
     int table = split_arguments(L, 1, 1, OPTIONS(LB_FILE_OPTIONS, NULL));
     lb_file_choice file =
         lb_read_file_options(L, table, lb_suite_path(L, lb_to_text(L, 1, "the path")));
-    return push_kernel(L, table,
-                       (lb_kernel){.kind = LB_DUMP,
-                                   .label = lb_base_name(file.path),
-                                   .library = file.path,
-                                   .name = file.column,
-                                   .format = file.format});
+    return push_kernel(L, table, lb_dump_kernel(file));
 }
 
 /* The label is the first word that names a file: the script, or else the program. */
@@ -126,26 +126,22 @@ int lb_lua_command(lua_State *L) {
     if (count == 0)
         lb_raise(L, "the command has no words");
     const char **words = lb_new(L, count + 1, sizeof *words);
-    lb_kernel kernel = {.kind = LB_COMMAND,
-                        .words = words,
-                        .folder = loader->folder,
-                        .jobs = 1,
-                        .batch = LB_MAX_BATCH};
+    const char *label = NULL;
     for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
         lua_rawgeti(L, 1, (lua_Integer)i + 1);
         words[i] = lb_to_text(L, lua_gettop(L), "each word");
-        if (!kernel.label && access(lb_suite_path(L, words[i]), F_OK) == 0 &&
-            (i > 0 || *words[i] != '/'))
-            kernel.label = lb_base_name(words[i]);
+        if (!label && access(lb_suite_path(L, words[i]), F_OK) == 0 && (i > 0 || *words[i] != '/'))
+            label = lb_base_name(words[i]);
     }
-    kernel.label = kernel.label ? kernel.label : lb_base_name(words[0]);
     if (!strchr(words[0], '/') && access(lb_suite_path(L, words[0]), X_OK) == 0)
         words[0] = lb_keep(L, lua_pushfstring(L, "./%s", words[0]));
-    if (!lb_command_mentions(&kernel, "{out}"))
-        lb_raise(L, "no word has {out}, the file that the program must write");
-    kernel.has_status = lb_command_mentions(&kernel, "{status}");
-    if ((at = lb_field(L, 1, "format")))
-        kernel.npy = lb_to_choice(L, at, "format", (const char *[]){"bin", "npy", NULL});
+    bool npy = (at = lb_named(L, 1, "format")) &&
+               lb_to_choice(L, at, "format", (const char *[]){"bin", "npy", NULL});
+    lb_kernel kernel;
+    lb_error error;
+    lb_require(L, lb_command_kernel(words, loader->folder, npy ? LB_NPY : LB_RAW, &kernel, &error),
+               &error);
+    kernel.label = label ? label : lb_base_name(words[0]);
     read_common_options(L, 1, &kernel);
     return push_kernel(L, table, kernel);
 }
@@ -153,8 +149,8 @@ int lb_lua_command(lua_State *L) {
 static void read_row(lua_State *L, int index, const lb_case *c, lb_row *row) {
     row->terms = c->terms;
     if (index && lua_istable(L, index)) {
-        lb_check_fields(L, index, "a kernel's entry", (const char *[]){LB_TERM_NAMES, NULL}, 1);
-        lb_read_terms(L, index, &row->terms);
+        lb_check_case_fields(L, index, "a kernel's entry", (const char *[]){NULL}, false, 1);
+        lb_lua_terms(L, index, &row->terms);
         if (!(index = lb_item(L, index, 1)))
             lb_raise(L, "a kernel's entry starts with the kernel, as in { \"3510\", max_ulp = 2 }");
     }
@@ -164,8 +160,8 @@ static void read_row(lua_State *L, int index, const lb_case *c, lb_row *row) {
         row->kernel = *outside;
     else
         lb_require(L,
-                   lb_kernel_built_in(index ? lb_to_text(L, index, "kernel") : "3510", &row->kernel,
-                                      &error),
+                   lb_builtin_kernel(index ? lb_to_text(L, index, "kernel") : "3510", &row->kernel,
+                                     &error),
                    &error);
 }
 

@@ -106,21 +106,23 @@ static int refuse_exit(lua_State *L) {
     lb_raise(L, "a suite may not call os.exit, which would end the run with no verdict");
 }
 
-/* Gives every message a place, and puts back the part of a long path that Lua cuts. */
+/* Lua cuts a long path short in its messages. The source of this function has the whole one. */
+static void restore_path(lua_State *L, lua_Debug *function) {
+    if (*function->source == '@' && strcmp(function->short_src, function->source + 1) != 0)
+        luaL_gsub(L, lua_tostring(L, -1), function->short_src, function->source + 1);
+}
+
+/* lb_raise names its own place. Lua names one in a string, unless the suite told it not to. */
 static int place_message(lua_State *L) {
-    const char *message = luaL_tolstring(L, 1, NULL), *colon = strstr(message, ".lua:");
-    const char *where = lua_isstring(L, lua_upvalueindex(1)) ? lua_tostring(L, lua_upvalueindex(1))
-                                                             : lb_push_where(L);
-    if (colon && strncmp(message, "...", 3) == 0) {
-        size_t kept = (size_t)(colon - message) + strlen(".lua") - 3;
-        const char *found = memmem(where, strlen(where), message + 3, kept);
-        lua_pushlstring(L, where, found ? (size_t)(found - where) : 0);
-        lua_pushstring(L, found ? message + 3 : message);
-        lua_concat(L, 2);
-    } else if (colon || strncmp(message, where, strcspn(where, ":")) == 0) {
-        lua_pushstring(L, message);
-    } else {
-        lua_pushfstring(L, "%s: %s", where, message);
+    lua_Debug frame;
+    if (lua_type(L, 1) != LUA_TSTRING) {
+        const char *where = lb_push_where(L);
+        lua_pushfstring(L, "%s: %s", where, luaL_tolstring(L, 1, NULL));
+        return 1;
+    }
+    for (int level = 0; lua_getstack(L, level, &frame) && lua_getinfo(L, "S", &frame); level++) {
+        luaL_checkstack(L, LUA_MINSTACK, NULL);
+        restore_path(L, &frame);
     }
     return 1;
 }
@@ -143,10 +145,13 @@ static int run_suite(lua_State *L) {
     lua_call(L, 1, 0);
 
     if (luaL_loadfilex(L, path, "t") != LUA_OK) {
-        lua_pushstring(L, path);
-        lua_pushcclosure(L, place_message, 1);
-        lua_insert(L, -2);
-        lua_call(L, 1, 1);
+        lua_Debug empty; /* a function from the same place shows how Lua spells that */
+        int message = lua_gettop(L);
+        luaL_loadbuffer(L, "", 0, lua_pushfstring(L, "@%s", path));
+        lua_pushvalue(L, -1);
+        lua_getinfo(L, ">S", &empty);
+        lua_pushvalue(L, message);
+        restore_path(L, &empty);
         return lua_error(L);
     }
     lua_pushcfunction(L, place_message);

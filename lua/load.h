@@ -2,7 +2,7 @@
 #ifndef LB_LUA_LOAD_H
 #define LB_LUA_LOAD_H
 
-#include "engine/plan.h"
+#include "engine/plan/plan.h"
 
 /* -D KEY=VALUE. */
 typedef struct {

@@ -9,7 +9,6 @@
 #include <lauxlib.h>
 #include <lua.h>
 
-#include "engine/files.h"
 #include "lua/load.h"
 
 typedef struct {
@@ -39,10 +38,10 @@ const char *lb_keep(lua_State *L, const char *text);
 const char *lb_suite_path(lua_State *L, const char *name);
 
 /* Each checks the value at `index`, and calls it `what` if it is wrong. Text is kept. */
+void lb_expect(lua_State *L, int index, int type, const char *what, const char *wanted);
 const char *lb_to_text(lua_State *L, int index, const char *what);
 bool lb_to_flag(lua_State *L, int index, const char *what);
 int64_t lb_to_integer(lua_State *L, int index, const char *what, int64_t least, int64_t most);
-double lb_to_amount(lua_State *L, int index, const char *what); /* finite, and not negative */
 int lb_to_choice(lua_State *L, int index, const char *what, const char *const *names);
 lb_type lb_to_type(lua_State *L, int index, const char *what);
 const lb_shape *lb_to_shape(lua_State *L, int index, const char *what);
@@ -53,7 +52,7 @@ void lb_check_fields(lua_State *L, int index, const char *what, const char *cons
                      int positions);
 
 /* Pushes a field and returns its index, or returns 0 if it is nil. Callers let these pile up. */
-int lb_field(lua_State *L, int table, const char *name);
+int lb_named(lua_State *L, int table, const char *name);
 int lb_item(lua_State *L, int table, size_t position);
 
 /* The objects that the module hands out are userdata, so that a suite cannot change them. */
@@ -69,14 +68,15 @@ void lb_push_generators(lua_State *L);
 
 void lb_read_inputs(lua_State *L, int index, lb_case *c);
 void lb_read_kernels(lua_State *L, int index, lb_case *c); /* index 0: the default */
-void lb_read_terms(lua_State *L, int table, lb_terms *terms);
+/* The fields of engine/ops/fields.h, from a table that lb_check_case_fields has passed. */
+void lb_lua_params(lua_State *L, int table, const lb_op *op, lb_params *params);
+void lb_lua_terms(lua_State *L, int table, lb_terms *terms);
+/* As lb_check_fields, but the terms are allowed too, and with `params` the op's fields. */
+void lb_check_case_fields(lua_State *L, int table, const char *what, const char *const *names,
+                          bool params, int positions);
 void lb_read_call(lua_State *L, int table, lb_case *c);
 
 #define LB_FILE_OPTIONS "column", "format"
 lb_file_choice lb_read_file_options(lua_State *L, int table, const char *path);
-
-#define LB_TERM_NAMES                                                                              \
-    "max_ulp", "tolerance", "contract", "status", "known", "known_count", "known_max_ulp",         \
-        "known_special"
 
 #endif

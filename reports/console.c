@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "core/clock.h"
-#include "reports/accuracy.h"
+#include "reports/findings/accuracy.h"
 
 #define INDENT "      "
 #define TERMINAL_INTERVAL 0.1

@@ -4,10 +4,10 @@
 
 #include <stdio.h>
 
-#include "engine/pool.h"
-#include "engine/show.h"
-#include "reports/outcome.h"
-#include "reports/text.h"
+#include "engine/jobs/pool.h"
+#include "engine/judge/show.h"
+#include "reports/files/text.h"
+#include "reports/findings/outcome.h"
 
 typedef struct {
     bool terminal, line_shown;

@@ -1,4 +1,4 @@
-# bash completion for lastbit. The names of ops and instruction sets come from the program.
+# bash completion for lastbit. The names of ops and types come from the program.
 # shellcheck shell=bash
 
 _lastbit_words() { mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -W "$1" -- "$current"); }
@@ -29,6 +29,8 @@ _lastbit_flags() {
 
 _lastbit_ops() { "${COMP_WORDS[0]}" list --ops 2>/dev/null | awk '$2 == "reference:" { print $1 }'; }
 
+_lastbit_types() { "${COMP_WORDS[0]}" list --ops 2>/dev/null | sed -n 's/.* reference://p' | xargs -n 1 | sort -u; }
+
 _lastbit() {
   local current=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} command=${COMP_WORDS[1]}
   COMPREPLY=()
@@ -46,7 +48,7 @@ _lastbit() {
     --oracle) _lastbit_words "auto mpfr" ;;
     --isa) _lastbit_words "generic avx2 avx512 neon" ;;
     --kernel) _lastbit_words "3510 3510-cann9.2 tuned plugin:" ;;
-    --type | --to) _lastbit_words "f16 bf16 f32 f64 c64 c128 i8 i16 i32 i64 u8 u16 u32 u64" ;;
+    --type | --to) _lastbit_words "$(_lastbit_types)" ;;
     --mode) _lastbit_words "rint floor ceil round trunc odd even zero none" ;;
     --direction) _lastbit_words "pack unpack" ;;
     --abi) _lastbit_words "scalar array v128 v256 v512" ;;

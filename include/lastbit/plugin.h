@@ -12,8 +12,10 @@
 extern "C" {
 #endif
 
-/* Within one version, the structs that lastbit passes only grow at their ends; see their `size`. */
-#define LB_PLUGIN_ABI 1
+/* lastbit loads plugins of this version and of every earlier one. The structs that it passes only
+ * grow at their ends; see their `size`. Version 2 brought `inputs` and `params`, and a plugin of
+ * version 1 is never given an op with more than two inputs. */
+#define LB_PLUGIN_ABI 2
 
 enum {
     LB_PLUGIN_OK = 0,
@@ -37,7 +39,8 @@ typedef struct {
     size_t size;    /* of this struct */
     const char *op; /* "asin", "cast", "div", ... */
     int64_t input_count;
-    lb_plugin_tensor in[2], out;
+    lb_plugin_tensor in[2]; /* the first two of `inputs` */
+    lb_plugin_tensor out;
     int64_t count;       /* the output elements to compute: all, unless an ndtri case says less */
     const char *mode;    /* cast: "rint", "floor", ... */
     int64_t saturate;    /* cast: 0 or 1 */
@@ -45,6 +48,9 @@ typedef struct {
     int64_t c0;          /* layout: 0 for the type's default */
     int64_t unpack;      /* layout: 0 if in[0] is the matrix, 1 if out is */
     char *message;       /* room for LB_PLUGIN_MESSAGE_SIZE bytes, to explain a status */
+
+    const lb_plugin_tensor *inputs; /* all `input_count` of them, each with its own type */
+    const char *params;             /* the op's own fields, as in "to=f16 mode=rint" */
 } lb_plugin_call;
 
 typedef struct {

@@ -85,4 +85,10 @@ class Leftovers(Case):
             self.check(row, verdict="crash")
             self.assertIn("fails whatever its input", row["note"])
             self.assertNotIn("guilty", row["note"])
-        self.assertEqual((self.dir / "calls").read_text(), "...")
+        self.assertEqual((self.dir / "calls").read_text(), "." * 5)
+
+    def test_a_kernel_that_works_on_anything_has_a_guilty_input(self):
+        for values in ("0.5, 4", "4, 0.5", "0.5, 0.25"):
+            [row] = self.rows(case("x", "sqrt_not_small",
+                                   f"gen.values {{ {values} }}"), status=1)
+            self.assertIn("guilty input 0x3f000000", row["note"])

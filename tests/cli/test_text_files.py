@@ -37,8 +37,10 @@ class TextFiles(Case):
             saved(PAIRS[:, ::-1], header="output,input", delimiter=","),
             "Results for x\n  x  y\n  4 \t 2 \n  9   3\n.25  .5",
             '# "a\nx,y\n4,2 # it\'s "so", yes\n#\n#9,4\n9,3\n # x\n.25,.5\n',
-            "id,x,y\n#1,4,2\nno #2,9,3\n# 3,1,5\n#4,.25,.5\n",
+            "id,x,y\n#1,4,2\nno #2,9,3\n# a, b\n#4,.25,.5\n",
             "=== sqrt ===\n2026-01-05\nÜbersicht\nx;y\n4;2\n9;3\n0,25;0,5\n",
+            "# x, y\n4 2#a\n9 3\n.25 .5\n", "# x sqrt(x)\n4 2\n9 3\n.25 .5\n",
+            "bf16\n3510 results\nx,y\n4,2\n9,3\n.25,.5\n",
             "40800000 40000000 00\n41100000 40400000 00\n"
             "3E800000 3F000000 00\n",
         ]:
@@ -59,13 +61,14 @@ class TextFiles(Case):
         for first in ("NA", "#N/A", "#NUM!", "null", '""', "\u221e", "-", "?",
                       "\u20134", "np.float32(4.0)", "[4.0]", "<NA>", "4.0f",
                       "BF800000", "-nan(ind)x", "1.#INF",
-                      "\uff14", "about 4", "x=4"):
+                      "\uff14", "about 4", "x=4",
+                      "1.000.000", "#I/T", "#\u00a1NUM!"):
             with self.subTest(first):
                 done = self.sqrt(self.write("a.csv", f"x4\n{first}\n4\n"),
                                  status=2)
                 self.assertIn("a.csv:2: ", done.stderr)
         for text in ("9,5\nx,y\n4,2\n", "9\nx,y\n4,2\n", "9 5\nx y\n4 2\n",
-                     "one,9,5\nid,x,y\ntwo,4,2\n"):
+                     "one,9,5\nid,x,y\ntwo,4,2\n", ",9,5\nx,y\n4,2\n"):
             done = self.sqrt(self.write("a.csv", text), "a.csv", status=2)
             self.assertIn("a.csv:1: this row may be data", done.stderr)
 
@@ -75,6 +78,10 @@ class TextFiles(Case):
             (saved(PAIRS), None, "a.txt:1: the header has no column"),
             (saved(PAIRS), "b.txt", "b.txt:1: the header has no column"),
             ("4 2 2\n", "a.txt", "a.txt:1: the header has no column"),
+            ("# y z\n2 4\n", "a.txt", "a.txt:2: the header has no column"),
+            ("id,x,y\na,4,2\n# 2,9,5\n", "a.txt", "a.txt:3: .*a comment"),
+            ("y;x\n2;4\n#####;9\n", "a.txt", "a.txt:3: .*a comment"),
+            ("0,1\n4.0,2.0\n", "a.txt", "pandas"),
             ("4\n1 234\n", None, "a.txt:2: "),
             ("x z y\n4 0 2\n9 3\n", "a.txt", "a.txt:3: 2 cells"),
             ("00000001\n40800000\n", None, "a.txt:1: .*decimal or bits"),
@@ -90,14 +97,16 @@ class TextFiles(Case):
         for name, data, cause in [
             ("a.dat", b"4.0\n9.0\n", "--format"),
             ("a", "# é\n1\n".encode("utf-16"), "--format"),
-            ("a.bin", b"4.0\n9.0\n", "--format"),
+            ("a.bin", b"# x\n4.0\n9.0\n", "--format"),
+            ("a.log", b"# \xe9\n\x1b[1m4.0\n", "--format"),
+            ("a.out", "4.0\n".encode("utf-16-le"), "--format"),
             ("a.safetensors", tensors, "safetensors"),
             ("a.bin", tensors, "safetensors"),
             ("a.pt", b"\x80\x02}.", "PyTorch"),
             ("a.bin", archive.getvalue(), "zip archive"),
             ("a.out", gzip.compress(X.tobytes()), "compressed"),
         ]:
-            self.write(name, data + b" " * (-len(data) % 4))
+            self.write(name, data)
             self.assertIn(cause, self.sqrt(name, status=2).stderr, name)
         self.sqrt(self.write("a.out", X.tobytes()))
 
@@ -127,6 +136,7 @@ class TextFiles(Case):
             ([head.replace("_ranges", "_range"), row],
              't.csv:1: .*did you mean "input_data_ranges"'),
             ([head.replace("is_enabled", "Is Enabled"), row], '"is_enabled"'),
+            ([head.replace("_data", ""), row], '"input_data_ranges"'),
             ([head + ",op_name", row], "stands twice"),
             ([row, head, row], "t.csv:1: this row may be data"),
             ([head, row.replace("(0.0001", "(0,0001),(0")], "ambiguous"),

@@ -1,5 +1,6 @@
 """A verdict says no more than was judged, in a run or against a baseline."""
 import csv
+import re
 
 from support import Case, untidy
 
@@ -24,7 +25,7 @@ class Verdicts(Case):
                    "gen.values { 1 }), gen.values { 0 } }")
         allowed = ASIN + ('inputs = gen.bit_range(1, 9), '
                           'contract = { flush = "outputs" }')
-        for fields in (EMPTY, refused, allowed):
+        for fields in (EMPTY, refused, allowed, allowed + ', known = "x"'):
             for flags in ((), ("--strict",)):
                 row = self.row(fields, *flags, status=2)
                 self.assertIn("no value was judged", row["note"])
@@ -88,6 +89,10 @@ class Verdicts(Case):
         before = now.replace(untidy("asin_flush"), untidy("asin_tenth"))
         self.assertEqual(self.change(before, now, status=1),
                          [("worse", "allowed 0 to 2000")])
+        junit = (self.dir / "lastbit-out/junit.xml").read_text()
+        command = re.search("replay: lastbit (.*)", junit)[1]
+        self.assertIn("allowed 0 to 2000",
+                      self.lastbit(*command.split(), status=1).stdout)
 
     def test_an_older_reports_way_of_counting_flushes_is_no_regression(self):
         fields = FLUSH + 'contract = { flush = "outputs" }'

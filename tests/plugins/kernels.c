@@ -35,7 +35,7 @@ static int setup(lb_plugin_setup *setup) {
                 });)
 
 #define KERNEL(name, starts_right, ...)                                                            \
-    LB_VECTORIZED static int spoil_##name(const settings s, const lb_plugin_call *call) {          \
+    LB_VECTORIZED(int, spoil_##name, (s, call), const settings s, const lb_plugin_call *call) {    \
         (void)s;                                                                                   \
         EACH(__VA_ARGS__);                                                                         \
         return LB_OK;                                                                              \

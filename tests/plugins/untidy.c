@@ -74,6 +74,12 @@ KERNEL(sqrt_aborts) {
     abort();
 }
 
+KERNEL(sqrt_not_small) {
+    if (x < 1)
+        abort();
+    return sqrtf(x);
+}
+
 KERNEL(sqrt_step) {
     return x == 4 ? nextafterf(2, 3) : sqrtf(x);
 }

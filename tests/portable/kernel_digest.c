@@ -5,9 +5,9 @@
 
 #include <lastbit/kernels.h>
 
+#include "core/random.h"
 #include "core/tensor.h"
 #include "core/value.h"
-#include "engine/random.h"
 
 enum { COUNT = 65536 + 13 };
 
@@ -15,7 +15,7 @@ static _Alignas(64) uint64_t inputs[2][2 * COUNT], output[2 * COUNT];
 static const int64_t shape[] = {COUNT};
 
 static uint64_t special_part(const lb_type_info *part, uint64_t random) {
-    uint64_t nan = lb_quiet_nan(part), infinity = nan & (nan - 1), one = infinity >> 1 & infinity;
+    uint64_t nan = part->nan, infinity = nan & (nan - 1), one = infinity >> 1 & infinity;
     const uint64_t kinds[] = {0, infinity, nan};
     return (random & part->sign) | (random % 16 < LB_COUNT(kinds) ? kinds[random % 16] : one);
 }

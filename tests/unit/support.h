@@ -11,7 +11,7 @@
 #include <cmocka.h>
 
 #include "core/names.h"
-#include "engine/ops.h"
+#include "engine/ops/ops.h"
 #include "io/csv.h"
 
 #define TEST(name) static void name(void **state __attribute__((unused)))

@@ -1,10 +1,13 @@
 /* The judge against figures found by others, the audit against a wrong screen, and the sums. */
 #include <math.h>
 
-#include "engine/chunk.h"
-#include "engine/random.h"
-#include "engine/result.h"
-#include "ref/screens.h"
+#include "core/random.h"
+#include "engine/judge/result.h"
+#include "engine/kernels/builtin.h"
+#include "engine/plan/complete.h"
+#include "engine/run/chunk.h"
+#include "ref/exact/reference.h"
+#include "ref/ops/functions.h"
 #include "tests/unit/support.h"
 
 static void read_dump(const char *name, void *to) {
@@ -23,7 +26,7 @@ TEST(h100_dumps_have_their_known_figures) {
         uint64_t misrounded, worst;
         const char *max_ulp;
     } dumps[] = {
-#define TYPES(from, into, how) {.type = (from), .to = (into), .mode = (how)}
+#define TYPES(from, into, how) {.in = {(from), (from)}, .to = (into), .mode = (how)}
         {"asin",
          {"in_unit_f32.bin"},
          "asin.bin",
@@ -100,9 +103,9 @@ TEST(h100_dumps_have_their_known_figures) {
             read_dump(dumps[i / 2].in[k], in[k]);
         read_dump(dumps[i / 2].out, out);
         lb_runner *runner = lb_runner_new(&c, &(lb_oracle_options){.mpfr_only = i % 2}, NULL);
-        runner->count = LB_BLOCK;
+        runner->answers.count = LB_BLOCK;
         lb_block block = {.count = LB_BLOCK, .in = {in[0], in[1]}};
-        SUCCEEDS(lb_find_truth(runner, &block, &error) &&
+        SUCCEEDS(lb_find_truth(&runner->answers, &block, &error) &&
                  lb_judge_rows(runner, block, (const void *[]){out}, 0, &error));
         assert_int_equal(runner->tally[0]->inputs, LB_BLOCK);
         assert_int_equal(runner->tally[0]->misrounded, dumps[i / 2].misrounded);
@@ -116,8 +119,8 @@ TEST(h100_dumps_have_their_known_figures) {
 }
 
 /* Too small an error to change a rounding, but far outside the radius that the screen claims. */
-static void slightly_wrong_series(mpfi_t *c, mpfi_srcptr x) {
-    lb_ref_asin.series(c, x);
+static void slightly_wrong_series(const lb_reference *reference, mpfi_t *c, mpfi_srcptr x) {
+    lb_ref_asin.series(reference, c, x);
     mpfi_mul_d(c[0], c[0], 1 + 0x1p-44);
 }
 
@@ -125,9 +128,11 @@ static lb_stop run_asin_with(const lb_reference *reference, lb_error *why) {
     lb_plan plan = {0};
     lb_op op = *op_named("asin");
     op.reference[LB_FLOAT] = reference;
-    lb_row row = {.kernel = {.family = LB_TUNED, .label = "tuned"}};
-    lb_case c = {.op = &op, .params = {.type = LB_F32, .to = LB_F32}, .rows = &row, .row_count = 1};
-    lb_gen_source source = {.arena = &plan.arena, .op = &op, .params = c.params};
+    lb_row row = {0};
+    SUCCEEDS(lb_builtin_kernel("tuned", &row.kernel, &error));
+    lb_case c = {
+        .op = &op, .params = {.in = {LB_F32, LB_F32}, .to = LB_F32}, .rows = &row, .row_count = 1};
+    lb_gen_source source = {.arena = &plan.arena, .op = &op, .params = c.params, .type = LB_F32};
     SUCCEEDS((c.input[0].gen = lb_gen_bit_range(&source, 0x3e900000, 0x3e9fffff, &error)) &&
              lb_case_complete(&plan, &c, &error));
     lb_pulse pulse = {0};

@@ -1,7 +1,7 @@
 /* What the suites cannot pin: the values of the 3510's departures, and the library's own edges. */
+#include "core/random.h"
 #include "core/simd/isa.h"
 #include "core/value.h"
-#include "engine/random.h"
 #include "tests/unit/support.h"
 
 #define SCALAR(pointer, type) (&(lb_tensor){pointer, type, 0, NULL})
@@ -175,7 +175,7 @@ static void fill(const lb_tensor *tensor, bool divisor) {
             uint64_t bits = lb_draw(&seed) & part->all_ones;
             if (part->kind == LB_FLOAT)
                 bits = (bits & (part->sign | (divisor ? 0 : lb_low_bits(part->fraction_bits)))) |
-                       (uint64_t)(lb_emax(part) + lb_draw_between(&seed, -2, 1))
+                       (uint64_t)(part->emax + lb_draw_between(&seed, -2, 1))
                            << part->fraction_bits;
             else if (divisor)
                 bits = (bits & part->sign ? part->all_ones : 0) ^

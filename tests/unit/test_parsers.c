@@ -1,9 +1,9 @@
 /* Seeded properties of the parsers: what is written is read back, and damage never crashes them. */
-#include "engine/random.h"
+#include "core/random.h"
 #include "io/csv.h"
 #include "io/literal.h"
 #include "io/npy.h"
-#include "ref/parse.h"
+#include "ref/exact/parse.h"
 #include "tests/unit/support.h"
 
 enum { ROUNDS = 3000 };

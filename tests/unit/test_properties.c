@@ -1,9 +1,10 @@
 /* Seeded properties of broadcasting, layouts and rounding. */
 #include <math.h>
 
-#include "engine/random.h"
-#include "ref/broadcast.h"
-#include "ref/layout.h"
+#include "core/random.h"
+#include "ref/ops/broadcast.h"
+#include "ref/ops/cast.h"
+#include "ref/ops/layout.h"
 #include "tests/unit/support.h"
 
 enum { ROUNDS = 1500, MOST = 1 << 16 };
@@ -56,7 +57,7 @@ TEST(packing_follows_the_picture_and_unpacking_undoes_it) {
     for (size_t i = 0; i < MOST; i++)
         a[i] = (int32_t)lb_draw(&seed);
     for (int round = 0; round < ROUNDS; round++) {
-        lb_params params = {.type = types[lb_draw_between(&seed, 0, 4)]};
+        lb_params params = {.in = {types[lb_draw_between(&seed, 0, 4)]}};
         params.pattern = (lb_pattern)lb_draw_between(&seed, 0, LB_PATTERN_COUNT - 1);
         params.c0 = round % 2 ? 0 : lb_draw_between(&seed, 1, 33);
         lb_shape shape = {2, {lb_draw_between(&seed, 0, 99)}};
@@ -65,16 +66,16 @@ TEST(packing_follows_the_picture_and_unpacking_undoes_it) {
         lb_layout layout;
         lb_error refusal;
         bool valid = lb_tiling_make(&params, &shape, &tiling, &refusal);
-        assert_int_equal(lb_layout_make(&layout, params.pattern, params.type, shape.extent[0],
+        assert_int_equal(lb_layout_make(&layout, params.pattern, params.in[0], shape.extent[0],
                                         shape.extent[1], params.c0),
                          valid ? LB_OK : LB_INVALID);
         if (!valid)
             continue;
         accepted++;
-        size_t size = lb_types[params.type].size;
+        size_t size = lb_types[params.in[0]].size;
         lb_shape flat = lb_vector_shape(lb_tiling_capacity(&tiling));
-        lb_tensor matrix = tensor(a, params.type, &shape), packed = tensor(b, params.type, &flat);
-        lb_tensor back = tensor(out, params.type, &shape);
+        lb_tensor matrix = tensor(a, params.in[0], &shape), packed = tensor(b, params.in[0], &flat);
+        lb_tensor back = tensor(out, params.in[0], &shape);
         assert_int_equal(lb_pack(LB_TUNED, &packed, &matrix, &layout), LB_OK);
         for (int64_t offset = 0; offset < flat.extent[0]; offset++) {
             int64_t source = lb_tiling_source(&tiling, offset);
@@ -88,7 +89,7 @@ TEST(packing_follows_the_picture_and_unpacking_undoes_it) {
 }
 
 static long double rounded(lb_type from, lb_type to, lb_mode mode, uint64_t bits) {
-    lb_params params = {.type = from, .to = to, .mode = mode};
+    lb_params params = {.in = {from}, .to = to, .mode = mode};
     lb_oracle *oracle = lb_oracle_new(&lb_ref_cast, &params);
     lb_answer answer;
     SUCCEEDS(lb_oracle_ask(oracle, &(lb_value){{bits, 0}}, &answer, &error));
@@ -102,13 +103,13 @@ TEST(every_mode_picks_the_neighbour_that_it_should) {
     uint64_t seed = 3;
     int inexact = 0;
     for (int round = 0; round < 10 * ROUNDS; round++) {
-        lb_params params = {.type = types[lb_draw_between(&seed, 0, 8)]};
+        lb_params params = {.in = {types[lb_draw_between(&seed, 0, 8)]}};
         params.to = types[lb_draw_between(&seed, 0, 8)];
         lb_value in[LB_MAX_INPUTS];
         lb_cast_tie(&params, lb_draw(&seed), in);
-        long double x = lb_to_real(&lb_types[params.type], in[0].part[0]), y[LB_MODE_COUNT];
+        long double x = lb_to_real(&lb_types[params.in[0]], in[0].part[0]), y[LB_MODE_COUNT];
         for (int mode = 0; mode < LB_MODE_COUNT; mode++)
-            y[mode] = rounded(params.type, params.to, (lb_mode)mode, in[0].part[0]);
+            y[mode] = rounded(params.in[0], params.to, (lb_mode)mode, in[0].part[0]);
         long double down = y[LB_FLOOR], up = y[LB_CEIL];
         if (!isfinite(down) || !isfinite(up) || (down == up && down != x))
             continue; /* beyond the range */

@@ -1,5 +1,6 @@
 /* The references, and their screens, against every row of the tables of right answers. */
-#include "ref/layout.h"
+#include "ref/exact/measure.h"
+#include "ref/ops/layout.h"
 #include "tests/unit/support.h"
 
 static void check_result(lb_type type, lb_value got, lb_mark mark, const char *want, size_t row) {
@@ -11,14 +12,14 @@ static void check_result(lb_type type, lb_value got, lb_mark mark, const char *w
 static void check(const lb_op *op, lb_params params, const lb_value *in, const char *want,
                   size_t row) {
     static lb_truth truth;
-    const lb_reference *reference = lb_op_reference(op, params.type);
+    const lb_reference *reference = lb_op_reference(op, &params);
     lb_oracle *oracle = lb_oracle_new(reference, &params);
     lb_answer answer;
     SUCCEEDS(lb_oracle_ask(oracle, in, &answer, &error));
     check_result(params.to, answer.want, answer.mark, want, row);
     if (lb_screen_serves(reference, &params, UINT32_MAX)) {
-        truth.range = lb_array_range(params.type, &in[0], 1);
-        lb_screen(oracle, (const void *[]){&in[0], &in[1]}, 1, &truth);
+        truth.range = lb_array_range(params.in[0], &in[0], 1);
+        SUCCEEDS(lb_screen(oracle, (const void *[]){&in[0], &in[1]}, 1, &truth, &error));
         if (truth.mark[0] != LB_IN_DOUBT)
             check_result(params.to, lb_load(params.to, truth.want, 0), truth.mark[0], want, row);
     }
@@ -29,8 +30,9 @@ static void check_unary(const char *name, size_t rows) {
     lb_table t = vectors(name, "type", rows);
     for (size_t row = 0; row < t.rows; row++) {
         const lb_op *op = op_named(lb_table_cell(&t, row, "op"));
-        lb_params params = {.type = type_in(&t, row, "type"), .mode = op->mode};
-        params.to = params.type;
+        lb_params params = {.in = {type_in(&t, row, "type"), type_in(&t, row, "type")},
+                            .mode = op->mode};
+        params.to = params.in[0];
         check(op, params, (lb_value[2]){lb_real(number_in(&t, row, "input"))},
               lb_table_cell(&t, row, "want"), row);
     }
@@ -44,8 +46,8 @@ TEST(functions) {
 /* The error of a neighbour of `want` shows where z lies, and which unit it has. */
 static void check_error(const lb_table *t, size_t row) {
     lb_type type = type_in(t, row, "type");
-    lb_params params = {.type = type, .to = type};
-    const lb_reference *reference = lb_op_reference(op_named(lb_table_cell(t, row, "op")), type);
+    lb_params params = {.in = {type, type}, .to = type};
+    const lb_reference *reference = lb_op_reference(op_named(lb_table_cell(t, row, "op")), &params);
     lb_oracle *oracle = lb_oracle_new(reference, &params);
     lb_value in = lb_real(number_in(t, row, "input")), other = lb_real(number_in(t, row, "other"));
     lb_answer answer;
@@ -78,7 +80,7 @@ TEST(casts) {
     for (size_t i = 0; i < 2 * t.rows; i++) {
         size_t row = i / 2;
         lb_params params = {
-            .type = type_in(&t, row, "type"),
+            .in = {type_in(&t, row, "type"), type_in(&t, row, "type")},
             .to = type_in(&t, row, "to"),
             .mode = (lb_mode)lb_name_index(lb_table_cell(&t, row, "mode"), lb_mode_names),
             .sat = i % 2};
@@ -93,7 +95,7 @@ TEST(real_division) {
     for (size_t row = 0; row < t.rows; row++) {
         lb_type type = type_in(&t, row, "type");
         lb_value in[] = {lb_real(number_in(&t, row, "a")), lb_real(number_in(&t, row, "b"))};
-        check(op_named("div"), (lb_params){.type = type, .to = type}, in,
+        check(op_named("div"), (lb_params){.in = {type, type}, .to = type}, in,
               lb_table_cell(&t, row, "want"), row);
     }
     lb_table_free(&t);
@@ -108,7 +110,7 @@ TEST(complex_division) {
         char want[64] = "";
         lb_append(want, sizeof want, "%s %s", lb_table_cell(&t, row, "want_re"),
                   lb_table_cell(&t, row, "want_im"));
-        check(op_named("div"), (lb_params){.type = type, .to = type}, in, want, row);
+        check(op_named("div"), (lb_params){.in = {type, type}, .to = type}, in, want, row);
     }
     lb_table_free(&t);
 }
@@ -120,7 +122,7 @@ TEST(layouts_of_the_reference_and_the_kernel) {
         const char *columns[] = {"c0", "rows", "cols", "capacity", "row", "col", "offset"};
         for (size_t i = 0; i < LB_COUNT(columns); i++)
             cell[i] = (int64_t)number_in(&t, row, columns[i]);
-        lb_params params = {.type = LB_U8,
+        lb_params params = {.in = {LB_U8, LB_U8},
                             .pattern = (lb_pattern)lb_name_index(lb_table_cell(&t, row, "pattern"),
                                                                  lb_pattern_names),
                             .c0 = cell[0]};

@@ -1,60 +1,63 @@
-/* A case's fields as flags, for explain and check. */
-#include <unistd.h>
-
+/* A case's fields and its kernel as flags. */
 #include "core/names.h"
-#include "engine/contract.h"
+#include "engine/kernels/builtin.h"
+#include "engine/kernels/plugin.h"
+#include "engine/kernels/shared_library.h"
+#include "engine/kernels/symbol.h"
 #include "tools/lastbit/commands.h"
 
-static bool read_params(const lb_options *options, lb_case *c, lb_error *error) {
-    const lb_op *op = c->op;
-    bool cast = op->fields & LB_CAST_FIELDS, layout = op->fields & LB_LAYOUT_FIELDS;
-    if (!cast && (options->to || options->mode || options->sat))
-        return lb_fail(error, "--to, --mode and --sat are for cast, not %s", op->name);
-    if (!layout && (options->pattern || options->c0 || options->direction))
-        return lb_fail(error, "--pattern, --c0 and --direction are for layout");
-    if (!options->type || (cast && !options->to) || (layout && !options->pattern))
-        return lb_fail(error, "%s needs --type%s", op->name,
-                       cast     ? " and --to"
-                       : layout ? " and --pattern"
-                                : "");
-    int mode = (int)op->mode, pattern = 0, unpack = false;
-    uint64_t c0 = 0;
-    lb_type type, to;
-    if (!lb_type_find(options->type, &type, error) ||
-        !lb_type_find(cast ? options->to : options->type, &to, error) ||
-        !lb_flag_choice("mode", options->mode, lb_mode_names, &mode, error) ||
-        !lb_flag_choice("pattern", options->pattern, lb_pattern_names, &pattern, error) ||
-        !lb_flag_choice("direction", options->direction, lb_direction_names, &unpack, error) ||
-        !lb_flag_integer("--c0", options->c0, 1, 1 << 16, &c0, error))
-        return false;
-    c->params = (lb_params){type,        to,    (lb_mode)mode, options->sat, (lb_pattern)pattern,
-                            (int64_t)c0, unpack};
-    return (lb_type_in(type, op->types) && lb_type_in(to, op->types)) ||
-           lb_fail(error, "%s takes %s", op->name, lb_type_names(op->types).text);
+const char *lb_flag_text(const lb_options *options, const char *key) {
+    for (size_t i = options->field_count; i > 0; i--)
+        if (strcmp(options->fields[i - 1].key, key) == 0)
+            return options->fields[i - 1].text;
+    return NULL;
 }
 
-static bool read_tolerance(const char *text, lb_terms *terms, lb_error *error) {
-    double *parts[] = {&terms->tolerance.rtol, &terms->tolerance.atol, &terms->tolerance.share};
-    terms->has_tolerance = text;
-    for (size_t i = 0; text && i < LB_COUNT(parts); i++) {
+static const char *text_of(const lb_field_source *source, const lb_field *field) {
+    return field->group ? NULL : lb_flag_text(source->context, field->name);
+}
+
+/* A group's flag has its members in order, with commas between them. */
+static bool read_group(const lb_field *first, const char *text, lb_terms *terms, lb_error *error) {
+    for (const lb_field *field = first; field->group == first->group; field++) {
         char part[64] = "";
         lb_append(part, sizeof part, "%.*s", (int)strcspn(text, ","), text);
         if (lb_has_stray_zero(part))
-            return lb_fail(error, "--tolerance: " LB_STRAY_ZERO, part);
-        if (!lb_flag_amount("--tolerance", part, parts[i], error))
+            return lb_fail(error, LB_STRAY_ZERO, part);
+        if (!lb_field_parse(field, *part ? part : "0", terms, error))
             return false;
-        text = strchr(text, ',') ? strchr(text, ',') + 1 : NULL;
+        text += strcspn(text, ",");
+        text += *text == ',';
     }
-    return (!text && terms->tolerance.share <= 1) ||
-           lb_fail(error, "--tolerance is RTOL[,ATOL[,SHARE]], with a share of at most 1");
+    return !*text || lb_fail(error, "\"%s\" is one number too many", text);
+}
+
+bool lb_read_term_flags(const lb_options *options, lb_terms *terms, lb_error *error) {
+    for (const lb_field *field = lb_term_fields + 1; field->name; field++) {
+        const char *text = field->group && field->group != field[-1].group
+                               ? lb_flag_text(options, field->group)
+                               : NULL;
+        if (text && !read_group(field, text, terms, error))
+            return lb_fail_in(error, "--%s", field->group);
+    }
+    return lb_read_terms(&(lb_field_source){text_of, options, "--"}, terms, error);
 }
 
 bool lb_read_case_flags(const lb_options *options, lb_case *c, lb_error *error) {
-    c->terms.has_max_ulp = options->max_ulp;
-    return lb_op_find(options->words[0], &c->op, error) && read_params(options, c, error) &&
-           lb_flag_amount("--max-ulp", options->max_ulp, &c->terms.max_ulp, error) &&
-           read_tolerance(options->tolerance, &c->terms, error) &&
-           (!options->contract || lb_parse_contract(options->contract, &c->terms.contract, error));
+    if (!lb_op_find(options->words[0], &c->op, error) ||
+        !lb_read_params(&(lb_field_source){text_of, options, "--"}, c->op, &c->params, error))
+        return false;
+    for (int i = 0; i < LB_OPERANDS; i++)
+        if (lb_op_has_operand(c->op, i) && !lb_op_takes(c->op, &c->params, i, error))
+            return false;
+    return lb_read_term_flags(options, &c->terms, error);
+}
+
+bool lb_read_kernel_flag(const char *text, lb_arena *arena, lb_kernel *kernel, lb_error *error) {
+    static const char prefix[] = "plugin:";
+    return strncmp(text, prefix, strlen(prefix)) == 0
+               ? lb_parse_plugin(arena, text + strlen(prefix), kernel, error)
+               : lb_builtin_kernel(text, kernel, error);
 }
 
 bool lb_read_symbol_flags(const lb_options *options, lb_arena *arena, lb_kernel *kernel,
@@ -67,11 +70,7 @@ bool lb_read_symbol_flags(const lb_options *options, lb_arena *arena, lb_kernel 
         return true;
     if (!lb_flag_choice("abi", options->abi, lb_abi_names, &abi, error))
         return false;
-    bool here = !strchr(options->lib, '/') && access(options->lib, F_OK) == 0;
-    *kernel = (lb_kernel){.kind = LB_SYMBOL,
-                          .label = options->symbol,
-                          .library = lb_arena_print(arena, "%s%s", here ? "./" : "", options->lib),
-                          .name = options->symbol,
-                          .abi = (lb_abi)abi};
-    return kernel->library || lb_out_of_memory(error);
+    *kernel =
+        lb_symbol_kernel(lb_library_from_flag(arena, options->lib), options->symbol, (lb_abi)abi);
+    return kernel->path || lb_out_of_memory(error);
 }

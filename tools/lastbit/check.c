@@ -3,8 +3,11 @@
 #include <sys/stat.h>
 
 #include "core/names.h"
-#include "engine/export.h"
-#include "engine/files.h"
+#include "engine/exchange/export.h"
+#include "engine/exchange/import.h"
+#include "engine/kernels/dump.h"
+#include "engine/plan/complete.h"
+#include "engine/plan/select.h"
 #include "io/literal.h"
 #include "reports/console.h"
 #include "tools/lastbit/commands.h"
@@ -29,7 +32,7 @@ bool lb_command_export(const lb_options *options, lb_plan *plan, int *status, lb
 /* Random bits alone would put few inputs where most real ones are. */
 static const lb_gen *with_sample(lb_gen_source *source, const lb_gen *edges, lb_error *error) {
     static const double reaches[] = {1, 8};
-    const lb_type_info *part = lb_part_of(source->params.type);
+    const lb_type_info *part = lb_part_of(source->type);
     size_t ranges = part->kind == LB_FLOAT ? LB_COUNT(reaches) : 0;
     const lb_gen **parts = lb_arena_alloc(source->arena, 2 + ranges, sizeof(const lb_gen *));
     bool ok =
@@ -46,23 +49,25 @@ static const lb_gen *with_sample(lb_gen_source *source, const lb_gen *edges, lb_
 }
 
 static bool can_be_swept(const lb_case *c) {
-    return lb_types[c->params.type].size * (size_t)c->op->inputs <= 4;
+    size_t bytes = 0;
+    for (int i = 0; i < c->op->inputs; i++)
+        bytes += lb_types[c->params.in[i]].size;
+    return bytes <= 4;
 }
 
 static bool sweep_inputs(lb_case *c, lb_gen_source *sources, lb_error *error) {
-    const lb_type_info *type = &lb_types[c->params.type];
+    const lb_gen *gens[LB_MAX_INPUTS];
     bool whole = can_be_swept(c);
-    for (int i = 0; i < c->op->inputs; i++) {
-        const lb_gen *gen;
-        if (!(gen = whole ? lb_gen_bit_range(&sources[i], 0, type->all_ones, error)
-                          : lb_gen_edges(&sources[i], error)))
+    for (int i = 0; i < c->op->inputs; i++)
+        if (!(gens[i] = whole ? lb_gen_bit_range(&sources[i], 0, lb_types[c->params.in[i]].all_ones,
+                                                 error)
+                              : lb_gen_edges(&sources[i], error)))
             return false;
-        if (c->op->inputs == 2)
-            gen = lb_gen_stretch(&sources[i], gen, i ? 1 : gen->count, gen->count * gen->count,
-                                 error);
-        if (!gen || !(c->input[i].gen = whole ? gen : with_sample(&sources[i], gen, error)))
+    if (c->op->inputs > 1 && !lb_gen_cross(sources, gens, error))
+        return false;
+    for (int i = 0; i < c->op->inputs; i++)
+        if (!(c->input[i].gen = whole ? gens[i] : with_sample(&sources[i], gens[i], error)))
             return false;
-    }
     c->name = lb_arena_print(sources->arena, "%s/%s", c->name, whole ? "all" : "sample");
     return c->name || lb_out_of_memory(error);
 }
@@ -82,7 +87,7 @@ static bool file_inputs(const lb_options *options, lb_plan *plan, lb_case *c,
     if (options->input_count != (size_t)c->op->inputs)
         return lb_fail(error, "%s takes %d --input, not %zu", c->op->name, c->op->inputs,
                        options->input_count);
-    if (c->params.unpack)
+    if (c->params.direction == LB_UNPACK)
         return lb_fail(error, "an unpack is judged against its matrix; use lastbit export");
     for (int i = 0; i < c->op->inputs; i++) {
         lb_input *input = &c->input[i];
@@ -101,8 +106,7 @@ static bool file_inputs(const lb_options *options, lb_plan *plan, lb_case *c,
             return false;
     }
     /* Equal shapes are streamed, whatever their size. */
-    bool tensors = c->op->fields & LB_LAYOUT_FIELDS ||
-                   !lb_same_shape(c->input[0].shape, c->input[c->op->inputs - 1].shape);
+    bool tensors = c->op->moves || !lb_has_one_shape(c);
     for (int i = 0; i < c->op->inputs; i++)
         c->input[i].is_tensor = tensors;
     return true;
@@ -110,27 +114,30 @@ static bool file_inputs(const lb_options *options, lb_plan *plan, lb_case *c,
 
 static bool plan_case(const lb_options *options, lb_plan *plan, lb_error *error) {
     lb_case c = {.suite = "check", .where = "lastbit check"};
-    lb_kernel kernel = {.kind = LB_DUMP, .library = options->output};
+    lb_file_choice output = {.path = options->output};
+    lb_kernel kernel;
     lb_gen_source *sources;
     if (!lb_read_case_flags(options, &c, error))
         return false;
     if (!options->output == !options->lib || (options->output && !options->input_count))
         return lb_fail(error, "check needs --input and --output, or --lib and --symbol");
-    if (options->output)
-        kernel.label = lb_base_name(options->output);
     if (options->format_count && !options->input_count)
         return lb_fail(error, "--format is that of an --input or the --output");
-    if (!read_format(options, LB_OUT, &kernel.format, error) ||
-        !lb_read_symbol_flags(options, &plan->arena, &kernel, error))
+    if (!read_format(options, LB_OUT, &output.format, error))
         return false;
-    if (!(c.name = lb_arena_print(&plan->arena, "%s/%s", c.op->name, lb_types[c.params.type].name)))
+    if (options->output)
+        kernel = lb_dump_kernel(output);
+    if (!lb_read_symbol_flags(options, &plan->arena, &kernel, error))
+        return false;
+    if (!(c.name = lb_arena_print(&plan->arena, "%s/%s", c.op->name,
+                                  lb_field_print(lb_param_fields, &c.params).text)))
         return lb_out_of_memory(error);
     if (!lb_case_start(plan, &c, &kernel, &sources, error) ||
         !(options->input_count ? file_inputs(options, plan, &c, sources, error)
                                : sweep_inputs(&c, sources, error)))
         return false;
     const lb_shape *shape = c.input[0].shape;
-    if (!lb_case_complete(plan, &c, error) || !lb_open_dumps(&plan->arena, &c, error))
+    if (!lb_case_complete(plan, &c, error))
         return false;
     if (c.form != LB_ACCEPTED)
         return lb_fail(error, "inputs of shape %s and %s make no valid %s",
@@ -143,27 +150,27 @@ static bool plan_case(const lb_options *options, lb_plan *plan, lb_error *error)
 
 /* The first word is the op or, without --type, the folder of an export. */
 bool lb_make_check_plan(const lb_options *options, lb_plan *plan, lb_error *error) {
-    lb_selection selection = {.has_max_ulp = options->max_ulp};
+    lb_selection selection = {0};
+    bool one_case = lb_flag_text(options, "type");
     plan->seed = 1;
     const lb_op *op;
-    if (!options->type && lb_op_find(options->words[0], &op, error) &&
+    if (!one_case && lb_op_find(options->words[0], &op, error) &&
         !(stat(options->words[0], &(struct stat){0}) == 0))
         return lb_fail(error, "check %s needs --type", op->name);
     bool describes_a_case = options->input_count || options->output || options->lib ||
-                            options->symbol || options->abi || options->to || options->mode ||
-                            options->sat || options->pattern || options->c0 || options->direction ||
-                            options->shapes[0] || options->format_count || options->tolerance ||
-                            options->contract;
-    if (!options->type && describes_a_case)
+                            options->symbol || options->abi || options->shapes[0] ||
+                            options->format_count;
+    for (size_t i = 0; i < options->field_count; i++)
+        describes_a_case |= strcmp(options->fields[i].key, "max_ulp") != 0;
+    if (!one_case && describes_a_case)
         return lb_fail(error,
                        "an export's manifest describes its cases, and only --max-ulp overrides it; "
                        "the other flags go with an op and --type");
     return lb_flag_integer("--seed", options->seed, 0, UINT64_MAX, &plan->seed, error) &&
-           lb_flag_amount("--max-ulp", options->max_ulp, &selection.max_ulp, error) &&
-           (options->type ? plan_case(options, plan, error)
-                          : lb_import(plan, options->words[0], error)) &&
-           lb_set_origin(options, plan, 0, options->type ? "" : "--export", options->words[0],
-                         error) &&
+           lb_read_term_flags(options, &selection.terms, error) &&
+           (one_case ? plan_case(options, plan, error)
+                     : lb_import(plan, options->words[0], error)) &&
+           lb_set_origin(options, plan, 0, one_case ? "" : "--export", options->words[0], error) &&
            lb_plan_select(plan, &selection, error);
 }
 
@@ -172,7 +179,7 @@ bool lb_command_check(const lb_options *options, lb_plan *plan, int *status, lb_
         return lb_fail(error, "check takes one op, or the folder of an export");
     if (!lb_make_check_plan(options, plan, error))
         return false;
-    if (options->type && !options->input_count && !can_be_swept(plan->cases[0]))
+    if (lb_flag_text(options, "type") && !options->input_count && !can_be_swept(plan->cases[0]))
         puts("There are too many inputs to sweep: judging the edges and a random sample.");
     return lb_judge_plan(options, plan, status, error);
 }

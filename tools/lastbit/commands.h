@@ -2,8 +2,9 @@
 #ifndef LB_TOOLS_COMMANDS_H
 #define LB_TOOLS_COMMANDS_H
 
+#include "engine/plan/chunks.h"
 #include "lua/load.h"
-#include "reports/outcome.h"
+#include "reports/findings/outcome.h"
 
 typedef enum {
     LB_RUN = 1 << 0,
@@ -18,11 +19,13 @@ typedef enum {
 
 /* A flag's text is null if it was not given, and "true" for one that takes no value. */
 typedef struct {
-    const char *level, *seed, *kernel, *max_ulp, *isa, *timeout, *jobs, *oracle, *out, *strict,
-        *no_charts, *ops, *shard, *resume, *baseline;
-    const char *type, *to, *mode, *sat, *pattern, *c0, *direction, *position, *lib, *symbol, *abi,
-        *output, *tolerance, *contract;
-    const char *suite, *export, *case_name, *label;
+    const char *level, *seed, *kernel, *isa, *timeout, *jobs, *oracle, *out, *strict, *no_charts,
+        *ops, *shard, *resume, *baseline;
+    const char *lib, *symbol, *abi, *output, *suite, *export, *case_name, *label, *position;
+    struct lb_given_field {
+        const char *key, *text;
+    } * fields; /* the flags that set a case's fields */
+    size_t field_count;
 
     const char *inputs[LB_MAX_INPUTS], *shapes[LB_MAX_INPUTS]; /* a --shape follows its --input */
     size_t input_count;
@@ -46,7 +49,6 @@ bool lb_options_parse(lb_arena *arena, lb_command command, int count, char **arg
 /* Each leaves `out` alone if the text is null. */
 bool lb_flag_integer(const char *flag, const char *text, uint64_t least, uint64_t most,
                      uint64_t *out, lb_error *error);
-bool lb_flag_amount(const char *flag, const char *text, double *out, lb_error *error);
 bool lb_flag_choice(const char *flag, const char *text, const char *const *names, int *out,
                     lb_error *error);
 bool lb_flag_timeout(const lb_options *options, double *seconds, lb_error *error);
@@ -69,6 +71,11 @@ lb_command_function lb_command_run, lb_command_list, lb_command_explain, lb_comm
 /* Runs a finished plan, and writes its report. */
 lb_command_function lb_judge_plan;
 
+/* What the last flag for a case's field said; null if there was none. */
+const char *lb_flag_text(const lb_options *options, const char *key);
+bool lb_read_term_flags(const lb_options *options, lb_terms *terms, lb_error *error);
+/* NAME, or plugin:LIB[:NAME]. */
+bool lb_read_kernel_flag(const char *text, lb_arena *arena, lb_kernel *kernel, lb_error *error);
 /* The op is the first word. */
 bool lb_read_case_flags(const lb_options *options, lb_case *c, lb_error *error);
 /* Leaves the kernel alone if there is no --lib. */

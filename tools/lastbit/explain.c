@@ -1,17 +1,12 @@
 /* lastbit explain: everything about one input. */
-#include <errno.h>
 #include <inttypes.h>
-#include <math.h>
-#include <signal.h>
 #include <stdio.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include "core/names.h"
-#include "engine/worker.h"
-#include "ref/parse.h"
-#include "reports/text.h"
+#include "engine/kernels/builtin.h"
+#include "io/child.h"
+#include "ref/exact/explain.h"
+#include "ref/exact/parse.h"
+#include "reports/files/text.h"
 #include "tools/lastbit/explain.h"
 
 static bool read_kernels(const lb_options *options, lb_arena *arena, lb_case *c, lb_error *error) {
@@ -19,10 +14,10 @@ static bool read_kernels(const lb_options *options, lb_arena *arena, lb_case *c,
         return false;
     c->row_count = options->lib || options->kernel;
     if (c->row_count)
-        return options->lib || lb_kernel_parse(arena, options->kernel, &c->rows->kernel, error);
+        return options->lib || lb_read_kernel_flag(options->kernel, arena, &c->rows->kernel, error);
     for (int family = 0; family < LB_FAMILY_COUNT; family++)
-        if (lb_op_has_family(c->op, (lb_family)family))
-            lb_kernel_built_in(lb_family_names[family], &c->rows[c->row_count++].kernel, error);
+        if (lb_has_family(c->op->builtin, family))
+            lb_builtin_kernel(lb_family_names[family], &c->rows[c->row_count++].kernel, error);
     return true;
 }
 
@@ -56,7 +51,7 @@ static void print_exact(const lb_case *c, const lb_explanation *parts) {
 }
 
 bool lb_print_reference(const lb_case *c, const lb_value *in, lb_answer *answer, lb_error *error) {
-    lb_oracle *oracle = lb_oracle_new(lb_op_reference(c->op, c->params.type), &c->params);
+    lb_oracle *oracle = lb_oracle_new(lb_op_reference(c->op, &c->params), &c->params);
     lb_explanation parts[2];
     bool ok = oracle ? lb_oracle_explain(oracle, in, parts, error) &&
                            lb_oracle_ask(oracle, in, answer, error)
@@ -65,10 +60,8 @@ bool lb_print_reference(const lb_case *c, const lb_value *in, lb_answer *answer,
     if (!ok)
         return false;
     for (int i = 0; i < c->op->inputs; i++) {
-        print_value(c->op->inputs == 1 ? "input"
-                    : i                ? "divisor"
-                                       : "dividend",
-                    c->params.type, in[i], true);
+        print_value(c->op->inputs == 1 ? "input" : c->op->operand[i].name, c->params.in[i], in[i],
+                    true);
         putchar('\n');
     }
     print_exact(c, parts);
@@ -95,7 +88,8 @@ bool lb_print_finding(const lb_question *question, const lb_finding *finding, co
         return true;
     }
     const lb_sample *sample = &finding->sample;
-    print_value(question->row->kernel.label, lb_judged_type(c, c->params.to), sample->got, false);
+    print_value(question->row->kernel.label, lb_judged_params(c->op, &c->params).to, sample->got,
+                false);
     if (finding->measured)
         printf("  %s ULP", lb_format_ulps(sample->error).text);
     if (sample->misrounded && !sample->special)
@@ -120,9 +114,8 @@ static bool call_alone(const lb_question *question, lb_error *error) {
     const lb_kernel *kernel = &question->row->kernel;
     lb_status expected = ((const lb_answer *)question->more)->mark == LB_REFUSED ? LB_INNER : LB_OK;
     lb_error why;
-    if (!lb_kernel_accepts(kernel, c->op, &c->params, &c->fields.placement, &why) ||
-        (expected != LB_OK && !lb_kernel_has_status(kernel) &&
-         !lb_fail(&why, "it cannot return a status"))) {
+    if (lb_case_fit(c, kernel, &why) != LB_FITS ||
+        (expected != LB_OK && !kernel->has_status && !lb_fail(&why, "it cannot return a status"))) {
         print_title(kernel->label);
         printf("not run: %s\n", why.message);
         return true;
@@ -130,18 +123,17 @@ static bool call_alone(const lb_question *question, lb_error *error) {
     lb_value stored[LB_OPERANDS];
     lb_call call = {.op = c->op, .params = c->params, .count = 1};
     for (int i = 0; i < LB_OPERANDS; i++) {
-        bool used = i == LB_OUT || i < c->op->inputs;
-        call.operand[i] = (lb_operand){&stored[i], i == LB_OUT ? c->params.to : c->params.type,
-                                       lb_vector_shape(used)};
-        if (used && i != LB_OUT)
-            lb_store(c->params.type, &stored[i], 0, question->in[i]);
+        call.operand[i] = (lb_operand){&stored[i], lb_type_of(&c->params, i),
+                                       lb_vector_shape(lb_op_has_operand(c->op, i))};
+        if (i < c->op->inputs)
+            lb_store(c->params.in[i], &stored[i], 0, question->in[i]);
     }
     lb_tally tally = {0};
     lb_watch watch = {.kernel = kernel, .pulse = question->pulse, .tally = &tally};
     lb_block block = {.count = 1,
-                      .in = {&stored[0], &stored[1]},
+                      .in = {&stored[0], &stored[1], &stored[2]},
                       .got = lb_watch_call(&watch, &call, &c->fields.placement, expected, 0)};
-    lb_oracle *oracle = lb_oracle_new(lb_op_reference(c->op, c->params.type), &c->params);
+    lb_oracle *oracle = lb_oracle_new(lb_op_reference(c->op, &c->params), &c->params);
     lb_judge judge = lb_judge_make(c, &question->row->terms, oracle, NULL, &tally);
     lb_finding finding;
     bool ok = (oracle || lb_out_of_memory(error)) &&
@@ -152,55 +144,65 @@ static bool call_alone(const lb_question *question, lb_error *error) {
     return ok;
 }
 
+typedef struct {
+    const lb_question *question;
+    bool (*ask)(const lb_question *question, lb_error *error);
+    lb_pulse pulse;
+    bool answered, ok;
+    lb_error error;
+} asking;
+
+static int respond(void *context) {
+    asking *it = context;
+    it->ok = it->ask(it->question, &it->error);
+    lb_kernels_close();
+    it->answered = fflush(stdout) == 0;
+    return 0;
+}
+
 bool lb_ask_apart(const lb_options *options, lb_question *question,
-                  bool (*ask)(const lb_question *question, lb_error *error), int *exit_status,
+                  bool (*ask)(const lb_question *question, lb_error *error), int *status,
                   lb_error *error) {
-    enum { PRINTED = 99, FAILED }; /* statuses that a kernel's own exit is unlikely to have */
     double timeout;
+    lb_child child;
     if (!lb_flag_timeout(options, &timeout, error))
         return false;
-    question->pulse =
-        mmap(NULL, sizeof(lb_pulse), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    fflush(stdout);
-    pid_t child = question->pulse == MAP_FAILED ? -1 : fork();
-    if (child < 0)
-        return lb_fail(error, "cannot start a process: %s", strerror(errno));
-    if (child == 0) {
-        lb_become_worker(getppid());
-        alarm((unsigned)fmin(ceil(timeout), 1e9));
-        bool ok = ask(question, error);
-        if (!ok)
-            fprintf(stderr, "%s\n", error->message);
-        lb_kernels_close();
-        _exit(fflush(stdout) == 0 && ok ? PRINTED : FAILED);
+    asking *it = lb_share_memory(sizeof *it);
+    if (!it)
+        return lb_out_of_memory(error);
+    *it = (asking){.question = question, .ask = ask};
+    question->pulse = &it->pulse;
+    bool ok = lb_child_fork(&child, respond, it, error);
+    lb_ending ending = lb_child_end(&child, timeout);
+    if (ok && !it->answered) {
+        print_title(question->row->kernel.label);
+        printf("%s%s\n", ending.late ? "timeout" : "crash: ",
+               ending.late ? "" : lb_describe_end(ending.status).text);
+        *status = LB_EXIT_KERNEL_AT_FAULT;
+    } else if (ok && !it->ok) {
+        ok =
+            lb_fail(error, "%s was not judged: %s", question->row->kernel.label, it->error.message);
     }
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    if (*question->pulse->scratch.text)
-        lb_remove_tree(question->pulse->scratch.text, error);
-    munmap(question->pulse, sizeof(lb_pulse));
-    if (WIFEXITED(status) && (WEXITSTATUS(status) == PRINTED || WEXITSTATUS(status) == FAILED))
-        return WEXITSTATUS(status) == PRINTED ||
-               lb_fail(error, "%s was not judged", question->row->kernel.label);
-    bool late = WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM;
-    print_title(question->row->kernel.label);
-    printf("%s%s\n", late ? "timeout" : "crash: ", late ? "" : lb_describe_end(status).text);
-    *exit_status = LB_EXIT_KERNEL_AT_FAULT;
-    return true;
+    if (*it->pulse.scratch.text)
+        lb_remove_tree(it->pulse.scratch.text, &it->error);
+    lb_unshare_memory(it, sizeof *it);
+    return ok;
 }
 
 size_t lb_words_per_result(const lb_case *c) {
-    return (size_t)lb_part_count(lb_judged_type(c, c->params.type)) * (size_t)c->op->inputs;
+    size_t words = 0;
+    for (int i = 0; i < c->op->inputs; i++)
+        words += (size_t)lb_part_count(lb_judged_params(c->op, &c->params).in[i]);
+    return words;
 }
 
 bool lb_read_input_words(const lb_case *c, const char *const *words, lb_value *in,
                          lb_error *error) {
-    lb_type type = lb_judged_type(c, c->params.type);
-    size_t parts = (size_t)lb_part_count(type);
-    for (size_t i = 0; i < lb_words_per_result(c); i++)
-        if (!lb_parse_value(lb_part_of(type), words[i], &in[i / parts].part[i % parts], error))
-            return false;
+    lb_params judged = lb_judged_params(c->op, &c->params);
+    for (int i = 0; i < c->op->inputs; i++)
+        for (int part = 0; part < lb_part_count(judged.in[i]); part++)
+            if (!lb_parse_value(lb_part_of(judged.in[i]), *words++, &in[i].part[part], error))
+                return false;
     return true;
 }
 
@@ -208,7 +210,7 @@ static bool explain_all(const lb_options *options, const lb_case *c, int *status
     size_t each = lb_words_per_result(c);
     if (options->word_count == 1 || (options->word_count - 1) % each)
         return lb_fail(error, "explain %s in %s takes %zu value%s for each result", c->op->name,
-                       lb_types[c->params.type].name, each, each == 1 ? "" : "s");
+                       lb_types[c->params.in[0]].name, each, each == 1 ? "" : "s");
     for (size_t first = 1; first < options->word_count; first += each) {
         lb_answer answer;
         lb_question question = {.c = c, .more = &answer};
@@ -238,7 +240,7 @@ bool lb_command_explain(const lb_options *options, lb_plan *plan, int *status, l
         return lb_fail(error, "explain needs an op, as in: lastbit explain asin --type f32 0.5");
     if (!lb_read_case_flags(options, &c, error) || !read_kernels(options, &plan->arena, &c, error))
         return false;
-    if (c.op->fields & LB_LAYOUT_FIELDS)
+    if (c.op->moves)
         return lb_explain_layout(options, &c.params, error);
     if (options->shapes[0] || options->position)
         return lb_fail(error, "explain takes --shape and --position for a layout, or with --case");

@@ -2,8 +2,8 @@
 #ifndef LB_TOOLS_EXPLAIN_H
 #define LB_TOOLS_EXPLAIN_H
 
-#include "engine/judge.h"
-#include "engine/watch.h"
+#include "engine/judge/judge.h"
+#include "engine/run/watch.h"
 #include "tools/lastbit/commands.h"
 
 /* One kernel to be asked about one result. */

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "ref/layout.h"
+#include "ref/ops/layout.h"
 #include "tools/lastbit/explain.h"
 
 enum { MOST_SHOWN = 40 }; /* rows or columns in the table of offsets */
@@ -78,7 +78,7 @@ bool lb_explain_layout(const lb_options *options, const lb_params *params, lb_er
     lb_layout layout;
     if (!lb_tiling_make(params, &shape, &tiling, error))
         return lb_fail_in(error, "invalid layout");
-    if (lb_layout_make(&layout, params->pattern, params->type, tiling.rows, tiling.cols,
+    if (lb_layout_make(&layout, params->pattern, params->in[0], tiling.rows, tiling.cols,
                        params->c0))
         return lb_fail(error, "invalid layout");
     print_nested("shape", layout.shape, params->pattern <= LB_DN);
@@ -94,6 +94,6 @@ bool lb_explain_layout(const lb_options *options, const lb_params *params, lb_er
             return lb_fail(error, "\"%s\" is not ROW,COL inside the matrix", options->words[word]);
         print_element(&layout, at[0], at[1]);
     }
-    return !options->position ||
-           print_position(options->position, params->unpack, &tiling, &layout, error);
+    return !options->position || print_position(options->position, params->direction == LB_UNPACK,
+                                                &tiling, &layout, error);
 }

@@ -1,7 +1,7 @@
 /* lastbit explain --case: makes a case again, and repeats the very call that gave one result. */
 #include <inttypes.h>
 
-#include "engine/chunk.h"
+#include "engine/run/chunk.h"
 #include "tools/lastbit/explain.h"
 
 typedef struct {
@@ -18,7 +18,7 @@ static bool print_place(const lb_case *c, const lb_sample *sample, lb_error *err
             &c->params, error))
         return false;
     printf("%-13s %s\n", "want",
-           lb_format_bits(lb_judged_type(c, c->params.to), sample->want).text);
+           lb_format_bits(lb_judged_params(c->op, &c->params).to, sample->want).text);
     return true;
 }
 
@@ -27,12 +27,10 @@ static bool print_result(const lb_question *question, const lb_sample *sample, l
     lb_answer answer;
     if (((const replay *)question->more)->has_input &&
         memcmp(sample->in, question->in, sizeof sample->in) != 0)
-        return lb_fail(
-            error, "the case has changed: position %" PRIu64 " now has the input %s",
-            sample->position,
-            lb_format_inputs(lb_judged_type(c, c->params.type), c->op->inputs, sample->in).text);
-    return c->op->fields & LB_LAYOUT_FIELDS ? print_place(c, sample, error)
-                                            : lb_print_reference(c, sample->in, &answer, error);
+        return lb_fail(error, "the case has changed: position %" PRIu64 " now has the input %s",
+                       sample->position, lb_format_case_inputs(c, sample->in).text);
+    return c->op->moves ? print_place(c, sample, error)
+                        : lb_print_reference(c, sample->in, &answer, error);
 }
 
 static bool call_again(const lb_question *question, lb_error *error) {
@@ -46,6 +44,8 @@ static bool call_again(const lb_question *question, lb_error *error) {
     bool found = lb_replay(runner, row, &finding);
     bool ok = (!found || print_result(question, &finding.sample, error)) &&
               lb_print_finding(question, found ? &finding : NULL, runner->tally[row], error);
+    if (ok && found && !finding.sample.misrounded)
+        puts("If the report lists another result, this kernel depends on its earlier calls.");
     lb_runner_free(runner);
     return ok;
 }
@@ -58,9 +58,9 @@ static bool make_plan(const lb_options *options, lb_plan *plan, lb_options *word
     *words = *options;
     if (!options->label || !options->position)
         return lb_fail(error, "--case goes with --label and --position");
-    if (options->type && (place || !options->word_count))
+    if (lb_flag_text(options, "type") && (place || !options->word_count))
         return lb_fail(error, "--type goes with an op, and not with --suite or --export");
-    if (options->type) {
+    if (lb_flag_text(options, "type")) {
         words->words++;
         words->word_count--;
         return lb_make_check_plan(options, plan, error);

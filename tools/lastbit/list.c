@@ -1,32 +1,31 @@
 /* lastbit list: the cases of some suites, or the op table. */
 #include "core/names.h"
 #include "core/simd/isa.h"
-#include "engine/screened.h"
+#include "engine/judge/answers.h"
+#include "engine/ops/fields.h"
 #include "reports/console.h"
 #include "tools/lastbit/commands.h"
-
-static void list_names(const char *title, const char *const *names) {
-    fputs(title, stdout);
-    for (; *names; names++)
-        printf(" %s", *names);
-    putchar('\n');
-}
 
 static void list_ops(void) {
     for (size_t i = 0; i < lb_op_count; i++) {
         const lb_op *op = &lb_ops[i];
-        printf("%-7s reference: %s\n        kernels:  ", op->name, lb_type_names(op->types).text);
+        printf("%-7s reference: %s\n        kernels:  ", op->name,
+               lb_type_names(op->operand[0].types).text);
         for (int family = 0; family < LB_FAMILY_COUNT; family++)
-            if (lb_op_has_family(op, (lb_family)family))
+            if (lb_has_family(op->builtin, family))
                 printf(" %s", lb_family_names[family]);
-        if (op->families)
-            printf(", for %s\n", lb_type_names(op->builtin_types).text);
+        if (op->builtin)
+            printf(", for %s\n", lb_type_names(op->builtin->types).text);
         else
             puts(" outside ones only");
-        if (op->fields & LB_CAST_FIELDS)
-            list_names("        modes:    ", lb_mode_names);
-        if (op->fields & LB_LAYOUT_FIELDS)
-            list_names("        patterns: ", lb_pattern_names);
+        for (const lb_field *field = lb_param_fields; field->name; field++) {
+            if (!field->choices || !lb_op_has_field(op, field->name))
+                continue;
+            printf("        %ss:%*s", field->name, 8 - (int)strnlen(field->name, 8), "");
+            for (const char *const *choice = field->choices; *choice; choice++)
+                printf(" %s", *choice);
+            putchar('\n');
+        }
     }
     fputs("instruction sets on this CPU:", stdout);
     for (int isa = 0; isa < LB_ISA_COUNT; isa++)
@@ -57,8 +56,10 @@ bool lb_command_list(const lb_options *options, lb_plan *plan, int *status, lb_e
         printf("%-7s  %13s ", c->nightly ? "nightly" : "quick", lb_format_count(c->count).text);
         for (size_t k = 0; k < c->row_count; k++) {
             putchar(' ');
-            lb_print_text(stdout, lb_awaits_kernel(c, &c->rows[k]) ? "(needs --kernel)"
-                                                                   : c->rows[k].kernel.label);
+            lb_print_text(stdout, !c->rows[k].skip &&
+                                          lb_case_fit(c, &c->rows[k].kernel, error) == LB_NO_SUCH
+                                      ? "(needs --kernel)"
+                                      : c->rows[k].kernel.label);
         }
         puts(lb_case_is_slow(c) ? "  (slow: MPFR judges each input)" : "");
         total += c->count;

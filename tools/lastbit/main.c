@@ -4,7 +4,7 @@
 
 #include "core/names.h"
 #include "core/simd/isa.h"
-#include "engine/leftovers.h"
+#include "engine/kernels/leftovers.h"
 #include "reports/console.h"
 #include "tools/lastbit/commands.h"
 
@@ -94,7 +94,6 @@ int main(int count, char **arguments) {
         return LB_EXIT_BROKEN;
     }
     signal(SIGXFSZ, SIG_IGN); /* a write past the size limit is then an error like any other */
-    signal(SIGCHLD, SIG_DFL); /* if it came ignored, no worker could be waited for */
     lb_arena arena = {0};
     lb_plan plan = {0};
     lb_error error;

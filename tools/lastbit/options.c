@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "core/names.h"
-#include "engine/show.h"
+#include "io/shell.h"
 #include "io/utf8.h"
 #include "tools/lastbit/commands.h"
 
@@ -37,7 +37,7 @@ static const struct flag {
     FLAG("--seed", seed, PLANNING | LB_CHECK, true, CALLS),
     FLAG("-D", defines, PLANNING, true, CALLS),
     FLAG("--kernel", kernel, CALLING | LB_LIST, true, CALLS),
-    FLAG("--max-ulp", max_ulp, CALLING | LB_CHECK, true, CALLS),
+    FLAG("--max-ulp", fields, LB_RUN, true, CALLS),
     FLAG("--isa", isa, CALLING, true, VERDICTS),
     FLAG("--timeout", timeout, CALLING | LB_CHECK, true, VERDICTS),
     FLAG("--jobs", jobs, JUDGING, true, NOTHING),
@@ -49,18 +49,9 @@ static const struct flag {
     FLAG("--strict", strict, REPORTING | LB_DIFF, false, NOTHING),
     FLAG("--no-charts", no_charts, REPORTING | LB_REPORT, false, NOTHING),
     FLAG("--ops", ops, LB_LIST, false, NOTHING),
-    FLAG("--type", type, ONE_CASE, true, CALLS),
-    FLAG("--to", to, ONE_CASE, true, CALLS),
-    FLAG("--mode", mode, ONE_CASE, true, CALLS),
-    FLAG("--sat", sat, ONE_CASE, false, CALLS),
-    FLAG("--pattern", pattern, ONE_CASE, true, CALLS),
-    FLAG("--c0", c0, ONE_CASE, true, CALLS),
-    FLAG("--direction", direction, ONE_CASE, true, CALLS),
     FLAG("--lib", lib, ONE_CASE, true, CALLS),
     FLAG("--symbol", symbol, ONE_CASE, true, CALLS),
     FLAG("--abi", abi, ONE_CASE, true, CALLS),
-    FLAG("--tolerance", tolerance, ONE_CASE, true, CALLS),
-    FLAG("--contract", contract, ONE_CASE, true, CALLS),
     FLAG("--output", output, ONE_CASE, true, CALLS),
     FLAG("--input", inputs, ONE_CASE, true, CALLS),
     FLAG("--shape", shapes, ONE_CASE, true, CALLS),
@@ -72,21 +63,55 @@ static const struct flag {
     FLAG("--position", position, LB_EXPLAIN, true, NOTHING),
 };
 
-static const struct flag *find_flag(lb_command command, const char *name, lb_error *error) {
-    const char *names[LB_COUNT(flags) + 1] = {NULL};
-    const struct flag *found[LB_COUNT(flags)];
-    int count = 0, index;
-    for (size_t i = 0; i < LB_COUNT(flags); i++) {
-        if (flags[i].commands & command) {
-            found[count] = &flags[i];
-            names[count++] = flags[i].name;
-        }
+enum { MOST_FLAGS = 128 };
+
+typedef struct {
+    struct flag flag[MOST_FLAGS];
+    const char *names[MOST_FLAGS + 1];
+    size_t count;
+} flag_list;
+
+static void add_flag(flag_list *list, struct flag flag) {
+    list->names[list->count] = flag.name;
+    list->flag[list->count++] = flag;
+}
+
+static void swap_bytes(char *text, char from, char to) {
+    while (text && (text = strchr(text, from)))
+        *text = to;
+}
+
+static bool add_field_flags(flag_list *list, const lb_field *fields, lb_arena *arena) {
+    for (const lb_field *field = fields; field->name; field++) {
+        char *name = lb_arena_print(arena, "--%s", lb_field_key(field));
+        if (!name)
+            return false;
+        swap_bytes(name, '_', '-');
+        if (field->uses & LB_FLAG && lb_name_index(name, list->names) < 0)
+            add_flag(list,
+                     (struct flag)FLAG(name, fields, ONE_CASE, field->kind != LB_SWITCH, CALLS));
     }
-    return lb_name_find("flag", name, names, &index, error) ? found[index] : NULL;
+    return true;
+}
+
+static bool list_flags(lb_command command, flag_list *list, lb_arena *arena, lb_error *error) {
+    for (size_t i = 0; i < LB_COUNT(flags); i++)
+        if (flags[i].commands & command)
+            add_flag(list, flags[i]);
+    return !(command & ONE_CASE) ||
+           (add_field_flags(list, lb_param_fields, arena) &&
+            add_field_flags(list, lb_term_fields, arena)) ||
+           lb_out_of_memory(error);
 }
 
 static bool store(lb_arena *arena, lb_options *options, const struct flag *flag, const char *value,
                   lb_error *error) {
+    if (flag->field == offsetof(lb_options, fields)) {
+        char *key = lb_arena_print(arena, "%s", flag->name + strlen("--"));
+        swap_bytes(key, '-', '_');
+        options->fields[options->field_count++] = (struct lb_given_field){key, value};
+        return key || lb_out_of_memory(error);
+    }
     if (flag->field == offsetof(lb_options, filters)) {
         options->filters[options->filter_count++] = value;
     } else if (flag->field == offsetof(lb_options, inputs)) {
@@ -101,7 +126,7 @@ static bool store(lb_arena *arena, lb_options *options, const struct flag *flag,
         options->formats[options->last_file] = value;
         options->only_format = options->format_count++ ? NULL : value;
     } else if (flag->field == offsetof(lb_options, shapes)) {
-        options->shapes[options->input_count > 1] = value;
+        options->shapes[options->input_count ? options->input_count - 1 : 0] = value;
     } else if (flag->field == offsetof(lb_options, defines)) {
         int length = (int)strcspn(value, "=");
         if (length == 0 || !value[length])
@@ -115,25 +140,10 @@ static bool store(lb_arena *arena, lb_options *options, const struct flag *flag,
     return true;
 }
 
-/* The words that are not null, each with a space in front. Returns null if memory runs out. */
-static const char *shell_line(lb_arena *arena, const char *const *words, int count) {
-    char *text = NULL;
-    size_t length;
-    FILE *out = open_memstream(&text, &length);
-    for (int i = 0; out && i < count; i++) {
-        fputs(words[i] ? " " : "", out);
-        if (words[i])
-            lb_print_shell_word(out, words[i]);
-    }
-    const char *line = out && fclose(out) == 0 ? lb_arena_print(arena, "%s", text) : NULL;
-    free(text);
-    return line;
-}
-
 bool lb_set_origin(const lb_options *options, lb_plan *plan, size_t first, const char *flag,
                    const char *value, lb_error *error) {
-    const char *place =
-        shell_line(&plan->arena, (const char *[]){*flag ? flag : NULL, *value ? value : NULL}, 2);
+    const char *place = lb_shell_words(
+        &plan->arena, (const char *[]){*flag ? flag : NULL, *value ? value : NULL}, 2);
     const char *origin =
         place ? lb_arena_print(&plan->arena, "%s%s", place, options->plan_flags) : NULL;
     for (size_t i = first; i < plan->count; i++)
@@ -143,18 +153,24 @@ bool lb_set_origin(const lb_options *options, lb_plan *plan, size_t first, const
 
 bool lb_options_parse(lb_arena *arena, lb_command command, int count, char **arguments,
                       lb_options *options, lb_error *error) {
-    *options = (lb_options){.words = lb_arena_alloc(arena, (size_t)count, sizeof(char *)),
-                            .filters = lb_arena_alloc(arena, (size_t)count, sizeof(char *)),
-                            .defines = lb_arena_alloc(arena, (size_t)count, sizeof(lb_define))};
+    *options =
+        (lb_options){.words = lb_arena_alloc(arena, (size_t)count, sizeof(char *)),
+                     .filters = lb_arena_alloc(arena, (size_t)count, sizeof(char *)),
+                     .defines = lb_arena_alloc(arena, (size_t)count, sizeof(lb_define)),
+                     .fields = lb_arena_alloc(arena, (size_t)count, sizeof *options->fields)};
     const char **rerun = lb_arena_alloc(arena, (size_t)count, sizeof *rerun);
     const char **plan_flags = lb_arena_alloc(arena, (size_t)count, sizeof *plan_flags);
-    if (!options->words || !options->filters || !options->defines || !rerun || !plan_flags)
+    if (!options->words || !options->filters || !options->defines || !options->fields || !rerun ||
+        !plan_flags)
         return lb_out_of_memory(error);
     memcpy(rerun, arguments, (size_t)count * sizeof *rerun);
     rerun[0] = "lastbit";
     for (int i = 2; i < count; i++)
         if (!lb_check_utf8("an argument", arguments[i], error))
             return false;
+    flag_list known = {0};
+    if (!list_flags(command, &known, arena, error))
+        return false;
     bool only_words = false;
     for (int i = 2; i < count; i++) {
         const char *word = arguments[i];
@@ -169,9 +185,10 @@ bool lb_options_parse(lb_arena *arena, lb_command command, int count, char **arg
         char name[64] = "";
         size_t length = define ? 2 : strcspn(word, "=");
         lb_append(name, sizeof name, "%.*s", (int)length, word);
-        const struct flag *flag = find_flag(command, name, error);
-        if (!flag)
+        int index;
+        if (!lb_name_find("flag", name, known.names, &index, error))
             return false;
+        const struct flag *flag = &known.flag[index];
         const char *value = word[length] ? word + length + !define : NULL;
         if (value && !flag->takes_value)
             return lb_fail(error, "%s takes no value", name);
@@ -186,9 +203,9 @@ bool lb_options_parse(lb_arena *arena, lb_command command, int count, char **arg
         for (; first <= i && flag->decides == CALLS; first++)
             plan_flags[first] = arguments[first];
     }
-    options->command_line = shell_line(arena, (const char *const *)arguments, count);
-    options->rerun = shell_line(arena, rerun, count);
-    options->plan_flags = shell_line(arena, plan_flags, count);
+    options->command_line = lb_shell_words(arena, (const char *const *)arguments, (size_t)count);
+    options->rerun = lb_shell_words(arena, rerun, (size_t)count);
+    options->plan_flags = lb_shell_words(arena, plan_flags, (size_t)count);
     if (!options->command_line || !options->rerun || !options->plan_flags)
         return lb_out_of_memory(error);
     options->command_line++;
@@ -208,19 +225,11 @@ bool lb_flag_integer(const char *flag, const char *text, uint64_t least, uint64_
                    flag, least, most, text);
 }
 
-bool lb_flag_amount(const char *flag, const char *text, double *out, lb_error *error) {
-    if (!text)
-        return true;
-    char *end;
-    *out = strtod(text, &end);
-    return (!*end && isfinite(*out) && *out >= 0) ||
-           lb_fail(error, "%s takes a number that is not negative, not \"%s\"", flag, text);
-}
-
 bool lb_flag_timeout(const lb_options *options, double *seconds, lb_error *error) {
-    *seconds = 60;
-    return lb_flag_amount("--timeout", options->timeout, seconds, error) &&
-           (*seconds > 0 || lb_fail(error, "--timeout must be more than 0"));
+    char *end = "";
+    *seconds = options->timeout ? strtod(options->timeout, &end) : 60;
+    return (!*end && isfinite(*seconds) && *seconds > 0) ||
+           lb_fail(error, "--timeout must be a number more than 0, not \"%s\"", options->timeout);
 }
 
 bool lb_flag_choice(const char *flag, const char *text, const char *const *names, int *out,

@@ -4,9 +4,9 @@
 #include <sys/utsname.h>
 #include <time.h>
 
-#include "engine/merge.h"
-#include "reports/pages.h"
-#include "reports/tables.h"
+#include "engine/jobs/merge.h"
+#include "reports/files/tables.h"
+#include "reports/pages/pages.h"
 
 #define NOTE "LASTBIT-UNFINISHED.txt"
 

@@ -2,9 +2,10 @@
 #ifndef LB_TOOLS_PUBLISH_H
 #define LB_TOOLS_PUBLISH_H
 
-#include "engine/facts.h"
+#include "engine/jobs/facts.h"
+#include "engine/judge/result.h"
 #include "reports/console.h"
-#include "reports/folder.h"
+#include "reports/files/folder.h"
 #include "tools/lastbit/commands.h"
 
 #define LB_DEFAULT_OUT "lastbit-out"

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "engine/merge.h"
-#include "engine/worker.h"
+#include "engine/jobs/merge.h"
+#include "engine/jobs/worker.h"
 #include "tools/lastbit/publish.h"
 
 enum { MOST_JOBS = 1024 };

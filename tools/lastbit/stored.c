@@ -1,7 +1,7 @@
 /* The commands that work on what runs have stored: merge, diff and report. */
-#include "engine/merge.h"
-#include "reports/pages.h"
-#include "reports/trend.h"
+#include "engine/jobs/merge.h"
+#include "reports/findings/trend.h"
+#include "reports/pages/pages.h"
 #include "tools/lastbit/publish.h"
 
 /* Whatever report is there is an earlier run's, and must neither pass for that run's nor end it. */

@@ -4,7 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "engine/case_table.h"
+#include "engine/exchange/case_table.h"
+#include "engine/plan/select.h"
 #include "io/file.h"
 #include "io/utf8.h"
 #include "tools/lastbit/commands.h"
@@ -104,11 +105,12 @@ static bool read_selection(const lb_options *options, lb_plan *plan, lb_selectio
         return lb_out_of_memory(error);
     plan->seed = 1;
     selection->kernel = options->kernel ? kernel : NULL;
-    bool ok = lb_flag_choice("level", options->level, (const char *[]){"quick", "nightly", NULL},
-                             &nightly, error) &&
-              lb_flag_integer("--seed", options->seed, 0, UINT64_MAX, &plan->seed, error) &&
-              lb_flag_amount("--max-ulp", options->max_ulp, &selection->max_ulp, error) &&
-              (!options->kernel || lb_kernel_parse(&plan->arena, options->kernel, kernel, error));
+    bool ok =
+        lb_flag_choice("level", options->level, (const char *[]){"quick", "nightly", NULL},
+                       &nightly, error) &&
+        lb_flag_integer("--seed", options->seed, 0, UINT64_MAX, &plan->seed, error) &&
+        lb_read_term_flags(options, &selection->terms, error) &&
+        (!options->kernel || lb_read_kernel_flag(options->kernel, &plan->arena, kernel, error));
     plan->nightly = selection->nightly = nightly;
     return ok;
 }
@@ -117,8 +119,7 @@ bool lb_make_plan(const lb_options *options, lb_command command, lb_plan *plan, 
     lb_selection selection = {.nightly = command == LB_LIST,
                               .calls_none = command != LB_RUN,
                               .filters = options->filters,
-                              .filter_count = options->filter_count,
-                              .has_max_ulp = options->max_ulp};
+                              .filter_count = options->filter_count};
     loading l = {options, plan, NULL, options->word_count == 0};
     if (!read_selection(options, plan, &selection, error) ||
         (l.shipped && !load_shipped(&l, error)))

@@ -1,0 +1,45 @@
+/* One row of a case table, while it is read. */
+#ifndef LB_ENGINE_EXCHANGE_CASE_TABLE_ROW_H
+#define LB_ENGINE_EXCHANGE_CASE_TABLE_ROW_H
+
+#include <stdlib.h>
+
+#include "core/names.h"
+#include "engine/plan/plan.h"
+#include "io/csv.h"
+#include "io/literal.h"
+
+typedef struct {
+    lb_plan *plan;
+    const lb_table *table;
+    size_t row;
+    lb_arena scratch;
+    lb_error *error;
+} lb_table_row;
+
+static inline bool lb_row_cell(lb_table_row *r, const char *column, lb_literal *out) {
+    return lb_literal_parse(&r->scratch, lb_table_cell(r->table, r->row, column), out, r->error) ||
+           lb_fail_in(r->error, "%s", column);
+}
+
+/* Item i, where a single item serves for all. */
+static inline const lb_literal *lb_item_or_all(const lb_literal *list, size_t i) {
+    return list->text         ? list
+           : list->count == 1 ? list->items
+           : i < list->count  ? &list->items[i]
+                              : NULL;
+}
+
+static inline bool lb_row_number(lb_table_row *r, const char *column, const lb_literal *literal,
+                                 long double *x) {
+    char *end = NULL;
+    if (literal->text && lb_has_stray_zero(literal->text))
+        return lb_fail(r->error, "%s: " LB_STRAY_ZERO, column, literal->text);
+    if (literal->text)
+        *x = strtold(literal->text, &end);
+    return (end && end > literal->text && !*end) ||
+           lb_fail(r->error, "%s: \"%.40s\" is not a number", column,
+                   end ? literal->text : "(...)");
+}
+
+#endif

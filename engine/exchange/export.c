@@ -1,0 +1,255 @@
+#include "engine/exchange/export.h"
+
+#include <dirent.h>
+#include <inttypes.h>
+
+#include "engine/plan/expect.h"
+#include "engine/run/whole.h"
+#include "io/csv.h"
+
+static const char *const file_names[LB_OPERANDS] = {"in0.bin", "in1.bin", "in2.bin", "golden.bin"};
+
+typedef struct {
+    const char *folder;
+    lb_csv_writer manifest;
+    lb_export_counts *counts;
+    int inputs; /* that have columns */
+    lb_runner *runner;
+    lb_error *error;
+} exporting;
+
+/* One call on its way out. The golden takes the output's place. */
+typedef struct {
+    char id[24];
+    lb_path path[LB_OPERANDS];
+    FILE *file[LB_OPERANDS];
+    lb_call call;
+    lb_status status;
+    uint64_t refused_pair; /* 1 + its position, if the call is one pair of a stream */
+} outgoing;
+
+static bool begin(exporting *e, outgoing *o) {
+    lb_path folder;
+    snprintf(o->id, sizeof o->id, "%06zu", ++e->counts->calls);
+    if (!lb_path_join(&folder, e->folder, o->id, e->error) ||
+        !lb_make_folder(folder.text, e->error))
+        return false;
+    for (int i = 0; i < LB_OPERANDS; i++)
+        if ((i == LB_OUT ? o->status == LB_OK : i < o->call.op->inputs) &&
+            !(lb_path_join(&o->path[i], folder.text, file_names[i], e->error) &&
+              (o->file[i] = lb_file_create(o->path[i].text, e->error))))
+            return false;
+    return true;
+}
+
+static void file_cell(lb_csv_writer *csv, const outgoing *o, const char *name, bool present) {
+    if (present)
+        lb_csv_number(csv, "%s/%s", o->id, name);
+    else
+        lb_csv_text(csv, "");
+}
+
+static void terms_cells(lb_csv_writer *csv, const lb_terms *terms) {
+    for (const lb_field *field = lb_term_fields; field->name; field++)
+        if (field->uses & LB_EXPORTED)
+            lb_csv_text(csv, lb_field_print(field, terms).text);
+}
+
+static bool create_manifest(exporting *e) {
+    char header[512] = "id,suite,case,op,type,params";
+    for (int i = 0; i < e->inputs; i++)
+        lb_append(header, sizeof header, ",%s,%s_shape", lb_export_name(i), lb_export_name(i));
+    lb_append(header, sizeof header, ",out,out_type,out_shape,golden,want_status");
+    for (const lb_field *field = lb_term_fields; field->name; field++)
+        if (field->uses & LB_EXPORTED)
+            lb_append(header, sizeof header, ",%s", field->name);
+    for (int i = 0; i < LB_OPERANDS; i++)
+        if (i < e->inputs || i == LB_OUT)
+            lb_append(header, sizeof header, ",%s_crc32", lb_export_name(i));
+    lb_append(header, sizeof header, ",format_version");
+    return lb_csv_create(&e->manifest, e->folder, "manifest.unfinished", header, e->error);
+}
+
+static bool write_row(exporting *e, const outgoing *o) {
+    const lb_case *c = e->runner->c;
+    lb_csv_writer *csv = &e->manifest;
+    char name[LB_MAX_NAME + 32] = "";
+    lb_append(name, sizeof name, o->refused_pair ? "%s#%" PRIu64 : "%s", c->name,
+              o->refused_pair - 1);
+    lb_field_text type = lb_field_print(lb_param_fields, &c->params),
+                  params = lb_format_params(c->op, &c->params);
+    const char *texts[] = {o->id, c->suite, name, c->op->name, type.text, params.text};
+    for (size_t i = 0; i < LB_COUNT(texts); i++)
+        lb_csv_text(csv, texts[i]);
+    for (int i = 0; i < e->inputs; i++) {
+        file_cell(csv, o, file_names[i], i < c->op->inputs);
+        lb_csv_text(csv, i < c->op->inputs ? lb_format_shape(&o->call.operand[i].shape).text : "");
+    }
+    file_cell(csv, o, "out.bin", true);
+    lb_csv_text(csv, lb_types[c->params.to].name);
+    lb_csv_text(csv, lb_format_shape(&o->call.operand[LB_OUT].shape).text);
+    file_cell(csv, o, file_names[LB_OUT], o->status == LB_OK);
+    lb_csv_text(csv, lb_status_names[o->status]);
+    terms_cells(csv, &c->terms);
+    for (int i = 0; i < LB_OPERANDS; i++) {
+        lb_array_file file = {
+            .path = o->path[i].text, .type = o->call.operand[i].type, .format = LB_RAW};
+        uint32_t checksum = 0;
+        if (*file.path &&
+            !(lb_array_open(&file, e->error) && lb_array_checksum(&file, &checksum, e->error)))
+            return false;
+        if (*file.path)
+            lb_csv_number(csv, "0x%08" PRIx32, checksum);
+        else if (i < e->inputs || i == LB_OUT)
+            lb_csv_text(csv, "");
+    }
+    lb_csv_number(csv, "%d", LB_EXPORT_FORMAT);
+    lb_csv_end_row(csv);
+    return true;
+}
+
+static bool finish(exporting *e, outgoing *o, bool ok) {
+    lb_error later;
+    for (int i = 0; i < LB_OPERANDS; i++)
+        if (o->file[i])
+            ok = lb_file_close(o->file[i], o->path[i].text, ok ? e->error : &later) && ok;
+    return ok && write_row(e, o);
+}
+
+/* Leaves the right results in the block's truth, or for complex ones in `room`. */
+static const void *wants(exporting *e, const lb_block *block, lb_value *room) {
+    const lb_case *c = e->runner->c;
+    for (size_t i = 0; i < block->count && !block->truth; i++) {
+        lb_value in[LB_MAX_INPUTS];
+        lb_answer answer;
+        lb_load_inputs(c, block->in, i, in);
+        if (!lb_oracle_ask(e->runner->answers.oracle, in, &answer, e->error))
+            return NULL;
+        lb_store(c->params.to, room, i, answer.want);
+    }
+    return block->truth ? (const void *)block->truth->want : room;
+}
+
+static bool export_whole(exporting *e) {
+    const lb_case *c = e->runner->c;
+    outgoing o = {0};
+    lb_value room[LB_BLOCK];
+    bool ok = lb_call_generate(c, &o.call, e->error);
+    o.status = ok ? lb_expect_status(c, &o.call) : LB_OK;
+    ok = ok && begin(e, &o);
+    for (int i = 0; ok && i < c->op->inputs; i++)
+        fwrite(o.call.operand[i].data, 1, lb_operand_bytes(&o.call.operand[i]), o.file[i]);
+    for (uint64_t done = 0; ok && o.status == LB_OK && done < c->count; done += LB_BLOCK) {
+        lb_block block;
+        const void *want = NULL;
+        ok = lb_whole_block(e->runner, &o.call, done, &block, e->error) &&
+             (want = wants(e, &block, room));
+        if (ok)
+            fwrite(want, lb_types[c->params.to].size, block.count, o.file[LB_OUT]);
+    }
+    ok = finish(e, &o, ok);
+    lb_call_free(&o.call);
+    return ok;
+}
+
+static bool export_refused_pair(exporting *e, const lb_block *block, size_t index) {
+    const lb_case *c = e->runner->c;
+    const void *in[LB_MAX_INPUTS];
+    lb_inputs_from(c, block->in, index, in);
+    outgoing o = {.call = lb_vector_call(c, in, 1),
+                  .status = LB_INNER,
+                  .refused_pair = block->position + index + 1};
+    bool ok = begin(e, &o);
+    for (int i = 0; ok && i < c->op->inputs; i++)
+        fwrite(in[i], lb_operand_bytes(&o.call.operand[i]), 1, o.file[i]);
+    return finish(e, &o, ok);
+}
+
+/* Writes the runs between the pairs that must be refused, which get calls of their own. */
+static bool export_block(exporting *e, outgoing *o, lb_block *block, uint64_t *count) {
+    lb_value room[LB_BLOCK];
+    const void *want =
+        lb_find_truth(&e->runner->answers, block, e->error) ? wants(e, block, room) : NULL;
+    for (size_t first = 0, end; want && first < block->count; first = end + 1) {
+        for (end = first;
+             end < block->count && !(block->truth && block->truth->mark[end] == LB_REFUSED);)
+            end++;
+        for (int i = 0; i < LB_OPERANDS; i++) {
+            size_t size = lb_types[o->call.operand[i].type].size;
+            if (o->file[i])
+                fwrite((const char *)(i == LB_OUT ? want : block->in[i]) + first * size, size,
+                       end - first, o->file[i]);
+        }
+        *count += end - first;
+        if (end < block->count && !export_refused_pair(e, block, end))
+            return false;
+    }
+    return want && (!ferror(o->file[0]) || lb_fail_on_file(e->error, "write", o->path[0].text));
+}
+
+static bool export_stream(exporting *e) {
+    const lb_case *c = e->runner->c;
+    outgoing o = {.call = lb_case_call(c)};
+    uint64_t count = 0;
+    bool ok = begin(e, &o);
+    for (uint64_t done = 0; ok && done < c->count; done += LB_BLOCK) {
+        lb_block block = lb_runner_block(e->runner, done, c->count);
+        lb_runner_generate(e->runner, done, block.count);
+        ok = export_block(e, &o, &block, &count);
+    }
+    o.call = lb_vector_call(c, (const void *[LB_MAX_INPUTS]){NULL}, count);
+    return finish(e, &o, ok);
+}
+
+/* A refused layout has no right packed form to write. */
+static bool can_travel(const lb_case *c) {
+    bool own_refusal = c->form == LB_ACCEPTED;
+    for (size_t k = 0; k < c->row_count; k++)
+        own_refusal &= c->rows[k].terms.has_status && c->rows[k].terms.status == LB_INVALID;
+    return !c->has_call && !c->foreign_op && !own_refusal && c->form != LB_REFUSED_AT_ONCE &&
+           (c->form == LB_ACCEPTED || c->params.direction == LB_PACK);
+}
+
+static bool check_empty(const char *folder, lb_error *error) {
+    DIR *dir = opendir(folder);
+    if (!dir)
+        return lb_fail_on_file(error, "write an export in", folder);
+    int entries = 0;
+    while (entries <= 2 && readdir(dir))
+        entries++;
+    closedir(dir);
+    return entries <= 2 || lb_fail(error,
+                                   "%s is not empty; an export needs a folder of its own, so "
+                                   "that no old result is judged",
+                                   folder);
+}
+
+bool lb_export(const lb_plan *plan, const char *folder, lb_export_counts *counts, lb_error *error) {
+    exporting e = {.folder = folder, .counts = counts, .inputs = 2, .error = error};
+    *counts = (lb_export_counts){0};
+    for (size_t i = 0; i < plan->count; i++)
+        e.inputs = plan->cases[i]->op->inputs > e.inputs ? plan->cases[i]->op->inputs : e.inputs;
+    if (!lb_make_folder(folder, error) || !check_empty(folder, error) || !create_manifest(&e))
+        return false;
+    bool ok = true;
+    for (size_t i = 0; ok && i < plan->count; i++) {
+        const lb_case *c = plan->cases[i];
+        counts->left_out += !can_travel(c);
+        if (!can_travel(c))
+            continue;
+        if (!(e.runner = lb_runner_new(c, &(lb_oracle_options){.seed = plan->seed}, NULL))) {
+            ok = lb_out_of_memory(error);
+            break;
+        }
+        e.runner->answers.count = c->count;
+        ok = c->one_call ? export_whole(&e) : export_stream(&e);
+        lb_runner_free(e.runner);
+    }
+    lb_error later;
+    lb_path manifest;
+    return lb_csv_close(&e.manifest, ok ? error : &later) && ok &&
+           (counts->calls || lb_fail(error, "none of the selected cases can be exported")) &&
+           lb_path_join(&manifest, folder, "manifest.csv", error) &&
+           (rename(e.manifest.path.text, manifest.text) == 0 ||
+            lb_fail_on_file(error, "write", manifest.text));
+}

@@ -1,0 +1,141 @@
+#include "engine/exchange/import.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+
+#include "core/names.h"
+#include "engine/exchange/export.h"
+#include "engine/kernels/command.h"
+#include "engine/kernels/dump.h"
+#include "engine/plan/complete.h"
+#include "io/csv.h"
+#include "io/literal.h"
+
+typedef struct {
+    lb_plan *plan;
+    const char *folder;
+    const lb_table *table;
+    size_t row;
+    lb_error *error;
+} reading;
+
+static const char *cell(const reading *r, const char *column) {
+    return lb_table_cell(r->table, r->row, column);
+}
+
+/* What a spreadsheet has made of a number is put back, or else refused by the field. */
+static const char *term_text(const lb_field_source *source, const lb_field *field) {
+    const reading *r = source->context;
+    char *text = field->uses & LB_EXPORTED ? (char *)cell(r, field->name) : "";
+    if (*text && field->kind == LB_AMOUNT)
+        lb_csv_tidy_number(text, r->table->delimiter, false);
+    return *text ? text : NULL;
+}
+
+static bool read_fields(const reading *r, lb_case *c) {
+    bool ok = lb_op_find(cell(r, "op"), &c->op, r->error) &&
+              lb_parse_params(c->op, cell(r, "type"), cell(r, "params"), &c->params, r->error) &&
+              lb_read_terms(&(lb_field_source){term_text, r, ""}, &c->terms, r->error) &&
+              lb_term_parse("status", cell(r, "want_status"), &c->terms, r->error);
+    c->terms.has_status = c->terms.status != LB_OK;
+    return ok;
+}
+
+static bool read_input(const reading *r, lb_gen_source *source, int operand, lb_input *input) {
+    char columns[3][32] = {""};
+    lb_append(columns[0], sizeof *columns, "%s", lb_export_name(operand));
+    lb_append(columns[1], sizeof *columns, "%s_shape", lb_operand_names[operand]);
+    lb_append(columns[2], sizeof *columns, "%s_crc32", lb_export_name(operand));
+    lb_path path;
+    const lb_array_file *file;
+    uint32_t checksum;
+    lb_shape shape;
+    if (!lb_parse_shape(cell(r, columns[1]), &shape, r->error) ||
+        !lb_keep_shape(r->plan, shape, &input->shape, r->error))
+        return lb_fail_in(r->error, "%s", columns[1]);
+    if (!lb_path_join(&path, r->folder, cell(r, columns[0]), r->error) ||
+        !(file = lb_open_input(source, (lb_file_choice){path.text, NULL, LB_RAW}, r->error)) ||
+        !lb_array_expect(file, (uint64_t)lb_shape_count(&shape), &shape, r->error) ||
+        !lb_array_checksum(file, &checksum, r->error))
+        return false;
+    if (checksum != strtoull(cell(r, columns[2]), NULL, 16))
+        return lb_fail(r->error, "%s has changed since the export: its CRC-32 is 0x%08x, not %s",
+                       path.text, checksum, cell(r, columns[2]));
+    return (input->gen = lb_gen_file(source, file, true, r->error));
+}
+
+static bool read_call(const reading *r, lb_case *c) {
+    if (strtol(cell(r, "format_version"), NULL, 10) != LB_EXPORT_FORMAT)
+        return lb_fail(r->error, "format_version is \"%s\", and this lastbit reads %d",
+                       cell(r, "format_version"), LB_EXPORT_FORMAT);
+    lb_path out, status;
+    lb_gen_source *sources;
+    if (!read_fields(r, c) || !lb_path_join(&out, r->folder, cell(r, "out"), r->error))
+        return false;
+    /* The status is beside the result, since a spreadsheet would drop the zeros of the id. */
+    status = out;
+    *strrchr(status.text, '/') = '\0';
+    lb_append(status.text, sizeof status.text, "/status");
+    const char *path = lb_arena_print(&r->plan->arena, "%s", out.text);
+    if (!path)
+        return lb_out_of_memory(r->error);
+    lb_kernel kernel = lb_dump_kernel((lb_file_choice){path, NULL, LB_RAW_OR_NPY});
+    kernel.label = "device";
+    kernel.has_status = true;
+    if (!lb_read_status(status.text, &kernel.recorded, r->error) ||
+        !lb_case_start(r->plan, c, &kernel, &sources, r->error))
+        return false;
+    /* An unpack's case is its matrix, which is the golden. */
+    for (int i = 0; i < c->op->inputs; i++)
+        if (!read_input(r, &sources[i], c->params.direction == LB_UNPACK ? LB_OUT : i,
+                        &c->input[i]))
+            return false;
+    bool streams = !c->terms.has_status && !c->op->moves && lb_shape_count(c->input[0].shape) > 0 &&
+                   lb_has_one_shape(c);
+    for (int i = 0; i < c->op->inputs; i++)
+        c->input[i].is_tensor = !streams;
+    return lb_case_complete(r->plan, c, r->error);
+}
+
+/* A manifest that has lost rows must not pass for a whole one. */
+static bool check_complete(const char *folder, size_t rows, lb_error *error) {
+    DIR *dir = opendir(folder);
+    if (!dir)
+        return lb_fail_on_file(error, "read", folder);
+    size_t calls = 0;
+    for (const struct dirent *entry; (entry = readdir(dir));)
+        calls += !entry->d_name[strspn(entry->d_name, "0123456789")];
+    closedir(dir);
+    return calls <= rows || lb_fail(error,
+                                    "%s has %zu folders of calls, but its manifest lists %zu; to "
+                                    "leave a call out, remove its folder too",
+                                    folder, calls, rows);
+}
+
+bool lb_import(lb_plan *plan, const char *folder, lb_error *error) {
+    static const char *const needed[] = {
+        "format_version", "suite",        "case",      "op",   "type",     "params",    "in0",
+        "in0_shape",      "in1",          "in1_shape", "out",  "out_type", "out_shape", "golden",
+        "want_status",    "max_ulp",      "rtol",      "atol", "share",    "contract",  "in0_crc32",
+        "in1_crc32",      "golden_crc32", NULL};
+    lb_table table;
+    bool ok = lb_table_read(&table, folder, "manifest.csv", "want_status", error) &&
+              (lb_table_check_columns(&table, needed, LB_COUNT(needed), error) ||
+               lb_fail_in(error, "%s/manifest.csv:%zu", folder, table.lines[0].number)) &&
+              check_complete(folder, table.rows, error);
+    if (ok)
+        lb_table_mend_utf8(&table);
+    for (size_t row = 0; ok && row < table.rows; row++) {
+        reading r = {plan, folder, &table, row, error};
+        lb_case c = {.suite = lb_arena_print(&plan->arena, "%s", cell(&r, "suite")),
+                     .name = lb_arena_print(&plan->arena, "%s", cell(&r, "case")),
+                     .where = lb_arena_print(&plan->arena, "%s/manifest.csv:%zu", folder,
+                                             lb_table_line_of(&table, row))};
+        if (!c.suite || !c.name || !c.where)
+            ok = lb_out_of_memory(error);
+        else if (!read_call(&r, &c) || !lb_plan_add(plan, &c, error))
+            ok = lb_fail_in(error, "%s: case \"%s\"", c.where, c.name);
+    }
+    lb_table_free(&table);
+    return ok;
+}

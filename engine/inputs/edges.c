@@ -1,0 +1,98 @@
+/* gen.edges: the values at which a type or an op changes its behaviour, with their neighbours. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/random.h"
+#include "engine/inputs/gen.h"
+#include "ref/exact/parse.h"
+
+enum { MOST_EDGES = 512, OP_REACH = 2 };
+
+typedef struct {
+    const lb_type_info *type;
+    uint64_t bits[MOST_EDGES];
+    size_t count;
+} edge_list;
+
+static void add_bits(edge_list *list, uint64_t bits) {
+    for (size_t i = 0; i < list->count; i++)
+        if (list->bits[i] == bits)
+            return;
+    list->bits[list->count++] = bits;
+}
+
+/* With both signs, where they fit the type. */
+static void add_point(edge_list *list, long double x, int reach) {
+    for (int sign = 1; sign >= -1; sign -= 2) {
+        uint64_t bits;
+        lb_error ignored;
+        if (!lb_convert_number(list->type, sign * (list->type->kind == LB_FLOAT ? x : rintl(x)),
+                               &bits, &ignored))
+            continue;
+        for (int step = -reach; step <= reach; step++)
+            add_bits(list, lb_step_from(list->type, bits, step));
+    }
+}
+
+static void add_float_edges(edge_list *list) {
+    const lb_type_info *type = list->type;
+    long double points[] = {
+        lb_to_real(type, 1), ldexpl(1, type->emin), 0.5L, 1, 2, lb_to_real(type, type->largest)};
+    for (size_t i = 0; i < LB_COUNT(points); i++)
+        add_point(list, points[i], 1);
+    add_point(list, 3, 0);
+    uint64_t nans[] = {type->nan, lb_signalling_nan(type), lb_last_nan(type)};
+    for (size_t i = 0; i < 2 * LB_COUNT(nans); i++)
+        add_bits(list, lb_with_sign(type, i % 2, nans[i / 2]));
+}
+
+static void add_integer_edges(edge_list *list) {
+    long double points[] = {0, 2, 0x1p7L, 0x1p8L, 0x1p16L, 0x1p24L, 0x1p31L, 0x1p53L, 0x1p63L};
+    for (size_t i = 0; i < LB_COUNT(points); i++)
+        add_point(list, points[i], 1);
+    add_point(list, 7, 0);
+    for (uint64_t step = 0; step < 2; step++) {
+        add_bits(list, lb_unrank(list->type, step));
+        add_bits(list, lb_unrank(list->type, list->type->all_ones - step));
+    }
+}
+
+/* Few, since each part takes each of them. */
+static void add_part_edges(edge_list *list) {
+    const lb_type_info *type = list->type;
+    uint64_t bits[] = {0,
+                       lb_with_sign(type, true, 0),
+                       1,
+                       lb_nearest_float(type, 1),
+                       lb_nearest_float(type, -3),
+                       type->largest,
+                       lb_with_sign(type, true, type->largest),
+                       type->infinity,
+                       type->nan};
+    for (size_t i = 0; i < LB_COUNT(bits); i++)
+        add_bits(list, bits[i]);
+}
+
+const lb_gen *lb_gen_edges(lb_gen_source *source, lb_error *error) {
+    lb_kind kind = lb_types[source->type].kind;
+    edge_list list = {.type = lb_part_of(source->type)};
+    (kind == LB_FLOAT     ? add_float_edges
+     : kind == LB_INTEGER ? add_integer_edges
+                          : add_part_edges)(&list);
+    long double points[LB_MAX_POINTS];
+    size_t point_count = source->op->points ? source->op->points(&source->params, points) : 0;
+    for (size_t i = 0; i < point_count; i++)
+        add_point(&list, points[i], OP_REACH);
+
+    size_t count = kind == LB_COMPLEX ? list.count * list.count : list.count;
+    lb_value values[MOST_EDGES] = {0};
+    /* A fixed shuffle puts special values among ordinary ones in every vector. */
+    uint64_t state = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t other = lb_draw_below(&state, i + 1);
+        values[i] = values[other];
+        values[other] = (lb_value){
+            {list.bits[i % list.count], kind == LB_COMPLEX ? list.bits[i / list.count] : 0}};
+    }
+    return lb_gen_values(source, values, count, error);
+}

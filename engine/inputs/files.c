@@ -1,0 +1,70 @@
+#include "engine/inputs/files.h"
+
+#include <unistd.h>
+
+#include "ref/exact/parse.h"
+
+static const char *const usual_names[LB_OPERANDS][7] = {
+    {"input", "in0", "x", "a", "p", NULL},
+    {"in1", "b", "divisor", NULL},
+    {"in2", "c", NULL},
+    {"output", "out", "result", "got", "y", NULL}};
+
+const char *lb_usual_column(int operand) {
+    return usual_names[operand][0];
+}
+
+bool lb_open_operand(lb_arena *arena, lb_file_choice choice, const lb_op *op, int operand,
+                     lb_array_file *file, lb_error *error) {
+    lb_column_choice column = {
+        .names = choice.column ? (const char *[]){choice.column, NULL} : usual_names[operand],
+        .others = choice.column ? NULL : usual_names[operand == LB_OUT ? 0 : LB_OUT],
+        .place = (size_t)(operand == LB_OUT ? op->inputs : operand),
+        .inputs = (size_t)op->inputs,
+        .parse = lb_parse_value};
+    file->format = choice.format;
+    file->column = &column;
+    bool opened = (file->path = lb_arena_print(arena, "%s", choice.path))
+                      ? lb_array_open(file, error)
+                      : lb_out_of_memory(error);
+    file->column = NULL;
+    return opened;
+}
+
+const lb_array_file *lb_open_input(lb_gen_source *source, lb_file_choice choice, lb_error *error) {
+    struct lb_input_file *input = lb_arena_alloc(source->arena, 1, sizeof *input);
+    if (!input) {
+        lb_error_set(error, "out of memory");
+        return NULL;
+    }
+    *input = (struct lb_input_file){{.type = source->type}, source->files};
+    source->files = input;
+    return lb_open_operand(source->arena, choice, source->op, source->operand, &input->file, error)
+               ? &input->file
+               : NULL;
+}
+
+/* Generators cannot fail, so a file that changes under the run ends the process that reads it. */
+static void fill_file(const lb_gen *gen, uint64_t first, size_t count, void *out) {
+    lb_error error;
+    if (lb_array_read(gen->file, first, count, out, &error))
+        return;
+    fprintf(stderr, "%s\n", error.message);
+    _exit(2);
+}
+
+const lb_gen *lb_gen_file(lb_gen_source *source, const lb_array_file *file, bool may_be_empty,
+                          lb_error *error) {
+    static const lb_value unused;
+    uint32_t checksum;
+    if (file->count == 0 && may_be_empty)
+        return lb_gen_values(source, &unused, 1, error);
+    if (file->count == 0) {
+        lb_error_set(error, "%s holds 0 elements, and at least 1 is expected", file->path);
+        return NULL;
+    }
+    if (!lb_array_checksum(file, &checksum, error))
+        return NULL;
+    return lb_gen_keep(source, "file", (lb_gen){.fill = fill_file, .start = checksum, .file = file},
+                       file->count, error);
+}

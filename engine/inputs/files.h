@@ -1,0 +1,30 @@
+/* Inputs and results that come from files. */
+#ifndef LB_ENGINE_INPUTS_FILES_H
+#define LB_ENGINE_INPUTS_FILES_H
+
+#include "engine/inputs/gen.h"
+
+typedef struct {
+    const char *path;
+    const char *column; /* of a text file; null takes the usual names for the operand */
+    lb_file_format format;
+} lb_file_choice;
+
+struct lb_input_file {
+    lb_array_file file;
+    const struct lb_input_file *before;
+};
+
+const char *lb_usual_column(int operand);
+
+/* The caller sets the file's type. */
+bool lb_open_operand(lb_arena *arena, lb_file_choice choice, const lb_op *op, int operand,
+                     lb_array_file *file, lb_error *error);
+/* Adds the file to the source's. */
+const lb_array_file *lb_open_input(lb_gen_source *source, lb_file_choice choice, lb_error *error);
+
+/* An empty file is refused, unless the tensor that it fills is empty too. */
+const lb_gen *lb_gen_file(lb_gen_source *source, const lb_array_file *file, bool may_be_empty,
+                          lb_error *error);
+
+#endif

@@ -1,0 +1,192 @@
+/* The generators that involve no chance. */
+#include "engine/inputs/gen.h"
+
+#include "core/array.h"
+#include "core/random.h"
+
+lb_gen_source *lb_gen_sources(lb_arena *arena, const lb_op *op, const lb_params *params,
+                              uint64_t seed) {
+    lb_gen_source *sources = lb_arena_alloc(arena, (size_t)op->inputs, sizeof *sources);
+    for (int i = 0; sources && i < op->inputs; i++)
+        sources[i] = (lb_gen_source){arena, op, *params, i, params->in[i], .seed = seed};
+    return sources;
+}
+
+const lb_gen *lb_gen_keep(lb_gen_source *source, const char *kind, lb_gen gen,
+                          unsigned __int128 count, lb_error *error) {
+    lb_gen *kept = NULL;
+    if (count == 0)
+        lb_error_set(error, "the generator is empty");
+    else if (count > (uint64_t)1 << LB_MAX_INPUTS_LOG2)
+        lb_error_set(error, "%.3Lg inputs are past the limit of 2^%d in a generator",
+                     (long double)count, LB_MAX_INPUTS_LOG2);
+    else if (!(kept = lb_arena_alloc(source->arena, 1, sizeof *kept)))
+        lb_error_set(error, "out of memory");
+    if (!kept)
+        return NULL;
+    gen.type = source->type;
+    gen.count = (uint64_t)count;
+    gen.source = source;
+    uint64_t facts[] = {gen.type, gen.count, gen.start, gen.each, gen.low, gen.high};
+    gen.id = lb_hash_text(gen.id, kind);
+    for (size_t i = 0; i < LB_COUNT(facts); i++)
+        gen.id = lb_hash(gen.id, facts[i]);
+    *kept = gen;
+    return kept;
+}
+
+static void fill_values(const lb_gen *gen, uint64_t first, size_t count, void *out) {
+    size_t size = lb_types[gen->type].size;
+    memcpy(out, (const char *)gen->values + first * size, count * size);
+}
+
+const lb_gen *lb_gen_values(lb_gen_source *source, const lb_value *values, size_t count,
+                            lb_error *error) {
+    void *kept = lb_arena_alloc(source->arena, count, lb_types[source->type].size);
+    if (!kept) {
+        lb_error_set(error, "out of memory");
+        return NULL;
+    }
+    lb_gen gen = {.fill = fill_values, .values = kept};
+    for (size_t i = 0; i < count; i++) {
+        lb_store(source->type, kept, i, values[i]);
+        gen.id = lb_hash(lb_hash(gen.id, values[i].part[0]), values[i].part[1]);
+    }
+    return lb_gen_keep(source, "values", gen, count, error);
+}
+
+/* Counts from `start`, and flips some bits of each number, by whether it has the sign bit. */
+LB_VECTORIZED(void, count_up, (type, start, flip_low, flip_high, count, out),
+              const lb_type_info *type, uint64_t start, uint64_t flip_low, uint64_t flip_high,
+              size_t count, void *out) {
+    LB_BY_WIDTH(type->size, element, {
+        element next = (element)start, sign = (element)type->sign;
+        element low = (element)flip_low, high = (element)flip_high;
+        for (size_t i = 0; i < count; i++, next++)
+            ((element *)out)[i] = next ^ (next & sign ? high : low);
+    });
+}
+
+static void fill_bits(const lb_gen *gen, uint64_t first, size_t count, void *out) {
+    count_up(&lb_types[gen->type], gen->start + first, 0, 0, count, out);
+}
+
+static void fill_ranks(const lb_gen *gen, uint64_t first, size_t count, void *out) {
+    const lb_type_info *type = &lb_types[gen->type];
+    count_up(type, gen->start + first, lb_unrank(type, 0), type->sign, count, out);
+}
+
+static const lb_gen *run(lb_gen_source *source, bool by_rank, uint64_t low, uint64_t high,
+                         lb_error *error) {
+    if (low > high) {
+        lb_error_set(error, "the generator is empty: its low end is above its high end");
+        return NULL;
+    }
+    return lb_gen_keep(source, by_rank ? "range" : "bit_range",
+                       (lb_gen){.fill = by_rank ? fill_ranks : fill_bits, .start = low},
+                       (unsigned __int128)(high - low) + 1, error);
+}
+
+const lb_gen *lb_gen_bit_range(lb_gen_source *source, uint64_t low, uint64_t high,
+                               lb_error *error) {
+    return run(source, false, low, high, error);
+}
+
+const lb_gen *lb_gen_range(lb_gen_source *source, uint64_t low, uint64_t high, lb_error *error) {
+    const lb_type_info *type = &lb_types[source->type];
+    if (lb_is_nan(type, low) || lb_is_nan(type, high)) {
+        lb_error_set(error, "NaN has no place in the order of values; use gen.bit_range");
+        return NULL;
+    }
+    return run(source, true, lb_rank(type, low), lb_rank(type, high), error);
+}
+
+const lb_gen *lb_gen_around(lb_gen_source *source, uint64_t centre, uint64_t reach,
+                            lb_error *error) {
+    const lb_type_info *type = &lb_types[source->type];
+    if (lb_is_nan(type, centre))
+        return lb_gen_range(source, centre, centre, error); /* which says why not */
+    return lb_gen_range(source, lb_step_from(type, centre, -(int64_t)reach),
+                        lb_step_from(type, centre, (int64_t)reach), error);
+}
+
+static void fill_concat(const lb_gen *gen, uint64_t first, size_t count, void *out) {
+    size_t part = 0;
+    for (size_t end = gen->part_count - 1; part < end;) {
+        size_t middle = (part + end) / 2;
+        if (gen->part_ends[middle] > first)
+            end = middle;
+        else
+            part = middle + 1;
+    }
+    for (size_t done = 0; done < count; part++) {
+        uint64_t left = gen->part_ends[part] - (first + done);
+        size_t now = left < count - done ? left : count - done;
+        lb_gen_fill(gen->parts[part], gen->parts[part]->count - left, now,
+                    (char *)out + done * lb_types[gen->type].size);
+        done += now;
+    }
+}
+
+const lb_gen *lb_gen_concat(lb_gen_source *source, const lb_gen *const *parts, size_t count,
+                            lb_error *error) {
+    uint64_t *ends = lb_arena_alloc(source->arena, count, sizeof *ends);
+    if (!ends) {
+        lb_error_set(error, "out of memory");
+        return NULL;
+    }
+    lb_gen gen = {.fill = fill_concat, .parts = parts, .part_ends = ends, .part_count = count};
+    unsigned __int128 total = 0;
+    for (size_t i = 0; i < count; i++) {
+        total += parts[i]->count;
+        ends[i] = (uint64_t)total;
+        gen.id = lb_hash(gen.id, parts[i]->id);
+    }
+    return lb_gen_keep(source, "concat", gen, total, error);
+}
+
+static void fill_stretch(const lb_gen *gen, uint64_t first, size_t count, void *out) {
+    const lb_gen *inner = gen->parts[0];
+    size_t size = lb_types[gen->type].size;
+    for (size_t done = 0, now; done < count; done += now) {
+        uint64_t at = (first + done) / gen->each % inner->count;
+        uint64_t left = gen->each > 1 ? gen->each - (first + done) % gen->each : inner->count - at;
+        char *to = (char *)out + done * size;
+        if (gen->each == 1 && done >= inner->count) { /* whole periods are there to copy */
+            size_t period = done - done % inner->count;
+            now = period < count - done ? period : count - done;
+            memcpy(to, to - period * size, now * size);
+            continue;
+        }
+        now = left < count - done ? left : count - done;
+        lb_gen_fill(inner, at, gen->each > 1 ? 1 : now, to);
+        if (gen->each > 1)
+            lb_fill(gen->type, to, now, lb_load(gen->type, to, 0));
+    }
+}
+
+const lb_gen *lb_gen_stretch(lb_gen_source *source, const lb_gen *gen, uint64_t each,
+                             unsigned __int128 count, lb_error *error) {
+    const lb_gen **parts = lb_arena_alloc(source->arena, 1, sizeof(const lb_gen *));
+    if (!parts) {
+        lb_error_set(error, "out of memory");
+        return NULL;
+    }
+    parts[0] = gen;
+    return lb_gen_keep(source, "stretch",
+                       (lb_gen){.fill = fill_stretch, .id = gen->id, .each = each, .parts = parts},
+                       count, error);
+}
+
+bool lb_gen_cross(lb_gen_source *sources, const lb_gen **gens, lb_error *error) {
+    unsigned __int128 all = 1;
+    for (int i = 0; i < sources->op->inputs; i++)
+        all *= gens[i]->count;
+    unsigned __int128 each = all;
+    for (int i = 0; i < sources->op->inputs; i++) {
+        each /= gens[i]->count;
+        if (!(gens[i] = lb_gen_stretch(&sources[i], gens[i], (uint64_t)each, all, error)))
+            return false;
+    }
+    return true;
+}

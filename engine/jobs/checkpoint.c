@@ -1,0 +1,233 @@
+#include "engine/jobs/checkpoint.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+/* The first record holds the identity. Each of the others starts with its kind. */
+typedef enum { CASE, END_OF_PLAN, FACT, ROW } record_kind;
+
+/* One function both writes and reads each kind of record, so the two cannot drift apart. */
+typedef struct {
+    lb_record *record;
+    lb_arena *arena; /* for what is read; null when writing */
+} stream;
+
+static void move_bytes(stream *s, void *data, size_t size) {
+    if (s->arena)
+        lb_record_take(s->record, data, size);
+    else
+        lb_record_put(s->record, data, size);
+}
+
+#define MOVE(s, field) move_bytes(s, &(field), sizeof(field))
+
+static void move_text(stream *s, const char **text) {
+    uint32_t size = !s->arena && *text ? (uint32_t)strlen(*text) + 1 : 0;
+    MOVE(s, size);
+    char *room = !s->arena ? (char *)*text : size ? lb_arena_alloc(s->arena, size, 1) : NULL;
+    s->record->failed |= size && !room;
+    if (room)
+        move_bytes(s, room, size);
+    *text = room;
+}
+
+static void move_row(stream *s, lb_row *row) {
+    const char **texts[] = {&row->kernel.label, &row->replay, &row->terms.known, &row->skip};
+    MOVE(s, row->kernel.batch);
+    MOVE(s, row->terms);
+    MOVE(s, row->case_id);
+    MOVE(s, row->kernel_id);
+    for (size_t i = 0; i < LB_COUNT(texts); i++)
+        move_text(s, texts[i]);
+}
+
+static void move_case(stream *s, lb_case *c) {
+    const char **texts[] = {&c->suite,  &c->name,       &c->where,
+                            &c->origin, &c->foreign_op, &c->foreign_type};
+    size_t op = s->arena ? 0 : (size_t)(c->op - lb_ops);
+    for (size_t i = 0; i < LB_COUNT(texts); i++)
+        move_text(s, texts[i]);
+    MOVE(s, op);
+    MOVE(s, c->params);
+    MOVE(s, c->one_call);
+    MOVE(s, c->count);
+    MOVE(s, c->inputs_id);
+    MOVE(s, c->row_count);
+    if (s->arena)
+        c->rows = lb_arena_alloc(s->arena, c->row_count, sizeof *c->rows);
+    s->record->failed |= !c->rows || op >= lb_op_count || c->row_count > LB_MAX_KERNELS;
+    c->op = &lb_ops[s->record->failed ? 0 : op];
+    for (size_t k = 0; !s->record->failed && k < c->row_count; k++)
+        move_row(s, &c->rows[k]);
+}
+
+static void move_fact(stream *s, lb_fact *fact) {
+    move_text(s, &fact->key);
+    move_text(s, &fact->value);
+}
+
+static stream start_record(lb_checkpoint *checkpoint, record_kind kind) {
+    lb_record_put(&checkpoint->record, &kind, sizeof kind);
+    return (stream){&checkpoint->record, NULL};
+}
+
+static bool end_record(lb_checkpoint *checkpoint, lb_error *error) {
+    return lb_journal_append(&checkpoint->journal, &checkpoint->record, error);
+}
+
+static bool write_head(lb_checkpoint *checkpoint, lb_error *error) {
+    lb_record_put(&checkpoint->record, &checkpoint->identity, sizeof checkpoint->identity);
+    bool ok = end_record(checkpoint, error);
+    for (size_t i = 0; ok && i < checkpoint->plan->count; i++) {
+        stream s = start_record(checkpoint, CASE);
+        move_case(&s, checkpoint->plan->cases[i]);
+        ok = end_record(checkpoint, error);
+    }
+    start_record(checkpoint, END_OF_PLAN);
+    ok = ok && end_record(checkpoint, error);
+    for (size_t i = 0; ok && i < checkpoint->facts->count; i++) {
+        stream s = start_record(checkpoint, FACT);
+        move_fact(&s, &checkpoint->facts->item[i]);
+        ok = end_record(checkpoint, error);
+    }
+    return ok;
+}
+
+bool lb_checkpoint_save(lb_checkpoint *checkpoint, lb_result *rows, size_t count, lb_error *error) {
+    bool any = false;
+    for (lb_result *row = rows; row < rows + count; row++) {
+        size_t index = (size_t)(row - checkpoint->results->item);
+        if (!row->unsaved)
+            continue;
+        bool was_open = row->tally;
+        if (!lb_result_open(row, error))
+            return false;
+        stream s = start_record(checkpoint, ROW);
+        MOVE(&s, index);
+        move_bytes(&s, row->judged, lb_judged_bytes(row->c));
+        move_bytes(&s, row->tally, lb_tally_bytes(row->tally->region_count));
+        if (!end_record(checkpoint, error) || (!was_open && !lb_result_close(row, error)))
+            return false;
+        row->unsaved = false;
+        any = true;
+    }
+    return !any || lb_journal_flush(&checkpoint->journal, error);
+}
+
+bool lb_checkpoint_start(lb_checkpoint *checkpoint, const char *path, lb_error *error) {
+    lb_results *results = checkpoint->results;
+    lb_path fresh = {""};
+    lb_append(fresh.text, sizeof fresh.text, "%s.new", path);
+    for (size_t i = 0; i < results->count; i++)
+        results->item[i].unsaved = lb_result_started(&results->item[i]);
+    bool ok = lb_journal_open(&checkpoint->journal, fresh.text, true, error) &&
+              write_head(checkpoint, error) && lb_journal_flush(&checkpoint->journal, error) &&
+              lb_checkpoint_save(checkpoint, results->item, results->count, error) &&
+              lb_file_sync(fresh.text, error) &&
+              (rename(fresh.text, path) == 0 || lb_fail_on_file(error, "write", path)) &&
+              lb_path_join(&checkpoint->journal.path, path, "", error);
+    if (!ok)
+        unlink(fresh.text);
+    return ok;
+}
+
+bool lb_checkpoint_close(lb_checkpoint *checkpoint, lb_error *error) {
+    free(checkpoint->record.data);
+    checkpoint->record = (lb_record){0};
+    return lb_journal_close(&checkpoint->journal, error);
+}
+
+typedef struct {
+    lb_journal journal;
+    lb_record record;
+} reader;
+
+static bool damaged(const reader *r, lb_error *error) {
+    return lb_fail(error, "%s is damaged, or is not lastbit's", r->journal.path.text);
+}
+
+static bool open_reader(reader *r, const char *path, lb_identity *identity, lb_error *error) {
+    uint64_t program;
+    if (!lb_program_id(&program, error) || !lb_journal_open(&r->journal, path, false, error))
+        return false;
+    if (!lb_journal_next(&r->journal, &r->record))
+        return damaged(r, error);
+    lb_record_take(&r->record, identity, sizeof *identity);
+    return (!r->record.failed && identity->program == program) ||
+           lb_fail(error, "%s was written by another build of lastbit, whose kernels may differ",
+                   path);
+}
+
+static bool next_record(reader *r, record_kind *kind) {
+    if (!lb_journal_next(&r->journal, &r->record))
+        return false;
+    lb_record_take(&r->record, kind, sizeof *kind);
+    return true;
+}
+
+static void close_reader(reader *r) {
+    lb_error ignored; /* a file that was cut short ends in an error, and that is expected */
+    lb_journal_close(&r->journal, &ignored);
+    free(r->record.data);
+}
+
+bool lb_checkpoint_describe(const char *path, lb_identity *identity, lb_plan *plan,
+                            lb_error *error) {
+    reader r = {0};
+    bool ok = open_reader(&r, path, identity, error);
+    record_kind kind = CASE;
+    while (ok && plan && next_record(&r, &kind) && kind == CASE) {
+        lb_case c = {0};
+        move_case(&(stream){&r.record, &plan->arena}, &c);
+        ok = r.record.failed ? damaged(&r, error) : lb_plan_add(plan, &c, error);
+    }
+    ok = ok && (!plan || kind == END_OF_PLAN || damaged(&r, error));
+    close_reader(&r);
+    return ok;
+}
+
+static bool load_row(reader *r, bool resuming, lb_results *results, lb_error *error) {
+    size_t index;
+    lb_record_take(&r->record, &index, sizeof index);
+    if (index >= results->count)
+        return damaged(r, error);
+    lb_result *row = &results->item[index], read = {.c = row->c, .row = row->row};
+    bool ok = lb_result_open(&read, error);
+    if (ok) {
+        lb_tally *tally = read.tally;
+        lb_record_take(&r->record, read.judged, lb_judged_bytes(row->c));
+        lb_record_take(&r->record, tally, sizeof *tally);
+        r->record.failed |= tally->region_count > LB_MAX_REGIONS;
+        if (!r->record.failed)
+            lb_record_take(&r->record, tally->regions, tally->region_count * sizeof(lb_region));
+        ok = !r->record.failed || damaged(r, error);
+    }
+    if (ok && !(resuming && (read.tally->stop == LB_ERRED || read.tally->stop == LB_KILLED))) {
+        lb_result before = *row;
+        *row = read;
+        read = before;
+        ok = lb_result_close(row, error);
+    }
+    lb_result_free(&read);
+    return ok;
+}
+
+bool lb_checkpoint_load(const char *path, bool resuming, lb_results *results, lb_facts *facts,
+                        lb_error *error) {
+    reader r = {0};
+    lb_arena texts = {0};
+    lb_identity identity;
+    bool ok = open_reader(&r, path, &identity, error);
+    for (record_kind kind; ok && next_record(&r, &kind);) {
+        lb_fact fact = {0};
+        if (kind == ROW)
+            ok = load_row(&r, resuming, results, error);
+        if (kind == FACT)
+            move_fact(&(stream){&r.record, &texts}, &fact);
+        if (fact.key && fact.value)
+            lb_facts_add(facts, fact.key, "%s", fact.value);
+    }
+    lb_arena_free(&texts);
+    close_reader(&r);
+    return ok;
+}

@@ -1,0 +1,33 @@
+/* The right answers to a block: from the screen where it can prove them, from MPFR elsewhere, and
+ * with a sample of the screen's answers audited against MPFR. */
+#ifndef LB_ENGINE_JUDGE_ANSWERS_H
+#define LB_ENGINE_JUDGE_ANSWERS_H
+
+#include "engine/judge/judge.h"
+
+typedef struct {
+    uint64_t seed;
+    bool mpfr_only; /* no screens */
+} lb_oracle_options;
+
+typedef struct {
+    lb_truth truth; /* of the block in hand */
+    const lb_case *c;
+    lb_oracle_options options;
+    bool screened;
+    lb_oracle *oracle;
+    struct lb_remembered *memory; /* MPFR's answers to a function's narrow inputs */
+    uint64_t first, count;        /* of the chunk in hand, which the caller sets */
+} lb_answers;
+
+/* False if memory runs out. End them in any case. */
+bool lb_answers_start(lb_answers *answers, const lb_case *c, const lb_oracle_options *options);
+void lb_answers_end(lb_answers *answers);
+
+/* Fills the truth for a block's inputs, and points the block at it, if the case uses one. */
+bool lb_find_truth(lb_answers *answers, lb_block *block, lb_error *error);
+
+/* Whether MPFR must be asked about each of a million inputs or more. */
+bool lb_case_is_slow(const lb_case *c);
+
+#endif

@@ -1,0 +1,298 @@
+#include "engine/judge/judge.h"
+
+#include <math.h>
+
+#include "core/array.h"
+#include "ref/exact/measure.h"
+#include "ref/exact/record.h"
+
+#define SHARP 0x1p-22L /* the doubt in a term of a mean, beside that term or the mean so far */
+
+lb_judge lb_judge_make(const lb_case *c, const lb_terms *terms, lb_oracle *oracle,
+                       const lb_axis *axis, lb_tally *tally) {
+    lb_params params = lb_judged_params(c->op, &c->params);
+    return (lb_judge){.terms = terms,
+                      .oracle = oracle,
+                      .axis = axis,
+                      .tally = tally,
+                      .inputs = c->op->inputs,
+                      .in_type = {params.in[0], params.in[1], params.in[2]},
+                      .out_type = params.to,
+                      .rule = !lb_op_approximates(c->op, &c->params),
+                      .excuses_range = lb_excuses_range(&terms->contract, c->op, &c->params),
+                      .budget = terms->has_max_ulp ? lb_ulps_within(terms->max_ulp) : -1};
+}
+
+typedef enum { ZERO, ORDINARY, INFINITE, NOT_A_NUMBER } complex_class;
+
+static complex_class class_of(const lb_type_info *type, lb_value x) {
+    if (lb_is_infinite(type, x.part[0]) || lb_is_infinite(type, x.part[1]))
+        return INFINITE;
+    if (lb_is_nan(type, x.part[0]) || lb_is_nan(type, x.part[1]))
+        return NOT_A_NUMBER;
+    return lb_is_zero(type, x.part[0]) && lb_is_zero(type, x.part[1]) ? ZERO : ORDINARY;
+}
+
+/* Sets everything in a finding but its distance and its consequences. */
+static void compare(const lb_judge *judge, const lb_answer *answer, lb_finding *finding) {
+    const lb_type_info *type = lb_part_of(judge->out_type);
+    lb_sample *sample = &finding->sample;
+    int parts = lb_part_count(judge->out_type);
+    sample->want = answer->want;
+    if (answer->by_class) {
+        complex_class got = class_of(type, sample->got);
+        sample->special = sample->misrounded =
+            got != class_of(type, answer->want) && !(answer->or_infinity && got == INFINITE);
+    }
+    for (int part = 0; part < parts && !answer->by_class; part++) {
+        uint64_t y = sample->got.part[part], want = answer->want.part[part];
+        bool zeros = type->kind == LB_FLOAT && lb_is_zero(type, y) && lb_is_zero(type, want);
+        if (y == want || (lb_is_nan(type, y) && lb_is_nan(type, want)) || (zeros && parts == 2))
+            continue;
+        sample->misrounded = true;
+        sample->special |= zeros || lb_is_nan(type, y) || answer->beyond[part];
+        uint64_t steps = lb_steps_between(type, y, want);
+        finding->steps = steps > finding->steps ? steps : finding->steps;
+    }
+    finding->measured = answer->finite && !sample->special;
+}
+
+static lb_answer answer_in(const lb_judge *judge, const lb_truth *truth, size_t index) {
+    const lb_type_info *type = &lb_types[judge->out_type];
+    lb_answer answer = {.want = lb_load(judge->out_type, truth->want, index),
+                        .mark = truth->mark[index]};
+    uint64_t want = answer.want.part[0];
+    double offset = judge->rule || lb_is_nan(type, want) ? 0 : truth->offset[index];
+    answer.finite =
+        judge->rule ? lb_is_finite(type, want) : !lb_is_nan(type, want) && !isnan(offset);
+    answer.beyond[0] = !answer.finite || (lb_is_infinite(type, want) && offset >= 0);
+    answer.tiny[0] =
+        type->kind == LB_FLOAT && lb_magnitude(type, want) - (offset < 0) < lb_least_normal(type);
+    return answer;
+}
+
+/* An infinity counts as 2^(emax+1). */
+static long double extended(const lb_type_info *type, uint64_t bits) {
+    if (!lb_is_infinite(type, bits))
+        return lb_to_real(type, bits);
+    return ldexpl(lb_is_negative(type, bits) ? -1 : 1, type->emax + 1);
+}
+
+/* Whether the digits are certain, or too small to be the maximum. */
+static bool settles(long double low, long double high, long double maximum) {
+    return high <= maximum || lb_six_digits(low) == lb_six_digits(high) ||
+           lb_six_digits(high) <= lb_six_digits(maximum);
+}
+
+/* Whether so much doubt in one result could move a mean. Next to a tiny error it can. */
+static bool blurs_a_mean(const lb_tally *tally, long double abs, long double rel) {
+    long double count = (long double)tally->measured + 1;
+    return rel * count > SHARP * tally->rels.pending ||
+           abs * abs * count > SHARP * SHARP * tally->squares.pending;
+}
+
+/* Measures from the block's enclosure. False if that leaves a reported figure in doubt. */
+static bool measure_screened(const lb_judge *judge, const lb_truth *truth, size_t index,
+                             lb_finding *finding) {
+    const lb_type_info *type = &lb_types[judge->out_type];
+    uint64_t got = finding->sample.got.part[0], want = finding->sample.want.part[0];
+    if (got == want && (judge->rule || lb_is_infinite(type, want)))
+        return true;
+    long double offset = judge->rule ? 0 : truth->offset[index];
+    long double unit = 1, right = extended(type, want);
+    if (type->kind == LB_FLOAT)
+        unit =
+            ldexpl(1, lb_split_magnitude(type, lb_magnitude(type, want) - (offset < 0)).exponent);
+    long double signed_error =
+        (extended(type, got) - right) / unit - (lb_is_negative(type, want) ? -offset : offset);
+    long double error = fabsl(signed_error), size = fabsl(right) + offset * unit;
+    long double radius =
+        (judge->rule ? 0 : truth->radius[index]) + LB_SLACK * (error + fabsl(offset));
+    long double low = error - radius, high = error + radius, weight = unit / (size + LB_REL_FLOOR);
+    long double least = lb_least_error(judge->out_type);
+    if (high * unit < least)
+        return true;
+    if (radius > SHARP * error && blurs_a_mean(judge->tally, radius * unit, radius * weight))
+        return false;
+    finding->distance = (lb_distance){.ulps = lb_ulps_near(low),
+                                      .below = signed_error < 0,
+                                      .error = error,
+                                      .abs = error * unit,
+                                      .rel = error * weight};
+    if (judge->terms->has_tolerance && finding->sample.misrounded) {
+        const lb_tolerance *tolerance = &judge->terms->tolerance;
+        long double limit = (tolerance->atol + tolerance->rtol * size) / unit;
+        finding->distance.misses = error > limit;
+        if (fabsl(error - limit) <= radius * (1 + tolerance->rtol) + LB_SLACK * limit && high > 0)
+            return false;
+    }
+    return finding->distance.ulps == lb_ulps_near(high) &&
+           settles(low * unit, high * unit, judge->tally->max_abs) &&
+           settles(low * weight, high * weight, judge->tally->max_rel);
+}
+
+/* `truth` is where the answer came from, or null if the oracle has just given it. */
+static bool measure(const lb_judge *judge, const lb_truth *truth, size_t index, lb_finding *finding,
+                    lb_error *error) {
+    const lb_sample *sample = &finding->sample;
+    if (judge->rule && !sample->misrounded)
+        return true;
+    if (truth && !judge->exact && measure_screened(judge, truth, index, finding))
+        return true;
+    lb_answer again;
+    if (truth && judge->rule)
+        lb_oracle_assume(judge->oracle, sample->want);
+    else if (truth && !lb_oracle_ask(judge->oracle, sample->in, &again, error))
+        return false;
+    return lb_oracle_measure(
+        judge->oracle, sample->got,
+        judge->terms->has_tolerance && sample->misrounded ? &judge->terms->tolerance : NULL,
+        &finding->distance, error);
+}
+
+static bool has_infinite_part(const lb_type_info *type, lb_value x) {
+    return lb_is_infinite(type, x.part[0]) || lb_is_infinite(type, x.part[1]);
+}
+
+/* Every clause of the contract but the flushing of inputs. */
+static bool is_excused(const lb_judge *judge, const lb_answer *answer, lb_value got) {
+    const lb_type_info *type = lb_part_of(judge->out_type);
+    const lb_contract *contract = &judge->terms->contract;
+    if (answer->mark == LB_OUT_OF_RANGE && judge->excuses_range)
+        return type->kind == LB_INTEGER ||
+               got.part[0] == lb_signed_like(type, type->infinity, answer->want.part[0]);
+    bool excused = type->kind == LB_FLOAT && !answer->by_class;
+    bool any_sign = contract->zero_sign || lb_part_count(judge->out_type) == 2;
+    for (int part = 0; part < lb_part_count(judge->out_type); part++) {
+        uint64_t y = got.part[part], want = answer->want.part[part];
+        bool zero = lb_is_zero(type, y) && (any_sign || lb_same_sign(type, y, want));
+        bool may_be_zero =
+            lb_is_zero(type, want) || (contract->flush_outputs && answer->tiny[part]);
+        excused &= y == want || (zero && may_be_zero);
+    }
+    return excused;
+}
+
+static bool find(const lb_judge *judge, const lb_truth *truth, size_t index, lb_finding *finding,
+                 lb_error *error) {
+    const lb_terms *terms = judge->terms;
+    lb_sample *sample = &finding->sample;
+    lb_answer answer;
+    if (truth)
+        answer = answer_in(judge, truth, index);
+    else if (!lb_oracle_ask(judge->oracle, sample->in, &answer, error))
+        return false;
+    compare(judge, &answer, finding);
+    if (finding->measured && !measure(judge, truth, index, finding, error))
+        return false;
+    sample->error = finding->distance.ulps;
+    bool judged = sample->misrounded && !sample->special;
+    bool infinite = has_infinite_part(lb_part_of(judge->out_type), sample->got) &&
+                    !has_infinite_part(lb_part_of(judge->out_type), sample->want);
+    finding->over =
+        judged && (terms->has_max_ulp || !terms->has_tolerance) && sample->error > judge->budget;
+    finding->distance.misses =
+        judged && terms->has_tolerance && (finding->distance.misses || infinite);
+    finding->allowed = sample->misrounded && is_excused(judge, &answer, sample->got);
+    return true;
+}
+
+/* Tries each way of replacing subnormal parts of the inputs with zeros. A result that passes as it
+ * is counts as flushed only if the zeros explain it better. */
+static bool excuse_flushed_inputs(const lb_judge *judge, lb_finding *finding, lb_error *error) {
+    lb_truth one, *truth = judge->exact || lb_part_count(judge->out_type) == 2 ? NULL : &one;
+    for (unsigned choice = 1; choice < 1U << 2 * judge->inputs && !finding->allowed; choice++) {
+        lb_finding other = {.sample = {.got = finding->sample.got}};
+        bool possible = true;
+        for (int k = 0; k < 2 * judge->inputs; k++) {
+            const lb_type_info *type = lb_part_of(judge->in_type[k / 2]);
+            uint64_t bits = finding->sample.in[k / 2].part[k % 2];
+            possible &= !(choice >> k & 1) || lb_is_subnormal(type, bits);
+            other.sample.in[k / 2].part[k % 2] =
+                choice >> k & 1 ? lb_signed_like(type, 0, bits) : bits;
+        }
+        if (!possible)
+            continue;
+        if ((truth && !lb_oracle_record(judge->oracle, other.sample.in, truth, 0, error)) ||
+            !find(judge, truth, 0, &other, error))
+            return false;
+        finding->allowed = !lb_finding_fails(&other) &&
+                           (lb_finding_fails(finding) || !other.sample.misrounded ||
+                            other.allowed || other.sample.error < finding->sample.error);
+    }
+    return true;
+}
+
+bool lb_judge_assess(const lb_judge *judge, const lb_block *block, size_t index,
+                     lb_finding *finding, lb_error *error) {
+    *finding = (lb_finding){.sample = {.position = block->position + index,
+                                       .got = lb_load(judge->out_type, block->got, index)}};
+    for (int i = 0; i < judge->inputs; i++)
+        finding->sample.in[i] = lb_load(judge->in_type[i], block->in[i], index);
+    if (!find(judge, block->truth, index, finding, error))
+        return false;
+    if (finding->sample.misrounded && judge->terms->contract.flush_inputs &&
+        !excuse_flushed_inputs(judge, finding, error))
+        return false;
+    finding->sample.fails = lb_finding_fails(finding);
+    return true;
+}
+
+lb_region *lb_judge_region(const lb_judge *judge, lb_value first_input) {
+    double x;
+    lb_array_to_doubles(lb_types[judge->in_type[0]].part, first_input.part, 1, &x);
+    return lb_tally_region(judge->tally, lb_axis_region(judge->axis, x));
+}
+
+static void record(lb_tally *tally, lb_region *region, const lb_finding *finding) {
+    if (finding->distance.abs > tally->max_abs)
+        tally->max_abs = finding->distance.abs;
+    if (finding->distance.rel > tally->max_rel)
+        tally->max_rel = finding->distance.rel;
+    if (finding->sample.error > 0)
+        lb_list_offer(&tally->worst, lb_sample_outranks, &finding->sample);
+    lb_region_offer(region, &finding->sample);
+}
+
+bool lb_judge_rank(const lb_judge *judge, const lb_block *block, size_t index, lb_error *error) {
+    lb_finding finding;
+    if (!lb_judge_assess(judge, block, index, &finding, error))
+        return false;
+    record(judge->tally, lb_judge_region(judge, finding.sample.in[0]), &finding);
+    return true;
+}
+
+bool lb_judge_count(const lb_judge *judge, const lb_block *block, size_t index, lb_error *error) {
+    lb_tally *tally = judge->tally;
+    lb_finding finding;
+    if (!lb_judge_assess(judge, block, index, &finding, error))
+        return false;
+    tally->inputs++;
+    tally->allowed += finding.allowed;
+    if (finding.allowed)
+        return true;
+    tally->misrounded += finding.sample.misrounded;
+    tally->special += finding.sample.special;
+    if (finding.sample.special)
+        lb_list_offer(&tally->specials, lb_sample_precedes, &finding.sample);
+    if (!finding.measured)
+        return true;
+
+    const lb_distance *distance = &finding.distance;
+    tally->measured++;
+    tally->over += finding.over;
+    tally->missed += distance->misses;
+    if (finding.sample.fails)
+        lb_list_offer(&tally->failures, lb_sample_precedes, &finding.sample);
+    tally->max_steps = finding.steps > tally->max_steps ? finding.steps : tally->max_steps;
+    tally->errors.pending += distance->error;
+    tally->rels.pending += distance->rel;
+    tally->squares.pending += distance->abs * distance->abs;
+    tally->histogram[lb_bin_of(distance->ulps, distance->below)]++;
+    lb_region *region = lb_judge_region(judge, finding.sample.in[0]);
+    region->count++;
+    region->misrounded += finding.sample.misrounded;
+    region->errors.pending += distance->error;
+    record(tally, region, &finding);
+    return true;
+}

@@ -1,0 +1,59 @@
+/* The judge compares a kernel's results with the right ones, and keeps the tally.
+ *
+ * judge.c takes one result at a time, and is the definition. block.c does the same for a
+ * whole block in vector loops, and hands to judge.c whatever it cannot prove or must record. */
+#ifndef LB_ENGINE_JUDGE_JUDGE_H
+#define LB_ENGINE_JUDGE_JUDGE_H
+
+#include "engine/judge/tally.h"
+#include "engine/plan/case.h"
+#include "ref/exact/oracle.h"
+
+typedef struct {
+    const lb_terms *terms;
+    lb_oracle *oracle;
+    const lb_axis *axis;
+    lb_tally *tally;
+    int inputs;
+    lb_type in_type[LB_MAX_INPUTS], out_type; /* as lb_judged_params has them */
+    bool rule;                                /* z is `want` */
+    bool exact;                               /* measure everything with MPFR */
+    bool excuses_range; /* the contract covers results marked LB_OUT_OF_RANGE */
+    lb_ulps budget;     /* -1 for none */
+} lb_judge;
+
+/* Consecutive results. Those that `truth` marks as refused are not the judge's business. */
+typedef struct {
+    uint64_t position;
+    size_t count; /* at most LB_BLOCK */
+    const void *in[LB_MAX_INPUTS];
+    const void *got;
+    const lb_truth *truth; /* may be null, unless a rule defines the op */
+} lb_block;
+
+typedef struct {
+    lb_sample sample;
+    bool measured, over, allowed;
+    lb_distance distance;
+    uint64_t steps;
+} lb_finding;
+
+static inline bool lb_finding_fails(const lb_finding *finding) {
+    return !finding->allowed &&
+           (finding->sample.special || finding->over || finding->distance.misses);
+}
+
+/* Judges one result, and leaves the tally alone. */
+bool lb_judge_assess(const lb_judge *judge, const lb_block *block, size_t index,
+                     lb_finding *finding, lb_error *error);
+/* Judges one result, and adds it to the tally. */
+bool lb_judge_count(const lb_judge *judge, const lb_block *block, size_t index, lb_error *error);
+/* For a measured result that has been counted: updates the maxima and the worst inputs. */
+bool lb_judge_rank(const lb_judge *judge, const lb_block *block, size_t index, lb_error *error);
+
+lb_region *lb_judge_region(const lb_judge *judge, lb_value first_input);
+
+lb_judge lb_judge_make(const lb_case *c, const lb_terms *terms, lb_oracle *oracle,
+                       const lb_axis *axis, lb_tally *tally);
+
+#endif

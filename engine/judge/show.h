@@ -1,0 +1,20 @@
+/* Results as people read them. */
+#ifndef LB_ENGINE_JUDGE_SHOW_H
+#define LB_ENGINE_JUDGE_SHOW_H
+
+#include "engine/judge/result.h"
+
+typedef struct {
+    lb_value_text got, want, got_value, want_value;
+    lb_inputs_text bits, values;
+} lb_sample_text;
+
+lb_sample_text lb_format_sample(const lb_case *c, const lb_sample *sample);
+
+/* A shell command that shows the sample again. The caller frees it; null if memory runs out. */
+char *lb_replay_command(const lb_result *result, const lb_sample *sample);
+
+/* Whether the number that the sample's op rounds is exactly between two results. */
+bool lb_sample_is_tie(const lb_case *c, const lb_sample *sample);
+
+#endif

@@ -1,0 +1,109 @@
+/* All that is kept of one kernel's results. Tallies merge exactly, in any order. */
+#ifndef LB_ENGINE_JUDGE_TALLY_H
+#define LB_ENGINE_JUDGE_TALLY_H
+
+#include "core/error.h"
+#include "core/params.h"
+#include "engine/judge/sum.h"
+#include "engine/ops/axis.h"
+#include "ref/exact/answer.h"
+
+typedef struct {
+    uint64_t position; /* in generator order; in a tensor, the output's index */
+    lb_value in[LB_MAX_INPUTS], got, want;
+    lb_ulps error;
+    bool misrounded, special, fails;
+} lb_sample;
+
+enum { LB_LISTED = 10 };
+
+typedef struct {
+    size_t count;
+    lb_sample item[LB_LISTED];
+} lb_sample_list;
+
+/* Covers measured results: those with a finite z that are neither special nor allowed. */
+typedef struct {
+    uint64_t count, misrounded;
+    lb_sum errors;
+    lb_sample worst;
+    bool has_worst;
+    uint16_t index; /* on the axis */
+} lb_region;
+
+/* Bin LB_ZERO_BIN is error 0. The kth on either side of it holds sizes above lb_bin_edges[k - 1]
+ * and up to lb_bin_edges[k]; the last has no end. */
+enum { LB_ZERO_BIN = 25, LB_BINS = 2 * LB_ZERO_BIN + 1 };
+extern const double lb_bin_edges[LB_ZERO_BIN];
+
+size_t lb_bin_of(lb_ulps error, bool below);
+
+/* Why a row has no figures. */
+typedef enum {
+    LB_RUNNING,
+    LB_SKIPPED,
+    LB_GAVE_UP,
+    LB_CRASHED,
+    LB_KILLED, /* from outside, by a user or a scheduler */
+    LB_TIMED_OUT,
+    LB_ERRED
+} lb_stop;
+
+/* Something that happened at a position. Of two, the earlier is kept. */
+typedef struct {
+    uint64_t position;
+    char text[720]; /* empty if it has not happened */
+} lb_event;
+
+typedef struct {
+    uint64_t inputs, misrounded, special, allowed, measured;
+    uint64_t over;   /* misrounded beyond max_ulp, or at all where there is no budget */
+    uint64_t missed; /* outside the tolerance */
+    uint64_t max_steps;
+    long double max_abs, max_rel;
+    lb_sum errors, rels, squares;
+    uint64_t histogram[LB_BINS];
+    lb_sample_list worst;    /* the largest errors above zero */
+    lb_sample_list specials; /* the first ones */
+    lb_sample_list failures; /* the first measured results that fail */
+
+    lb_event broken, stopped;
+    lb_stop stop;
+    lb_status refusal; /* that the case's one call had to get, if no `status` said so */
+    double seconds;
+    uint64_t mpfr_calls;
+
+    /* Only the regions in use take room, in the order of their first use. */
+    size_t region_count;
+    uint16_t slot[LB_MAX_REGIONS]; /* 1 + the place in `regions`; 0 if unused */
+    lb_region regions[];
+} lb_tally;
+
+static inline bool lb_has_died(const lb_tally *tally) {
+    return tally->stop == LB_CRASHED || tally->stop == LB_KILLED;
+}
+
+/* With room for every region. Null if memory runs out; free() frees it. */
+lb_tally *lb_tally_new(void);
+void lb_tally_clear(lb_tally *tally);
+size_t lb_tally_bytes(size_t region_count);
+
+/* A tally is mostly zeros, so one that waits is kept without them. Null if memory runs out. */
+void *lb_tally_pack(const lb_tally *tally);
+void lb_tally_unpack(const void *packed, lb_tally *tally);
+
+lb_region *lb_tally_region(lb_tally *tally, size_t index);
+void lb_tally_merge(lb_tally *into, const lb_tally *from);
+
+/* The orders of lists: by position, and by falling error and then position. */
+typedef bool lb_sample_order(const lb_sample *a, const lb_sample *b);
+lb_sample_order lb_sample_precedes, lb_sample_outranks;
+
+void lb_list_offer(lb_sample_list *list, lb_sample_order *before, const lb_sample *sample);
+void lb_region_offer(lb_region *region, const lb_sample *sample);
+
+/* A call that breaks the rules fails the row, which goes on. A stop ends it. */
+LB_PRINTF(3) void lb_tally_break(lb_tally *tally, uint64_t position, const char *format, ...);
+void lb_tally_stop(lb_tally *tally, lb_stop stop, uint64_t position, const char *why);
+
+#endif

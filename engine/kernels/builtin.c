@@ -1,0 +1,51 @@
+#include "engine/kernels/builtin.h"
+
+#include "core/names.h"
+
+static lb_fit fit(const lb_kernel *kernel, const lb_op *op, const lb_params *params,
+                  const lb_placement *placement, lb_error *why) {
+    lb_type type = params->in[0];
+    if (!op->builtin) {
+        lb_error_set(why,
+                     "%s has no built-in kernel; name your own, such as an lb.symbol or a plugin",
+                     op->name);
+        return LB_NO_SUCH;
+    }
+    if (!lb_has_family(op->builtin, kernel->variant)) {
+        lb_error_set(why, "there is no \"%s\" kernel for %s", kernel->label, op->name);
+        return LB_LACKS;
+    }
+    if (!lb_type_in(type, op->builtin->types)) {
+        lb_error_set(why, "the \"%s\" %s takes %s, not %s", kernel->label, op->name,
+                     lb_type_names(op->builtin->types).text, lb_types[type].name);
+        return LB_REFUSES;
+    }
+    return !op->builtin->accepts ||
+                   op->builtin->accepts((lb_family)kernel->variant, params, placement, why)
+               ? LB_FITS
+               : LB_REFUSES;
+}
+
+/* `explain` calls every family unasked. */
+static bool replay(const lb_kernel *kernel, const char *flags[LB_REPLAY_WORDS]) {
+    (void)kernel;
+    flags[0] = NULL;
+    return true;
+}
+
+static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call *call,
+                lb_reply *reply, lb_error *error) {
+    (void)opened, (void)error;
+    reply->status = (int)call->op->builtin->call((lb_family)kernel->variant, call);
+    return true;
+}
+
+bool lb_builtin_kernel(const char *name, lb_kernel *kernel, lb_error *error) {
+    static const lb_kernel_kind kind = {
+        .shares_buffers = true, .fit = fit, .replay = replay, .call = run};
+    *kernel = (lb_kernel){.kind = &kind, .has_status = true, .has_shapes = true};
+    if (!lb_name_find("kernel", name, lb_family_names, &kernel->variant, error))
+        return false;
+    kernel->label = lb_family_names[kernel->variant];
+    return true;
+}

@@ -1,0 +1,43 @@
+#include "engine/kernels/dump.h"
+
+#include "core/random.h"
+
+static bool prepare(lb_kernel *kernel, const lb_op *op, const lb_params *params, lb_arena *arena,
+                    lb_error *error) {
+    if (kernel->recorded != LB_OK)
+        return true;
+    lb_array_file *file = lb_arena_alloc(arena, 1, sizeof *file);
+    if (!(kernel->file = file))
+        return lb_out_of_memory(error);
+    file->type = params->to;
+    return lb_open_operand(
+        arena, (lb_file_choice){kernel->path, kernel->name, (lb_file_format)kernel->variant}, op,
+        LB_OUT, file, error);
+}
+
+static bool describe(const lb_kernel *kernel, lb_fingerprints *known, uint64_t *id,
+                     lb_error *error) {
+    uint64_t hash = 0;
+    bool ok = lb_fingerprint(known, kernel->path, LB_DATA_FILE, &hash, error);
+    *id = lb_hash(*id, hash);
+    return ok;
+}
+
+static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call *call,
+                lb_reply *reply, lb_error *error) {
+    (void)opened;
+    reply->status = (int)kernel->recorded;
+    return !kernel->file || call->position + (uint64_t)call->count > kernel->file->count ||
+           lb_array_read(kernel->file, call->position, (size_t)call->count,
+                         call->operand[LB_OUT].data, error);
+}
+
+lb_kernel lb_dump_kernel(lb_file_choice file) {
+    static const lb_kernel_kind kind = {.prepare = prepare, .describe = describe, .call = run};
+    return (lb_kernel){.kind = &kind,
+                       .label = lb_base_name(file.path),
+                       .has_shapes = true,
+                       .variant = (int)file.format,
+                       .path = file.path,
+                       .name = file.column};
+}

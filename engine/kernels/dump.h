@@ -1,0 +1,10 @@
+/* Results that lie in a file. Its `path`, `name` and `variant` are the file, its column and its
+ * format. If the device refused the call, that status is `recorded`, and there is no `file`. */
+#ifndef LB_ENGINE_KERNELS_DUMP_H
+#define LB_ENGINE_KERNELS_DUMP_H
+
+#include "engine/kernels/kernel.h"
+
+lb_kernel lb_dump_kernel(lb_file_choice file);
+
+#endif

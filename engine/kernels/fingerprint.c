@@ -1,0 +1,131 @@
+#include "engine/kernels/fingerprint.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <link.h>
+#include <math.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/random.h"
+#include "io/child.h"
+#include "io/file.h"
+
+typedef struct {
+    uint64_t hash; /* 0 if there is no such file */
+    char *key;     /* a digit for its kind, and then its path */
+} known_file;
+
+typedef struct {
+    const char *library;
+    _Atomic bool loaded;
+    uint64_t hash;
+} loading;
+
+/* The loader appends what it brings in to its list, after the library itself. */
+static int hash_loaded(void *context) {
+    loading *it = context;
+    struct link_map *own = NULL, *last = NULL;
+    void *program = dlopen(NULL, RTLD_LAZY);
+    int nowhere = open("/dev/null", O_WRONLY);
+    if (dup2(nowhere, STDOUT_FILENO) < 0 || dup2(nowhere, STDERR_FILENO) < 0 || !program ||
+        dlinfo(program, RTLD_DI_LINKMAP, &last) != 0)
+        return 1;
+    while (last->l_next)
+        last = last->l_next;
+    void *handle = dlopen(it->library, RTLD_NOW | RTLD_LOCAL);
+    if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, &own) != 0)
+        return 1;
+    it->loaded = true;
+    uint64_t hash = 0;
+    lb_file_hash(own->l_name, &hash);
+    for (uint64_t part; (last = last->l_next);)
+        if (lb_file_hash(last->l_name, &part))
+            hash = lb_hash(hash, part);
+    it->hash = hash;
+    return 0;
+}
+
+/* Only the loader knows where a bare name and its dependencies lie, and only a child may load. */
+static bool hash_library(const char *library, double timeout, uint64_t *hash, lb_error *error) {
+    loading *shared = lb_share_memory(sizeof *shared);
+    lb_child child;
+    if (!shared)
+        return lb_out_of_memory(error);
+    shared->library = library;
+    bool ok = lb_child_fork(&child, hash_loaded, shared, error);
+    lb_child_wait(&child, timeout);
+    lb_child_end(&child, shared->loaded ? INFINITY : 0); /* large files take their time */
+    if (!(*hash = shared->hash))
+        lb_file_hash(library, hash);
+    lb_unshare_memory(shared, sizeof *shared);
+    return ok;
+}
+
+/* Returns what ldd says of the program, or null. */
+static FILE *list_libraries(const char *program) {
+    FILE *list = tmpfile();
+    lb_child child;
+    lb_error ignored;
+    if (!list)
+        return NULL;
+    lb_child_spawn(&child,
+                   &(lb_program){(const char *[]){"ldd", program, NULL}, .output = fileno(list),
+                                 .errors = fileno(list)},
+                   &ignored);
+    lb_child_end(&child, INFINITY);
+    rewind(list);
+    return list;
+}
+
+/* A line of ldd's is "NAME => PATH (ADDRESS)", or "PATH (ADDRESS)". */
+static void hash_program(const char *program, uint64_t *hash) {
+    FILE *list = lb_file_hash(program, hash) ? list_libraries(program) : NULL;
+    for (char line[2 * PATH_MAX]; list && fgets(line, sizeof line, list);) {
+        char *arrow = strstr(line, "=> "), *end = strstr(line, " (0x");
+        const char *path = arrow ? arrow + strlen("=> ") : line + strspn(line, "\t");
+        uint64_t part;
+        if (!end)
+            continue;
+        *end = '\0';
+        if (!dlopen(path, RTLD_LAZY | RTLD_NOLOAD) && lb_file_hash(path, &part))
+            *hash = lb_hash(*hash, part);
+    }
+    if (list)
+        fclose(list);
+}
+
+static int by_key(const void *a, const void *b) {
+    return strcmp(((const known_file *)a)->key, ((const known_file *)b)->key);
+}
+
+static void forget(void *file) {
+    free(((known_file *)file)->key);
+    free(file);
+}
+
+bool lb_fingerprint(lb_fingerprints *known, const char *path, lb_file_kind kind, uint64_t *hash,
+                    lb_error *error) {
+    known_file *file = calloc(1, sizeof *file), **found = NULL;
+    if (!file || asprintf(&file->key, "%d%s", (int)kind, path) < 0) {
+        free(file);
+        return lb_out_of_memory(error);
+    }
+    if (!(found = tsearch(file, &known->tree, by_key)) || *found != file)
+        forget(file);
+    else if (kind == LB_DATA_FILE)
+        lb_file_hash(path, &file->hash);
+    else if (kind == LB_PROGRAM_FILE)
+        hash_program(path, &file->hash);
+    else if (!hash_library(path, known->timeout, &file->hash, error))
+        return false;
+    *hash = found ? (*found)->hash : 0;
+    return found || lb_out_of_memory(error);
+}
+
+void lb_fingerprints_free(lb_fingerprints *known) {
+    tdestroy(known->tree, forget);
+    known->tree = NULL;
+}

@@ -1,0 +1,85 @@
+#include "engine/kernels/kernel.h"
+
+#include <stdlib.h>
+
+#include "core/random.h"
+#include "engine/kernels/leftovers.h"
+
+typedef struct loaded {
+    struct loaded *next;
+    const lb_kernel *kernel;
+    lb_opened opened;
+    lb_reply opening;
+} loaded;
+
+static loaded *all_loaded;
+
+bool lb_kernel_id(const lb_kernel *kernel, lb_fingerprints *known, uint64_t *id, lb_error *error) {
+    const uint64_t settings[] = {(uint64_t)kernel->variant, kernel->optional, kernel->has_status,
+                                 kernel->has_shapes, kernel->recorded};
+    *id = lb_hash_text(0, kernel->name ? kernel->name : "");
+    for (size_t i = 0; i < LB_COUNT(settings); i++)
+        *id = lb_hash(*id, settings[i]);
+    return !kernel->kind->describe || kernel->kind->describe(kernel, known, id, error);
+}
+
+static bool same_text(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+static bool same_kernel(const lb_kernel *a, const lb_kernel *b) {
+    if (a->kind != b->kind || a->optional != b->optional || !same_text(a->path, b->path) ||
+        !same_text(a->name, b->name))
+        return false;
+    for (size_t i = 0;; i++) {
+        const char *x = a->words ? a->words[i] : NULL, *y = b->words ? b->words[i] : NULL;
+        if (!x || !same_text(x, y))
+            return x == y;
+    }
+}
+
+static const loaded *load(const lb_kernel *kernel, lb_error *error) {
+    for (loaded *it = all_loaded; it; it = it->next)
+        if (it->kernel == kernel || same_kernel(it->kernel, kernel))
+            return it;
+    loaded *it = calloc(1, sizeof *it);
+    if (!it) {
+        lb_error_set(error, "out of memory");
+        return NULL;
+    }
+    *it = (loaded){.next = all_loaded, .kernel = kernel};
+    lb_enter_kernel();
+    bool opened = kernel->kind->open(kernel, &it->opened, &it->opening, error);
+    lb_leave_kernel(); /* merely loading a library built with -ffast-math changes the mode */
+    if (!opened) {
+        free(it);
+        return NULL;
+    }
+    return all_loaded = it;
+}
+
+bool lb_kernel_call(const lb_kernel *kernel, const lb_call *call, lb_reply *reply,
+                    lb_error *error) {
+    static const loaded nothing;
+    const loaded *it = kernel->kind->open ? load(kernel, error) : &nothing;
+    *reply = (it ? it : &nothing)->opening;
+    bool ok = it;
+    if (ok && reply->status == LB_PLUGIN_OK) {
+        if (it != &nothing)
+            lb_enter_kernel();
+        ok = kernel->kind->call(kernel, &it->opened, call, reply, error);
+        reply->left_wrong = lb_leave_kernel();
+    }
+    reply->message[sizeof reply->message - 1] = '\0';
+    return ok;
+}
+
+void lb_kernels_close(void) {
+    while (all_loaded) {
+        loaded *it = all_loaded;
+        all_loaded = it->next;
+        if (it->kernel->kind->close && it->opening.status == LB_PLUGIN_OK)
+            it->kernel->kind->close(&it->opened);
+        free(it);
+    }
+}

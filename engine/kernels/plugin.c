@@ -1,0 +1,117 @@
+#include "engine/kernels/plugin.h"
+
+#include "core/names.h"
+#include "engine/kernels/shared_library.h"
+#include "engine/ops/fields.h"
+
+enum { MOST_PLUGINS = 256 }; /* in one library */
+
+typedef const lb_plugin *plugin_list(int index);
+
+static bool choose(plugin_list *plugin_at, const char *name, const lb_plugin **chosen,
+                   lb_error *error) {
+    const char *names[MOST_PLUGINS + 1] = {NULL};
+    int count = 0, index = 0;
+    for (const lb_plugin *plugin; count < MOST_PLUGINS && (plugin = plugin_at(count)); count++) {
+        if (plugin->abi < 1 || plugin->abi > LB_PLUGIN_ABI)
+            return lb_fail(error, "it has plugin ABI %d, and this lastbit has 1 to %d", plugin->abi,
+                           LB_PLUGIN_ABI);
+        if (!plugin->name || !plugin->run)
+            return lb_fail(error, "its plugin %d lacks a name or a run function", count);
+        names[count] = plugin->name;
+    }
+    if (count == 0)
+        return lb_fail(error, "it holds no plugin");
+    if (!name && count > 1)
+        return lb_fail(error, "it holds %d plugins; name one, such as \"%s\"", count, names[0]);
+    if (name && !lb_name_find("plugin", name, names, &index, error))
+        return false;
+    *chosen = plugin_at(index);
+    return true;
+}
+
+static bool set_up(const lb_kernel *kernel, lb_opened *opened, lb_reply *reply, lb_error *error) {
+    static const char entry[] = "lastbit_plugin";
+    const void *list;
+    const lb_plugin *plugin;
+    bool own;
+    if (!lb_find_symbol(kernel, entry, &list, &own, error))
+        return false;
+    if (!list)
+        return lb_fail(error, LB_NO_SYMBOL, kernel->path, entry);
+    if (!choose((plugin_list *)list, kernel->name, &plugin, error))
+        return lb_fail_in(error, "%s", kernel->path);
+    lb_plugin_setup setup = {.size = sizeof setup,
+                             .options = kernel->words ? kernel->words : (const char *[]){NULL},
+                             .message = reply->message};
+    reply->status = plugin->setup ? plugin->setup(&setup) : LB_PLUGIN_OK;
+    if (reply->status != LB_PLUGIN_OK && reply->status != LB_PLUGIN_UNSUPPORTED)
+        reply->status = LB_PLUGIN_ERROR;
+    *opened = (lb_opened){plugin, setup.state};
+    return true;
+}
+
+static lb_plugin_tensor tensor_of(const lb_operand *operand) {
+    return (lb_plugin_tensor){operand->data, lb_types[operand->type].name, operand->shape.rank,
+                              operand->shape.extent};
+}
+
+static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call *call,
+                lb_reply *reply, lb_error *error) {
+    (void)kernel, (void)error;
+    const lb_plugin *plugin = opened->code;
+    lb_plugin_tensor inputs[LB_MAX_INPUTS] = {0};
+    for (int i = 0; i < call->op->inputs; i++)
+        inputs[i] = tensor_of(&call->operand[i]);
+    lb_field_text params = lb_format_params(call->op, &call->params);
+    lb_plugin_call given = {.size = sizeof given,
+                            .op = call->op->name,
+                            .input_count = call->op->inputs,
+                            .in = {inputs[0], inputs[1]},
+                            .out = tensor_of(&call->operand[LB_OUT]),
+                            .count = call->count,
+                            .mode = lb_mode_names[call->params.mode],
+                            .saturate = call->params.sat,
+                            .pattern = lb_pattern_names[call->params.pattern],
+                            .c0 = call->params.c0,
+                            .unpack = call->params.direction == LB_UNPACK,
+                            .message = reply->message,
+                            .inputs = inputs,
+                            .params = params.text};
+    bool too_old = plugin->abi == 1 && call->op->inputs > (int)LB_COUNT(given.in);
+    if (too_old)
+        lb_append(reply->message, sizeof reply->message, "%s needs plugin ABI 2", call->op->name);
+    reply->status = too_old ? LB_PLUGIN_UNSUPPORTED : plugin->run(opened->state, &given);
+    return true;
+}
+
+static void tear_down(const lb_opened *opened) {
+    const lb_plugin *plugin = opened->code;
+    if (plugin->teardown)
+        plugin->teardown(opened->state);
+}
+
+lb_kernel lb_plugin_kernel(const char *library, const char *name) {
+    static const lb_kernel_kind kind = {.shares_buffers = true,
+                                        .describe = lb_describe_library,
+                                        .open = set_up,
+                                        .call = run,
+                                        .close = tear_down};
+    return (lb_kernel){.kind = &kind,
+                       .label = name ? name : lb_base_name(library),
+                       .has_status = true,
+                       .has_shapes = true,
+                       .path = library,
+                       .name = name};
+}
+
+bool lb_parse_plugin(lb_arena *arena, const char *text, lb_kernel *kernel, lb_error *error) {
+    const char *file = lb_base_name(text), *colon = strchrnul(file, ':');
+    if (colon == file || (*colon && !colon[1]))
+        return lb_fail(error, "\"plugin:%s\" should be plugin:LIB or plugin:LIB:NAME", text);
+    const char *library = lb_arena_print(arena, "%.*s", (int)(colon - text), text);
+    if (!library || !(library = lb_library_from_flag(arena, library)))
+        return lb_out_of_memory(error);
+    *kernel = lb_plugin_kernel(library, *colon ? colon + 1 : NULL);
+    return true;
+}

@@ -1,0 +1,55 @@
+#include "engine/ops/axis.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdlib.h>
+
+const char *const lb_axis_names[] = {"magnitude", "unit", "probability", NULL};
+
+enum { UNIT_STEPS = 128, PER_BINADE = 16 };
+
+/* Powers of two: each one near 1, and fewer further out. */
+static size_t add_powers(double *edge, size_t count, int first, int last) {
+    for (int power = first; power <= last; power++)
+        if (power % (abs(power) <= 32 ? 1 : abs(power) <= 160 ? 4 : 64) == 0)
+            edge[count++] = ldexp(1, power);
+    return count;
+}
+
+/* Both tails alike: finely down to 2^-10 from either end, and by binades beyond. */
+static size_t add_probabilities(double *edge, size_t count) {
+    count = add_powers(edge, count, -1074, -11);
+    for (int power = -10; power < -1; power++)
+        for (int k = 0; k < PER_BINADE; k++)
+            edge[count++] = ldexp(1 + (double)k / PER_BINADE, power);
+    size_t middle = count;
+    edge[count++] = 0.5;
+    for (size_t k = middle - 1; edge[k] >= 0x1p-53; k--)
+        edge[count++] = 1 - edge[k];
+    return count;
+}
+
+void lb_axis_make(lb_axis_kind kind, lb_axis *axis) {
+    size_t count = 0;
+    axis->edge[count++] = 0;
+    if (kind == LB_MAGNITUDE_AXIS) {
+        count = add_powers(axis->edge, count, -1074, 1023);
+    } else if (kind == LB_UNIT_AXIS) {
+        count = add_powers(axis->edge, count, -1074, -8);
+        for (int k = 1; k < UNIT_STEPS; k++)
+            axis->edge[count++] = (double)k / UNIT_STEPS;
+    } else {
+        count = add_probabilities(axis->edge, count);
+    }
+    if (kind != LB_MAGNITUDE_AXIS)
+        axis->edge[count++] = nextafter(1, 2);
+    while (count <= LB_AXIS_STEPS)
+        axis->edge[count++] = INFINITY;
+}
+
+void lb_axis_bounds(const lb_axis *axis, size_t region, double *low, double *high) {
+    bool negative = region < LB_AXIS_STEPS;
+    size_t step = negative ? LB_AXIS_STEPS - 1 - region : region - LB_AXIS_STEPS;
+    *low = negative ? -axis->edge[step + 1] : axis->edge[step];
+    *high = negative ? -axis->edge[step] : axis->edge[step + 1];
+}

@@ -1,0 +1,265 @@
+#include "engine/ops/fields.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/names.h"
+
+#define PARAM(member) .offset = offsetof(lb_params, member)
+#define TERM(member, flag)                                                                         \
+    .offset = offsetof(lb_terms, member), .given = 1 + offsetof(lb_terms, flag)
+#define TOLERANCE(member)                                                                          \
+#member, LB_AMOUNT, LB_FLAG | LB_EXPORTED | LB_BUDGET, TERM(tolerance.member, has_tolerance),  \
+        .group = tolerance
+
+static const char tolerance[] = "tolerance";
+
+const lb_field lb_param_fields[] = {
+    {"type", LB_INPUT_TYPES, LB_FLAG | LB_NEEDED | LB_PLACEHOLDER, PARAM(in)},
+    {"to", LB_TYPE, LB_FLAG | LB_NEEDED | LB_PLACEHOLDER, PARAM(to)},
+    {"mode", LB_CHOICE, LB_FLAG | LB_PLACEHOLDER, PARAM(mode), .choices = lb_mode_names},
+    {"sat", LB_SWITCH, LB_FLAG | LB_PLACEHOLDER, PARAM(sat)},
+    {"pattern", LB_CHOICE, LB_FLAG | LB_NEEDED, PARAM(pattern), .choices = lb_pattern_names},
+    {"direction", LB_CHOICE, LB_FLAG, PARAM(direction), .choices = lb_direction_names},
+    {"c0", LB_WHOLE, LB_FLAG, PARAM(c0), .least = 1, .most = 1 << 16},
+    {0}};
+
+const lb_field lb_term_fields[] = {
+    {"max_ulp", LB_AMOUNT, LB_FLAG | LB_EXPORTED | LB_BUDGET, TERM(max_ulp, has_max_ulp),
+     .most = DBL_MAX},
+    {TOLERANCE(rtol), .most = DBL_MAX},
+    {TOLERANCE(atol), .most = DBL_MAX},
+    {TOLERANCE(share), .most = 1},
+    {"contract", LB_CLAUSES, LB_FLAG | LB_EXPORTED, .offset = offsetof(lb_terms, contract)},
+    {"status", LB_CHOICE, 0, TERM(status, has_status), .choices = lb_status_names},
+    {"known", LB_PROSE, LB_OF_KNOWN, TERM(known, has_known)},
+    {"known_count", LB_WHOLE, LB_OF_KNOWN, TERM(known_count, has_known_count), .least = 1,
+     .most = 0x1p53},
+    {"known_special", LB_WHOLE, LB_OF_KNOWN, TERM(known_special, has_known_special),
+     .most = 0x1p53},
+    {"known_max_ulp", LB_AMOUNT, LB_OF_KNOWN, TERM(known_max_ulp, has_known_max_ulp),
+     .most = DBL_MAX},
+    {0}};
+
+/* One type serves all inputs, or there is one for each, with commas between them. */
+static bool parse_types(const char *text, lb_type *in, lb_error *error) {
+    for (int i = 0; i < LB_MAX_INPUTS; i++) {
+        char name[128] = "";
+        size_t length = strcspn(text, ",");
+        lb_append(name, sizeof name, "%.*s", (int)length, text);
+        if (!lb_type_find(name, &in[i], error))
+            return false;
+        if (text[length] && i + 1 == LB_MAX_INPUTS)
+            return lb_fail(error, "no op takes more than %d types", LB_MAX_INPUTS);
+        text += text[length] ? length + 1 : 0;
+    }
+    return true;
+}
+
+static bool parse_number(const lb_field *field, const char *text, void *value, lb_error *error) {
+    char *end;
+    double x = strtod(text, &end);
+    bool fits = end > text && !*end && x >= field->least && x <= field->most;
+    if (field->kind == LB_WHOLE && !(fits && x == floor(x)))
+        return lb_fail(error, "%s must be a whole number from %.0f to %.0f, not \"%.40s\"",
+                       field->name, field->least, field->most, text);
+    if (!fits && field->most < DBL_MAX)
+        return lb_fail(error, "%s must be from %g to %g, not \"%.40s\"", field->name, field->least,
+                       field->most, text);
+    if (!fits)
+        return lb_fail(error, "%s must be finite and not negative, not \"%.40s\"", field->name,
+                       text);
+    if (field->kind == LB_WHOLE)
+        *(int64_t *)value = (int64_t)x;
+    else
+        *(double *)value = x;
+    return true;
+}
+
+bool lb_field_parse(const lb_field *field, const char *text, void *owner, lb_error *error) {
+    void *value = (char *)owner + field->offset;
+    int choice;
+    if (field->given)
+        ((bool *)owner)[field->given - 1] = true;
+    switch (field->kind) {
+    case LB_INPUT_TYPES:
+        return parse_types(text, value, error);
+    case LB_TYPE:
+        return lb_type_find(text, value, error);
+    case LB_CHOICE: /* an enum has an int's size */
+        return lb_name_find(field->name, text, field->choices, value, error);
+    case LB_PROSE:
+        *(const char **)value = text;
+        return strlen(text) <= LB_MAX_NAME ||
+               lb_fail(error, "%s is past the limit of %d bytes", field->name, LB_MAX_NAME);
+    case LB_SWITCH:
+        if (!lb_name_find(field->name, text, (const char *[]){"false", "true", NULL}, &choice,
+                          error))
+            return false;
+        *(bool *)value = choice;
+        return true;
+    case LB_CLAUSES:
+        *(lb_contract *)value = (lb_contract){0};
+        return lb_parse_contract(text, value, error);
+    default:
+        return parse_number(field, text, value, error);
+    }
+}
+
+bool lb_term_parse(const char *name, const char *text, lb_terms *terms, lb_error *error) {
+    const lb_field *field = lb_term_fields;
+    while (strcmp(field->name, name) != 0)
+        field++;
+    return lb_field_parse(field, text, terms, error);
+}
+
+static void print_types(const lb_type *in, lb_field_text *out) {
+    int count = LB_MAX_INPUTS;
+    while (count > 1 && in[count - 1] == in[count - 2])
+        count--;
+    for (int i = 0; i < count; i++)
+        lb_append(out->text, sizeof out->text, "%s%s", i ? "," : "", lb_types[in[i]].name);
+}
+
+lb_value_text lb_format_amount(double x) {
+    lb_value_text out;
+    snprintf(out.text, sizeof out.text, "%.15g", x);
+    if (strtod(out.text, NULL) != x)
+        snprintf(out.text, sizeof out.text, "%.17g", x);
+    return out;
+}
+
+lb_field_text lb_field_print(const lb_field *field, const void *owner) {
+    const void *value = (const char *)owner + field->offset;
+    lb_field_text out;
+    *out.text = '\0';
+    if (field->given && !((const bool *)owner)[field->given - 1])
+        return out;
+    if (field->kind == LB_INPUT_TYPES)
+        print_types(value, &out);
+    else if (field->kind == LB_AMOUNT)
+        lb_append(out.text, sizeof out.text, "%s", lb_format_amount(*(const double *)value).text);
+    else if (field->kind == LB_WHOLE && (field->given || *(const int64_t *)value))
+        lb_append(out.text, sizeof out.text, "%" PRId64, *(const int64_t *)value);
+    else
+        lb_append(out.text, sizeof out.text, "%s",
+                  field->kind == LB_TYPE      ? lb_types[*(const lb_type *)value].name
+                  : field->kind == LB_CHOICE  ? field->choices[*(const int *)value]
+                  : field->kind == LB_PROSE   ? *(const char *const *)value
+                  : field->kind == LB_CLAUSES ? lb_format_contract(value).text
+                  : field->kind == LB_SWITCH && *(const bool *)value ? "true"
+                                                                     : "");
+    return out;
+}
+
+/* An operand that can have only one type has it unasked. */
+static lb_type only_type_or(lb_type_set types, lb_type other) {
+    return __builtin_popcount(types) == 1 ? (lb_type)__builtin_ctz(types) : other;
+}
+
+bool lb_read_params(const lb_field_source *source, const lb_op *op, lb_params *params,
+                    lb_error *error) {
+    *params = (lb_params){.mode = op->mode};
+    for (const lb_field *field = lb_param_fields; field->name; field++) {
+        const char *text = source->text_of(source, field);
+        bool has = field == lb_param_fields || lb_op_has_field(op, field->name);
+        if (text && !has)
+            return lb_fail(error, "%s has no field \"%s%s\"", op->name, source->prefix,
+                           field->name);
+        if (!text && has && field->uses & LB_NEEDED)
+            return lb_fail(error, "%s needs %s%s", op->name,
+                           *source->prefix ? source->prefix : "the field ", field->name);
+        if (text && !lb_field_parse(field, text, params, error))
+            return false;
+    }
+    for (int i = 1; i < LB_MAX_INPUTS; i++)
+        if (i >= op->inputs && params->in[i] != params->in[i - 1])
+            return lb_fail(error, "%s has no input %d to give a type", op->name, i + 1);
+    for (int i = 1; i < LB_MAX_INPUTS; i++)
+        params->in[i] =
+            i < op->inputs ? only_type_or(op->operand[i].types, params->in[i]) : params->in[i - 1];
+    if (!lb_op_has_field(op, "to"))
+        params->to = only_type_or(op->operand[LB_OUT].types, params->in[0]);
+    return true;
+}
+
+bool lb_read_terms(const lb_field_source *source, lb_terms *terms, lb_error *error) {
+    for (const lb_field *field = lb_term_fields; field->name; field++) {
+        const char *text = source->text_of(source, field);
+        if (text && !lb_field_parse(field, text, terms, error))
+            return false;
+    }
+    return true;
+}
+
+const lb_field *lb_find_term(const lb_terms *terms, unsigned uses) {
+    for (const lb_field *field = lb_term_fields; field->name; field++)
+        if (field->uses & uses && *lb_field_print(field, terms).text)
+            return field;
+    return NULL;
+}
+
+void lb_drop_terms(lb_terms *terms, unsigned uses) {
+    for (const lb_field *field = lb_term_fields; field->name; field++)
+        if (field->uses & uses)
+            ((bool *)terms)[field->given - 1] = false;
+}
+
+static lb_field_text format_params(const lb_op *op, const lb_params *params, bool flags) {
+    lb_field_text out = {""};
+    for (const lb_field *field = lb_param_fields; field->name; field++) {
+        lb_field_text value = lb_field_print(field, params);
+        if (!lb_op_has_field(op, field->name) || !*value.text)
+            continue;
+        lb_append(out.text, sizeof out.text, "%s%s",
+                  flags       ? " --"
+                  : *out.text ? " "
+                              : "",
+                  field->name);
+        if (!flags || field->kind != LB_SWITCH)
+            lb_append(out.text, sizeof out.text, "%s%s", flags ? " " : "=", value.text);
+    }
+    return out;
+}
+
+lb_field_text lb_format_params(const lb_op *op, const lb_params *params) {
+    return format_params(op, params, false);
+}
+
+lb_field_text lb_format_flags(const lb_op *op, const lb_params *params) {
+    return format_params(op, params, true);
+}
+
+/* The context is "key=value" strings, one after another, and then an empty one. */
+static const char *text_in_list(const lb_field_source *source, const lb_field *field) {
+    size_t length = strlen(field->name);
+    for (const char *at = source->context; *at; at += strlen(at) + 1)
+        if (strncmp(at, field->name, length) == 0 && at[length] == '=')
+            return at + length + 1;
+    return NULL;
+}
+
+bool lb_parse_params(const lb_op *op, const char *type, const char *text, lb_params *params,
+                     lb_error *error) {
+    char list[256] = "";
+    lb_append(list, sizeof list - 1, "type=%s %s", type, text);
+    for (char *space = list; (space = strchr(space, ' ')); space++)
+        *space = '\0';
+    return lb_read_params(&(lb_field_source){text_in_list, list, ""}, op, params, error) &&
+           (strcmp(lb_format_params(op, params).text, text) == 0 ||
+            lb_fail(error, "params \"%s\" do not suit %s", text, op->name));
+}
+
+lb_field_text lb_format_budget(const lb_terms *terms) {
+    lb_field_text out = {""};
+    for (const lb_field *field = lb_term_fields; field->name; field++) {
+        lb_field_text value = lb_field_print(field, terms);
+        bool bare = field == lb_term_fields;
+        if (field->uses & LB_BUDGET && *value.text)
+            lb_append(out.text, sizeof out.text, "%s%s%s%s", *out.text ? " " : "",
+                      bare ? "" : field->name, bare ? "" : "=", value.text);
+    }
+    return out;
+}

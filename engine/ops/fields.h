@@ -1,0 +1,105 @@
+/* The fields of a case. Suites, flags, exports, case tables, replay commands and a run's identity
+ * all read and write them through these rows, as text. */
+#ifndef LB_ENGINE_OPS_FIELDS_H
+#define LB_ENGINE_OPS_FIELDS_H
+
+#include "engine/ops/contract.h"
+
+enum { LB_MAX_NAME = 1000 };
+
+/* What one kernel is held to. Each has a row in fields.c. */
+typedef struct {
+    bool has_max_ulp, has_tolerance, has_status, has_known, has_known_count, has_known_max_ulp,
+        has_known_special;
+    lb_contract contract;
+    lb_status status;
+    double max_ulp, known_max_ulp;
+    lb_tolerance tolerance;
+    const char *known;
+    int64_t known_count, known_special;
+} lb_terms;
+
+typedef enum {
+    LB_INPUT_TYPES,
+    LB_TYPE,
+    LB_CHOICE,
+    LB_PROSE,
+    LB_SWITCH,
+    LB_WHOLE,
+    LB_AMOUNT,
+    LB_CLAUSES
+} lb_field_kind;
+
+enum {
+    LB_NEEDED = 1,      /* an op that has it cannot do without it */
+    LB_FLAG = 2,        /* explain and check take it, with dashes for its underscores */
+    LB_EXPORTED = 4,    /* a term with a column in an export's manifest */
+    LB_PLACEHOLDER = 8, /* in the words of a command */
+    LB_BUDGET = 16,
+    LB_OF_KNOWN = 32 /* it describes one kernel's expected failure */
+};
+
+typedef struct {
+    const char *name;
+    lb_field_kind kind;
+    unsigned uses;
+    size_t offset; /* in its owner: an lb_params or an lb_terms */
+    size_t given;  /* 1 + the offset of the bool that says it is there; 0 if there is none */
+    const char
+        *group; /* a table in a suite, and a list in a flag, whose rows are next to each other */
+    const char *const *choices;
+    double least, most; /* of a number */
+} lb_field;
+
+/* Each ends with a row that has no name. `type` is the first, and the only one that all ops have.
+ */
+extern const lb_field lb_param_fields[], lb_term_fields[];
+
+/* The name that suites and flags use: its group's, or its own. */
+static inline const char *lb_field_key(const lb_field *field) {
+    return field->group ? field->group : field->name;
+}
+
+/* LB_PROSE keeps the pointer. */
+bool lb_field_parse(const lb_field *field, const char *text, void *owner, lb_error *error);
+bool lb_term_parse(const char *name, const char *text, lb_terms *terms, lb_error *error);
+
+typedef struct {
+    char text[LB_MAX_NAME + 1];
+} lb_field_text;
+
+/* "" if it is absent, false, or a 0 that stands for a default. */
+lb_field_text lb_field_print(const lb_field *field, const void *owner);
+
+/* As short as a user typed it, and never so short that it reads back as another number. */
+lb_value_text lb_format_amount(double x);
+
+/* Where fields come from. */
+typedef struct lb_field_source {
+    const char *(*text_of)(const struct lb_field_source *source,
+                           const lb_field *field); /* or null */
+    const void *context;
+    const char *prefix; /* of their names in messages */
+} lb_field_source;
+
+bool lb_read_params(const lb_field_source *source, const lb_op *op, lb_params *params,
+                    lb_error *error);
+/* Sets the terms that the source has, and leaves the others. */
+bool lb_read_terms(const lb_field_source *source, lb_terms *terms, lb_error *error);
+
+/* The first term with one of these uses that is there; null if there is none. */
+const lb_field *lb_find_term(const lb_terms *terms, unsigned uses);
+void lb_drop_terms(lb_terms *terms, unsigned uses);
+
+/* The op's own fields: "to=f16 mode=rint sat=true", or the same as flags: " --to f16 --mode rint
+ * --sat". */
+lb_field_text lb_format_params(const lb_op *op, const lb_params *params);
+lb_field_text lb_format_flags(const lb_op *op, const lb_params *params);
+/* The reverse of the first, given the text of `type` too. */
+bool lb_parse_params(const lb_op *op, const char *type, const char *text, lb_params *params,
+                     lb_error *error);
+
+/* "2", or "rtol=0.001 atol=0 share=0", or both. */
+lb_field_text lb_format_budget(const lb_terms *terms);
+
+#endif

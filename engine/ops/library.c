@@ -1,0 +1,78 @@
+#include "engine/ops/library.h"
+
+#define TENSOR(index)                                                                              \
+    (&(lb_tensor){call->operand[index].data, call->operand[index].type,                            \
+                  call->operand[index].shape.rank, call->operand[index].shape.extent})
+
+enum { NDTRI_ALIGNMENT = 32 };
+
+const char *const lb_family_names[] = {"3510", "3510-cann9.2", "tuned", NULL};
+
+static lb_status call_ndtri(lb_family family, const lb_call *call) {
+    return lb_ndtri(family, TENSOR(LB_OUT), TENSOR(0), call->count);
+}
+
+static bool ndtri_accepts(lb_family family, const lb_params *params, const lb_placement *placement,
+                          lb_error *error) {
+    size_t shift = (size_t)placement->overlap * lb_types[params->in[0]].size;
+    bool aligned =
+        (placement->misalign[0] | placement->misalign[LB_OUT] | shift) % NDTRI_ALIGNMENT == 0;
+    return aligned || family != LB_3510 ||
+           lb_fail(error, "the \"3510\" ndtri needs buffers aligned to %d bytes", NDTRI_ALIGNMENT);
+}
+
+static lb_status call_asin(lb_family family, const lb_call *call) {
+    return lb_asin(family, TENSOR(LB_OUT), TENSOR(0));
+}
+
+static lb_status call_cast(lb_family family, const lb_call *call) {
+    return lb_cast(family, TENSOR(LB_OUT), TENSOR(0), call->params.mode, call->params.sat);
+}
+
+static bool cast_accepts(lb_family family, const lb_params *params, const lb_placement *placement,
+                         lb_error *error) {
+    (void)placement;
+    if (lb_cast_supported(params->in[0], params->to, params->mode))
+        return true;
+    char modes[96] = "";
+    for (int mode = 0; mode < LB_MODE_COUNT; mode++)
+        if (lb_cast_supported(params->in[0], params->to, (lb_mode)mode))
+            lb_append(modes, sizeof modes, "%s%s", *modes ? ", " : "", lb_mode_names[mode]);
+    return lb_fail(error, "the \"%s\" cast from %s to %s has no mode \"%s\"; %s%s",
+                   lb_family_names[family], lb_types[params->in[0]].name, lb_types[params->to].name,
+                   lb_mode_names[params->mode],
+                   *modes ? "its modes are " : "that pair of types has no modes at all", modes);
+}
+
+static lb_status call_round(lb_family family, const lb_call *call) {
+    return lb_round(family, TENSOR(LB_OUT), TENSOR(0), call->params.mode);
+}
+
+static lb_status call_div(lb_family family, const lb_call *call) {
+    return lb_div(family, TENSOR(LB_OUT), TENSOR(0), TENSOR(1));
+}
+
+static lb_status call_layout(lb_family family, const lb_call *call) {
+    const lb_params *params = &call->params;
+    const lb_shape *matrix = &call->operand[params->direction == LB_UNPACK ? LB_OUT : 0].shape;
+    lb_layout layout;
+    if (matrix->rank != 2 || lb_layout_make(&layout, params->pattern, params->in[0],
+                                            matrix->extent[0], matrix->extent[1], params->c0))
+        return LB_INVALID;
+    return (params->direction == LB_UNPACK ? lb_unpack : lb_pack)(family, TENSOR(LB_OUT), TENSOR(0),
+                                                                  &layout);
+}
+
+#define USUAL (1 << LB_3510 | 1 << LB_TUNED)
+#define OF(type) LB_TYPE_BIT(LB_##type)
+#define DIVISIBLE                                                                                  \
+    (OF(F16) | OF(F32) | OF(F64) | OF(C64) | OF(I8) | OF(I16) | OF(I32) | OF(I64) | OF(U8) |       \
+     OF(U16))
+
+const lb_builtin lb_builtin_ndtri = {USUAL, OF(F32), call_ndtri, ndtri_accepts};
+const lb_builtin lb_builtin_asin = {USUAL | 1 << LB_3510_CANN92, LB_NARROW_FLOATS, call_asin, NULL};
+const lb_builtin lb_builtin_cast = {USUAL, LB_NARROW_FLOATS | OF(I32) | OF(U32) | OF(I64) | OF(U64),
+                                    call_cast, cast_accepts};
+const lb_builtin lb_builtin_round = {USUAL, LB_NARROW_FLOATS, call_round, NULL};
+const lb_builtin lb_builtin_div = {USUAL, DIVISIBLE | OF(C128), call_div, NULL};
+const lb_builtin lb_builtin_layout = {USUAL, LB_ALL_TYPES & ~OF(C128), call_layout, NULL};

@@ -1,0 +1,30 @@
+/* How ops are called in the kernel library, through its public functions only. */
+#ifndef LB_ENGINE_OPS_LIBRARY_H
+#define LB_ENGINE_OPS_LIBRARY_H
+
+#include <lastbit/kernels.h>
+
+#include "engine/ops/call.h"
+
+enum { LB_FAMILY_COUNT = LB_TUNED + 1 };
+
+extern const char *const lb_family_names[]; /* ends with a null */
+
+typedef struct {
+    unsigned families; /* one bit each */
+    lb_type_set types; /* of the first input */
+    lb_status (*call)(lb_family family, const lb_call *call);
+    /* Fails, with the reason, if a family refuses a call that the reference accepts. May be null.
+     */
+    bool (*accepts)(lb_family family, const lb_params *params, const lb_placement *placement,
+                    lb_error *error);
+} lb_builtin;
+
+extern const lb_builtin lb_builtin_ndtri, lb_builtin_asin, lb_builtin_cast, lb_builtin_round,
+    lb_builtin_div, lb_builtin_layout;
+
+static inline bool lb_has_family(const lb_builtin *builtin, int family) {
+    return builtin && builtin->families >> family & 1;
+}
+
+#endif

@@ -1,0 +1,70 @@
+/* The op table: all that the harness knows about an op is in its row. */
+#ifndef LB_ENGINE_OPS_OPS_H
+#define LB_ENGINE_OPS_OPS_H
+
+#include "engine/ops/axis.h"
+#include "engine/ops/library.h"
+#include "engine/ops/points.h"
+#include "engine/ops/refusal.h"
+#include "engine/ops/ties.h"
+#include "ref/exact/oracle.h"
+
+typedef struct {
+    const char *name; /* of one input among several, for people */
+    /* None: it has the first input's type. Among several, the case chooses by `type` or `to`. */
+    lb_type_set types;
+} lb_operand_rule;
+
+typedef struct lb_op {
+    const char *name;
+    const char *vendor_name; /* in case tables, if that is another */
+    int inputs;
+    lb_operand_rule operand[LB_OPERANDS];
+    const char
+        *fields;      /* the names of its own case fields, with spaces between them; may be null */
+    lb_mode mode;     /* the default, or the fixed one of an op without that field */
+    bool takes_count; /* a call may ask for fewer results than its tensors hold */
+
+    /* By the first input's kind. An op that `moves` elements, as moves.h says, has no reference. */
+    const lb_reference *reference[LB_KIND_COUNT];
+    const lb_refusal *refusal[LB_KIND_COUNT];
+    bool moves;
+
+    lb_axis_kind axis;         /* how its charts show the first input */
+    const lb_builtin *builtin; /* may be null, as may the rest */
+    lb_points_function *points;
+    lb_tie_function *tie;
+} lb_op;
+
+extern const lb_op lb_ops[];
+extern const size_t lb_op_count;
+
+bool lb_op_find(const char *name, const lb_op **op, lb_error *error);
+/* By its name in a case table, in any letter case; null if there is none. */
+const lb_op *lb_op_of_vendor(const char *name);
+
+static inline bool lb_op_has_operand(const lb_op *op, int operand) {
+    return operand == LB_OUT || operand < op->inputs;
+}
+
+bool lb_op_has_field(const lb_op *op, const char *name);
+/* Fails, with the reason, unless the operand may have its type. */
+bool lb_op_takes(const lb_op *op, const lb_params *params, int operand, lb_error *error);
+
+static inline const lb_reference *lb_op_reference(const lb_op *op, const lb_params *params) {
+    return op->reference[lb_types[params->in[0]].kind];
+}
+
+static inline const lb_refusal *lb_op_refusal(const lb_op *op, const lb_params *params) {
+    return op->refusal[lb_types[params->in[0]].kind];
+}
+
+/* Whether results are approximations, which a budget is for. */
+static inline bool lb_op_approximates(const lb_op *op, const lb_params *params) {
+    return !lb_is_rule(lb_op_reference(op, params));
+}
+
+/* With the types in which elements are judged and shown: moved ones are unsigned integers. */
+lb_params lb_judged_params(const lb_op *op, const lb_params *params);
+
+#endif

@@ -1,0 +1,79 @@
+/* A case: an op, its inputs, and a row for each kernel that is judged on them. */
+#ifndef LB_ENGINE_PLAN_CASE_H
+#define LB_ENGINE_PLAN_CASE_H
+
+#include "engine/kernels/kernel.h"
+#include "engine/ops/fields.h"
+
+enum { LB_MAX_KERNELS = 32, LB_MAX_TENSOR_LOG2 = 30 };
+
+typedef struct {
+    lb_kernel kernel;
+    lb_terms terms;
+    const char *skip; /* why it is not run */
+
+    /* Set by lb_identify. */
+    uint64_t case_id, kernel_id; /* what is asked of it, and what it is */
+    const char *replay;          /* the flags with which `explain` calls it on one input; or null */
+} lb_row;
+
+typedef struct {
+    const lb_gen *gen;
+    bool is_tensor;
+    const lb_shape *shape;
+} lb_input;
+
+/* The `call` field. */
+typedef struct {
+    lb_placement placement;
+    bool has_count, has_type[LB_OPERANDS];
+    int64_t count;
+    const lb_shape *out_shape; /* may be null */
+    lb_type type[LB_OPERANDS];
+} lb_call_fields;
+
+typedef struct {
+    const char *suite, *name;
+    const char *where;                     /* file:line */
+    const char *origin;                    /* the words from which `explain` makes it again */
+    const char *foreign_op, *foreign_type; /* of a table's row that is always skipped */
+    bool nightly, has_call;
+    const lb_op *op;
+    lb_params params;
+    lb_input input[LB_MAX_INPUTS];
+    lb_call_fields fields;
+    lb_terms terms; /* those of the case itself, which rows start from */
+    lb_row *rows;
+    size_t row_count;
+
+    /* Set by lb_case_complete. */
+    bool one_call;         /* otherwise the inputs are streamed, in calls of any length */
+    const lb_shape *shape; /* of the right result */
+    const lb_shape *operand_shape[LB_OPERANDS]; /* in the call, which may be a wrong one */
+    enum { LB_ACCEPTED, LB_REFUSED_AT_ONCE, LB_REFUSED_FOR_SHAPE } form;
+    uint64_t count; /* outputs to judge */
+    uint64_t inputs_id;
+} lb_case;
+
+/* The call of a completed case, without its data. */
+lb_call lb_case_call(const lb_case *c);
+/* A one-dimensional call on `count` elements of each input. */
+lb_call lb_vector_call(const lb_case *c, const void *const *in, size_t count);
+
+lb_fit lb_case_fit(const lb_case *c, const lb_kernel *kernel, lb_error *why);
+
+/* Each input, from its element `index` on. */
+static inline void lb_inputs_from(const lb_case *c, const void *const *in, size_t index,
+                                  const void **out) {
+    for (int i = 0; i < c->op->inputs; i++)
+        out[i] = (const char *)in[i] + index * lb_types[c->params.in[i]].size;
+}
+
+/* The inputs of one element, in the types in which they are judged. */
+void lb_load_inputs(const lb_case *c, const void *const *in, size_t index, lb_value *values);
+lb_inputs_text lb_format_case_inputs(const lb_case *c, const lb_value *values);
+
+/* Whether all its inputs have one shape, so that none is broadcast. */
+bool lb_has_one_shape(const lb_case *c);
+
+#endif

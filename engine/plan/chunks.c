@@ -1,0 +1,38 @@
+#include "engine/plan/chunks.h"
+
+enum { USUAL_SPAN = 1 << 13, LEAST_CHUNK = 1 << 12, MOST_CHUNK = 1 << 24, CHUNKS_WANTED = 256 };
+
+size_t lb_span_size(const lb_case *c) {
+    size_t span = 0;
+    for (size_t k = 0; k < c->row_count; k++)
+        if (c->rows[k].kernel.batch && (!span || c->rows[k].kernel.batch < span))
+            span = c->rows[k].kernel.batch;
+    return span ? span : USUAL_SPAN;
+}
+
+uint64_t lb_chunk_size(const lb_case *c) {
+    if (c->one_call)
+        return c->count ? c->count : 1;
+    uint64_t size = LEAST_CHUNK;
+    while (size < MOST_CHUNK && (size * CHUNKS_WANTED < c->count ||
+                                 (lb_span_size(c) > USUAL_SPAN && size < lb_span_size(c))))
+        size *= 2;
+    return size;
+}
+
+uint64_t lb_chunk_count(const lb_case *c) {
+    return c->one_call ? 1 : (c->count + lb_chunk_size(c) - 1) / lb_chunk_size(c);
+}
+
+uint64_t lb_chunk_inputs(const lb_case *c, uint64_t chunk) {
+    uint64_t size = lb_chunk_size(c), left = c->count - chunk * size;
+    return left < size ? left : size;
+}
+
+lb_share lb_deal(lb_dealer *dealer, const lb_case *c) {
+    uint64_t shards = dealer->shard.count ? dealer->shard.count : 1, size = lb_chunk_inputs(c, 0);
+    int kind = size < LEAST_CHUNK ? 0 : 63 - __builtin_clzll(size);
+    uint64_t turn = (dealer->dealt[kind] + (uint64_t)kind) % shards;
+    dealer->dealt[kind] += lb_chunk_count(c);
+    return (lb_share){(dealer->shard.index + shards - turn) % shards, shards};
+}

@@ -1,0 +1,34 @@
+/* How a case is cut into chunks and calls, and how chunks are dealt to shards. */
+#ifndef LB_ENGINE_PLAN_CHUNKS_H
+#define LB_ENGINE_PLAN_CHUNKS_H
+
+#include "engine/plan/case.h"
+
+/* The most elements in one call of a case that streams its inputs. */
+size_t lb_span_size(const lb_case *c);
+/* Chunks are cut by a case's size and its span alone, so they are the same in every run. */
+uint64_t lb_chunk_size(const lb_case *c);
+uint64_t lb_chunk_count(const lb_case *c);
+uint64_t lb_chunk_inputs(const lb_case *c, uint64_t chunk);
+
+/* A count of 0 stands for a run that is not split. */
+typedef struct {
+    uint64_t index, count;
+} lb_shard;
+
+/* The chunks of a case that fall to one shard: first, first + step, and so on. */
+typedef struct {
+    uint64_t first, step;
+} lb_share;
+
+/* Deals chunks to the shards in turn, like cards, so that a slow stretch of inputs is shared too.
+ * Chunks of like size have a turn of their own, or one shard might get all the large ones. */
+typedef struct {
+    lb_shard shard;
+    uint64_t dealt[64];
+} lb_dealer;
+
+/* Takes each case of a plan, in order. */
+lb_share lb_deal(lb_dealer *dealer, const lb_case *c);
+
+#endif

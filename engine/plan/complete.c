@@ -1,0 +1,128 @@
+#include "engine/plan/complete.h"
+
+#include <inttypes.h>
+
+#include "core/random.h"
+#include "engine/plan/expect.h"
+#include "engine/plan/kernel_files.h"
+
+static bool pins(const lb_terms *terms, lb_status status) {
+    return terms->has_status && terms->status == status;
+}
+
+/* Inputs are streamed unless the case is about one call as a whole. */
+static bool is_one_call(const lb_case *c) {
+    const lb_call_fields *fields = &c->fields;
+    bool one = fields->has_count || fields->out_shape || fields->placement.overlap;
+    for (int i = 0; i < LB_OPERANDS; i++)
+        one |= fields->has_type[i] || fields->placement.null[i];
+    for (int i = 0; i < c->op->inputs; i++)
+        one |= c->input[i].is_tensor;
+    for (size_t k = 0; k < c->row_count; k++)
+        one |= pins(&c->rows[k].terms, LB_INNER);
+    return one || !lb_takes_input_types(c, &(lb_error){""}) ||
+           (fields->placement.in_place &&
+            lb_types[c->params.in[0]].size != lb_types[c->params.to].size);
+}
+
+static bool check_types(const lb_case *c, lb_error *error) {
+    bool tests_refusal = true;
+    for (size_t k = 0; k < c->row_count; k++)
+        tests_refusal &= pins(&c->rows[k].terms, LB_INVALID);
+    if ((!tests_refusal && !lb_takes_input_types(c, error)) ||
+        !lb_op_takes(c->op, &c->params, LB_OUT, error))
+        return false;
+    if (c->fields.has_count && !c->op->takes_count)
+        return lb_fail(error, "call: %s takes no count", c->op->name);
+    for (int i = 0; i < LB_OPERANDS && lb_op_has_field(c->op, "to"); i++)
+        if (c->fields.has_type[i])
+            return lb_fail(error, "call: a %s's types are its \"type\" and \"to\"", c->op->name);
+    return true;
+}
+
+static bool check_row(const lb_case *c, size_t index, lb_error *error) {
+    const lb_row *row = &c->rows[index];
+    const lb_terms *terms = &row->terms;
+    for (size_t k = 0; k < index; k++)
+        if (strcmp(c->rows[k].kernel.label, row->kernel.label) == 0)
+            return lb_fail(error, "the kernel \"%s\" is listed twice", row->kernel.label);
+    const lb_field *pin = terms->has_known ? NULL : lb_find_term(terms, LB_OF_KNOWN);
+    if (pin)
+        return lb_fail(error, "%s needs a reason in \"known\"", pin->name);
+    if (c->op->moves && lb_find_term(terms, LB_BUDGET))
+        return lb_fail(error, "a %s only moves bits, so it has no budget", c->op->name);
+    if (!row->kernel.has_status && (pins(terms, LB_INVALID) || pins(terms, LB_INNER)))
+        return lb_fail(error, "the kernel \"%s\" cannot return a status", row->kernel.label);
+    if (c->has_call && !row->kernel.kind->shares_buffers)
+        return lb_fail(error,
+                       "\"call\" is about buffers, which a command or a dump does not share");
+    lb_fit fit = row->skip ? LB_FITS : lb_case_fit(c, &row->kernel, error);
+    if (fit != LB_REFUSES)
+        return fit != LB_LACKS;
+    /* Misalignment that comes from an overlap is refused for the overlap anyway. */
+    return pins(terms, LB_INVALID) || c->form == LB_REFUSED_AT_ONCE ||
+           (c->form != LB_ACCEPTED &&
+            lb_kernel_fit(&row->kernel, c->op, &c->params, &(lb_placement){0}, error) == LB_FITS);
+}
+
+/* `invalid` may be one kernel's own refusal. Any other status is the reference's to decide. */
+static bool check_statuses(const lb_case *c, lb_error *error) {
+    for (size_t k = 0; k < c->row_count && c->one_call; k++) {
+        const lb_terms *terms = &c->rows[k].terms;
+        if (!terms->has_status || terms->status == LB_INVALID)
+            continue;
+        lb_call call;
+        bool generated = lb_call_generate(c, &call, error);
+        lb_status right = generated ? lb_expect_status(c, &call) : LB_OK;
+        lb_call_free(&call);
+        if (!generated)
+            return false;
+        if (right != terms->status)
+            return lb_fail(error, "status is \"%s\", but the reference says \"%s\"",
+                           lb_status_names[terms->status], lb_status_names[right]);
+    }
+    return true;
+}
+
+static bool check_lengths(const lb_case *c, lb_error *error) {
+    const lb_input *end = c->input + c->op->inputs;
+    for (const lb_input *it = c->input; it < end; it++)
+        if (it->is_tensor)
+            return true;
+    for (const lb_input *it = c->input; it < end; it++)
+        if (it->gen->count != c->input->gen->count)
+            return lb_fail(error,
+                           "the generators pair up by index, but have %" PRIu64 " and %" PRIu64
+                           " values; gen.cross makes every pair",
+                           c->input->gen->count, it->gen->count);
+    return true;
+}
+
+static uint64_t inputs_id(const lb_case *c) {
+    uint64_t id = c->count;
+    for (int i = 0; i < c->op->inputs; i++) {
+        id = lb_hash(lb_hash(id, c->input[i].gen->id), (uint64_t)c->input[i].shape->rank);
+        for (int axis = 0; axis < c->input[i].shape->rank; axis++)
+            id = lb_hash(id, (uint64_t)c->input[i].shape->extent[axis]);
+    }
+    return id;
+}
+
+bool lb_case_complete(lb_plan *plan, lb_case *c, lb_error *error) {
+    for (int i = 0; i < c->op->inputs; i++)
+        if (!c->input[i].is_tensor &&
+            !lb_keep_shape(plan, lb_vector_shape((int64_t)c->input[i].gen->count),
+                           &c->input[i].shape, error))
+            return false;
+    if (!check_lengths(c, error))
+        return false;
+    c->one_call = is_one_call(c);
+    if (!check_types(c, error) || !lb_expect_form(plan, c, error))
+        return false;
+    for (size_t k = 0; k < c->row_count; k++)
+        if (!check_row(c, k, error))
+            return false;
+    c->count = c->form == LB_ACCEPTED ? (uint64_t)lb_case_call(c).count : 0;
+    c->inputs_id = inputs_id(c);
+    return check_statuses(c, error) && lb_prepare_kernels(&plan->arena, c, error);
+}

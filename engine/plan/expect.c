@@ -1,0 +1,148 @@
+#include "engine/plan/expect.h"
+
+#include <stdlib.h>
+
+#include "engine/ops/moves.h"
+#include "ref/ops/broadcast.h"
+
+bool lb_takes_input_types(const lb_case *c, lb_error *error) {
+    for (int i = 0; i < c->op->inputs; i++)
+        if (!lb_op_takes(c->op, &c->params, i, error))
+            return false;
+    return true;
+}
+
+static bool output_fits(const lb_case *c, const lb_call *call) {
+    const lb_shape *out = &call->operand[LB_OUT].shape;
+    if (c->op->takes_count)
+        return call->count >= 0 && call->count <= lb_shape_count(out) &&
+               call->count <= lb_shape_count(c->shape);
+    if (c->op->moves && c->params.direction == LB_PACK)
+        return lb_shape_count(out) == lb_shape_count(c->shape);
+    return lb_same_shape(out, c->shape);
+}
+
+/* Element for element is the only overlap that is allowed, and an op that moves allows none. */
+static bool buffers_clash(const lb_case *c, const lb_call *call) {
+    const lb_placement *placement = &c->fields.placement;
+    int64_t in_size = (int64_t)lb_types[c->params.in[0]].size;
+    int64_t out_size = (int64_t)lb_types[c->params.to].size, written = call->count;
+    int64_t read = c->op->takes_count ? written : lb_shape_count(&call->operand[0].shape);
+    if ((!placement->in_place && !placement->overlap) || read == 0 || written == 0)
+        return false;
+    if (placement->in_place)
+        return c->op->moves || in_size != out_size || read != written;
+    return placement->overlap < read && placement->overlap * in_size + written * out_size > 0;
+}
+
+static bool find_shapes(lb_plan *plan, lb_case *c, bool *fits, lb_error *error) {
+    const lb_shape *given = c->input[0].shape;
+    lb_shape first = *given, result = *given;
+    if (c->op->moves && (!c->input[0].is_tensor || given->rank != 2))
+        return lb_fail(error, "a %s's input is lb.tensor({rows, cols}, ...)", c->op->name);
+    *fits = !c->op->moves || lb_moves_shapes(&c->params, given, &first, &result);
+    for (int i = 1; i < c->op->inputs; i++) {
+        lb_shape so_far = result;
+        c->operand_shape[i] = c->input[i].shape;
+        if (!(*fits = *fits && lb_broadcast_shape(&so_far, c->input[i].shape, &result)))
+            result = first;
+    }
+    if (!lb_keep_shape(plan, first, &c->operand_shape[0], error) ||
+        !lb_keep_shape(plan, result, &c->shape, error))
+        return false;
+    c->operand_shape[LB_OUT] = c->fields.out_shape ? c->fields.out_shape : c->shape;
+    return true;
+}
+
+bool lb_expect_form(lb_plan *plan, lb_case *c, lb_error *error) {
+    bool at_once = !lb_takes_input_types(c, &(lb_error){""}), fits;
+    if (!find_shapes(plan, c, &fits, error))
+        return false;
+    lb_call call = lb_case_call(c);
+    for (int i = 0; i < LB_OPERANDS; i++) {
+        const lb_shape *shape =
+            i == LB_OUT && lb_shape_count(c->shape) < 0 ? c->shape : &call.operand[i].shape;
+        if (c->one_call && (uint64_t)lb_shape_count(shape) > (uint64_t)1 << LB_MAX_TENSOR_LOG2)
+            return lb_fail(error, "%s of shape %s is past the limit of 2^%d elements in one call",
+                           i == LB_OUT ? "a result" : "an input", lb_format_shape(shape).text,
+                           LB_MAX_TENSOR_LOG2);
+        at_once |= call.operand[i].type != lb_type_of(&c->params, i) || c->fields.placement.null[i];
+    }
+    c->form = at_once                                                      ? LB_REFUSED_AT_ONCE
+              : !fits || !output_fits(c, &call) || buffers_clash(c, &call) ? LB_REFUSED_FOR_SHAPE
+                                                                           : LB_ACCEPTED;
+    return true;
+}
+
+static bool holds_zero(const lb_operand *operand) {
+    size_t count = (size_t)lb_shape_count(&operand->shape), size = lb_types[operand->type].size;
+    for (size_t i = 0; i < count; i++)
+        if (lb_load_bits(operand->data, size, i) == 0)
+            return true;
+    return false;
+}
+
+static bool lacks_a_result(const lb_case *c, const lb_refusal *refusal, const lb_call *call) {
+    lb_value room[LB_MAX_INPUTS][LB_BLOCK];
+    uint8_t refused[LB_BLOCK];
+    void *in[LB_MAX_INPUTS] = {room[0], room[1], room[2]};
+    for (uint64_t first = 0, total = (uint64_t)call->count; first < total; first += LB_BLOCK) {
+        size_t count = total - first < LB_BLOCK ? total - first : LB_BLOCK;
+        lb_call_gather(c, call, first, count, in);
+        if (refusal->mark(&c->params, (const void *const *)in, count, refused))
+            return true;
+    }
+    return false;
+}
+
+lb_status lb_expect_status(const lb_case *c, const lb_call *call) {
+    const lb_refusal *refusal = lb_op_refusal(c->op, &c->params);
+    if (c->form == LB_REFUSED_AT_ONCE)
+        return LB_INVALID;
+    if (refusal && holds_zero(&call->operand[refusal->divisor]))
+        return LB_INNER;
+    if (c->form == LB_REFUSED_FOR_SHAPE)
+        return LB_INVALID;
+    return refusal && lacks_a_result(c, refusal, call) ? LB_INNER : LB_OK;
+}
+
+/* An operand whose type the case changed on purpose holds the bits of the case's own type. */
+static void *allocate(const lb_case *c, const lb_call *call, int input) {
+    size_t size = lb_types[call->operand[input].type].size,
+           own = lb_types[c->params.in[input]].size;
+    return calloc((size_t)lb_shape_count(&call->operand[input].shape) + 1, size > own ? size : own);
+}
+
+bool lb_call_generate(const lb_case *c, lb_call *call, lb_error *error) {
+    *call = lb_case_call(c);
+    for (int i = 0; i < c->op->inputs; i++) {
+        if (!(call->operand[i].data = allocate(c, call, i)))
+            return lb_out_of_memory(error);
+        size_t count = (size_t)lb_shape_count(c->input[i].shape);
+        if (count)
+            lb_gen_fill(c->input[i].gen, 0, count, call->operand[i].data);
+    }
+    lb_moves moves;
+    lb_error refusal;
+    if (!c->op->moves || !lb_moves_make(&c->params, c->input[0].shape, &moves, &refusal) ||
+        !moves.unpack)
+        return true;
+    /* The matrix is the right result, so it is kept in the output's place. */
+    call->operand[LB_OUT].data = call->operand[0].data;
+    if (!(call->operand[0].data = allocate(c, call, 0)))
+        return lb_out_of_memory(error);
+    lb_moves_pack(&moves, call->operand[LB_OUT].data, call->operand[0].data);
+    return true;
+}
+
+void lb_call_gather(const lb_case *c, const lb_call *call, uint64_t first, size_t count,
+                    void *const *in) {
+    for (int i = 0; i < c->op->inputs; i++)
+        lb_broadcast_gather(c->params.in[i], call->operand[i].data, &call->operand[i].shape,
+                            c->shape, first, count, in[i]);
+}
+
+void lb_call_free(lb_call *call) {
+    for (int i = 0; i < LB_OPERANDS; i++)
+        free(call->operand[i].data);
+}

@@ -1,0 +1,50 @@
+#include "engine/plan/kernel_files.h"
+
+static bool is_column(const lb_array_file *file, int column, const char *path) {
+    return file->text.column == (size_t)column && lb_same_file(file->path, path);
+}
+
+/* Whether the case reads this column of a file as the operand that belongs in that place. */
+static bool reads(const lb_case *c, int operand, const char *path) {
+    if (operand < c->op->inputs) {
+        for (const struct lb_input_file *it = c->input[operand].gen->source->files; it;
+             it = it->before)
+            if (is_column(&it->file, operand, path))
+                return true;
+        return false;
+    }
+    for (size_t k = 0; k < c->row_count; k++)
+        if (c->rows[k].kernel.file && is_column(c->rows[k].kernel.file, operand, path))
+            return true;
+    return false;
+}
+
+/* Columns with no names might as well be a matrix, of which one column must not pass for all. */
+static bool check_columns(const lb_case *c, const lb_array_file *file, int operand,
+                          lb_error *error) {
+    bool all_read = file->text.unnamed_columns <= (size_t)c->op->inputs + 1;
+    for (int i = 0; all_read && i < (int)file->text.unnamed_columns; i++)
+        all_read = reads(c, i, file->path);
+    return all_read || lb_fail(error, "%s:%zu: " LB_NO_COLUMN, file->path, file->text.unnamed_line,
+                               lb_usual_column(operand));
+}
+
+/* Results of a call that had to be refused are a failure, whatever their number. */
+static bool prepare(lb_arena *arena, const lb_case *c, lb_kernel *kernel, lb_error *error) {
+    if (kernel->kind->prepare && !kernel->kind->prepare(kernel, c->op, &c->params, arena, error))
+        return false;
+    return !kernel->file ||
+           (check_columns(c, kernel->file, LB_OUT, error) &&
+            (c->form != LB_ACCEPTED || lb_array_expect(kernel->file, c->count, c->shape, error)));
+}
+
+bool lb_prepare_kernels(lb_arena *arena, const lb_case *c, lb_error *error) {
+    for (size_t k = 0; k < c->row_count; k++)
+        if (!prepare(arena, c, &c->rows[k].kernel, error))
+            return false;
+    for (int i = 0; i < c->op->inputs; i++)
+        for (const struct lb_input_file *it = c->input[i].gen->source->files; it; it = it->before)
+            if (!check_columns(c, &it->file, i, error))
+                return false;
+    return true;
+}

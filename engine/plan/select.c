@@ -1,0 +1,72 @@
+#include "engine/plan/select.h"
+
+#include <fnmatch.h>
+
+/* What was known of the case's own kernels, or of their refusals, says nothing about another. */
+static bool replace_kernel(lb_plan *plan, lb_case *c, const lb_kernel *kernel, lb_error *error) {
+    lb_row *row = &c->rows[0];
+    *row = (lb_row){.kernel = *kernel, .terms = c->terms, .skip = c->foreign_op ? row->skip : NULL};
+    lb_drop_terms(&row->terms, LB_OF_KNOWN);
+    row->terms.has_status &= row->terms.status != LB_INVALID || c->form != LB_ACCEPTED;
+    c->row_count = 1;
+    lb_error why;
+    lb_fit fit = row->skip ? LB_FITS : lb_case_fit(c, kernel, &why);
+    if (fit == LB_FITS || (fit == LB_REFUSES && c->form != LB_ACCEPTED))
+        return true;
+    row->skip = lb_arena_print(&plan->arena, "%s", why.message);
+    return row->skip || lb_out_of_memory(error);
+}
+
+static bool check_kernels(const lb_case *c, lb_error *error) {
+    for (const lb_row *row = c->rows; row < c->rows + c->row_count; row++)
+        if (!row->skip && lb_case_fit(c, &row->kernel, error) == LB_NO_SUCH)
+            return lb_fail_in(error, "%s: case \"%s\"", c->where, c->name);
+    return true;
+}
+
+static bool matches(const lb_case *c, const char *filter) {
+    return fnmatch(filter, c->name, 0) == 0 || strcmp(filter, c->name) == 0;
+}
+
+static bool check_filter(const lb_plan *plan, const char *filter, bool nightly, lb_error *error) {
+    bool only_nightly = false;
+    for (size_t i = 0; i < plan->count; i++) {
+        if (!matches(plan->cases[i], filter))
+            continue;
+        if (nightly || !plan->cases[i]->nightly)
+            return true;
+        only_nightly = true;
+    }
+    return lb_fail(error, "nothing selected: %s matches \"%s\"%s",
+                   only_nightly ? "no quick case" : "no case", filter,
+                   only_nightly ? " (add --level nightly)" : "");
+}
+
+bool lb_plan_select(lb_plan *plan, const lb_selection *selection, lb_error *error) {
+    if (selection->filter_count == 0 && !check_filter(plan, "*", selection->nightly, error))
+        return false;
+    for (size_t i = 0; i < selection->filter_count; i++)
+        if (!check_filter(plan, selection->filters[i], selection->nightly, error))
+            return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < plan->count; i++) {
+        lb_case *c = plan->cases[i];
+        bool chosen = selection->filter_count == 0;
+        for (size_t k = 0; k < selection->filter_count; k++)
+            chosen |= matches(c, selection->filters[k]);
+        if (!chosen || (c->nightly && !selection->nightly))
+            continue;
+        if (selection->kernel && !replace_kernel(plan, c, selection->kernel, error))
+            return false;
+        if (!selection->calls_none && !check_kernels(c, error))
+            return false;
+        bool approximates = lb_op_approximates(c->op, &c->params);
+        for (size_t k = 0; k < c->row_count && selection->terms.has_max_ulp && approximates; k++) {
+            c->rows[k].terms.has_max_ulp = true;
+            c->rows[k].terms.max_ulp = selection->terms.max_ulp;
+        }
+        plan->cases[kept++] = c;
+    }
+    plan->count = kept;
+    return true;
+}

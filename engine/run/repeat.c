@@ -1,0 +1,142 @@
+#include "engine/run/repeat.h"
+
+#include <inttypes.h>
+
+enum {
+    MOST_LANES = 64, /* bytes in the widest vector */
+    LONGEST = MOST_LANES + 3,
+    ROW = 19 /* of the calls that broadcast: a vector and a tail */
+};
+
+typedef struct {
+    lb_runner *runner;
+    size_t row, count;
+    uint64_t position;
+    const void *const *in;
+    lb_value results[LB_SMALL_CASE]; /* of the first call, packed */
+    lb_value copies[LB_MAX_INPUTS][LONGEST];
+    lb_error *error;
+    bool failed;
+} repeats;
+
+static bool goes_on(const repeats *r) {
+    return !r->failed && lb_row_runs(r->runner, r->row) &&
+           !r->runner->tally[r->row]->broken.text[0];
+}
+
+/* With position = "any" a result may change, but it may not fail in a new way. */
+static bool may_change(repeats *r, size_t index, lb_value first, lb_value again) {
+    const lb_judge *judge = &r->runner->judge[r->row];
+    if (!judge->terms->contract.position)
+        return false;
+    lb_finding finding[2];
+    for (int i = 0; i < 2; i++) {
+        lb_value got;
+        lb_store(judge->out_type, &got, 0, i ? again : first);
+        lb_block block = {.position = index, .count = 1, .got = &got};
+        lb_inputs_from(r->runner->c, r->in, index, block.in);
+        r->failed = r->failed || !lb_judge_assess(judge, &block, 0, &finding[i], r->error);
+    }
+    const lb_finding *was = &finding[0], *now = &finding[1];
+    return r->failed || !lb_finding_fails(now) ||
+           (lb_finding_fails(was) && now->sample.special <= was->sample.special &&
+            now->over <= was->over);
+}
+
+/* Output i of the call belongs to input `first + i * step`. */
+static void check(repeats *r, const lb_call *call, size_t first, size_t step, const char *how) {
+    const lb_case *c = r->runner->c;
+    const lb_type_info *part = lb_part_of(c->params.to);
+    size_t size = lb_types[c->params.to].size, count = (size_t)call->count;
+    if (count > lb_span_size(c))
+        return;
+    lb_placement placement = c->fields.placement;
+    placement.in_place &= step == 1;
+    const char *out =
+        lb_watch_call(&r->runner->watch[r->row], call, &placement, LB_OK, r->position + first);
+    const char *before = (const char *)r->results + first * size;
+    if (!out || (memcmp(out, before, size) == 0 &&
+                 memcmp(out + size, step ? before + size : out, (count - 1) * size) == 0))
+        return;
+    for (size_t i = 0; i < count && goes_on(r); i++) {
+        size_t index = first + i * step;
+        lb_value was = lb_load(c->params.to, r->results, index),
+                 now = lb_load(c->params.to, out, i);
+        bool same = true;
+        for (int k = 0; k < 2; k++)
+            same &= was.part[k] == now.part[k] ||
+                    (lb_is_nan(part, was.part[k]) && lb_is_nan(part, now.part[k]));
+        if (same || may_change(r, index, was, now))
+            continue;
+        lb_value in[LB_MAX_INPUTS];
+        lb_load_inputs(c, r->in, index, in);
+        lb_tally_break(r->runner->tally[r->row], r->position + index,
+                       "input %s gave %s, but %s as element %zu of %zu%s",
+                       lb_format_case_inputs(c, in).text, lb_format_result(c->params.to, was).text,
+                       lb_format_result(c->params.to, now).text, i, count, how);
+    }
+}
+
+static void check_piece(repeats *r, size_t first, size_t count) {
+    const void *in[LB_MAX_INPUTS];
+    lb_inputs_from(r->runner->c, r->in, first, in);
+    lb_call call = lb_vector_call(r->runner->c, in, count);
+    check(r, &call, first, 1, "");
+}
+
+/* A call that holds nothing but copies of one input. */
+static lb_call copies_of(repeats *r, size_t index, size_t count) {
+    const lb_case *c = r->runner->c;
+    const void *in[LB_MAX_INPUTS];
+    for (int k = 0; k < c->op->inputs; k++) {
+        lb_fill(c->params.in[k], r->copies[k], count, lb_load(c->params.in[k], r->in[k], index));
+        in[k] = r->copies[k];
+    }
+    return lb_vector_call(c, in, count);
+}
+
+static void check_paths(repeats *r, size_t index) {
+    const lb_op *op = r->runner->c->op;
+    lb_call call = copies_of(r, index, ROW);
+    for (int k = 0; k < op->inputs; k++) {
+        char how[64] = "";
+        lb_append(how, sizeof how, " with a scalar %s", op->operand[k].name);
+        call.operand[k].shape = (lb_shape){0};
+        check(r, &call, index, 0, how);
+        call.operand[k].shape = lb_vector_shape(ROW);
+    }
+    for (int k = 0; k < op->inputs; k++)
+        call.operand[k].shape = k ? (lb_shape){2, {1, ROW}} : (lb_shape){2, {2, 1}};
+    call.operand[LB_OUT].shape = (lb_shape){2, {2, ROW}};
+    call.count = lb_shape_count(&call.operand[LB_OUT].shape);
+    check(r, &call, index, 0,
+          op->inputs == 2 ? " with both operands broadcast" : " with all operands broadcast");
+}
+
+bool lb_repeat(lb_runner *runner, size_t row, const lb_block *first_call, lb_error *error) {
+    const lb_case *c = runner->c;
+    repeats r = {.runner = runner,
+                 .row = row,
+                 .count = first_call->count,
+                 .position = first_call->position,
+                 .in = first_call->in,
+                 .error = error};
+    memcpy(r.results, first_call->got, r.count * lb_types[c->params.to].size);
+    runner->watch[row].repeating = true;
+    /* Pieces of every length put each input in tails, and among different neighbours. */
+    for (size_t length = 1; length <= LONGEST && length < r.count; length++)
+        for (size_t first = 0; first < r.count && goes_on(&r); first += length)
+            check_piece(&r, first, r.count - first < length ? r.count - first : length);
+    /* Copies put it in every lane. Too few inputs to make long pieces get every length here. */
+    for (size_t index = 0; index < r.count; index++) {
+        for (size_t length = r.count <= LONGEST ? 1 : LONGEST; length <= LONGEST && goes_on(&r);
+             length++) {
+            lb_call call = copies_of(&r, index, length);
+            check(&r, &call, index, 0, "");
+        }
+        if (c->op->inputs > 1 && c->rows[row].kernel.has_shapes && goes_on(&r))
+            check_paths(&r, index);
+    }
+    runner->watch[row].repeating = false;
+    return !r.failed;
+}

@@ -1,0 +1,80 @@
+#include "engine/run/runner.h"
+
+#include <stdlib.h>
+
+#include "engine/judge/block.h"
+
+lb_runner *lb_runner_new(const lb_case *c, const lb_oracle_options *options, lb_pulse *pulse) {
+    lb_runner *runner = aligned_alloc(_Alignof(lb_runner), sizeof *runner);
+    if (!runner)
+        return NULL;
+    memset(runner, 0, sizeof *runner);
+    runner->c = c;
+    bool complete = lb_answers_start(&runner->answers, c, options);
+    lb_axis_make(c->op->axis, &runner->axis);
+    size_t room = lb_span_size(c) < c->count ? lb_span_size(c) : c->count;
+    room = (room / LB_BLOCK + 1) * LB_BLOCK;
+    for (int i = 0; i < c->op->inputs; i++)
+        complete &=
+            (runner->in[i] = aligned_alloc(64, room * lb_types[c->params.in[i]].size)) != NULL;
+    runner->divisors = malloc(room * sizeof(uint64_t));
+    runner->refused = malloc(room);
+    complete &= runner->divisors && runner->refused;
+    for (size_t k = 0; k < c->row_count; k++) {
+        lb_tally *tally = runner->tally[k] = lb_tally_new();
+        complete &= tally != NULL;
+        runner->watch[k] =
+            (lb_watch){.kernel = &c->rows[k].kernel, .row = k, .pulse = pulse, .tally = tally};
+        runner->judge[k] =
+            lb_judge_make(c, &c->rows[k].terms, runner->answers.oracle, &runner->axis, tally);
+        runner->judge[k].exact = options->mpfr_only;
+    }
+    if (complete)
+        return runner;
+    lb_runner_free(runner);
+    return NULL;
+}
+
+void lb_runner_free(lb_runner *runner) {
+    if (!runner)
+        return;
+    for (size_t k = 0; k < LB_MAX_KERNELS; k++) {
+        lb_watch_free(&runner->watch[k]);
+        free(runner->tally[k]);
+    }
+    for (int i = 0; i < LB_MAX_INPUTS; i++)
+        free(runner->in[i]);
+    free(runner->divisors);
+    free(runner->refused);
+    lb_answers_end(&runner->answers);
+    free(runner);
+}
+
+lb_block lb_runner_block(const lb_runner *runner, uint64_t first, uint64_t end) {
+    lb_block block = {.position = first, .count = end - first < LB_BLOCK ? end - first : LB_BLOCK};
+    memcpy(block.in, runner->in, sizeof block.in);
+    return block;
+}
+
+void lb_runner_generate(lb_runner *runner, uint64_t first, size_t count) {
+    for (int i = 0; i < runner->c->op->inputs; i++)
+        lb_gen_fill(runner->c->input[i].gen, first, count, runner->in[i]);
+}
+
+bool lb_judge_rows(lb_runner *runner, lb_block block, const void *const *outputs, size_t offset,
+                   lb_error *error) {
+    for (size_t k = 0; k < runner->c->row_count; k++) {
+        if (!outputs[k])
+            continue;
+        block.got = (const char *)outputs[k] + offset * lb_types[runner->c->params.to].size;
+        if (!lb_judge_block(&runner->judge[k], &block, error))
+            return false;
+        uint64_t index =
+            runner->wanted ? runner->wanted->sample.position - block.position : UINT64_MAX;
+        if (index < block.count &&
+            !lb_judge_assess(&runner->judge[k], &block, index, runner->wanted, error))
+            return false;
+        runner->wanted = index < block.count ? NULL : runner->wanted;
+    }
+    return true;
+}

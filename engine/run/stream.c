@@ -1,0 +1,87 @@
+#include "engine/run/stream.h"
+
+#include "engine/run/narrow.h"
+#include "engine/run/repeat.h"
+
+static bool refuses_the_case(const lb_row *row) {
+    return row->terms.has_status && row->terms.status == LB_INVALID;
+}
+
+static void call_refused(lb_runner *runner, size_t index, uint64_t position) {
+    const lb_case *c = runner->c;
+    const void *alone[LB_MAX_INPUTS];
+    lb_inputs_from(c, (const void *const *)runner->in, index, alone);
+    lb_call call = lb_vector_call(c, alone, 1);
+    for (size_t k = 0; k < c->row_count; k++) {
+        if (!lb_row_runs(runner, k) || refuses_the_case(&c->rows[k]))
+            continue;
+        runner->tally[k]->inputs++;
+        if (c->rows[k].kernel.has_status)
+            lb_watch_call(&runner->watch[k], &call, &c->fields.placement, LB_INNER,
+                          position + index);
+        else
+            runner->tally[k]->allowed++;
+    }
+}
+
+/* An element with no result gets a call of its own, so that it does not hide the rest. In the
+ * common call, whose inputs are `given`, its divisor becomes 1. */
+static void set_refused_apart(lb_runner *runner, uint64_t position, size_t count,
+                              const void **given) {
+    const lb_case *c = runner->c;
+    const lb_refusal *refusal = lb_op_refusal(c->op, &c->params);
+    const uint8_t *refused = runner->refused;
+    if (!refusal || !refusal->mark(&c->params, given, count, runner->refused))
+        return;
+    size_t size = lb_types[c->params.in[refusal->divisor]].size;
+    given[refusal->divisor] = memcpy(runner->divisors, given[refusal->divisor], count * size);
+    for (const uint8_t *at = refused; (at = memchr(at, 1, count - (size_t)(at - refused))); at++) {
+        lb_store_bits(runner->divisors, size, (size_t)(at - refused), 1);
+        call_refused(runner, (size_t)(at - refused), position);
+    }
+}
+
+static bool run_span(lb_runner *runner, uint64_t position, size_t count, lb_error *error) {
+    const lb_case *c = runner->c;
+    const void *outputs[LB_MAX_KERNELS] = {0};
+    lb_block span = lb_runner_block(runner, position, position + count);
+    const void *const *given = span.in;
+    span.count = count;
+    lb_runner_generate(runner, position, count);
+    set_refused_apart(runner, position, count, span.in);
+
+    lb_call call = lb_vector_call(c, given, count);
+    bool any = false;
+    for (size_t k = 0; k < c->row_count; k++) {
+        bool refuses = refuses_the_case(&c->rows[k]);
+        bool ran = lb_row_runs(runner, k) && (!refuses || position == 0);
+        if (ran)
+            outputs[k] = lb_watch_call(&runner->watch[k], &call, &c->fields.placement,
+                                       refuses ? LB_INVALID : LB_OK, position);
+        any |= outputs[k] != NULL;
+        if (ran && lb_has_died(runner->tally[k]))
+            lb_narrow_program(runner, k, given, count);
+    }
+    for (size_t done = 0; any && done < count; done += LB_BLOCK) {
+        lb_block block = lb_runner_block(runner, position + done, position + count);
+        lb_inputs_from(c, block.in, done, block.in);
+        if (!lb_find_truth(&runner->answers, &block, error) ||
+            !lb_judge_rows(runner, block, outputs, done, error))
+            return false;
+    }
+    for (size_t k = 0; k < c->row_count && c->count <= LB_SMALL_CASE; k++)
+        if ((span.got = outputs[k]) && c->rows[k].kernel.kind->shares_buffers &&
+            !lb_repeat(runner, k, &span, error))
+            return false;
+    return true;
+}
+
+bool lb_run_stream(lb_runner *runner, lb_error *error) {
+    size_t span = lb_span_size(runner->c);
+    for (uint64_t done = 0; done < runner->answers.count; done += span) {
+        uint64_t left = runner->answers.count - done;
+        if (!run_span(runner, runner->answers.first + done, left < span ? left : span, error))
+            return false;
+    }
+    return true;
+}

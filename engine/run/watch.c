@@ -1,0 +1,287 @@
+#include "engine/run/watch.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "core/array.h"
+#include "io/child.h"
+
+/* The fill is a large number in every type, so a kernel that adds to its output is caught. */
+enum { GUARD = 256, ALIGNMENT = 64, FILL = 0xdb, OTHER_FILL = FILL ^ 0xff };
+enum { FENCE = 1 << 24 }; /* bytes that cannot be touched, on each side of the arena */
+
+typedef struct {
+    size_t start, end;
+} span;
+
+/* Where everything is, from `base`. All that is not an input holds the fill. The output comes last
+ * and ends at the fence, so any write past it is seen, however large the arena has grown. */
+typedef struct {
+    span operand[LB_OPERANDS];
+    span writable;
+    size_t end;
+    char *base;
+} arena_map;
+
+static size_t round_up(size_t x, size_t step) {
+    return (x + step - 1) / step * step;
+}
+
+static arena_map lay_out(const lb_call *call, const lb_placement *placement) {
+    bool shared = placement->in_place || placement->overlap;
+    int64_t shift = placement->overlap * (int64_t)lb_types[call->operand[0].type].size;
+    arena_map map = {0};
+    const int order[] = {2, 1, 0, LB_OUT};
+    for (size_t k = 0; k < LB_COUNT(order); k++) {
+        int i = order[k];
+        map.end += i == 0 && shift < 0 ? (size_t)-shift : 0;
+        size_t start = i == LB_OUT && shared
+                           ? map.operand[0].start + (size_t)shift
+                           : round_up(map.end + GUARD, ALIGNMENT) + placement->misalign[i];
+        if (!lb_op_has_operand(call->op, i))
+            start = map.end;
+        map.operand[i] = (span){start, start + lb_operand_bytes(&call->operand[i])};
+        map.end = map.operand[i].end > map.end ? map.operand[i].end : map.end;
+    }
+    map.end = round_up(map.end + GUARD, ALIGNMENT);
+    return map;
+}
+
+static void unmap(lb_watch *watch) {
+    if (watch->arena)
+        munmap(watch->arena - FENCE, watch->arena_bytes + 2 * (size_t)FENCE);
+    watch->arena = NULL;
+    watch->arena_bytes = 0;
+}
+
+static bool reserve(lb_watch *watch, size_t bytes) {
+    if (bytes <= watch->arena_bytes)
+        return true;
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    unmap(watch);
+    bytes = round_up(bytes, page);
+    char *mapping =
+        mmap(NULL, bytes + 2 * (size_t)FENCE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED)
+        return false;
+    watch->arena = mapping + FENCE;
+    watch->arena_bytes = bytes;
+    return mprotect(watch->arena, bytes, PROT_READ | PROT_WRITE) == 0;
+}
+
+void lb_watch_free(lb_watch *watch) {
+    unmap(watch);
+    free(watch->saved);
+}
+
+/* The next stretch from `at` that none of the spans covers. It is empty at the end. */
+static span next_gap(size_t at, size_t end, const span *spans, size_t count) {
+    for (size_t pass = 0; pass < count; pass++)
+        for (size_t i = 0; i < count; i++)
+            at = spans[i].start <= at && at < spans[i].end ? spans[i].end : at;
+    for (size_t i = 0; i < count; i++)
+        end = at < spans[i].start && spans[i].start < end && spans[i].start < spans[i].end
+                  ? spans[i].start
+                  : end;
+    return (span){at, end > at ? end : at};
+}
+
+#define EACH_GAP(gap, from, to, spans, count)                                                      \
+    for (span gap = next_gap(from, to, spans, count); (gap).start < (gap).end;                     \
+         (gap) = next_gap((gap).end, to, spans, count))
+
+static void prepare(char *arena, const arena_map *map, const lb_call *call, int fill) {
+    EACH_GAP (gap, 0, map->end, map->operand, LB_MAX_INPUTS)
+        memset(arena + gap.start, fill, gap.end - gap.start);
+    for (int i = 0; i < call->op->inputs; i++)
+        memcpy(arena + map->operand[i].start, call->operand[i].data,
+               map->operand[i].end - map->operand[i].start);
+}
+
+static lb_inputs_text inputs_at(const lb_call *call, size_t index) {
+    lb_value in[LB_MAX_INPUTS];
+    lb_type types[LB_MAX_INPUTS];
+    for (int i = 0; i < call->op->inputs; i++) {
+        const lb_operand *operand = &call->operand[i];
+        if (index >= (size_t)lb_shape_count(&operand->shape) ||
+            (index && !lb_same_shape(&operand->shape, &call->operand[LB_OUT].shape)))
+            return (lb_inputs_text){""};
+        in[i] = lb_load(types[i] = operand->type, operand->data, index);
+    }
+    return lb_format_inputs(types, call->op->inputs, in);
+}
+
+LB_PRINTF(5)
+static void report(lb_watch *watch, const lb_call *call, uint64_t position, size_t index,
+                   const char *format, ...) {
+    char what[400];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(what, sizeof what, format, arguments);
+    va_end(arguments);
+    lb_inputs_text inputs = inputs_at(call, index);
+    lb_tally_break(watch->tally, position, "%s, in a call with shape %s%s%s", what,
+                   lb_format_shape(&call->operand[LB_OUT].shape).text,
+                   !*inputs.text ? ""
+                   : index       ? ", at input "
+                                 : ", first input ",
+                   inputs.text);
+}
+
+static void check_memory(lb_watch *watch, const arena_map *map, const lb_call *call, int fill,
+                         uint64_t position) {
+    const char *arena = map->base;
+    for (int i = 0; i < call->op->inputs; i++) {
+        span input = map->operand[i];
+        EACH_GAP (gap, input.start, input.end, &map->writable, 1)
+            if (memcmp(arena + gap.start, (char *)call->operand[i].data + (gap.start - input.start),
+                       gap.end - gap.start) != 0)
+                report(watch, call, position, 0, "changed its input %d", i);
+    }
+    span out = map->operand[LB_OUT], claimed[LB_OPERANDS];
+    memcpy(claimed, map->operand, sizeof claimed);
+    claimed[LB_OUT] = map->writable;
+    EACH_GAP (gap, 0, map->end, claimed, LB_COUNT(claimed)) {
+        size_t at = gap.start;
+        if (arena[at] == (char)fill && lb_array_is_constant(arena + at, 1, gap.end - at))
+            continue;
+        while (arena[at] == (char)fill)
+            at++;
+        report(watch, call, position, 0, "wrote %s, at byte %td of it",
+               at < out.start || at >= out.end ? "outside the output"
+               : map->writable.end > out.start || call->count == 0
+                   ? "past `count` in the output"
+                   : "to the output on an error path",
+               (ptrdiff_t)(at - out.start));
+    }
+}
+
+lb_stop lb_stop_for_death(int status) {
+    return lb_ended_from_outside(status) ? LB_KILLED : LB_CRASHED;
+}
+
+static const char *status_name(int status) {
+    return status >= LB_OK && status <= LB_INNER ? lb_status_names[status] : "an unknown status";
+}
+
+static void announce(lb_watch *watch, const lb_call *call, uint64_t position) {
+    lb_pulse *pulse = watch->pulse;
+    pulse->row = watch->row;
+    pulse->position = position;
+    pulse->count = call->count;
+    for (int i = 0; i < call->op->inputs; i++)
+        if (lb_shape_count(&call->operand[i].shape) > 0)
+            pulse->in[i] = lb_load(call->operand[i].type, call->operand[i].data, 0);
+}
+
+/* Returns whether the kernel ran and gave the expected status. */
+static bool attempt(lb_watch *watch, const lb_call *call, const lb_placement *placement,
+                    arena_map *map, lb_status expected, uint64_t position, int fill) {
+    lb_call given = *call;
+    given.position = position;
+    given.scratch = &watch->pulse->scratch;
+    for (int i = 0; i < LB_OPERANDS; i++)
+        given.operand[i].data = placement->null[i] ? NULL : map->base + map->operand[i].start;
+    prepare(map->base, map, call, fill);
+    announce(watch, call, position);
+
+    lb_reply reply;
+    lb_error error;
+    atomic_fetch_add(&watch->pulse->beat, 1);
+    bool loaded = lb_kernel_call(watch->kernel, &given, &reply, &error);
+    atomic_fetch_add(&watch->pulse->beat, 1);
+    if (reply.left_wrong)
+        report(watch, call, position, 0, "%s", reply.left_wrong);
+    if (!loaded) {
+        lb_tally_stop(watch->tally, LB_ERRED, position, error.message);
+        return false;
+    }
+    if (reply.died) {
+        lb_tally_stop(watch->tally, lb_stop_for_death(reply.died), position, reply.message);
+        return false;
+    }
+    if (reply.status == LB_PLUGIN_UNSUPPORTED || reply.status == LB_PLUGIN_ERROR) {
+        bool erred = reply.status == LB_PLUGIN_ERROR;
+        const char *silent =
+            erred ? "the plugin reported an error" : "the plugin does not support this";
+        if (erred || !watch->repeating)
+            lb_tally_stop(watch->tally,
+                          erred          ? LB_ERRED
+                          : watch->begun ? LB_GAVE_UP
+                                         : LB_SKIPPED,
+                          position, *reply.message ? reply.message : silent);
+        return false;
+    }
+    watch->begun = true;
+    if (reply.status != (int)expected) {
+        report(watch, call, position, 0, "returned %s%s%s%s instead of %s",
+               status_name(reply.status), *reply.message ? " (" : "", reply.message,
+               *reply.message ? ")" : "", status_name(expected));
+        return false;
+    }
+    size_t start = map->operand[LB_OUT].start, size = lb_types[call->operand[LB_OUT].type].size;
+    map->writable = (span){start, start + (expected == LB_OK ? (size_t)call->count * size : 0)};
+    check_memory(watch, map, call, fill, position);
+    return true;
+}
+
+LB_VECTORIZED(bool, holds_fill, (array, size, count), const void *array, size_t size,
+              size_t count) {
+    LB_BY_WIDTH(size, element, {
+        const element fill = (element)(UINT64_MAX / 0xff * FILL);
+        element found = 0;
+        for (size_t i = 0; i < count; i++)
+            found |= ((const element *)array)[i] == fill ? (element)-1 : 0;
+        return found != 0;
+    });
+}
+
+/* A result may happen to equal the fill, but not two different fills. Works part by part. */
+static const void *check_written(lb_watch *watch, const lb_call *call,
+                                 const lb_placement *placement, arena_map *map, uint64_t position) {
+    lb_type type = call->operand[LB_OUT].type;
+    size_t size = lb_part_of(type)->size, bytes = map->writable.end - map->writable.start;
+    const char *out = map->base + map->writable.start;
+    if (placement->in_place || !watch->kernel->kind->shares_buffers ||
+        !holds_fill(out, size, bytes / size))
+        return out;
+    if (bytes > watch->saved_bytes) {
+        free(watch->saved);
+        watch->saved = malloc(bytes);
+        watch->saved_bytes = watch->saved ? bytes : 0;
+    }
+    if (!watch->saved) {
+        lb_tally_stop(watch->tally, LB_ERRED, position, "out of memory");
+        return NULL;
+    }
+    memcpy(watch->saved, out, bytes);
+    if (!attempt(watch, call, placement, map, LB_OK, position, OTHER_FILL))
+        return NULL;
+    uint64_t each = lb_part_of(type)->all_ones / 0xff;
+    for (size_t i = 0; i < bytes / size; i++) {
+        size_t index = i / (size_t)lb_part_count(type);
+        if (lb_load_bits(watch->saved, size, i) != each * FILL ||
+            lb_load_bits(out, size, i) != each * OTHER_FILL ||
+            (watch->free_padding && lb_moves_source(watch->free_padding, (int64_t)index) < 0))
+            continue;
+        report(watch, call, position, index, "left output element %zu unwritten", index);
+        break;
+    }
+    return watch->saved;
+}
+
+const void *lb_watch_call(lb_watch *watch, const lb_call *call, const lb_placement *placement,
+                          lb_status expected, uint64_t position) {
+    arena_map map = lay_out(call, placement);
+    if (!reserve(watch, map.end)) {
+        lb_tally_stop(watch->tally, LB_ERRED, position, "out of memory for the call's buffers");
+        return NULL;
+    }
+    map.base = watch->arena + watch->arena_bytes - map.end;
+    if (!attempt(watch, call, placement, &map, expected, position, FILL) || expected != LB_OK)
+        return NULL;
+    return check_written(watch, call, placement, &map, position);
+}

@@ -1,0 +1,47 @@
+/* Makes a call under watch: the kernel gets copies of the inputs and a pre-filled output, with
+ * guard bytes around each, and everything it may not touch is checked afterwards. */
+#ifndef LB_ENGINE_RUN_WATCH_H
+#define LB_ENGINE_RUN_WATCH_H
+
+#include <stdatomic.h>
+
+#include "engine/judge/tally.h"
+#include "engine/kernels/kernel.h"
+#include "engine/ops/moves.h"
+
+/* What a worker is doing, in memory that the parent shares, for when the worker dies. */
+typedef struct {
+    _Atomic uint64_t beat; /* odd during a call */
+    size_t row;
+    uint64_t position;
+    int64_t count;
+    lb_value in[LB_MAX_INPUTS]; /* the call's first inputs */
+    lb_path scratch;            /* the folder of its commands, for the parent to remove */
+} lb_pulse;
+
+typedef struct {
+    const lb_kernel *kernel;
+    size_t row;
+    lb_pulse *pulse;
+    lb_tally *tally;
+    const lb_moves *free_padding; /* if set, its padding may stay unwritten */
+    bool begun;     /* the kernel has answered a call of this case, so it may not disown the case */
+    bool repeating; /* the call is an extra one, which the kernel may decline */
+
+    char *arena; /* a mapping between two fences */
+    size_t arena_bytes;
+    char *saved;
+    size_t saved_bytes;
+} lb_watch;
+
+/* Returns the output, which lasts until the next call; null if there is none to judge. What the
+ * kernel does wrong goes into the tally, as a broken call or a stop. */
+const void *lb_watch_call(lb_watch *watch, const lb_call *call, const lb_placement *placement,
+                          lb_status expected, uint64_t position);
+
+/* Why a row stops whose kernel's process ended with this wait status. */
+lb_stop lb_stop_for_death(int status);
+
+void lb_watch_free(lb_watch *watch);
+
+#endif

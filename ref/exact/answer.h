@@ -1,0 +1,69 @@
+/* The forms in which references answer.
+ *
+ * z is the exact value and `want` the one right result. Where a rule defines the op, z is `want`.
+ */
+#ifndef LB_REF_EXACT_ANSWER_H
+#define LB_REF_EXACT_ANSWER_H
+
+#include "core/array.h"
+#include "ref/exact/figures.h"
+
+typedef struct lb_reference lb_reference;
+typedef struct lb_oracle lb_oracle;
+
+typedef enum {
+    LB_PLAIN,
+    LB_OUT_OF_RANGE, /* an overflow, an invalid integer, or padding: a contract may allow more */
+    LB_REFUSED,      /* there is no result, and the call must be refused */
+    LB_IN_DOUBT      /* the screen leaves this input to the oracle */
+} lb_mark;
+
+typedef struct {
+    lb_value want;
+    lb_mark mark;
+    bool finite;      /* z is */
+    bool beyond[2];   /* this part of z is NaN, infinite, or at least 2^(emax+1) */
+    bool tiny[2];     /* it is below the least normal */
+    bool by_class;    /* a complex result of which only the class counts: zero, infinity or NaN */
+    bool or_infinity; /* a NaN by class, where C's Annex G also permits an infinity */
+} lb_answer;
+
+typedef struct {
+    double rtol, atol, share;
+} lb_tolerance;
+
+/* How far a result y is from z. */
+typedef struct {
+    lb_ulps ulps;
+    bool below;                  /* y < z */
+    long double error, abs, rel; /* in ULP; |y - z|; that over |z| + 1e-7 */
+    bool misses;                 /* the tolerance, if one was given */
+} lb_distance;
+
+#define LB_REL_FLOOR 1e-7L
+
+/* A smaller |y - z| counts as 0: no precision would find the digits of 1 - tanh(1e30). The floor
+ * is below x^3 / 6 for the least x, so that the error of x as sin(x) always counts. */
+static inline long double lb_least_error(lb_type type) {
+    return lb_types[type].part == LB_F64 ? 1e-1000L : 1e-150L;
+}
+
+enum { LB_BLOCK = 2048 }; /* the most inputs that a screen takes at once */
+
+/* The answers to a block of inputs with real results.
+ *
+ * Unless a rule defines the op or `want` is NaN, (|z| - |want|) / unit is within radius +
+ * 2^-51 |offset| of `offset`. The offset is NaN for an infinite z; an infinite `want` counts as
+ * 2^(emax+1). Where `want` is a power of two the offset's sign is certain, and so is the unit. */
+typedef struct {
+    _Alignas(64) unsigned char want[LB_BLOCK * sizeof(uint64_t)];
+    double offset[LB_BLOCK], radius[LB_BLOCK];
+    uint8_t mark[LB_BLOCK];
+    lb_bit_range range; /* of the first inputs; the caller sets it */
+    bool flat;          /* a screen found one answer for all, and a right result has error 0 */
+} lb_truth;
+
+/* Covers the rounding of the few double operations between an offset and an error. */
+#define LB_SLACK 0x1p-49
+
+#endif

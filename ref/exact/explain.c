@@ -1,0 +1,77 @@
+#include "ref/exact/explain.h"
+
+#include <string.h>
+
+#include "ref/exact/reference.h"
+
+enum { DIGITS = 30, PRECISION = 2 * LB_FIRST_PRECISION };
+
+static uint64_t neighbour(const lb_oracle *oracle, mpfr_ptr z, lb_mode mode) {
+    lb_params params = oracle->params;
+    params.mode = mode;
+    params.sat = false;
+    lb_mark mark;
+    bool out_of_range;
+    if (oracle->reference->rule && !oracle->reference->floors)
+        return oracle->reference->rule(&params, z, &mark);
+    return lb_round_bits(lb_part_of(params.to), z, mode, &out_of_range);
+}
+
+static void print_digits(lb_enclosure *z, lb_explanation *out) {
+    mpfr_srcptr near = lb_near_end(z), far = lb_far_end(z);
+    if (!lb_is_point(z) && mpfr_zero_p(near))
+        mpfr_snprintf(out->digits, sizeof out->digits, "between 0 and %.2RYe", far);
+    else if (!lb_is_point(z) && mpfr_inf_p(far))
+        mpfr_snprintf(out->digits, sizeof out->digits, "finite, and beyond %.2RZe", near);
+    else
+        mpfr_snprintf(out->digits, sizeof out->digits, "%.*Rg", DIGITS, z->low);
+}
+
+/* Digits that spell a whole number must not pass for it, as those of tanh(100) would for 1. */
+static void mark_near_whole(lb_enclosure *z, lb_explanation *out) {
+    MPFR_DECL_INIT(shown, PRECISION);
+    char *end;
+    mpfr_strtofr(shown, out->digits, &end, 10, MPFR_RNDN);
+    if (*end || lb_is_point(z) || strpbrk(out->digits, ".e"))
+        return;
+    if (mpfr_lessequal_p(z->high, shown) || mpfr_lessequal_p(shown, z->low))
+        mpfr_snprintf(out->digits, sizeof out->digits, "just %s %.*Rg",
+                      mpfr_lessequal_p(shown, z->low) ? "above" : "below", DIGITS, shown);
+}
+
+static void explain_part(const lb_oracle *oracle, lb_enclosure *z, lb_explanation *out) {
+    const lb_type_info *type = lb_part_of(oracle->params.to);
+    MPFR_DECL_INIT(below, 128);
+    MPFR_DECL_INIT(above, 128);
+    *out = (lb_explanation){.has_neighbours =
+                                mpfr_number_p(lb_near_end(z)) && !oracle->answer.by_class};
+    print_digits(z, out);
+    mark_near_whole(z, out);
+    if (!out->has_neighbours)
+        return;
+    out->below = neighbour(oracle, z->low, LB_FLOOR);
+    out->above = neighbour(oracle, z->high, LB_CEIL);
+    lb_set_extended(below, type, out->below);
+    lb_set_extended(above, type, out->above);
+    out->has_neighbours = type->kind == LB_FLOAT ||
+                          (mpfr_lessequal_p(below, z->low) && mpfr_lessequal_p(z->high, above));
+    mpfr_add(below, below, above, MPFR_RNDN);
+    mpfr_div_2ui(below, below, 1, MPFR_RNDN);
+    out->tie = !oracle->reference->floors && out->below != out->above && lb_is_point(z) &&
+               mpfr_equal_p(below, z->low);
+}
+
+bool lb_oracle_explain(lb_oracle *oracle, const lb_value *in, lb_explanation parts[2],
+                       lb_error *error) {
+    lb_answer answer;
+    if (!lb_oracle_ask(oracle, in, &answer, error))
+        return false;
+    /* Enclosing again also brings back the number that a rule replaced with its result. */
+    do {
+        if (!lb_oracle_refine(oracle, error))
+            return false;
+    } while (oracle->precision < PRECISION);
+    for (int part = 0; part < lb_part_count(oracle->params.to); part++)
+        explain_part(oracle, &oracle->z[part], &parts[part]);
+    return true;
+}

@@ -1,0 +1,34 @@
+#include "ref/exact/interval.h"
+
+#include <math.h>
+
+void lb_enclose_at(mpfi_ptr value, lb_mpfr_function *f, mpfr_srcptr x) {
+    int inexact = f(&value->left, x, MPFR_RNDD);
+    mpfr_set(&value->right, &value->left, MPFR_RNDU);
+    if (inexact)
+        mpfr_nextabove(&value->right);
+}
+
+void lb_monotonic_range(mpfi_ptr range, lb_mpfr_function *f, mpfi_srcptr x) {
+    lb_enclose_at(range, f, &x->left);
+    if (mpfr_equal_p(&x->left, &x->right))
+        return;
+    LB_INTERVAL(other, mpfi_get_prec(range));
+    lb_enclose_at(other, f, &x->right);
+    mpfi_union(range, range, other);
+}
+
+void lb_half_root_pi(mpfi_ptr out) {
+    mpfi_const_pi(out);
+    mpfi_sqrt(out, out);
+    mpfi_div_2ui(out, out, 1);
+}
+
+double lb_upper_bound(mpfi_srcptr x, long power) {
+    MPFR_DECL_INIT(bound, 64);
+    if (!mpfi_bounded_p(x))
+        return INFINITY;
+    mpfi_mag(bound, x);
+    mpfr_mul_2si(bound, bound, power, MPFR_RNDU);
+    return mpfr_get_d(bound, MPFR_RNDU);
+}

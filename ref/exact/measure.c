@@ -1,0 +1,142 @@
+#include "ref/exact/measure.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "ref/exact/interval.h"
+#include "ref/exact/reference.h"
+
+/* Each decision here compares a multiple of z with sums of products of two doubles, over a power of
+ * ten up to 10^12. So it is the same for every z on one side of `want` and within 2^-CLOSE of it.
+ */
+enum { CLOSE = 3400 };
+
+/* Intervals that all have the oracle's precision. */
+typedef struct {
+    mpfi_t largest; /* part of |y - z| */
+    mpfi_t abs, size, part, work;
+    long unit;
+    bool below, from_zero;
+} distances;
+
+/* Moves a z that is so close to `want` out to that distance, which a precision can resolve. */
+static void keep_apart(mpfi_ptr z, const lb_type_info *type, uint64_t want_bits) {
+    MPFR_DECL_INIT(want, 64);
+    LB_INTERVAL(gap, mpfi_get_prec(z));
+    lb_set_extended(want, type, want_bits);
+    mpfi_sub_fr(gap, z, want);
+    int side = (mpfr_sgn(&gap->right) > 0) - (mpfr_sgn(&gap->left) < 0);
+    if (side == 0 || lb_upper_bound(gap, CLOSE) >= 1)
+        return;
+    mpfi_set_si(gap, side);
+    mpfi_div_2ui(gap, gap, CLOSE);
+    mpfi_add_fr(z, gap, want);
+}
+
+static void subtract(distances *d, lb_oracle *oracle, lb_value got) {
+    const lb_type_info *type = lb_part_of(oracle->params.to);
+    MPFR_DECL_INIT(y, 64);
+    d->from_zero = lb_is_zero(type, got.part[0]) && lb_is_zero(type, got.part[1]);
+    mpfi_set_ui(d->largest, 0);
+    mpfi_set_ui(d->abs, 0);
+    mpfi_set_ui(d->size, 0);
+    d->unit = lb_last_place(type, type->emin);
+    for (int part = 0; part < lb_part_count(oracle->params.to); part++) {
+        lb_enclosure *z = &oracle->z[part];
+        if (oracle->answer.beyond[part])
+            continue;
+        long unit = lb_unit_exponent(type, z);
+        d->unit = unit > d->unit ? unit : d->unit;
+        mpfi_interv_fr(d->part, z->low, z->high);
+        if (oracle->precision > LB_FIRST_PRECISION && !oracle->reference->rational)
+            keep_apart(d->part, type, oracle->answer.want.part[part]);
+        mpfi_abs(d->work, d->part);
+        if (part == 0)
+            mpfi_set(d->size, d->work);
+        else
+            mpfi_hypot(d->size, d->size, d->work);
+        if (lb_is_infinite(type, got.part[part]) &&
+            got.part[part] == oracle->answer.want.part[part])
+            continue;
+        lb_set_extended(y, type, got.part[part]);
+        mpfi_sub_fr(d->part, d->part, y);
+        bool below = mpfr_sgn(&d->part->right) > 0;
+        mpfi_abs(d->part, d->part);
+        if (mpfr_greater_p(&d->part->left, &d->largest->right) || part == 0)
+            d->below = below;
+        mpfr_max(&d->largest->left, &d->largest->left, &d->part->left, MPFR_RNDD);
+        mpfr_max(&d->largest->right, &d->largest->right, &d->part->right, MPFR_RNDU);
+        if (part == 0)
+            mpfi_set(d->abs, d->part);
+        else
+            mpfi_hypot(d->abs, d->abs, d->part);
+    }
+    mpfi_div_2si(d->largest, d->largest, d->unit);
+}
+
+/* Overwrites `error`. A product that needs rounding is rounded outward, which only adds doubt. */
+static lb_ulps figure_of(mpfr_ptr error, mpfr_rnd_t outward) {
+    if (mpfr_cmp_ui(error, 1000) < 0) {
+        mpfr_mul_ui(error, error, 1000000, outward);
+        return mpfr_get_sj(error, MPFR_RNDN);
+    }
+    char digits[16];
+    mpfr_exp_t exponent;
+    mpfr_get_str(digits, &exponent, 10, 9, error, MPFR_RNDN);
+    return lb_ulps_of(strtoll(digits, NULL, 10), (int)exponent - 3);
+}
+
+static bool same_six_digits(long double low, long double high) {
+    return high - low <= high * 0x1p-56L ||
+           (high - low <= high * 0x1p-30L && lb_six_digits(low) == lb_six_digits(high));
+}
+
+/* `last`: what is still undecided lies exactly on its boundary. */
+static bool conclude(distances *d, long double least, const lb_tolerance *tolerance, bool last,
+                     lb_distance *out) {
+    long double abs_high = mpfr_get_ld(&d->abs->right, MPFR_RNDU);
+    long double size = mpfr_get_ld(&d->size->left, MPFR_RNDN) + LB_REL_FLOOR;
+    *out = (lb_distance){.below = d->below,
+                         .error = mpfr_get_ld(&d->largest->right, MPFR_RNDN),
+                         .abs = mpfr_get_ld(&d->abs->left, MPFR_RNDD)};
+    out->rel = out->abs / size;
+    if (abs_high < least)
+        out->abs = out->rel = out->error = 0;
+    else if (out->abs < least || !same_six_digits(out->abs, abs_high) ||
+             !same_six_digits(out->rel, abs_high / size))
+        return false;
+    /* For y = 0 the two sides are multiples of |z|, which no enclosure could tell apart. */
+    if (tolerance && !(d->from_zero && tolerance->rtol >= 1)) {
+        mpfi_mul_d(d->work, d->size, tolerance->rtol);
+        mpfi_add_d(d->work, d->work, tolerance->atol);
+        out->misses = mpfr_greater_p(&d->abs->left, &d->work->right);
+        if (!out->misses && mpfr_greater_p(&d->abs->right, &d->work->left) && !last)
+            return false;
+    }
+    lb_ulps low = figure_of(&d->largest->left, MPFR_RNDD);
+    lb_ulps high = figure_of(&d->largest->right, MPFR_RNDU);
+    out->ulps = low % 2 ? high : low;
+    return low == high || last;
+}
+
+bool lb_oracle_measure(lb_oracle *oracle, lb_value got, const lb_tolerance *tolerance,
+                       lb_distance *distance, lb_error *error) {
+    bool rule = lb_is_rule(oracle->reference);
+    for (mpfr_prec_t precision = oracle->precision;; precision *= 2) {
+        if (precision > oracle->precision && !rule && !lb_oracle_refine(oracle, error))
+            return false;
+        distances d = {.below = false};
+        mpfi_ptr all[] = {d.largest, d.abs, d.size, d.part, d.work};
+        for (size_t i = 0; i < LB_COUNT(all); i++)
+            mpfi_init2(all[i], precision);
+        subtract(&d, oracle, got);
+        bool last = precision >= LB_LAST_PRECISION && (rule || oracle->reference->rational);
+        bool decided = conclude(&d, lb_least_error(oracle->params.to), tolerance, last, distance);
+        for (size_t i = 0; i < LB_COUNT(all); i++)
+            mpfi_clear(all[i]);
+        if (decided)
+            return true;
+        if (last)
+            return lb_fail(error, "the error could not be measured at %ld bits", precision);
+    }
+}

@@ -1,0 +1,163 @@
+/* Raises the precision of an enclosure until the right result, and z's binade, are certain. */
+#include "ref/exact/oracle.h"
+
+#include <stdlib.h>
+
+#include "ref/exact/reference.h"
+
+bool lb_is_rule(const lb_reference *reference) {
+    return !reference || reference->rule;
+}
+
+lb_oracle *lb_oracle_new(const lb_reference *reference, const lb_params *params) {
+    lb_oracle *oracle = calloc(1, sizeof *oracle);
+    if (!oracle)
+        return NULL;
+    oracle->reference = reference;
+    oracle->params = *params;
+    oracle->precision = LB_FIRST_PRECISION;
+    for (int part = 0; part < 2; part++) {
+        for (int i = 0; i < LB_MAX_INPUTS; i++)
+            mpfr_init2(oracle->x[i][part], 64);
+        mpfr_inits2(LB_FIRST_PRECISION, oracle->z[part].low, oracle->z[part].high, NULL);
+    }
+    return oracle;
+}
+
+void lb_oracle_free(lb_oracle *oracle) {
+    if (!oracle)
+        return;
+    for (int part = 0; part < 2; part++) {
+        for (int i = 0; i < LB_MAX_INPUTS; i++)
+            mpfr_clear(oracle->x[i][part]);
+        mpfr_clears(oracle->z[part].low, oracle->z[part].high, NULL);
+    }
+    if (oracle->kept)
+        oracle->reference->forget(oracle->kept);
+    free(oracle);
+}
+
+uint64_t lb_oracle_calls(const lb_oracle *oracle) {
+    return oracle->calls;
+}
+
+static void set_precision(lb_oracle *oracle, mpfr_prec_t precision) {
+    for (int part = 0; part < 2 && precision != oracle->precision; part++) {
+        mpfr_set_prec(oracle->z[part].low, precision);
+        mpfr_set_prec(oracle->z[part].high, precision);
+    }
+    oracle->precision = precision;
+}
+
+static bool enclose(lb_oracle *oracle, mpfr_prec_t precision, lb_error *error) {
+    if (precision <= LB_LAST_PRECISION) {
+        set_precision(oracle, precision);
+        if (oracle->reference->enclose(oracle))
+            return true;
+    }
+    return lb_fail(error, "the reference could not prove its value at %ld bits", oracle->precision);
+}
+
+bool lb_oracle_refine(lb_oracle *oracle, lb_error *error) {
+    return enclose(oracle, 2 * oracle->precision, error);
+}
+
+/* Whether z is in the binade of the near end. The far end may be the next power of two. All that
+ * is below MPFR's range counts as one binade, and so does all that is above it. */
+static bool in_one_binade(lb_enclosure *z) {
+    mpfr_srcptr near = lb_near_end(z), far = lb_far_end(z);
+    if (lb_is_point(z))
+        return true;
+    if (!mpfr_number_p(near) || mpfr_signbit(near) != mpfr_signbit(far))
+        return false;
+    if (mpfr_zero_p(near))
+        return mpfr_regular_p(far) && mpfr_get_exp(far) == mpfr_get_emin();
+    if (mpfr_get_exp(near) == mpfr_get_emax())
+        return true;
+    int sign = mpfr_sgn(near);
+    return sign * mpfr_cmp_si_2exp(far, sign, mpfr_get_exp(near)) <= 0;
+}
+
+static uint64_t result_for(const lb_oracle *oracle, mpfr_ptr z, lb_mark *mark) {
+    bool out_of_range;
+    if (oracle->reference->rule)
+        return oracle->reference->rule(&oracle->params, z, mark);
+    return lb_round_bits(lb_part_of(oracle->params.to), z, LB_RINT, &out_of_range);
+}
+
+static bool decide(lb_oracle *oracle) {
+    lb_answer *answer = &oracle->answer;
+    for (int part = 0; part < lb_part_count(oracle->params.to); part++) {
+        lb_enclosure *z = &oracle->z[part];
+        answer->want.part[part] = result_for(oracle, z->low, &answer->mark);
+        if (!lb_is_point(z) && (!in_one_binade(z) || result_for(oracle, z->high, &answer->mark) !=
+                                                         answer->want.part[part]))
+            return false;
+    }
+    return true;
+}
+
+static void classify(lb_oracle *oracle) {
+    const lb_type_info *type = lb_part_of(oracle->params.to);
+    lb_answer *answer = &oracle->answer;
+    answer->finite = true;
+    for (int part = 0; part < lb_part_count(oracle->params.to) && type->kind == LB_FLOAT; part++) {
+        mpfr_srcptr z = lb_near_end(&oracle->z[part]);
+        bool regular = mpfr_regular_p(z);
+        answer->finite &= mpfr_number_p(z) != 0;
+        answer->beyond[part] = !mpfr_number_p(z) || (regular && mpfr_get_exp(z) > type->emax + 1);
+        answer->tiny[part] = mpfr_zero_p(z) || (regular && mpfr_get_exp(z) <= type->emin);
+    }
+}
+
+void lb_oracle_assume(lb_oracle *oracle, lb_value want) {
+    oracle->answer = (lb_answer){.want = want};
+    set_precision(oracle, LB_FIRST_PRECISION);
+    lb_set_bits(oracle->z[0].low, &lb_types[oracle->params.to], want.part[0]);
+    lb_enclose_truncated(&oracle->z[0], 0);
+    classify(oracle);
+}
+
+bool lb_oracle_ask(lb_oracle *oracle, const lb_value *in, lb_answer *answer, lb_error *error) {
+    const lb_type *types = oracle->params.in;
+    oracle->calls++;
+    oracle->answer = (lb_answer){.mark = LB_PLAIN};
+    for (int i = 0; i < oracle->reference->inputs; i++)
+        for (int part = 0; part < lb_part_count(types[i]); part++)
+            lb_set_bits(oracle->x[i][part], lb_part_of(types[i]), in[i].part[part]);
+    if (!enclose(oracle, LB_FIRST_PRECISION, error))
+        return false;
+    while (!decide(oracle))
+        if (!lb_oracle_refine(oracle, error))
+            return false;
+    lb_mark mark = oracle->answer.mark;
+    if (oracle->reference->rule)
+        lb_oracle_assume(oracle, oracle->answer.want);
+    else
+        classify(oracle);
+    oracle->answer.mark = mark;
+    *answer = oracle->answer;
+    return true;
+}
+
+bool lb_screen_serves(const lb_reference *reference, const lb_params *params, uint64_t count) {
+    return reference && reference->screen &&
+           (!reference->screen_serves || reference->screen_serves(params, count));
+}
+
+bool lb_screen(lb_oracle *oracle, const void *const *in, size_t count, lb_truth *truth,
+               lb_error *error) {
+    return oracle->reference->screen(oracle, in, count, truth, error);
+}
+
+const char *lb_mpfr_version(void) {
+    return mpfr_get_version();
+}
+
+const char *lb_mpfi_version(void) {
+    return mpfi_get_version();
+}
+
+const char *lb_gmp_version(void) {
+    return gmp_version;
+}

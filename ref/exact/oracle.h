@@ -1,0 +1,35 @@
+/* What the right answer is. The oracle asks MPFR about one input; a screen encloses the answers to
+ * a block of inputs, and marks those that it cannot prove. Neither trusts the host's libm.
+ */
+#ifndef LB_REF_EXACT_ORACLE_H
+#define LB_REF_EXACT_ORACLE_H
+
+#include "core/error.h"
+#include "core/params.h"
+#include "ref/exact/answer.h"
+
+/* A null reference stands for a rule whose answers the caller knows: see lb_oracle_assume. */
+bool lb_is_rule(const lb_reference *reference);
+
+lb_oracle *lb_oracle_new(const lb_reference *reference, const lb_params *params);
+void lb_oracle_free(lb_oracle *oracle);
+uint64_t lb_oracle_calls(const lb_oracle *oracle);
+
+/* Each of these two sets the z that the functions after them speak of. */
+bool lb_oracle_ask(lb_oracle *oracle, const lb_value *in, lb_answer *answer, lb_error *error);
+void lb_oracle_assume(lb_oracle *oracle, lb_value want);
+
+/* Doubles the precision to which z is known. */
+bool lb_oracle_refine(lb_oracle *oracle, lb_error *error);
+
+/* Whether a screen serves this function, and pays for a case of `count` inputs. */
+bool lb_screen_serves(const lb_reference *reference, const lb_params *params, uint64_t count);
+/* It fails if the screen finds a fault in itself. */
+bool lb_screen(lb_oracle *oracle, const void *const *in, size_t count, lb_truth *truth,
+               lb_error *error);
+
+const char *lb_mpfr_version(void);
+const char *lb_mpfi_version(void);
+const char *lb_gmp_version(void);
+
+#endif

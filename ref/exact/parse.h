@@ -1,0 +1,13 @@
+/* Values as users write them, rounded once into a real type. */
+#ifndef LB_REF_EXACT_PARSE_H
+#define LB_REF_EXACT_PARSE_H
+
+#include "core/error.h"
+#include "core/type.h"
+
+/* A decimal or hexadecimal number, "inf" or "nan"; "0x" and hex digits alone are bits. */
+bool lb_parse_value(const lb_type_info *type, const char *text, uint64_t *bits, lb_error *error);
+bool lb_convert_number(const lb_type_info *type, long double number, uint64_t *bits,
+                       lb_error *error);
+
+#endif

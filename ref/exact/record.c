@@ -1,0 +1,83 @@
+#include "ref/exact/record.h"
+
+#include <math.h>
+
+#include "ref/exact/reference.h"
+
+/* (|end| - |want|) / unit; a negative one stays negative however small it is. */
+static double offset_of(lb_oracle *oracle, mpfr_srcptr end, long unit, mpfr_rnd_t direction) {
+    MPFR_DECL_INIT(want, 64);
+    MPFR_DECL_INIT(offset, 64);
+    lb_set_extended(want, &lb_types[oracle->params.to], oracle->answer.want.part[0]);
+    mpfr_sub(offset, mpfr_signbit(want) ? want : end, mpfr_signbit(want) ? end : want, direction);
+    mpfr_div_2si(offset, offset, unit, direction);
+    return mpfr_get_d(offset, direction);
+}
+
+/* The judge adds up offsets, so even a tiny one needs digits of its own. An f64's may be too small
+ * for a double; the judge takes those results singly, and asks again where it matters. */
+bool lb_oracle_locate(lb_oracle *oracle, lb_location *place, lb_error *error) {
+    lb_enclosure *z = &oracle->z[0];
+    *place =
+        (lb_location){.offset = oracle->answer.finite ? 0 : NAN, .flat = oracle->answer.finite};
+    while (!oracle->answer.beyond[0]) {
+        long unit = lb_unit_exponent(&lb_types[oracle->params.to], z);
+        double near = offset_of(oracle, lb_near_end(z), unit, MPFR_RNDD);
+        double far = offset_of(oracle, lb_far_end(z), unit, MPFR_RNDU);
+        long double most = ldexpl(fmax(fabs(near), fabs(far)), (int)unit);
+        *place = (lb_location){near, far - near, most < lb_least_error(oracle->params.to)};
+        if (place->flat || place->radius <= 0x1p-30 * fabs(near) || oracle->params.to == LB_F64)
+            break;
+        if (!lb_oracle_refine(oracle, error))
+            return false;
+    }
+    return true;
+}
+
+bool lb_oracle_record(lb_oracle *oracle, const lb_value *in, lb_truth *truth, size_t index,
+                      lb_error *error) {
+    lb_answer answer;
+    lb_location place;
+    if (!lb_oracle_ask(oracle, in, &answer, error))
+        return false;
+    lb_store(oracle->params.to, truth->want, index, answer.want);
+    truth->mark[index] = (uint8_t)answer.mark;
+    if (oracle->reference->rule)
+        return true;
+    if (!lb_oracle_locate(oracle, &place, error))
+        return false;
+    truth->offset[index] = place.offset;
+    truth->radius[index] = place.radius;
+    return true;
+}
+
+static bool agree(const lb_oracle *oracle, const lb_truth *exact, const lb_truth *screen,
+                  size_t index) {
+    const lb_type_info *type = &lb_types[oracle->params.to];
+    uint64_t want = lb_load_bits(exact->want, type->size, 0);
+    uint64_t screened = lb_load_bits(screen->want, type->size, index);
+    if (lb_is_nan(type, want) || lb_is_nan(type, screened))
+        return lb_is_nan(type, want) && lb_is_nan(type, screened);
+    if (want != screened || exact->mark[0] != screen->mark[index])
+        return false;
+    if (lb_is_rule(oracle->reference))
+        return true;
+    double offset = exact->offset[0], other = screen->offset[index];
+    if (lb_is_infinite(type, want) && !(offset < 0))
+        return isnan(offset) ? isnan(other) : other >= 0;
+    if (lb_starts_binade(type, want) && (offset < 0) != (other < 0))
+        return false; /* there, the side decides the unit */
+    return fabs(offset - other) <=
+           exact->radius[0] + screen->radius[index] + LB_SLACK * fabs(offset);
+}
+
+bool lb_oracle_audit(lb_oracle *oracle, const lb_value *in, const lb_truth *screen, size_t index,
+                     lb_error *error) {
+    lb_truth exact;
+    return lb_oracle_record(oracle, in, &exact, 0, error) &&
+           (agree(oracle, &exact, screen, index) ||
+            lb_fail(error,
+                    "audit: the screen and MPFR disagree at input %s. That is a fault in lastbit; "
+                    "--oracle mpfr avoids it",
+                    lb_format_inputs(oracle->params.in, oracle->reference->inputs, in).text));
+}

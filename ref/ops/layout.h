@@ -1,0 +1,24 @@
+/* Layouts as pictures: the matrix is padded to whole tiles, and the tiles, and the elements in
+ * each, follow one another along rows or down columns. The kernels work from strides instead. */
+#ifndef LB_REF_OPS_LAYOUT_H
+#define LB_REF_OPS_LAYOUT_H
+
+#include "core/error.h"
+#include "core/params.h"
+
+typedef struct {
+    int64_t rows, cols;
+    int64_t tile_rows, tile_cols;
+    int64_t tiles_down, tiles_across;
+    bool elements_by_column, tiles_by_column;
+} lb_tiling;
+
+/* Fails, with the reason, for a layout that must be refused. */
+bool lb_tiling_make(const lb_params *params, const lb_shape *matrix, lb_tiling *tiling,
+                    lb_error *error);
+int64_t lb_tiling_capacity(const lb_tiling *tiling);
+
+/* The row-major index of the element at an offset of the packed buffer; -1 for padding. */
+int64_t lb_tiling_source(const lb_tiling *tiling, int64_t offset);
+
+#endif

@@ -1,0 +1,122 @@
+/* The radius of a model of degree n, for |t| <= T, is the sum of three computed bounds:
+ *
+ * 1. Lagrange's remainder: the next coefficient, enclosed over all the inputs, times T^(n+1).
+ * 2. For each term: how far its double can be from the true coefficient, times T^k.
+ * 3. Rounding: Horner's rule errs by at most 2n u S, with u = 2^-53 and S the sum of |tail[k]| T^k
+ *    (N. J. Higham, Accuracy and Stability of Numerical Algorithms, section 5.1). Subtracting a
+ *    result from the head adds u S. We take (2n + 4) u S.
+ *
+ * The head takes out the part of the function that is nearly a straight line. That keeps S, and so
+ * the radius, small even next to an error as tiny as asin(x) - x at x = 2^-149.
+ * Every comparison is written to fail on NaN, which is what MPFI gives at a singularity. */
+#include "ref/screens/taylor_model.h"
+
+#include <math.h>
+
+#include "ref/screens/series.h"
+
+#define TARGET 0x1p-52 /* of the least |z|: at most 2^-28 ULP */
+#define LEAST_NORMAL 0x1p-126
+#define OVERFLOWED 0x1p128
+#define TAIL_TARGET 0x1p-30 /* of the tail, for six digits of a tiny error */
+#define NEGLIGIBLE 0x1p-900 /* left to the radius, to keep subnormals out of the loop */
+
+enum { BOUND_PRECISION = 64, MOST_PRECISION = 1024, HEAD_BITS = 48 };
+
+typedef mpfi_t coefficients[LB_MAX_TERMS];
+
+static void clear(mpfi_t *c) {
+    for (int k = 0; k < LB_MAX_TERMS; k++)
+        mpfi_clear(c[k]);
+}
+
+/* Encloses the coefficients in t for the inputs from `first` to `last`. The caller clears them. */
+static void expand(const lb_reference *reference, uint32_t first, uint32_t last,
+                   mpfr_prec_t precision, mpfi_t *c) {
+    const lb_type_info *f32 = &lb_types[LB_F32];
+    LB_INTERVAL(x, BOUND_PRECISION);
+    mpfi_interv_d(x, (double)lb_to_real(f32, first), (double)lb_to_real(f32, last));
+    for (int k = 0; k < LB_MAX_TERMS; k++)
+        mpfi_init2(c[k], precision);
+    reference->series(reference, c, x);
+    for (int k = 1; k < LB_MAX_TERMS; k++) {
+        mpfi_mul_2si(c[k], c[k], (long)k * lb_split_magnitude(f32, first).exponent);
+        if (k % 2 && lb_is_negative(f32, first))
+            mpfi_neg(c[k], c[k]);
+    }
+}
+
+/* At least |c| reach^k; `reach` is a power of two. */
+static double term_bound(mpfi_srcptr c, double reach, int k) {
+    return lb_upper_bound(c, (long)k * ilogb(reach));
+}
+
+/* Moves the coefficients into the model, and leaves in `c` what the doubles missed. Both parts of
+ * the head are multiples of one grain, and under 2^50 grains in all, so the head is exact. */
+static void take_coefficients(mpfi_t *c, double reach, lb_model *model) {
+    double size = fmax(term_bound(c[0], reach, 0), term_bound(c[1], reach, 1));
+    double grain = ldexp(1, ilogb(fmin(fmax(size, NEGLIGIBLE), 1 / NEGLIGIBLE)) - HEAD_BITS);
+    for (int k = 0; k <= LB_MAX_DEGREE; k++) {
+        if (k < 2) {
+            model->head[k] = rint(mpfi_get_d(c[k]) / grain) * grain;
+            mpfi_sub_d(c[k], c[k], model->head[k]);
+        }
+        model->tail[k] = fabs(mpfi_get_d(c[k])) < NEGLIGIBLE ? 0 : mpfi_get_d(c[k]);
+        mpfi_sub_d(c[k], c[k], model->tail[k]);
+    }
+}
+
+/* Picks the least degree that meets both targets, or 0. Returns the size of the tail. */
+static double choose_degree(mpfi_t *missed, mpfi_t *over_all, double reach, lb_model *model) {
+    double tail = 0, lost = 0;
+    model->degree = 0;
+    for (int k = 0; k <= LB_MAX_DEGREE; k++) {
+        tail += ldexp(fabs(model->tail[k]), k * ilogb(reach));
+        lost += term_bound(missed[k], reach, k);
+        if (k == 0 || k % LB_DEGREE_STEP)
+            continue;
+        double remainder = term_bound(over_all[k + 1], reach, k + 1);
+        /* The last factor covers the rounding of these sums, and the last term any underflow. */
+        model->radius = (remainder + lost + (2 * k + 4) * 0x1p-53 * tail) * 1.001 + NEGLIGIBLE;
+        double spread = fabs(model->head[1]) * reach + tail, middle = fabs(model->head[0]);
+        if (model->radius <= TARGET * fmax(middle - spread, LEAST_NORMAL) &&
+            remainder <= TAIL_TARGET * tail && middle + spread < OVERFLOWED) {
+            model->degree = k;
+            break;
+        }
+    }
+    return tail;
+}
+
+bool lb_model_build(const lb_reference *reference, uint32_t first, uint32_t count,
+                    lb_model *model) {
+    coefficients at_centre, over_all;
+    double reach = count / 2.0;
+    bool sharp = false;
+    model->centre = first + count / 2;
+    expand(reference, first, first + count - 1, BOUND_PRECISION, over_all);
+    /* Where the function is nearly its head, the tail's digits need more precision. */
+    for (mpfr_prec_t precision = LB_FIRST_PRECISION; precision <= MOST_PRECISION; precision *= 2) {
+        expand(reference, model->centre, model->centre, precision, at_centre);
+        take_coefficients(at_centre, reach, model);
+        double tail = choose_degree(at_centre, over_all, reach, model);
+        clear(at_centre);
+        sharp = model->degree > 0 && model->radius <= 2 * TAIL_TARGET * tail;
+        if (sharp || model->degree == 0)
+            break;
+    }
+    clear(over_all);
+    return sharp;
+}
+
+static bool keeps_its_sign(mpfi_srcptr x) {
+    return !mpfi_nan_p(x) && (mpfr_sgn(&x->left) >= 0 || mpfr_sgn(&x->right) <= 0);
+}
+
+bool lb_model_is_monotonic(const lb_reference *reference, uint32_t first, uint32_t count) {
+    coefficients c;
+    expand(reference, first, first + count - 1, BOUND_PRECISION, c);
+    bool monotonic = keeps_its_sign(c[0]) && keeps_its_sign(c[1]);
+    clear(c);
+    return monotonic;
+}

@@ -1,0 +1,52 @@
+#include "reports/charts/charts.h"
+
+#include "reports/charts/error.h"
+#include "reports/charts/gnuplot.h"
+#include "reports/charts/histogram.h"
+#include "reports/charts/overview.h"
+#include "reports/charts/trend.h"
+
+static bool deserves_charts(const lb_report *report, const lb_report_row *row) {
+    return *lb_report_cell(report, row, "budget") ||
+           lb_report_figure(report, row, "misrounded") > 0;
+}
+
+static bool chart_case(lb_charts *charts, const lb_report_row *rows, size_t count,
+                       lb_error *error) {
+    lb_report_row profiled[LB_MAX_KERNELS];
+    size_t profiled_count = 0;
+    bool any = false;
+    for (const lb_report_row *row = rows; row < rows + count; row++) {
+        bool own = deserves_charts(charts->report, row);
+        if (lb_has_part(row, LB_PROFILE))
+            profiled[profiled_count++] = *row;
+        any |= own;
+        if ((own && lb_has_part(row, LB_PROFILE) && !lb_chart_errors(charts, row, 1, error)) ||
+            (own && lb_has_part(row, LB_HISTOGRAM) && !lb_chart_histogram(charts, row, error)) ||
+            !lb_chart_trend(charts, row, error))
+            return false;
+    }
+    return !any || profiled_count < 2 || lb_chart_errors(charts, profiled, profiled_count, error);
+}
+
+static bool write_scripts(lb_charts *charts, lb_error *error) {
+    const lb_report_row *rows = charts->report->rows, *end = rows + charts->summary->rows;
+    for (size_t count; rows < end; rows += count) {
+        for (count = 1; count < LB_MAX_KERNELS && rows + count < end; count++)
+            if (!lb_same_case(rows, rows + count))
+                break;
+        if (!chart_case(charts, rows, count, error))
+            return false;
+    }
+    return lb_chart_overviews(charts, error) && lb_chart_nights(charts, error);
+}
+
+bool lb_draw_charts(const lb_report *report, lb_error *warning, lb_error *error) {
+    lb_charts charts = {
+        .report = report, .summary = &report->summary, .profile = &report->part[LB_PROFILE]};
+    bool ok = lb_path_join(&charts.folder, report->folder, "charts", error) &&
+              lb_make_folder(charts.folder.text, error) && write_scripts(&charts, error) &&
+              lb_run_gnuplot(&charts, warning, error);
+    lb_arena_free(&charts.arena);
+    return ok;
+}

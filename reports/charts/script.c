@@ -1,0 +1,83 @@
+#include "reports/charts/script.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/random.h"
+#include "core/type.h"
+
+enum { LONGEST_STEM = 70 };
+
+bool lb_script_open(lb_script *script, lb_charts *charts, const char *name, int width, int height,
+                    lb_error *error) {
+    const char *kept = lb_arena_print(&charts->arena, "%s", name);
+    const char *file = lb_arena_print(&charts->arena, "%s.gp", name);
+    const char **names = lb_arena_grow(&charts->arena, charts->names, charts->count, sizeof *names);
+    if (!kept || !file || !names)
+        return lb_out_of_memory(error);
+    charts->names = names;
+    names[charts->count++] = kept;
+    if (!lb_path_join(&script->path, charts->folder.text, file, error) ||
+        !(script->out = lb_file_create(script->path.text, error)))
+        return false;
+    fprintf(script->out,
+            "# To redraw: gnuplot FILE.gp > FILE.svg\n"
+            "set encoding utf8\n"
+            "set terminal svg size %d,%d font 'DejaVu Sans,12' noenhanced background 'white'\n"
+            "set border 3 linecolor '#555555'\n"
+            "set tics nomirror out scale 0.6\n"
+            "set style line 100 linecolor '#e2e2e2' linewidth 1\n",
+            width, height);
+    return true;
+}
+
+bool lb_script_close(lb_script *script, lb_error *error) {
+    return lb_file_close(script->out, script->path.text, error);
+}
+
+lb_file_name lb_chart_name(const lb_table *summary, size_t row, bool with_kernel,
+                           const char *kind) {
+    lb_file_name name = {""};
+    const char *columns[] = {"case", with_kernel ? "kernel" : ""};
+    uint64_t hash = lb_hash_text(0, lb_table_cell(summary, row, "suite"));
+    size_t length = 0;
+    for (size_t i = 0; i < LB_COUNT(columns); i++) {
+        const char *text = lb_table_cell(summary, row, columns[i]);
+        hash = lb_hash_text(hash, text);
+        for (size_t at = 0; at <= strlen(text) && length < LONGEST_STEM; at++) {
+            if (isalnum((unsigned char)text[at]))
+                name.text[length++] = (char)tolower((unsigned char)text[at]);
+            else if (length && name.text[length - 1] != '-')
+                name.text[length++] = '-';
+        }
+    }
+    lb_append(name.text, sizeof name.text, "%s-%010llx", kind, (unsigned long long)(hash >> 24));
+    return name;
+}
+
+void lb_script_title(FILE *out, const lb_charts *charts, size_t row, bool with_kernel,
+                     const char *second_line) {
+    const char *kernel = lb_table_cell(charts->summary, row, "kernel");
+    lb_script_text(out, "%.70s%s%.30s%s%s", lb_table_cell(charts->summary, row, "case"),
+                   with_kernel ? "  [" : "", with_kernel ? kernel : "", with_kernel ? "]" : "",
+                   with_kernel && strncmp(kernel, "3510", 4) == 0 ? "  (CPU model)" : "");
+    fputs(".\"\\n\".", out);
+    lb_script_text(out, "%s", second_line);
+}
+
+double lb_chart_number(const lb_table *table, size_t row, const char *column) {
+    return fmin(strtod(lb_table_cell(table, row, column), NULL), 1e100);
+}
+
+double lb_chart_budget(const lb_charts *charts, size_t row) {
+    bool in_ulp = isdigit((unsigned char)*lb_table_cell(charts->summary, row, "budget"));
+    return in_ulp ? lb_chart_number(charts->summary, row, "budget") : -1;
+}
+
+const char *lb_chart_colour(size_t index) {
+    static const char *const colours[] = {"#1f6fb2", "#e08a00", "#2a9d5c",
+                                          "#8e5bb5", "#6b4a2f", "#d55fa0"};
+    return colours[index % LB_COUNT(colours)];
+}

@@ -1,0 +1,47 @@
+/* Writing gnuplot scripts. Each stands alone, with its data inline, and prints an SVG. */
+#ifndef LB_REPORTS_CHARTS_SCRIPT_H
+#define LB_REPORTS_CHARTS_SCRIPT_H
+
+#include "reports/files/report.h"
+#include "reports/files/text.h"
+
+typedef struct {
+    lb_path folder;
+    const lb_report *report;
+    const lb_table *summary, *profile; /* the report's */
+    lb_arena arena;
+    const char **names; /* of the scripts so far, without ".gp" */
+    size_t count;
+} lb_charts;
+
+typedef struct {
+    char text[128];
+} lb_file_name;
+
+/* Letters and digits of the case and perhaps the kernel, `kind`, and a hash that keeps it unique.
+ */
+lb_file_name lb_chart_name(const lb_table *summary, size_t row, bool with_kernel, const char *kind);
+
+typedef struct {
+    FILE *out;
+    lb_path path;
+} lb_script;
+
+/* `name` must be safe as a file name; lb_chart_name makes such names. */
+bool lb_script_open(lb_script *script, lb_charts *charts, const char *name, int width, int height,
+                    lb_error *error);
+bool lb_script_close(lb_script *script, lb_error *error);
+
+/* Prints the case and kernel as a string, with a second line. */
+void lb_script_title(FILE *out, const lb_charts *charts, size_t row, bool with_kernel,
+                     const char *second_line);
+
+/* At most 1e100, which a logarithmic axis can still take. 0 for an empty cell. */
+double lb_chart_number(const lb_table *table, size_t row, const char *column);
+/* The row's max_ulp budget; negative if it has none. */
+double lb_chart_budget(const lb_charts *charts, size_t row);
+const char *lb_chart_colour(size_t index);
+
+#define LB_BUDGET_COLOUR "#c0392b"
+
+#endif

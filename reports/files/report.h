@@ -1,0 +1,92 @@
+/* A report folder, read back from its CSV files. They may have been through a spreadsheet, which
+ * moves rows and columns, and rewrites numbers. */
+#ifndef LB_REPORTS_FILES_REPORT_H
+#define LB_REPORTS_FILES_REPORT_H
+
+#include <stdlib.h>
+
+#include "engine/judge/result.h"
+#include "io/csv.h"
+
+enum { LB_REPORT_FORMAT = 1 };
+
+/* The columns by which a row is worse or better; max_ulp is the first. */
+enum { LB_FIGURES = 3 };
+extern const char *const lb_figure_names[LB_FIGURES];
+
+/* The tables whose rows belong to rows of the summary. */
+typedef enum {
+    LB_WORST,
+    LB_PROFILE,
+    LB_HISTOGRAM,
+    LB_TIMING,
+    LB_CHANGES,
+    LB_TREND,
+    LB_PARTS
+} lb_part;
+
+typedef struct {
+    size_t first, end;
+} lb_rows;
+
+typedef struct {
+    const char *suite, *name, *kernel;
+    size_t index; /* in the summary */
+    lb_verdict verdict;
+    lb_rows part[LB_PARTS];
+} lb_report_row;
+
+/* A table that was not read, or is not there, has no rows. */
+typedef struct {
+    const char *folder;
+    lb_table run, summary, layouts, nights, part[LB_PARTS];
+    lb_report_row *rows;
+    const lb_report_row **by_key;
+} lb_report;
+
+/* How much to read; each includes those before it. From the summary on, an unfinished report is
+ * refused. */
+typedef enum { LB_READ_FACTS, LB_READ_SUMMARY, LB_READ_TO_COMPARE, LB_READ_TO_DRAW } lb_depth;
+
+/* Keeps `folder`. The caller frees the report even on failure. */
+bool lb_report_read(lb_report *report, const char *folder, lb_depth depth, lb_error *error);
+void lb_report_free(lb_report *report);
+
+/* A value of run.csv; "" if it has none. */
+const char *lb_report_fact(const lb_report *report, const char *key);
+bool lb_report_is_complete(const lb_report *report);
+
+/* The row with the same suite, case and kernel as one of another report; null if there is none. */
+const lb_report_row *lb_report_find(const lb_report *report, const lb_report_row *like);
+
+static inline bool lb_same_case(const lb_report_row *a, const lb_report_row *b) {
+    return strcmp(a->name, b->name) == 0 && strcmp(a->suite, b->suite) == 0;
+}
+
+static inline const char *lb_report_cell(const lb_report *report, const lb_report_row *row,
+                                         const char *column) {
+    return lb_table_cell(&report->summary, row->index, column);
+}
+
+/* 0 for an empty cell. An error in f64 can be too large for a double. */
+static inline long double lb_report_figure(const lb_report *report, const lb_report_row *row,
+                                           const char *column) {
+    return strtold(lb_report_cell(report, row, column), NULL);
+}
+
+static inline bool lb_has_part(const lb_report_row *row, lb_part part) {
+    return row->part[part].first < row->part[part].end;
+}
+
+/* The first cell that a row has in another table; "" if it has none. */
+const char *lb_part_cell(const lb_report *report, const lb_report_row *row, lb_part part,
+                         const char *column);
+
+/* False for a row whose op or fields this lastbit does not have. */
+bool lb_report_params(const lb_report *report, const lb_report_row *row, const lb_op **op,
+                      lb_params *params);
+
+/* The command that replays one of a row's failing results; "" if it lists none. */
+const char *lb_failing_replay(const lb_report *report, const lb_report_row *row);
+
+#endif

@@ -1,0 +1,99 @@
+#include "reports/findings/accuracy.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    const lb_op *op;
+    lb_type type;
+    const lb_report_row *row;
+} entry;
+
+static int by_line(const void *a, const void *b) {
+    const entry *x = a, *y = b;
+    return x->op != y->op ? (x->op > y->op) - (x->op < y->op)
+                          : strverscmp(x->row->kernel, y->row->kernel);
+}
+
+static int by_place(const void *a, const void *b) {
+    const entry *x = a, *y = b;
+    return by_line(a, b) ? by_line(a, b) : (x->row > y->row) - (x->row < y->row);
+}
+
+static bool counts(const lb_report *report, const lb_report_row *row) {
+    return row->verdict > LB_SKIP || lb_report_figure(report, row, "inputs") > 0;
+}
+
+static bool approximates(const lb_report *report, entry *it) {
+    lb_params params;
+    if (!counts(report, it->row) || !lb_report_params(report, it->row, &it->op, &params))
+        return false;
+    it->type = params.in[0];
+    return lb_op_approximates(it->op, &params);
+}
+
+static void add(const lb_report *report, const entry *it, lb_accuracy_cell *cell) {
+    const lb_report_row *row = it->row;
+    cell->verdict = row->verdict > cell->verdict ? row->verdict : cell->verdict;
+    if (!cell->worst ||
+        lb_report_figure(report, row, "max_ulp") > lb_report_figure(report, cell->worst, "max_ulp"))
+        cell->worst = row;
+    cell->misrounded |= lb_report_figure(report, row, "misrounded") > 0;
+    cell->special |= lb_report_figure(report, row, "special") > 0;
+}
+
+/* Takes the entries of one op, and returns how many they are. */
+static size_t add_op(const lb_report *report, const entry *first, const entry *end,
+                     lb_accuracy *table) {
+    const char *kernel_of[LB_TYPE_COUNT] = {NULL};
+    const entry *it = first;
+    bool apart = false;
+    for (; it < end && it->op == first->op; it++) {
+        apart |= kernel_of[it->type] && strcmp(kernel_of[it->type], it->row->kernel) != 0;
+        kernel_of[it->type] = it->row->kernel;
+    }
+    for (end = it, it = first; it < end; it++) {
+        bool next_kernel = it == first || by_line(it - 1, it) != 0;
+        table->count += it == first || (next_kernel && apart);
+        lb_accuracy_line *line = &table->lines[table->count - 1];
+        line->op = it->op->name;
+        if (next_kernel)
+            lb_append(line->kernels, sizeof line->kernels, "%s%s", *line->kernels ? ", " : "",
+                      it->row->kernel);
+        table->cells += !line->cell[it->type].worst;
+        table->has_type[it->type] = true;
+        add(report, it, &line->cell[it->type]);
+    }
+    return (size_t)(end - first);
+}
+
+bool lb_accuracy_of(const lb_report *report, lb_accuracy *table, lb_error *error) {
+    size_t count = 0, judged = 0;
+    entry *entries = calloc(report->summary.rows + 1, sizeof *entries);
+    *table = (lb_accuracy){.lines = calloc(report->summary.rows + 1, sizeof *table->lines)};
+    if (!entries || !table->lines) {
+        free(entries);
+        return lb_out_of_memory(error);
+    }
+    for (size_t i = 0; i < report->summary.rows; i++) {
+        entries[count].row = &report->rows[i];
+        judged += counts(report, &report->rows[i]);
+        count += approximates(report, &entries[count]);
+    }
+    qsort(entries, count, sizeof *entries, by_place);
+    for (size_t i = 0; i < count;)
+        i += add_op(report, entries + i, entries + count, table);
+    table->is_survey = count && table->cells == judged;
+    free(entries);
+    return true;
+}
+
+lb_accuracy_text lb_format_accuracy(const lb_report *report, const lb_accuracy_cell *cell) {
+    lb_accuracy_text out = {""};
+    const char *error = cell->worst ? lb_report_cell(report, cell->worst, "max_ulp") : "-";
+    bool exact = cell->worst && *error && !cell->misrounded;
+    lb_append(out.text, sizeof out.text, "%.30s%s", error, cell->special ? "!" : exact ? "*" : "");
+    if (cell->verdict > LB_SKIP)
+        lb_append(out.text, sizeof out.text, "%s%s", *error ? " " : "",
+                  lb_verdict_names[cell->verdict]);
+    return out;
+}

@@ -1,0 +1,42 @@
+/* The accuracy table: the worst error of each op that approximates, by kernel and type. */
+#ifndef LB_REPORTS_FINDINGS_ACCURACY_H
+#define LB_REPORTS_FINDINGS_ACCURACY_H
+
+#include "reports/files/report.h"
+
+/* Sums up the rows that have figures, or are at fault. */
+typedef struct {
+    const lb_report_row *worst; /* null if there are none */
+    bool misrounded, special;
+    lb_verdict verdict; /* the worst */
+} lb_accuracy_cell;
+
+/* Where no two kernels of an op share a type, as with expf and exp, they share a line. */
+typedef struct {
+    const char *op;
+    char kernels[128];
+    lb_accuracy_cell cell[LB_TYPE_COUNT];
+} lb_accuracy_line;
+
+typedef struct {
+    lb_accuracy_line *lines; /* free() them */
+    size_t count, cells;
+    bool is_survey; /* each such row is a cell of its own */
+    bool has_type[LB_TYPE_COUNT];
+} lb_accuracy;
+
+bool lb_accuracy_of(const lb_report *report, lb_accuracy *table, lb_error *error);
+
+typedef struct {
+    char text[48];
+} lb_accuracy_text;
+
+/* With the marks that the legend explains, and the verdict of a fault; "-" if it is empty. */
+lb_accuracy_text lb_format_accuracy(const lb_report *report, const lb_accuracy_cell *cell);
+
+#define LB_ACCURACY_LEGEND                                                                         \
+    "The worst error in ULP on the inputs judged; * none misrounded; ! special results too."
+
+enum { LB_MOST_ACCURACY_LINES = 200 }; /* a longer table is not shown */
+
+#endif

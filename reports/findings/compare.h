@@ -1,0 +1,54 @@
+/* What changed from one report to another. docs/nightly.md gives the rules. */
+#ifndef LB_REPORTS_FINDINGS_COMPARE_H
+#define LB_REPORTS_FINDINGS_COMPARE_H
+
+#include "reports/files/report.h"
+
+/* In the order in which they are shown. */
+typedef enum {
+    LB_WORSE,
+    LB_MISSING,
+    LB_LOOSENED, /* in its budget or its contract */
+    LB_NEW,
+    LB_MENDED,
+    LB_BETTER,
+    LB_DRIFTED,      /* only in its mean error */
+    LB_OTHER_INPUTS, /* and the same verdict */
+    LB_UNCHANGED
+} lb_change_kind;
+
+extern const char *const lb_change_names[]; /* ends with a null, at LB_UNCHANGED */
+
+typedef struct {
+    lb_change_kind kind;
+    const lb_report_row *before, *now; /* one of them may be null */
+    const char *what;
+    const char *where, *replay; /* "" unless the row is worse */
+} lb_change;
+
+typedef struct {
+    const lb_report *before, *now;
+    lb_arena arena;
+    lb_change *item; /* the rows that are not unchanged */
+    size_t count, of_kind[LB_UNCHANGED + 1];
+} lb_comparison;
+
+/* The caller frees its arena even on failure. */
+bool lb_compare(lb_comparison *comparison, const lb_report *before, const lb_report *now,
+                lb_error *error);
+
+/* Whether the comparison says anything about any row. */
+static inline bool lb_comparable(size_t rows_now, const size_t of_kind[LB_UNCHANGED]) {
+    return of_kind[LB_NEW] + of_kind[LB_OTHER_INPUTS] < rows_now;
+}
+
+#define LB_NOT_COMPARABLE                                                                          \
+    "the baseline has no comparable row: none has the same suite, case, kernel and inputs (was "   \
+    "its seed another?)"
+
+/* "1 worse, 2 new", or "no change". Adds to the text. */
+void lb_describe_changes(const size_t of_kind[LB_UNCHANGED], char *text, size_t size);
+
+bool lb_write_changes(const lb_comparison *comparison, const char *folder, lb_error *error);
+
+#endif

@@ -1,0 +1,86 @@
+#include "reports/findings/outcome.h"
+
+#include <strings.h>
+
+#include "core/names.h"
+
+lb_change_kind lb_change_at(const lb_report *report, size_t row) {
+    const char *name = lb_table_cell(&report->part[LB_CHANGES], row, "change");
+    int kind = lb_name_index_any_case(name, lb_change_names);
+    return kind < 0 ? LB_UNCHANGED : (lb_change_kind)kind;
+}
+
+lb_change_kind lb_change_of(const lb_report *report, const lb_report_row *row) {
+    return lb_has_part(row, LB_CHANGES) ? lb_change_at(report, row->part[LB_CHANGES].first)
+                                        : LB_UNCHANGED;
+}
+
+bool lb_row_fails_run(const lb_report *report, const lb_outcome *outcome,
+                      const lb_report_row *row) {
+    return row->verdict > LB_SKIP || (row->verdict == LB_SKIP && outcome->strict) ||
+           lb_change_of(report, row) == LB_WORSE;
+}
+
+static void add_cause(lb_outcome *outcome, size_t rows, const char *cause) {
+    if (rows)
+        lb_append(outcome->reason, sizeof outcome->reason, "%s%zu row%s %s",
+                  *outcome->reason ? "; " : "", rows, rows == 1 ? " is" : "s are", cause);
+}
+
+/* A report with no `status` column cannot tell, and keeps the verdict that it was given. */
+static bool judged_anything(const lb_report *report) {
+    for (const lb_report_row *row = report->rows; row < report->rows + report->summary.rows; row++)
+        if (row->verdict != LB_SKIP &&
+            (row->verdict > LB_FIXED || *lb_report_cell(report, row, "status") ||
+             lb_report_figure(report, row, "inputs") > lb_report_figure(report, row, "allowed")))
+            return true;
+    return lb_table_column(&report->summary, "status") < 0;
+}
+
+static const char *why_broken(const lb_report *report, const lb_outcome *outcome) {
+    size_t rows = report->summary.rows;
+    if (!lb_report_is_complete(report))
+        return "this run has not finished, and has no verdict. If it has stopped, repeat "
+               "its command with --resume";
+    if (outcome->verdicts[LB_ERROR])
+        return "the run is broken: some of its rows ended in an error";
+    if (outcome->verdicts[LB_SKIP] == rows)
+        return "nothing was judged: every row was skipped";
+    if (!judged_anything(report))
+        return "no value was judged: the inputs were empty or refused, or every result was allowed";
+    if (outcome->compared && !lb_comparable(rows, outcome->changes))
+        return LB_NOT_COMPARABLE;
+    return NULL;
+}
+
+lb_outcome lb_outcome_of(const lb_report *report) {
+    lb_outcome it = {.strict = strcasecmp(lb_report_fact(report, "strict"), "true") == 0,
+                     .compared = report->part[LB_CHANGES].columns > 0};
+    size_t at_fault = 0;
+    for (size_t i = 0; i < report->summary.rows; i++) {
+        it.verdicts[report->rows[i].verdict]++;
+        at_fault += report->rows[i].verdict > LB_SKIP;
+    }
+    for (size_t i = 0; i < report->part[LB_CHANGES].rows; i++)
+        if (lb_change_at(report, i) != LB_UNCHANGED)
+            it.changes[lb_change_at(report, i)]++;
+    const char *broken = why_broken(report, &it);
+    if (broken) {
+        it.status = LB_EXIT_BROKEN;
+        it.word = lb_report_is_complete(report) ? "BROKEN" : "UNFINISHED";
+        lb_append(it.reason, sizeof it.reason, "%s", broken);
+        return it;
+    }
+    add_cause(&it, at_fault, "at fault");
+    add_cause(&it, it.changes[LB_WORSE], "worse than the baseline");
+    add_cause(&it, it.strict ? it.verdicts[LB_SKIP] : 0, "skipped, under --strict");
+    add_cause(&it, it.strict ? it.changes[LB_MISSING] : 0, "missing, under --strict");
+    it.status = *it.reason ? LB_EXIT_KERNEL_AT_FAULT : LB_EXIT_PASS;
+    it.word = !*it.reason ? "PASS" : !at_fault && it.changes[LB_WORSE] ? "WORSE" : "FAIL";
+    if (!*it.reason)
+        lb_append(it.reason, sizeof it.reason, "no row is at fault%s%s",
+                  it.compared ? ", and none is worse than the baseline" : "",
+                  it.changes[LB_OTHER_INPUTS] ? ", though some could be compared by verdict only"
+                                              : "");
+    return it;
+}

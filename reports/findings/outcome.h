@@ -1,0 +1,26 @@
+/* The verdict on a whole run. The exit status, the page and junit.xml all take it from here. */
+#ifndef LB_REPORTS_FINDINGS_OUTCOME_H
+#define LB_REPORTS_FINDINGS_OUTCOME_H
+
+#include "reports/findings/compare.h"
+
+enum { LB_EXIT_PASS, LB_EXIT_KERNEL_AT_FAULT, LB_EXIT_BROKEN };
+
+typedef struct {
+    int status;
+    const char *word; /* PASS, WORSE, FAIL, BROKEN or UNFINISHED */
+    char reason[200];
+    bool strict, compared;
+    size_t verdicts[LB_VERDICT_COUNT], changes[LB_UNCHANGED];
+} lb_outcome;
+
+lb_outcome lb_outcome_of(const lb_report *report);
+
+/* Of a row of changes.csv, or of the summary. */
+lb_change_kind lb_change_at(const lb_report *report, size_t row);
+lb_change_kind lb_change_of(const lb_report *report, const lb_report_row *row);
+
+/* Whether this row alone keeps the run from passing. */
+bool lb_row_fails_run(const lb_report *report, const lb_outcome *outcome, const lb_report_row *row);
+
+#endif

@@ -1,0 +1,10 @@
+/* junit.xml, in the form that Jenkins and GitLab both read: a testcase for each row. It has a
+ * failure or an error exactly when the exit status is not 0. */
+#ifndef LB_REPORTS_PAGES_JUNIT_H
+#define LB_REPORTS_PAGES_JUNIT_H
+
+#include "reports/files/report.h"
+
+void lb_print_junit(FILE *out, const lb_report *report);
+
+#endif

@@ -1,0 +1,26 @@
+#include "reports/pages/pages.h"
+
+#include "reports/charts/charts.h"
+#include "reports/pages/junit.h"
+#include "reports/pages/page.h"
+
+static bool write_page(const lb_report *report, bool junit, lb_error *error) {
+    lb_path path;
+    lb_error later;
+    FILE *out;
+    if (!lb_path_join(&path, report->folder, junit ? "junit.xml" : "index.html", error) ||
+        !(out = lb_file_create(path.text, error)))
+        return false;
+    if (junit)
+        lb_print_junit(out, report);
+    bool ok = junit || lb_print_page(out, report, error);
+    return lb_file_close(out, path.text, ok ? error : &later) && ok;
+}
+
+bool lb_draw_report(const lb_report *report, bool with_charts, lb_error *error) {
+    lb_error warning = {""};
+    bool ok = !with_charts || lb_draw_charts(report, &warning, error);
+    if (ok && *warning.message)
+        fprintf(stderr, "warning: %s\n", warning.message);
+    return ok && write_page(report, false, error) && write_page(report, true, error);
+}
