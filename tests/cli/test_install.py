@@ -92,8 +92,9 @@ class Install(Case):
         self.call("cpack", "--config", BUILD / "CPackConfig.cmake")
         [deb] = self.dir.glob("lastbit_*.deb")
         depends = self.call("dpkg-deb", "--field", deb, "Depends").stdout
-        for name in ("libmpfr", "libmpfi", "liblua5.4", "libcsv"):
+        for name in ("libunistring", "liblua5.4", "libcsv"):
             self.assertIn(name, depends)
+        self.assertNotIn("libmpfr", depends)  # it has a copy of its own
         self.call("dpkg-deb", "--extract", deb, "deb")
         for name in ["lastbit/kernels.h", "lastbit/plugin.h", "man1/lastbit.1",
                      "liblastbit_kernels.a", "lastbit-kernels.pc",
@@ -116,6 +117,9 @@ class Install(Case):
         self.assertEqual(page.stderr, "")
         flags = set(re.findall(r'FLAG\("(-.*?)"', (
             ROOT / "tools/lastbit/options.c").read_text()))
+        fields = (ROOT / "engine/ops/fields.c").read_text()
+        flags |= {"--" + name.replace("_", "-") for name in re.findall(
+            r'{"(\w+)",\s+\w+,\s+LB_FLAG', fields) + ["tolerance"]}
         self.assertGreater(len(flags), 30)
         for flag in flags:
             self.assertRegex(page.stdout, flag + r"\b")
