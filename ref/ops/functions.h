@@ -24,6 +24,7 @@
     ROW(tan, MAGNITUDE, wave, mpfr_tan, EVERYWHERE, OWN(tan), .wave = LB_TANGENT)                  \
     ROW(acos, UNIT, arc, mpfr_acos, WITHIN(-1, 1), SLOPE(-1, 1, 0, -1, 1))                         \
     ROW(atan, MAGNITUDE, arc, mpfr_atan, EVERYWHERE, SLOPE(1, 1, 0, 1, 2))                         \
+    ROW(asinh, MAGNITUDE, arc, mpfr_asinh, EVERYWHERE, SLOPE(1, 1, 0, 1, 1))                       \
     ROW(sinh, MAGNITUDE, exp, mpfr_sinh, EVERYWHERE, OWN(sinh))                                    \
     ROW(cosh, MAGNITUDE, exp, mpfr_cosh, EVERYWHERE, OWN(cosh))                                    \
     ROW(tanh, MAGNITUDE, exp, mpfr_tanh, EVERYWHERE, OWN(tanh))                                    \

@@ -38,6 +38,7 @@
 ---| "tan"
 ---| "acos"
 ---| "atan"
+---| "asinh"
 ---| "sinh"
 ---| "cosh"
 ---| "tanh"

@@ -24,7 +24,7 @@ end
 
 -- Inputs of every size, and at every edge.
 for op in ([[exp exp2 expm1 log log2 log10 log1p sqrt rsqrt cbrt sin cos tan acos atan sinh cosh tanh
-             erf erfc erfinv]]):gmatch "%S+" do
+             asinh erf erfc erfinv]]):gmatch "%S+" do
   local inputs = gen.concat(
     gen.edges(), gen.uniform(-1, 2, 2000 * scale), gen.random_bits(2500 * scale), gen.around(0.3, 6000))
   case("scattered", op, "f32", inputs, { "libm" })

@@ -104,6 +104,7 @@ FUNCTIONS = {
     "tan": Function(mp.tan, NAN, NAN),
     "acos": Function(mp.acos, +mp.pi, 0, -1, 1),
     "atan": Function(mp.atan, -mp.pi / 2, mp.pi / 2),
+    "asinh": Function(mp.asinh, -INF, INF),
     "sinh": Function(mp.sinh, -INF, INF),
     "cosh": Function(mp.cosh, INF, INF),
     "tanh": Function(mp.tanh, -1, 1),
@@ -113,7 +114,8 @@ FUNCTIONS = {
     "erfinv": Function(erfinv, -INF, INF, -1, 1),
 }
 # mpmath has one zero. By IEEE 754 and C, these give -0 or -inf for -0.
-KEEP_THE_SIGN = "expm1 log1p sqrt rsqrt cbrt sin tan atan sinh tanh erf erfinv"
+KEEP_THE_SIGN = ("expm1 log1p sqrt rsqrt cbrt sin tan atan asinh sinh tanh "
+                 "erf erfinv")
 
 
 def exact(op: str, x: Real) -> Real:

@@ -52,6 +52,7 @@ int run_libm(const lb_plugin_call *call) {
                  LIBM(asin),
                  LIBM(acos),
                  LIBM(atan),
+                 LIBM(asinh),
                  LIBM(sinh),
                  LIBM(cosh),
                  LIBM(tanh),

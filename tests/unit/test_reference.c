@@ -62,7 +62,7 @@ static void check_error(const lb_table *t, size_t row) {
 }
 
 TEST(catalogue) {
-    enum { ROWS = 2694 };
+    enum { ROWS = 2814 };
     check_unary("catalogue.csv", ROWS);
     lb_table t = vectors("catalogue.csv", "type", ROWS);
     for (size_t row = 0; row < t.rows; row++)
