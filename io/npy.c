@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/value.h"
 #include "io/literal.h"
 
 enum { MAGIC = sizeof LB_NPY_MAGIC - 1, VERSION = 2, ALIGNMENT = 64 };

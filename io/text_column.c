@@ -5,7 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/value.h"
 #include "io/csv.h"
 
 #define HEX_DIGITS "0123456789ABCDEFabcdef"

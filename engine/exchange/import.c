@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <stdlib.h>
 
-#include "core/names.h"
 #include "engine/exchange/export.h"
 #include "engine/kernels/command.h"
 #include "engine/kernels/dump.h"

@@ -13,8 +13,6 @@
 
 #include <math.h>
 
-#include "ref/screens/series.h"
-
 #define TARGET 0x1p-52 /* of the least |z|: at most 2^-28 ULP */
 #define LEAST_NORMAL 0x1p-126
 #define OVERFLOWED 0x1p128

@@ -15,8 +15,6 @@
 
 #include <math.h>
 
-#include "ref/screens/series.h"
-
 #define LEAST_REST 0x1p-24
 #define MOST_REST 0.51
 #define ROUNDER 0x1.8p52 /* adding it rounds to a whole number, which the last bits then hold */

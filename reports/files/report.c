@@ -1,6 +1,5 @@
 #include "reports/files/report.h"
 
-#include <stdlib.h>
 #include <strings.h>
 
 #include "core/names.h"

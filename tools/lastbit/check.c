@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "core/names.h"
 #include "engine/exchange/export.h"
 #include "engine/exchange/import.h"
 #include "engine/kernels/dump.h"
