@@ -1,0 +1,288 @@
+/* Every screen against MPFR, input by input, in each instruction set of this CPU.
+ *
+ * The comparison follows the words of lb_truth, and shares no code with the run's audit. */
+#include <math.h>
+
+#include "core/random.h"
+#include "engine/inputs/gen.h"
+#include "engine/ops/fields.h"
+#include "ref/exact/record.h"
+#include "ref/exact/reference.h"
+#include "ref/ops/functions.h"
+#include "tests/unit/support.h"
+
+enum { SCATTERED = 150, SHORT_RUN = 70, MOST_PRECISION = 1024 };
+
+/* One op with one set of fields. */
+typedef struct {
+    const lb_op *op;
+    lb_params params;
+    lb_oracle *screen, *oracle;
+    const lb_gen *pool[LB_MAX_INPUTS]; /* edges, ties, and values of every size */
+    uint64_t seed, inputs, proved;
+} subject;
+
+static _Alignas(64) uint64_t room[LB_MAX_INPUTS][LB_BLOCK];
+static lb_truth truths[LB_ISA_COUNT];
+
+static bool screen_room(lb_oracle *oracle, size_t count, lb_truth *truth, lb_error *error) {
+    const void *in[LB_MAX_INPUTS] = {room[0], room[1], room[2]};
+    memset(truth, 0x55, sizeof *truth); /* so that no earlier answer can stand in for one */
+    truth->range = lb_array_range(oracle->params.in[0], room[0], count);
+    truth->flat = false;
+    return lb_screen(oracle, in, count, truth, error);
+}
+
+/* Compares (|z| - |want|) / unit, for one end of z, with offset + side * its uncertainty. */
+static int compare_end(lb_oracle *oracle, mpfr_srcptr end, double offset, double radius, int side) {
+    const lb_type_info *type = &lb_types[oracle->params.to];
+    MPFR_DECL_INIT(want, 64);
+    MPFR_DECL_INIT(excess, 256);
+    MPFR_DECL_INIT(limit, 256);
+    lb_set_extended(want, type, oracle->answer.want.part[0]);
+    mpfr_sub(excess, end, want, MPFR_RNDN);
+    mpfr_mul_si(excess, excess, mpfr_signbit(want) ? -1 : 1, MPFR_RNDN);
+    mpfr_set_d(limit, fabs(offset), MPFR_RNDN);
+    mpfr_div_2si(limit, limit, 51, MPFR_RNDN);
+    mpfr_add_d(limit, limit, radius, MPFR_RNDN);
+    mpfr_mul_si(limit, limit, side, MPFR_RNDN);
+    mpfr_add_d(limit, limit, offset, MPFR_RNDN);
+    mpfr_mul_2si(limit, limit, lb_unit_exponent(type, &oracle->z[0]), MPFR_RNDN);
+    return mpfr_cmp(excess, limit);
+}
+
+/* A z that no precision parts from the edge, as tanh(1e30) from 1, need only touch it. */
+static bool encloses(lb_oracle *oracle, double offset, double radius) {
+    lb_enclosure *z = &oracle->z[0];
+    while (isfinite(offset) && radius >= 0 && isfinite(radius) &&
+           compare_end(oracle, lb_far_end(z), offset, radius, -1) >= 0 &&
+           compare_end(oracle, lb_near_end(z), offset, radius, 1) <= 0) {
+        if (oracle->precision >= MOST_PRECISION ||
+            (compare_end(oracle, lb_near_end(z), offset, radius, -1) >= 0 &&
+             compare_end(oracle, lb_far_end(z), offset, radius, 1) <= 0))
+            return true;
+        SUCCEEDS(lb_oracle_refine(oracle, &error));
+    }
+    return false;
+}
+
+/* What is wrong with the screen's answer to the input that the oracle was last asked about. */
+static const char *fault_in(lb_oracle *oracle, const lb_truth *truth, size_t i) {
+    const lb_type_info *type = &lb_types[oracle->params.to];
+    const lb_answer *answer = &oracle->answer;
+    uint64_t want = answer->want.part[0], screened = lb_load_bits(truth->want, type->size, i);
+    double offset = truth->offset[i];
+    if (lb_is_nan(type, want) ? !lb_is_nan(type, screened) : screened != want)
+        return "want";
+    if (truth->mark[i] != answer->mark)
+        return "mark";
+    if (truth->flat && screened != lb_load_bits(truth->want, type->size, 0))
+        return "claim of one answer for all";
+    if (lb_is_rule(oracle->reference) || lb_is_nan(type, want))
+        return NULL;
+    if (!answer->finite)
+        return isnan(offset) ? NULL : "offset from an infinite z";
+    if (answer->beyond[0])
+        return offset >= 0 ? NULL : "offset from an overflow";
+    if (lb_starts_binade(type, want) &&
+        (offset < 0) != (compare_end(oracle, lb_near_end(&oracle->z[0]), 0, 0, 0) < 0))
+        return "side of a power of two";
+    lb_location place = {.flat = true};
+    if (truth->flat)
+        SUCCEEDS(lb_oracle_locate(oracle, &place, &error));
+    if (!place.flat)
+        return "claim that a right result has error 0";
+    return encloses(oracle, offset, truth->radius[i]) ? NULL : "enclosure";
+}
+
+static void check_room(subject *s, size_t count) {
+    for (int isa = 0; isa < LB_ISA_COUNT; isa++) {
+        if (!lb_isa_available((lb_isa)isa))
+            continue;
+        lb_isa_set((lb_isa)isa);
+        SUCCEEDS(screen_room(s->screen, count, &truths[isa], &error));
+    }
+    for (size_t i = 0; i < count; i++) {
+        lb_value in[LB_MAX_INPUTS];
+        lb_answer answer;
+        for (int k = 0; k < s->op->inputs; k++)
+            in[k] = lb_load(s->params.in[k], room[k], i);
+        SUCCEEDS(lb_oracle_ask(s->oracle, in, &answer, &error));
+        for (int isa = 0; isa < LB_ISA_COUNT; isa++) {
+            const lb_truth *truth = &truths[isa];
+            s->inputs += lb_isa_available((lb_isa)isa);
+            if (!lb_isa_available((lb_isa)isa) || truth->mark[i] == LB_IN_DOUBT)
+                continue;
+            s->proved++;
+            const char *fault = fault_in(s->oracle, truth, i);
+            if (fault)
+                fail_msg("%s --type %s%s --isa %s, input %s (%zu of %zu): wrong %s. The screen has "
+                         "%s, mark %d, offset %a, radius %a; MPFR has %s, mark %d",
+                         s->op->name, lb_types[s->params.in[0]].name,
+                         lb_format_flags(s->op, &s->params).text, lb_isa_names[isa],
+                         lb_format_inputs(s->params.in, s->op->inputs, in).text, i, count, fault,
+                         lb_format_bits(s->params.to, lb_load(s->params.to, truth->want, i)).text,
+                         truth->mark[i], truth->offset[i], truth->radius[i],
+                         lb_format_bits(s->params.to, answer.want).text, answer.mark);
+        }
+    }
+}
+
+static void check_scattered(subject *s) {
+    for (uint64_t first = 0, total = s->pool[0]->count; first < total; first += LB_BLOCK) {
+        size_t count = total - first < LB_BLOCK ? total - first : LB_BLOCK;
+        for (int k = 0; k < s->op->inputs; k++)
+            lb_gen_fill(s->pool[k], first, count, room[k]);
+        check_room(s, count);
+    }
+}
+
+/* One input steps through a value of the pool, and the others keep theirs. */
+static void check_run(subject *s, size_t count, uint64_t step) {
+    uint64_t at = lb_draw_below(&s->seed, s->pool[0]->count);
+    int moving = lb_draw_between(&s->seed, 0, s->op->inputs - 1);
+    for (int k = 0; k < s->op->inputs; k++) {
+        size_t size = lb_types[s->params.in[k]].size;
+        lb_gen_fill(s->pool[k], at, 1, room[k]);
+        uint64_t centre = lb_load_bits(room[k], size, 0), before = lb_draw_below(&s->seed, count);
+        for (size_t i = 0; i < count; i++)
+            lb_store_bits(room[k], size, i, centre + (k == moving ? (i - before) * step : 0));
+    }
+    check_room(s, count);
+}
+
+/* A rule has a thousand sets of fields and few paths, and a function the reverse. */
+static void check_runs(subject *s) {
+    int runs = lb_op_has_field(s->op, "to") ? 8 : 80;
+    for (int run = 0; run < runs; run++) {
+        int bits = 8 * (int)lb_types[s->params.in[0]].size;
+        int shift = run % 4 == 3 ? lb_draw_between(&s->seed, 1, bits / 2) : 0;
+        check_run(s, 1 + lb_draw_below(&s->seed, SHORT_RUN), (uint64_t)1 << shift);
+    }
+    for (int run = 0; run < runs; run += 16)
+        if (lb_draw_below(&s->seed, 16) < (uint64_t)runs)
+            check_run(s, LB_BLOCK, 1);
+}
+
+static const lb_gen *ordinary_values(lb_gen_source *source, lb_error *error) {
+    const lb_type_info *type = &lb_types[source->type];
+    return type->kind == LB_FLOAT ? lb_gen_uniform(source, lb_nearest_float(type, -1.5),
+                                                   lb_nearest_float(type, 6), SCATTERED, error)
+                                  : lb_gen_uniform(source, 0, 127, SCATTERED, error);
+}
+
+static void make_pool(subject *s, lb_arena *arena) {
+    lb_gen_source *sources = lb_gen_sources(arena, s->op, &s->params, s->seed);
+    const lb_gen *edges[LB_MAX_INPUTS] = {0};
+    assert_non_null(sources);
+    for (int k = 0; k < s->op->inputs; k++)
+        SUCCEEDS((edges[k] = lb_gen_edges(&sources[k], &error)));
+    SUCCEEDS(lb_gen_cross(sources, edges, &error));
+    for (int k = 0; k < s->op->inputs; k++) {
+        const lb_gen **parts = lb_arena_alloc(arena, 4, sizeof(lb_gen *));
+        parts[0] = edges[k];
+        SUCCEEDS((parts[1] = lb_gen_random_bits(&sources[k], SCATTERED, &error)) &&
+                 (parts[2] = ordinary_values(&sources[k], &error)) &&
+                 (!s->op->tie || (parts[3] = lb_gen_ties(&sources[k], SCATTERED, &error))) &&
+                 (s->pool[k] = lb_gen_concat(&sources[k], parts, s->op->tie ? 4 : 3, &error)));
+    }
+}
+
+static bool is_screened(const lb_op *op, const lb_params *params) {
+    for (int k = 0; k < LB_OPERANDS; k++)
+        if (lb_op_has_operand(op, k) && !lb_op_takes(op, params, k, &(lb_error){""}))
+            return false;
+    return params->sat == lb_saturates(params) &&
+           lb_screen_serves(lb_op_reference(op, params), params, UINT32_MAX);
+}
+
+/* The types, modes and `sat`, as the digits of a number. False if the op has no such field. */
+static bool params_at(const lb_op *op, int index, lb_params *params) {
+    lb_type from = (lb_type)(index % LB_TYPE_COUNT);
+    *params = (lb_params){.in = {from, from, from},
+                          .to = (lb_type)(index / LB_TYPE_COUNT % LB_TYPE_COUNT),
+                          .mode = (lb_mode)(index / LB_TYPE_COUNT / LB_TYPE_COUNT % LB_MODE_COUNT),
+                          .sat = index / LB_TYPE_COUNT / LB_TYPE_COUNT / LB_MODE_COUNT};
+    return (lb_op_has_field(op, "to") || params->to == from) &&
+           (lb_op_has_field(op, "mode") || params->mode == op->mode) &&
+           (lb_op_has_field(op, "sat") || !params->sat);
+}
+
+static void check_op(const lb_op *op, void (*check)(subject *s)) {
+    subject s = {.op = op};
+    for (int index = 0; index < LB_TYPE_COUNT * LB_TYPE_COUNT * LB_MODE_COUNT * 2; index++) {
+        if (!params_at(op, index, &s.params) || !is_screened(op, &s.params))
+            continue;
+        lb_arena arena = {0};
+        s.seed = lb_hash_text((uint64_t)index, op->name);
+        s.screen = lb_oracle_new(lb_op_reference(op, &s.params), &s.params);
+        s.oracle = lb_oracle_new(lb_op_reference(op, &s.params), &s.params);
+        make_pool(&s, &arena);
+        check(&s);
+        lb_oracle_free(s.screen);
+        lb_oracle_free(s.oracle);
+        lb_arena_free(&arena);
+    }
+    /* A screen that is always in doubt is never wrong. */
+    if (!op->moves && s.proved <= s.inputs / 4 * 3)
+        fail_msg("the screens of %s proved only %s of %s answers", op->name,
+                 lb_format_count(s.proved).text, lb_format_count(s.inputs).text);
+}
+
+TEST(screens_are_right_on_scattered_inputs) {
+    for (size_t i = 0; i < lb_op_count; i++)
+        check_op(&lb_ops[i], check_scattered);
+}
+
+TEST(screens_are_right_on_runs_of_inputs) {
+    for (size_t i = 0; i < lb_op_count; i++)
+        check_op(&lb_ops[i], check_runs);
+}
+
+/* Beside asin's branch point, cells are halved until they hold a few dozen inputs. These 512 are
+ * one in 2,048 of their root cell, so a run's sixteen audits would hardly ever fall on one. */
+enum { FIRST_WRONG = 0x3f7ffc00, LAST_WRONG = 0x3f7ffdff, ROOT_CELL = 0x3f700000 };
+
+static void series_wrong_in_one_place(const lb_reference *reference, mpfi_t *c, mpfi_srcptr x) {
+    lb_ref_asin.series(reference, c, x);
+    if (mpfr_cmp_ld(&x->left, lb_to_real(&lb_types[LB_F32], FIRST_WRONG)) >= 0 &&
+        mpfr_cmp_ld(&x->right, lb_to_real(&lb_types[LB_F32], LAST_WRONG)) <= 0)
+        mpfi_mul_d(c[0], c[0], 1 + 0x1p-44);
+}
+
+static bool screen_from(lb_oracle *oracle, uint32_t first, size_t count, lb_error *error) {
+    for (size_t i = 0; i < count; i++)
+        lb_store_bits(room[0], sizeof first, i, first + i);
+    return screen_room(oracle, count, &truths[0], error);
+}
+
+TEST(a_series_that_is_wrong_in_a_small_cell_is_caught_as_the_cell_is_built) {
+    const lb_params params = {.in = {LB_F32}, .to = LB_F32};
+    lb_reference wrong = lb_ref_asin;
+    wrong.series = series_wrong_in_one_place;
+    lb_oracle *oracle = lb_oracle_new(&wrong, &params);
+    for (uint32_t first = FIRST_WRONG - LB_BLOCK; first >= ROOT_CELL; first -= LB_BLOCK)
+        SUCCEEDS(screen_from(oracle, first, LB_BLOCK, &error));
+    SUCCEEDS(screen_from(oracle, LAST_WRONG + 1, 0x3f7fffff - LAST_WRONG, &error));
+
+    /* Alone or among others, and again: a cell that has failed must not be kept. */
+    const size_t counts[] = {1, 1, 512};
+    for (size_t i = 0; i < LB_COUNT(counts); i++) {
+        lb_error why = {""};
+        assert_false(screen_from(oracle, FIRST_WRONG + 101 - counts[i] / 2, counts[i], &why));
+        assert_non_null(strstr(why.message, "the screen and MPFR disagree at input 0x3f7ffc"));
+    }
+    lb_oracle_free(oracle);
+
+    oracle = lb_oracle_new(&lb_ref_asin, &params);
+    SUCCEEDS(screen_from(oracle, FIRST_WRONG, LAST_WRONG - FIRST_WRONG + 1, &error));
+    lb_oracle_free(oracle);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(screens_are_right_on_scattered_inputs),
+        cmocka_unit_test(screens_are_right_on_runs_of_inputs),
+        cmocka_unit_test(a_series_that_is_wrong_in_a_small_cell_is_caught_as_the_cell_is_built)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
