@@ -1,4 +1,4 @@
-"""The screens and the vector judge give what MPFR alone gives."""
+"""In each instruction set, the screens and the judge agree with MPFR alone."""
 from decimal import Decimal
 from pathlib import Path
 
@@ -8,14 +8,20 @@ MEANS = {"mean_ulp": Decimal("1e-5"), "mean_rel": 0, "rmse": 0}
 
 
 class Screens(Case):
-    def compare(self, suite):
-        """Returns each row's name, and its MPFR calls under each oracle."""
-        for oracle in ("auto", "mpfr"):
-            self.lastbit("run", Path(__file__).with_name(suite), "-D",
-                         f"kernels={BUILD}/tests/libkernels.so", "--oracle",
-                         oracle, "--out", oracle, "--no-charts", status=1)
+    def instruction_sets(self):
+        listed = self.lastbit("list", "--ops").stdout
+        names = listed.split("instruction sets on this CPU:")[1].split()
+        self.assertIn("generic", names)
+        return names
+
+    def run_suite(self, suite, out, *flags):
+        self.lastbit("run", Path(__file__).with_name(suite), "-D",
+                     f"kernels={BUILD}/tests/libkernels.so", "--out", out,
+                     "--no-charts", *flags, status=1)
+
+    def same_as_mpfr(self, out):
         for name in RESULT_FILES:
-            screened, exact = (self.table(name, o) for o in ("auto", "mpfr"))
+            screened, exact = (self.table(name, o) for o in (out, "mpfr"))
             self.assertEqual(len(screened), len(exact), name)
             for ours, theirs in zip(screened, exact):
                 for column in MEANS.keys() & ours.keys():
@@ -25,10 +31,23 @@ class Screens(Case):
                                          theirs)
                     del theirs[column]
                 self.assertEqual(ours, theirs)
-        return [(ours["case"], int(ours["mpfr_calls"]),
-                 int(theirs["mpfr_calls"]))
-                for ours, theirs in zip(self.table("timing.csv", "auto"),
-                                        self.table("timing.csv", "mpfr"))]
+
+    def compare(self, suite):
+        """Returns each row's name, and its MPFR calls under each oracle."""
+        self.run_suite(suite, "mpfr", "--oracle", "mpfr")
+        calls = []
+        for isa in self.instruction_sets():
+            with self.subTest(isa=isa):
+                self.run_suite(suite, isa, "--isa", isa)
+                self.assertEqual(self.facts(isa)["isa"], isa)
+                self.same_as_mpfr(isa)
+                self.same_results(isa, "generic")
+                calls += [(ours["case"], int(ours["mpfr_calls"]),
+                           int(theirs["mpfr_calls"]))
+                          for ours, theirs
+                          in zip(self.table("timing.csv", isa),
+                                 self.table("timing.csv", "mpfr"))]
+        return calls
 
     # A comparison means something only if the screens did the work.
 
