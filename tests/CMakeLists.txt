@@ -32,6 +32,19 @@ endforeach()
 add_library(untidy MODULE plugins/untidy.c)
 target_link_libraries(untidy PRIVATE mpfr gmp m)
 
+# One plugin's source, against the header of ABI 1 and against today's.
+foreach(abi 1 2)
+  add_library(abi_${abi} MODULE data/abi-1/plugin.c)
+  target_compile_definitions(abi_${abi} PRIVATE EXPECTED_ABI=${abi})
+  target_link_libraries(abi_${abi} PRIVATE m)
+endforeach()
+target_include_directories(abi_1 BEFORE PRIVATE data/abi-1)
+
+foreach(abi 0 2 3)
+  add_library(echo_${abi} MODULE plugins/echo.c)
+  target_compile_definitions(echo_${abi} PRIVATE CLAIMED_ABI=${abi})
+endforeach()
+
 # The slow ones repeat whole runs, or sweep 2^32 inputs; the sanitizer build leaves them out.
 set(slow benchmark install libm manual memory mpi page repeatable sweeps)
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
