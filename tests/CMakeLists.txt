@@ -45,6 +45,12 @@ foreach(abi 0 2 3)
   target_compile_definitions(echo_${abi} PRIVATE CLAIMED_ABI=${abi})
 endforeach()
 
+add_library(mixed MODULE plugins/mixed.c)
+target_link_libraries(mixed PRIVATE lb_core)
+add_dependencies(test_three_inputs mixed abi_1)
+target_compile_definitions(test_three_inputs PRIVATE BUILD="${CMAKE_CURRENT_BINARY_DIR}"
+                                                     PYTHON="${Python3_EXECUTABLE}")
+
 # The slow ones repeat whole runs, or sweep 2^32 inputs; the sanitizer build leaves them out.
 set(slow benchmark install libm manual memory mpi page repeatable sweeps)
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
