@@ -22,12 +22,13 @@ bool lb_has_tolerance(const lb_report *report, const lb_report_row *row) {
     return strcasestr(lb_report_cell(report, row, "budget"), "rtol=");
 }
 
+/* Older reports hold only 15 digits of a limit. */
 static bool budget_is_looser(const char *before, const char *now) {
     double from[LIMITS], to[LIMITS];
     read_budget(before, from);
     read_budget(now, to);
     for (int i = 0; i < LIMITS; i++)
-        if (to[i] > from[i])
+        if (to[i] - from[i] > 1e-14 * fabs(from[i]))
             return true;
     return false;
 }

@@ -106,6 +106,17 @@ class Verdicts(Case):
                 csv.writer(file).writerows([row.keys(), row.values()])
             self.row(fields, "--baseline", "old", status=status)
 
+    def test_a_budget_that_an_older_report_cut_short_is_not_loosened(self):
+        fields = ('op = "rint", type = "f16", inputs = gen.edges(), '
+                  'tolerance = { rtol = 2^-23 }')
+        row = self.row(fields)
+        row["budget"] = "rtol=1.19209289550781e-07 atol=0 share=0"
+        (self.dir / "old").mkdir()
+        with open(self.dir / "old/summary.csv", "w") as file:
+            csv.writer(file).writerows([row.keys(), row.values()])
+        self.row(fields, "--baseline", "old")
+        self.assertEqual(self.table("changes.csv"), [])
+
     def test_looser_terms_are_listed(self):
         exact = 'op = "rint", type = "f16", inputs = gen.edges(), '
         for before, now in [
