@@ -1,5 +1,6 @@
 /* Hands the fields of engine/ops/fields.h to their parsers as text, once their Lua types are right.
  */
+#include "core/names.h"
 #include "lua/module.h"
 
 enum { MOST_NAMES = 64 };
@@ -84,6 +85,7 @@ void lb_check_case_fields(lua_State *L, int table, const char *what, const char 
     for (const lb_field *field = lb_param_fields; params && field->name; field++)
         all[count++] = field->name;
     for (const lb_field *field = lb_term_fields; field->name; field++)
-        all[count++] = lb_field_key(field);
+        if (lb_name_index(lb_field_key(field), all) < 0)
+            all[count++] = lb_field_key(field);
     lb_check_fields(L, table, what, all, positions);
 }
