@@ -73,6 +73,13 @@ static bool is_name(const char *text) {
     return length && (isalnum((unsigned char)text[length - 1]) || text[length - 1] == '_');
 }
 
+static bool are_all(const lb_literal *list, const char *text) {
+    for (size_t i = 0; i < list->count; i++)
+        if (!lb_literal_is(&list->items[i], text))
+            return false;
+    return true;
+}
+
 /* Leaves `why` empty if the row can be judged. */
 static bool identify(lb_table_row *r, lb_case *c, lb_error *why) {
     lb_literal enabled, op, types, outputs = {0}, attributes = {0};
@@ -106,7 +113,7 @@ static bool identify(lb_table_row *r, lb_case *c, lb_error *why) {
         lb_error_set(why, "tables have no op \"%s\" here", op.text);
     else if (!has_type || !lb_op_takes(c->op, &c->params, 0, &ignored))
         lb_error_set(why, "%s has no type \"%s\"", c->op->name, first->text);
-    else if (types.count > 1 && !lb_literal_is(&types.items[1], first->text))
+    else if (!are_all(&types, first->text))
         lb_error_set(why, "the inputs have different types");
     else if (output && output->text &&
              (!lb_type_find(output->text, &to, &ignored) || to != c->params.to))
