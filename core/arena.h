@@ -16,7 +16,7 @@ typedef struct {
 void *lb_arena_alloc(lb_arena *arena, size_t count, size_t size);
 LB_PRINTF(2) char *lb_arena_print(lb_arena *arena, const char *format, ...);
 
-/* Makes room for one more item in an array that holds `count` and that only this function has
+/* Makes space for one more item in an array that holds `count` and that only this function has
  * allocated. Returns the array, which may have moved. */
 void *lb_arena_grow(lb_arena *arena, void *items, size_t count, size_t size);
 

@@ -10,7 +10,7 @@ enum { LB_MODE_COUNT = LB_NONE + 1, LB_PATTERN_COUNT = LB_SCALE_B_DN + 1 };
 
 typedef enum { LB_PACK, LB_UNPACK } lb_direction;
 
-/* Each has a row in engine/ops/fields.c. */
+/* Each has an entry in engine/ops/fields.c. */
 typedef struct {
     lb_type in[LB_MAX_INPUTS], to;
     lb_mode mode;

@@ -1,4 +1,5 @@
-/* A type is one row of data. core/value.h and core/array.h turn its bits into numbers and back. */
+/* A type is one entry of data. core/value.h and core/array.h turn its bits into numbers and back.
+ */
 #ifndef LB_CORE_TYPE_H
 #define LB_CORE_TYPE_H
 
@@ -10,7 +11,7 @@
 
 #define LB_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-/* The types. A row ends with the type's code in a .npy file, its name, and its other names.
+/* The types. An entry ends with the type's code in a .npy file, its name, and its other names.
  *
  *   FLOAT(id, exponent bits, fraction bits, ...)   laid out as IEEE 754 says
  *   COMPLEX(id, the type of a part, bytes, ...)

@@ -4,7 +4,10 @@
 
 enum { TILES_PER_THREAD = 16 }; /* about 8 us of the fastest loop, at which a second thread pays */
 
-#define UNSUPPORTED (LB_TYPE_BIT(LB_BF16) | LB_TYPE_BIT(LB_U32) | LB_TYPE_BIT(LB_U64))
+#define OF(type) LB_TYPE_BIT(LB_##type)
+#define DIVISIBLE                                                                                  \
+    (OF(F16) | OF(F32) | OF(F64) | OF(C64) | OF(C128) | OF(I8) | OF(I16) | OF(I32) | OF(I64) |     \
+     OF(U8) | OF(U16))
 
 typedef bool share_function(const void *job, size_t first, size_t end);
 
@@ -71,7 +74,7 @@ lb_status lb_div(lb_family family, const lb_tensor *dst, const lb_tensor *a, con
     if (!lb_usual_family(family) || !lb_tensor_usable(dst) || !lb_tensor_usable(a) ||
         !lb_tensor_usable(b))
         return LB_INVALID;
-    if (a->type != b->type || dst->type != a->type || lb_type_in(a->type, UNSUPPORTED))
+    if (a->type != b->type || dst->type != a->type || !lb_type_in(a->type, DIVISIBLE))
         return LB_INVALID;
     const lb_type_info *type = &lb_types[a->type];
     bool integer = type->kind == LB_INTEGER;

@@ -21,10 +21,9 @@ void *lb_share_memory(size_t size);
 void lb_unshare_memory(void *memory, size_t size);
 
 typedef struct {
-    const char *const *words; /* ending with a null; the first is looked for on the PATH */
-    const char *folder;       /* null for this process's */
-    int input, output,
-        errors; /* descriptors; an input of 0 is empty, and the others are then ours */
+    const char *const *words;  /* ending with a null; the first is looked for on the PATH */
+    const char *folder;        /* null for this process's */
+    int input, output, errors; /* descriptors; 0 is an empty input, or our own output */
 } lb_program;
 
 /* Starts it without a shell. It fails with errno's text alone. */

@@ -35,7 +35,7 @@ typedef struct {
     char delimiter;  /* a space stands for any run of spaces and tabs */
     bool plain;      /* a file of values: "#" starts a comment, and spaces may split the columns */
     size_t header;   /* its line; 0 if there is none */
-    size_t columns;  /* of the header, or else of the first row that may be data; 0 if unknown */
+    size_t columns;  /* of the header, or else of the first line that may be data; 0 if unknown */
     bool in_comment; /* the header is */
 } lb_csv_form;
 
@@ -48,15 +48,15 @@ typedef struct {
 
 typedef bool lb_csv_row_function(void *context, const lb_csv_row *row, lb_error *error);
 
-/* Visits the rows that are not blank. A `glance` reads only the file's start, and forgives faults.
+/* Visits the lines that are not blank. A `glance` reads only the file's start, and forgives faults.
  */
 bool lb_csv_scan(const char *path, const lb_csv_form *form, bool glance, lb_csv_row_function *visit,
                  void *context, lb_error *error);
 
-/* The header is a row with one of `names`, which end with a null. The caller sets form->plain. */
+/* The header is a line with one of `names`, which end with a null. The caller sets form->plain. */
 bool lb_csv_find_header(const char *path, const char *const *names, lb_csv_form *form,
                         lb_error *error);
-/* -1 if the row has none of the names. */
+/* -1 if the line has none of the names. */
 int lb_csv_column(const lb_csv_row *header, const char *const *names);
 
 /* The number of cells, less the empty ones at the end; at least 1. */

@@ -68,7 +68,7 @@ size_t lb_csv_filled(const lb_csv_row *row) {
     return count;
 }
 
-/* What a glance with one delimiter finds. A comment, or a row split at spaces, may be prose that
+/* What a glance with one delimiter finds. A comment, or a line split at spaces, may be prose that
  * happens to hold a name. It counts only if the first data under it has as many cells. */
 typedef struct {
     const char *const *names;
@@ -103,7 +103,7 @@ static bool look_at(void *context, const lb_csv_row *row, lb_error *error) {
     (void)error;
     bool named = lb_csv_column(row, s->names) >= 0, spaced = s->form.delimiter == ' ';
     if (named && !row->comment && !spaced) {
-        /* A lone cell may be a title that happens to be a name, so a wider row outranks it. */
+        /* A lone cell may be a title that happens to be a name, so a wider line outranks it. */
         if (s->cells < 2 && row->count > s->cells) {
             s->header = row->number;
             s->in_comment = false;

@@ -1,4 +1,4 @@
-/* Cuts a file into rows and cells, with or without a BOM, and with any line ending. */
+/* Cuts a file into lines and cells, with or without a BOM, and with any line ending. */
 #include <csv.h>
 #include <ctype.h>
 #include <stdlib.h>
@@ -42,7 +42,7 @@ static void on_cell(void *cell, size_t length, void *context) {
     s->cells[s->row.count++] = copy + (*copy == '\'' && lb_csv_needs_guard(copy + 1));
 }
 
-/* pandas writes a NaN that is alone in its row as "", so in a file of values that is no blank. */
+/* pandas writes a NaN that is alone in its line as "", so in a file of values that is no blank. */
 static void on_row(int terminator, void *context) {
     scan *s = context;
     (void)terminator;
@@ -68,7 +68,7 @@ static bool is_spreadsheet_error(const char *text) {
            (strcspn(text, "/!?_") < length || (text[1] == 'N' && length == strlen("#NV")));
 }
 
-/* A "#" after a blank or a digit ends a row, unless the row still lacks cells that come after it.
+/* A "#" after a blank or a digit ends a line, unless the line still lacks cells that come after it.
  */
 static void cut_comment(char *line, const lb_csv_form *form) {
     size_t cells = 1, needed = form->columns                   ? form->columns

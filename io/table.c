@@ -12,7 +12,8 @@ typedef struct {
     lb_csv_form form;
 } reading;
 
-/* A title has few cells. A row that sorting has moved above the header has most of the header's. */
+/* A title has few cells. A line that sorting has moved above the header has most of the header's.
+ */
 static bool check_title(const lb_csv_form *form, const lb_csv_row *row, lb_error *error) {
     size_t filled = 0;
     for (size_t i = 0; i < row->count; i++)

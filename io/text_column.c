@@ -18,11 +18,11 @@ typedef struct {
     lb_text_found *found;
     const lb_column_choice *choice;
     lb_csv_form form;
-    lb_csv_row_function *take; /* gets the rows that hold values */
+    lb_csv_row_function *take; /* gets the lines that hold values */
     size_t column;
     uint64_t rows;
     bool labelled; /* the first column holds no operand */
-    bool numbered; /* the first row is 0,1 */
+    bool numbered; /* the first line is 0,1 */
 
     /* Of a column of hex digits with no "0x", as TestFloat writes. */
     bool bare, has_letters, has_flags;
@@ -43,7 +43,7 @@ static bool take_header(conversion *c, const lb_csv_row *row, lb_error *error) {
                                 row->cells[c->column], rest.cells[again]);
 }
 
-/* One value may be part of a title, as in "3510 results" or "seed,7,night", if the row is not as
+/* One value may be part of a title, as in "3510 results" or "seed,7,night", if the line is not as
  * wide as the header. */
 static bool check_title(const conversion *c, const lb_csv_row *row, lb_error *error) {
     size_t values = 0;
@@ -56,7 +56,7 @@ static bool check_title(const conversion *c, const lb_csv_row *row, lb_error *er
            lb_fail(error, LB_ABOVE_THE_HEADER, c->form.header);
 }
 
-/* "#9,4" is a row that was turned off. But in "#7,4,2" the first cell may be a label, and in
+/* "#9,4" is a line that was turned off. But in "#7,4,2" the first cell may be a label, and in
  * "#I/T,4" a spreadsheet's word for an error. */
 static bool may_be_row(const conversion *c, const lb_csv_row *row) {
     bool has_value = false;
@@ -197,7 +197,7 @@ static bool find_form(conversion *c, lb_error *error) {
     return true;
 }
 
-/* TestFloat's rows are the inputs, the result, and two digits of flags. Elsewhere, digits such as
+/* TestFloat's lines are the inputs, the result, and two digits of flags. Elsewhere, digits such as
  * 40800000 are decimal, unless others in their column have letters. */
 static bool decide_notation(conversion *c, lb_error *error) {
     lb_error ignored = {""}; /* it comes again in the conversion */

@@ -71,7 +71,7 @@ static void avoid(range *x, uint64_t bits) {
     x->avoid = bits;
 }
 
-/* The required values come first, crossed with the other input's where there is room. */
+/* The required values come first, crossed with the other input's where there is space. */
 static bool make_input(lb_table_row *r, lb_case *c, lb_gen_source *source, const range *ranges) {
     int i = source->operand;
     const range *own = &ranges[i], *other = &ranges[c->op->inputs - 1 - i];

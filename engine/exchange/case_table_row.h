@@ -1,4 +1,4 @@
-/* One row of a case table, while it is read. */
+/* One line of a case table, while it is read. */
 #ifndef LB_ENGINE_EXCHANGE_CASE_TABLE_ROW_H
 #define LB_ENGINE_EXCHANGE_CASE_TABLE_ROW_H
 

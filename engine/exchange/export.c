@@ -116,7 +116,7 @@ static bool finish(exporting *e, outgoing *o, bool ok) {
     return ok && write_row(e, o);
 }
 
-/* Leaves the right results in the block's truth, or for complex ones in `room`. */
+/* Leaves the right results in the block's truth, or for complex ones in `space`. */
 static const void *wants(exporting *e, const lb_block *block, lb_value *room) {
     const lb_case *c = e->runner->c;
     for (size_t i = 0; i < block->count && !block->truth; i++) {

@@ -96,7 +96,7 @@ static bool read_call(const reading *r, lb_case *c) {
     return lb_case_complete(r->plan, c, r->error);
 }
 
-/* A manifest that has lost rows must not pass for a whole one. */
+/* A manifest that has lost lines must not pass for a whole one. */
 static bool check_complete(const char *folder, size_t rows, lb_error *error) {
     DIR *dir = opendir(folder);
     if (!dir)

@@ -73,7 +73,7 @@ typedef struct {
     double seconds;
     uint64_t mpfr_calls;
 
-    /* Only the regions in use take room, in the order of their first use. */
+    /* Only the regions in use take space, in the order of their first use. */
     size_t region_count;
     uint16_t slot[LB_MAX_REGIONS]; /* 1 + the place in `regions`; 0 if unused */
     lb_region regions[];
@@ -83,7 +83,7 @@ static inline bool lb_has_died(const lb_tally *tally) {
     return tally->stop == LB_CRASHED || tally->stop == LB_KILLED;
 }
 
-/* With room for every region. Null if memory runs out; free() frees it. */
+/* With space for every region. Null if memory runs out; free() frees it. */
 lb_tally *lb_tally_new(void);
 void lb_tally_clear(lb_tally *tally);
 size_t lb_tally_bytes(size_t region_count);

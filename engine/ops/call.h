@@ -17,8 +17,7 @@ typedef struct {
     lb_operand operand[LB_OPERANDS];
     int64_t count;     /* output elements to compute */
     uint64_t position; /* of the first of them, in the case */
-    lb_path
-        *scratch; /* a folder that the kernel makes if it is still "", for the caller to remove */
+    lb_path *scratch;  /* a folder for the caller to remove; the kernel makes it if it is "" */
 } lb_call;
 
 /* Where a call's buffers go. Zeroed, they are distinct and 64-byte aligned. */

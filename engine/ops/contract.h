@@ -4,7 +4,7 @@
 
 #include "engine/ops/ops.h"
 
-/* Each has a row in contract.c. */
+/* Each has an entry in contract.c. */
 typedef struct {
     bool flush_inputs, flush_outputs, zero_sign, overflow, invalid_int, padding, position;
 } lb_contract;

@@ -203,7 +203,7 @@ const lb_field *lb_find_term(const lb_terms *terms, unsigned uses) {
 
 void lb_drop_terms(lb_terms *terms, unsigned uses) {
     for (const lb_field *field = lb_term_fields; field->name; field++)
-        if (field->uses & uses)
+        if (field->uses & uses && field->given)
             ((bool *)terms)[field->given - 1] = false;
 }
 

@@ -1,5 +1,5 @@
 /* The fields of a case. Suites, flags, exports, case tables, replay commands and a run's identity
- * all read and write them through these rows, as text. */
+ * all read and write them through these entries, as text. */
 #ifndef LB_ENGINE_OPS_FIELDS_H
 #define LB_ENGINE_OPS_FIELDS_H
 
@@ -7,7 +7,7 @@
 
 enum { LB_MAX_NAME = 1000 };
 
-/* What one kernel is held to. Each has a row in fields.c. */
+/* What one kernel is held to. Each has an entry in fields.c. */
 typedef struct {
     bool has_max_ulp, has_tolerance, has_status, has_known, has_known_count, has_known_max_ulp,
         has_known_special;
@@ -43,16 +43,14 @@ typedef struct {
     const char *name;
     lb_field_kind kind;
     unsigned uses;
-    size_t offset; /* in its owner: an lb_params or an lb_terms */
-    size_t given;  /* 1 + the offset of the bool that says it is there; 0 if there is none */
-    const char
-        *group; /* a table in a suite, and a list in a flag, whose rows are next to each other */
+    size_t offset;     /* in its owner: an lb_params or an lb_terms */
+    size_t given;      /* 1 + the offset of the bool that says it is there; 0 if there is none */
+    const char *group; /* of adjacent entries: a table in a suite, and a list in a flag */
     const char *const *choices;
     double least, most; /* of a number */
 } lb_field;
 
-/* Each ends with a row that has no name. `type` is the first, and the only one that all ops have.
- */
+/* Each ends with a nameless entry. `type` is the first, and the only one that all ops have. */
 extern const lb_field lb_param_fields[], lb_term_fields[];
 
 /* The name that suites and flags use: its group's, or its own. */
@@ -76,8 +74,7 @@ lb_value_text lb_format_amount(double x);
 
 /* Where fields come from. */
 typedef struct lb_field_source {
-    const char *(*text_of)(const struct lb_field_source *source,
-                           const lb_field *field); /* or null */
+    const char *(*text_of)(const struct lb_field_source *, const lb_field *); /* or null */
     const void *context;
     const char *prefix; /* of their names in messages */
 } lb_field_source;

@@ -1,4 +1,4 @@
-/* The op table: all that the harness knows about an op is in its row. */
+/* The op table: all that the harness knows about an op is in its entry. */
 #ifndef LB_ENGINE_OPS_OPS_H
 #define LB_ENGINE_OPS_OPS_H
 
@@ -20,10 +20,9 @@ typedef struct lb_op {
     const char *vendor_name; /* in case tables, if that is another */
     int inputs;
     lb_operand_rule operand[LB_OPERANDS];
-    const char
-        *fields;      /* the names of its own case fields, with spaces between them; may be null */
-    lb_mode mode;     /* the default, or the fixed one of an op without that field */
-    bool takes_count; /* a call may ask for fewer results than its tensors hold */
+    const char *fields; /* its own case fields, with spaces between them; may be null */
+    lb_mode mode;       /* the default, or the fixed one of an op without that field */
+    bool takes_count;   /* a call may ask for fewer results than its tensors hold */
 
     /* By the first input's kind. An op that `moves` elements, as moves.h says, has no reference. */
     const lb_reference *reference[LB_KIND_COUNT];

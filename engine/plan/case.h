@@ -36,7 +36,7 @@ typedef struct {
     const char *suite, *name;
     const char *where;                     /* file:line */
     const char *origin;                    /* the words from which `explain` makes it again */
-    const char *foreign_op, *foreign_type; /* of a table's row that is always skipped */
+    const char *foreign_op, *foreign_type; /* of a table's line that is always skipped */
     bool nightly, has_call;
     const lb_op *op;
     lb_params params;

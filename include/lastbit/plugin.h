@@ -47,7 +47,7 @@ typedef struct {
     const char *pattern; /* layout: "nz", "zn", ... */
     int64_t c0;          /* layout: 0 for the type's default */
     int64_t unpack;      /* layout: 0 if in[0] is the matrix, 1 if out is */
-    char *message;       /* room for LB_PLUGIN_MESSAGE_SIZE bytes, to explain a status */
+    char *message;       /* space for LB_PLUGIN_MESSAGE_SIZE bytes, to explain a status */
 
     const lb_plugin_tensor *inputs; /* all `input_count` of them, each with its own type */
     const char *params;             /* the op's own fields, as in "to=f16 mode=rint" */

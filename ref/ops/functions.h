@@ -1,10 +1,10 @@
-/* The functions of one input that MPFR has. A row here is the whole op. */
+/* The functions of one input that MPFR has. An entry here is the whole op. */
 #ifndef LB_REF_OPS_FUNCTIONS_H
 #define LB_REF_OPS_FUNCTIONS_H
 
 #include "ref/exact/answer.h"
 
-/* engine/ops/ops.c reads a row's first three cells: the name, the axis of its charts, and whose
+/* engine/ops/ops.c reads an entry's first three cells: the name, the axis of its charts, and whose
  * edge inputs it takes (engine/ops/points.h). functions.c reads the rest: MPFR's function, the
  * domain, and the series for the screen. That is the function's OWN, or follows from its SLOPE,
  * which is sign (p0 + p1 x + p2 x^2)^(-halves/2) for SLOPE(sign, p0, p1, p2, halves). */
@@ -34,6 +34,6 @@
 #define LB_DECLARE_REFERENCE(name, ...) extern const lb_reference lb_ref_##name;
 LB_FUNCTIONS(LB_DECLARE_REFERENCE)
 
-extern const lb_reference lb_ref_asin; /* its op has built-in kernels, and so a longer row */
+extern const lb_reference lb_ref_asin; /* its op has built-in kernels, and so a longer entry */
 
 #endif

@@ -17,7 +17,7 @@ typedef struct {
     bool logarithmic;
 } frame;
 
-/* Probabilities: the logit, squeezed so that the far tails leave room for the middle.
+/* Probabilities: the logit, squeezed so that the far tails leave space for the middle.
  * Magnitudes: the logarithm, mirrored for negative inputs, with zero between the two. */
 static double place(const frame *f, double x) {
     if (f->kind == LB_UNIT_AXIS)

@@ -8,7 +8,7 @@
 
 enum { MOST_GROUPS = 40, MOST_CAST_KERNELS = 4 };
 
-/* As the verdicts are ordered, but with room for a pass that needed its contract. */
+/* As the verdicts are ordered, but with space for a pass that needed its contract. */
 enum { EXACT, BY_CONTRACT, KNOWN, SKIPPED, FAILED, GRADES };
 
 static const struct {

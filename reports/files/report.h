@@ -1,5 +1,5 @@
 /* A report folder, read back from its CSV files. They may have been through a spreadsheet, which
- * moves rows and columns, and rewrites numbers. */
+ * moves lines and columns, and rewrites numbers. */
 #ifndef LB_REPORTS_FILES_REPORT_H
 #define LB_REPORTS_FILES_REPORT_H
 
@@ -36,7 +36,7 @@ typedef struct {
     lb_rows part[LB_PARTS];
 } lb_report_row;
 
-/* A table that was not read, or is not there, has no rows. */
+/* A table that was not read, or is not there, has no lines. */
 typedef struct {
     const char *folder;
     lb_table run, summary, layouts, nights, part[LB_PARTS];

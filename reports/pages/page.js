@@ -4,7 +4,7 @@
 "use strict";
 
 /**
- * @typedef {object} Sample A row of worst.csv.
+ * @typedef {object} Sample A line of worst.csv.
  * @property {string} kind
  * @property {string} input
  * @property {string} got

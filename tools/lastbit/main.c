@@ -18,7 +18,7 @@ static const char usage[] =
     "  -D KEY=VALUE                      for lb.param\n"
     "  --kernel NAME|plugin:LIB[:NAME]   run this kernel instead of each case's own\n"
     "  --max-ulp X                       the budget of the ops that approximate\n"
-    "  --isa generic|avx2|avx512|neon    of the built-in kernels (the best there is)\n"
+    "  --isa generic|avx2|avx512|neon    the instruction set (the best there is)\n"
     "  --timeout SECONDS                 for one call (60)\n"
     "  --jobs N                          worker processes (all cores)\n"
     "  --oracle auto|mpfr                mpfr turns the screens off\n"
@@ -46,7 +46,7 @@ static const char usage[] =
     "lastbit export [SUITE]... --out DIR calls for a device to run\n"
     "lastbit check DIR                   judge what the device wrote there\n"
     "lastbit merge DIR... --out DIR      the report of a run's shards; flags from --out on\n"
-    "lastbit diff OLD NEW [--strict]     what is worse, missing, new, fixed and better\n"
+    "lastbit diff OLD NEW [--strict]     what has changed, and whether anything is worse\n"
     "lastbit report DIR... [--out DIR]   redraw a report; of several, the newest, with a trend\n"
     "\n"
     "Exit status: 0 passed, 1 a kernel is at fault or got worse, 2 the run itself is broken.\n";
