@@ -4,7 +4,7 @@
 
 #include "ref/exact/answer.h"
 
-/* engine/ops/ops.c reads an entry's first three cells: the name, the axis of its charts, and whose
+/* engine/ops/ops.c reads an entry's first three parts: the name, the axis of its charts, and whose
  * edge inputs it takes (engine/ops/points.h). functions.c reads the rest: MPFR's function, the
  * domain, and the series for the screen. That is the function's OWN, or follows from its SLOPE,
  * which is sign (p0 + p1 x + p2 x^2)^(-halves/2) for SLOPE(sign, p0, p1, p2, halves). */

@@ -16,7 +16,7 @@ typedef struct {
 
 lb_outcome lb_outcome_of(const lb_report *report);
 
-/* Of a line of changes.csv, or of the summary. */
+/* Of a line of changes.csv, or of a row. */
 lb_change_kind lb_change_at(const lb_report *report, size_t row);
 lb_change_kind lb_change_of(const lb_report *report, const lb_report_row *row);
 

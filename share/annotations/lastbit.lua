@@ -108,7 +108,7 @@
 ---@field level? "quick"|"nightly"
 
 ---@class lastbit.KernelOptions
----@field label? string The report's `kernel` cell.
+---@field label? string The kernel's name in the report.
 ---@field jobs? integer The most calls at once.
 ---@field batch? integer The most elements in a call.
 
