@@ -8,7 +8,7 @@
 #include "impl/coefficients.h"
 #include "impl/ndtri.h"
 
-enum { BATCH = 4, TERMS = 8 };
+enum { BATCH = LB_BATCH, TERMS = 8 };
 
 static const float near_top[] = {1.42343711074968357734f,    4.63033784615654529590f,
                                  5.76949722146069140550f,    3.64784832476320460504f,
@@ -101,11 +101,15 @@ LB_INLINE void centre(vf32 *z, const vf32 *p) {
         z[i] = x[i] * series[i] * 0x1.6a09e6p+0f;
 }
 
+static void inner(char *values) {
+    lb_ndtri_inner(centre, values);
+}
+
 __attribute__((noinline)) static void outer(char *values) {
-    lb_ndtri_outer(tails, BATCH, values);
+    lb_ndtri_outer(tails, values);
 }
 
 void LB_FOR_ISA(lb_ndtri_3510)(char *dst, const char *src, size_t count, lb_loop_options options) {
     (void)options;
-    lb_ndtri_loop(centre, 0.425f, outer, BATCH, dst, src, count);
+    lb_ndtri_loop(centre, 0.425f, inner, outer, dst, src, count);
 }

@@ -7,7 +7,7 @@
 #include "impl/ndtri.h"
 #include "impl/rounding_test.h"
 
-enum { ACCURACY = 41, BATCH = 4, WIDE_BATCH = 2 * BATCH };
+enum { ACCURACY = 41, BATCH = LB_BATCH, WIDE_BATCH = 2 * BATCH };
 
 LB_INLINE void centre(vf32 *z, const vf32 *p) {
     vf64 t[WIDE_BATCH], top[WIDE_BATCH], bottom[WIDE_BATCH], estimate[WIDE_BATCH];
@@ -56,11 +56,15 @@ LB_INLINE void tails(vf32 *z, const vf32 *p) {
         z[i] = lb_flip_sign(z[i], p[i] - 0.5f);
 }
 
+static void inner(char *values) {
+    lb_ndtri_inner(centre, values);
+}
+
 __attribute__((noinline)) static void outer(char *values) {
-    lb_ndtri_outer(tails, BATCH, values);
+    lb_ndtri_outer(tails, values);
 }
 
 void LB_FOR_ISA(lb_ndtri_tuned)(char *dst, const char *src, size_t count, lb_loop_options options) {
     (void)options;
-    lb_ndtri_loop(centre, 0.492f, outer, BATCH, dst, src, count);
+    lb_ndtri_loop(centre, 0.492f, inner, outer, dst, src, count);
 }

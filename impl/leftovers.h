@@ -1,0 +1,67 @@
+/* The few f32 elements of a block that need another method. When they are scattered, nearly every
+ * batch would need both methods, so they are set aside and computed together. */
+#ifndef LB_IMPL_LEFTOVERS_H
+#define LB_IMPL_LEFTOVERS_H
+
+#include "impl/batch.h"
+
+enum { LB_BLOCK = 2048, LB_BATCH_LANES = LB_BATCH * LB_LANES };
+
+_Static_assert(LB_BATCH_LANES <= 64, "a word has a bit for each lane of a batch");
+
+/* Replaces some vectors of inputs by their results. */
+typedef void lb_in_place(char *values);
+
+typedef struct {
+    float values[LB_BLOCK + LB_BATCH_LANES];
+    uint16_t places[LB_BLOCK + LB_BATCH_LANES];
+} lb_leftovers;
+
+LB_INLINE size_t lb_block_length(size_t first, size_t count) {
+    return count - first < LB_BLOCK ? count - first : LB_BLOCK;
+}
+
+/* The lanes of a mask, as bits of the word for a batch in which it is this vector. */
+LB_INLINE uint64_t lb_lanes_of(vi32 mask, int vector) {
+    return (uint64_t)lb_mask_bits(mask) << (vector * LB_LANES);
+}
+
+LB_INLINE uint64_t lb_other_lanes(uint64_t lanes) {
+    return lanes ^ UINT64_MAX >> (64 - LB_BATCH_LANES);
+}
+
+LB_INLINE void lb_set_aside_one(lb_leftovers *left, size_t index, const char *block, size_t place) {
+    left->places[index] = (uint16_t)place;
+    memcpy(&left->values[index], block + place * sizeof(float), sizeof(float));
+}
+
+/* Adds these lanes of the batch at `first` to `count` leftovers, and returns the new count. */
+LB_INLINE size_t lb_set_aside(lb_leftovers *left, size_t count, const char *block, size_t first,
+                              uint64_t lanes) {
+    /* No CPU can predict whether there is one, so the first is copied anyway. */
+    uint64_t last = (uint64_t)1 << (LB_BATCH_LANES - 1);
+    lb_set_aside_one(left, count, block, first + __builtin_ctzll(lanes | last));
+    count += lanes != 0;
+#pragma GCC unroll 1
+    while (lanes &= lanes - 1)
+        lb_set_aside_one(left, count++, block, first + __builtin_ctzll(lanes));
+    return count;
+}
+
+/* Writes their results to their places in a block. `method` takes n vectors, and the first leftover
+ * pads the last of them. */
+LB_INLINE void lb_finish_leftovers(lb_in_place *method, int n, lb_leftovers *left, size_t count,
+                                   char *block) {
+    size_t lanes = (size_t)n * LB_LANES;
+    for (size_t i = count; i < count + lanes && count > 0; i++) {
+        left->values[i] = left->values[0];
+        left->places[i] = left->places[0];
+    }
+    for (size_t first = 0; first < count; first += lanes) {
+        method((char *)&left->values[first]);
+        for (size_t i = first; i < first + lanes; i++)
+            memcpy(block + left->places[i] * sizeof(float), &left->values[i], sizeof(float));
+    }
+}
+
+#endif
