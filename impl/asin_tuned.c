@@ -1,54 +1,89 @@
 /* asin, correctly rounded in f16, bf16 and f32.
  *
- * In doubles: asin(x) = x R(v) with v = sqrt(1 - x^2). R is smooth from v = 0 to 1, so one
- * rational serves every x, and beyond 1 the root gives NaN. Its terms are all positive, so it loses
- * only a few roundings. The result is within 2^-43, and one f32 input in 2^17 needs the accurate
- * path. No 16-bit result is that close to a midpoint: the quick suite tries them all, and a
- * partner lane moves an estimate by only a few 2^-53. */
-#include "impl/asin.h"
-#include "impl/coefficients.h"
+ * asin_floats.h settles most inputs. No 16-bit result depends on its doubts: the quick suite tries
+ * them all, and none from 1/2 on is within a step of a midpoint. The f32 inputs in doubt are done
+ * again in doubles, to 2^-43, and one input in 2^17 then needs the accurate path. */
+#include "impl/asin_floats.h"
+#include "impl/leftovers.h"
 #include "impl/rounding_test.h"
 
-enum { ACCURACY = 42, BATCH = 2, WIDE_BATCH = 2 * BATCH };
+enum { ACCURACY = 42, AHEAD = 2 };
 
-LB_INLINE lb_asin_state start(vf32 x) {
-    vf64x2 wide = lb_widen(x), v;
+/* asin(x) = x R(v) with v = sqrt(1 - x^2). R is smooth from v = 0 to 1, so one rational serves
+ * every x. Its terms are all positive, so it loses only a few roundings. */
+LB_INLINE void in_doubles(char *values) {
+    vf32 x = (vf32)lb_load32(values), y;
+    vf64x2 wide = lb_widen(x);
+    vf64 v[2], top[2], bottom[2], estimate[2];
     LB_UNROLLED (i, 2)
-        v.half[i] = lb_sqrt_wide(lb_fma_wide(-wide.half[i], wide.half[i], lb_splat_wide(1)));
-    return (lb_asin_state){.wide_input = wide, .wide_root = v};
+        v[i] = lb_sqrt_wide(lb_fma_wide(-wide.half[i], wide.half[i], lb_splat_wide(1)));
+    LB_HORNER_WIDE(bottom, v, 2, lb_asin_ratio_bottom);
+    LB_HORNER_WIDE(top, v, 2, lb_asin_ratio_top);
+    LB_UNROLLED (i, 2)
+        estimate[i] = wide.half[i] * top[i] / bottom[i];
+    lb_round_tested(&y, estimate, 1, ACCURACY, &x, lb_asin_exceeds);
+    lb_store32(values, (vi32)y);
 }
 
-LB_INLINE lb_asin_state unchanged(lb_asin_state s) {
-    return s;
+LB_INLINE vf32 load_at(const char *src, size_t place, lb_type type) {
+    return lb_load_float(src + place * lb_float_size(type), type);
 }
 
-/* Clears the top bit of the exponent: a number below 2 is kept, and a NaN becomes one. */
-LB_INLINE vf64 without_nan(vf64 v) {
-    return (vf64)((vi64)v & (INT64_MAX >> 1));
-}
-
-/* The roots keep the divider busy, so each two vectors share one division. A NaN would then spread
- * to its partner through the denominator, so only the numerator sees it. */
-LB_INLINE void finish(vf32 *y, const vf32 *x, const lb_asin_state *s, lb_type type) {
-    vf64 v[WIDE_BATCH], finite_v[WIDE_BATCH];
-    vf64 top[WIDE_BATCH], bottom[WIDE_BATCH], estimate[WIDE_BATCH];
-    LB_UNROLLED (i, WIDE_BATCH) {
-        v[i] = s[i / 2].wide_root.half[i % 2];
-        finite_v[i] = without_nan(v[i]);
+/* Finishes the batch at `first`, and returns its lanes in doubt. Each vector is reduced AHEAD
+ * vectors before it is finished, which hides the wait for its root. */
+LB_INLINE uint64_t in_floats(lb_asin_reduced *reduced, char *dst, const char *src, size_t first,
+                             size_t count, lb_type type) {
+    uint64_t sure_lanes = 0;
+    LB_UNROLLED (i, LB_BATCH) {
+        size_t place = first + (size_t)i * LB_LANES, next = place + (size_t)AHEAD * LB_LANES;
+        bool exists = i + AHEAD < LB_BATCH || first + LB_BATCH_LANES < count;
+        vi32 sure;
+        vf32 x = load_at(src, exists ? next : place, type);
+        vf32 y = lb_asin_finish(reduced[i % AHEAD], &sure);
+        sure_lanes |= lb_lanes_of(sure, i);
+        lb_store_float(dst + place * lb_float_size(type), y, type);
+        reduced[i % AHEAD] = lb_asin_reduce(x, lb_estimate_rsqrt);
     }
-    LB_HORNER_WIDE(bottom, finite_v, WIDE_BATCH, lb_asin_ratio_bottom);
-    vf64 shared[BATCH];
-    LB_UNROLLED (i, BATCH)
-        shared[i] = 1 / (bottom[2 * i] * bottom[2 * i + 1]);
-    LB_HORNER_WIDE(top, v, WIDE_BATCH, lb_asin_ratio_top);
-    LB_UNROLLED (i, WIDE_BATCH)
-        estimate[i] = s[i / 2].wide_input.half[i % 2] * bottom[i ^ 1] * top[i] * shared[i / 2];
-    if (type == LB_F32)
-        lb_round_tested(y, estimate, BATCH, ACCURACY, x, lb_asin_exceeds);
-    else
-        lb_round_to_odd(y, estimate, BATCH);
+    return lb_other_lanes(sure_lanes);
+}
+
+/* A batch's doubts are set aside after the next batch, by when they are known. */
+LB_INLINE void block_of(char *dst, const char *src, size_t count, lb_type type) {
+    lb_asin_reduced reduced[AHEAD];
+    LB_UNROLLED (i, AHEAD)
+        reduced[i] = lb_asin_reduce(load_at(src, (size_t)i * LB_LANES, type), lb_estimate_rsqrt);
+    lb_leftovers doubtful;
+    size_t doubts = 0, earlier = 0;
+    uint64_t earlier_lanes = 0;
+#pragma GCC unroll 1
+    for (size_t first = 0; first < count; first += LB_BATCH_LANES) {
+        uint64_t lanes = in_floats(reduced, dst, src, first, count, type);
+        if (type == LB_F32)
+            doubts = lb_set_aside(&doubtful, doubts, src, earlier, earlier_lanes);
+        earlier = first;
+        earlier_lanes = lanes;
+    }
+    if (type == LB_F32) {
+        doubts = lb_set_aside(&doubtful, doubts, src, earlier, earlier_lanes);
+        lb_finish_leftovers(in_doubles, 1, &doubtful, doubts, dst);
+    }
+}
+
+/* The doubts need their inputs, so a call in place works from a copy. */
+static void blocks_of_f32(char *dst, const char *src, size_t count) {
+    for (size_t first = 0; first < count; first += LB_BLOCK) {
+        float copy[LB_BLOCK];
+        size_t at = first * sizeof(float), length = lb_block_length(first, count);
+        block_of(dst + at, dst == src ? memcpy(copy, src + at, length * sizeof(float)) : src + at,
+                 length, LB_F32);
+    }
 }
 
 void LB_FOR_ISA(lb_asin_tuned)(char *dst, const char *src, size_t count, lb_loop_options options) {
-    lb_asin_loop((lb_asin_stages){BATCH, start, unchanged, finish}, dst, src, count, options.from);
+    if (options.from == LB_F32)
+        blocks_of_f32(dst, src, count);
+    else if (options.from == LB_F16)
+        block_of(dst, src, count, LB_F16);
+    else
+        block_of(dst, src, count, LB_BF16);
 }

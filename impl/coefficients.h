@@ -46,6 +46,17 @@ static const float lb_log1p_tail[] = {
     0x1.1914ep-4f,
 };
 
+/* 8 (asin(x) - x) / x^3 - 1 in x^2.
+ * Relative error 2^-23.6 on [0, 0.25]. */
+static const float lb_asin_tail[] = {
+    0x1.555554p-2f,
+    0x1.333414p-1f,
+    0x1.6d62f8p-2f,
+    0x1.fce862p-3f,
+    0x1.1bf728p-3f,
+    0x1.11934cp-2f,
+};
+
 /* asin(x) / x in sqrt(1 - x^2).
  * Relative error 2^-43.5 on [0, 1.0]. */
 static const double lb_asin_ratio_top[] = {

@@ -42,6 +42,10 @@ LB_INLINE vf64 lb_sqrt_wide(vf64 x) {
     return _mm256_sqrt_pd(x);
 }
 
+LB_INLINE vf32 lb_estimate_rsqrt(vf32 x) {
+    return _mm256_rsqrt_ps(x);
+}
+
 LB_INLINE vf32 lb_rint(vf32 x) {
     return _mm256_round_ps(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
 }

@@ -1,7 +1,7 @@
 /* Lane types for the kernels, one register wide, and the operations that C has no operator for.
  *
- * A comparison gives a mask of all ones or all zeros per lane. Each operation has one IEEE 754
- * result, so every instruction set gives the same bits. */
+ * A comparison gives a mask of all ones or all zeros per lane. Each operation but
+ * lb_estimate_rsqrt has one IEEE 754 result, so every instruction set gives the same bits. */
 #ifndef LB_CORE_SIMD_LANES_H
 #define LB_CORE_SIMD_LANES_H
 

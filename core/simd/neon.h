@@ -42,6 +42,12 @@ LB_INLINE vf64 lb_sqrt_wide(vf64 x) {
     return vsqrtq_f64(x);
 }
 
+/* The instruction gives 8 bits, and a Newton step doubles them. */
+LB_INLINE vf32 lb_estimate_rsqrt(vf32 x) {
+    vf32 r = vrsqrteq_f32(x);
+    return r * vrsqrtsq_f32(x * r, r);
+}
+
 LB_INLINE vf32 lb_rint(vf32 x) {
     return vrndnq_f32(x);
 }

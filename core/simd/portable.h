@@ -53,6 +53,11 @@ LB_INLINE vf64 lb_sqrt_wide(vf64 x) {
     LB_EACH(vf64, LB_WIDE_LANES, sqrt(x[i]));
 }
 
+/* 1 / sqrt(x) within 1.5 * 2^-12, relatively, for a normal x; NaN if that is negative. */
+LB_INLINE vf32 lb_estimate_rsqrt(vf32 x) {
+    return 1 / lb_sqrt(x);
+}
+
 /* To an integral value: nearest with ties to even, and down. */
 LB_INLINE vf32 lb_rint(vf32 x) {
     LB_EACH(vf32, LB_LANES, rintf(x[i]));

@@ -1,7 +1,10 @@
 /* What the suites cannot pin: the values of the 3510's departures, and the library's own edges. */
+#define LB_VECTOR_BYTES 16 /* for the portable lanes */
+
 #include "core/random.h"
 #include "core/simd/isa.h"
 #include "core/value.h"
+#include "impl/asin_floats.h"
 #include "tests/unit/support.h"
 
 #define SCALAR(pointer, type) (&(lb_tensor){pointer, type, 0, NULL})
@@ -139,6 +142,56 @@ TEST(functions_are_right_in_any_company_and_in_place) {
         }
     }
     lb_table_free(&table);
+}
+
+static lb_status call_function(int which, float *y, float *x, int64_t count) {
+    lb_tensor dst = {y, LB_F32, 1, &count}, src = {x, LB_F32, 1, &count};
+    return which == 0 ? lb_asin(LB_TUNED, &dst, &src)
+                      : lb_ndtri(which == 1 ? LB_TUNED : LB_3510, &dst, &src, count);
+}
+
+/* Two inputs need different methods, and the share of one grows from none of a block to all. */
+TEST(any_share_of_a_block_may_be_left_over) {
+    enum { STRETCH = 4096, COUNT = 9 * STRETCH };
+    static _Alignas(32) float x[COUNT], want[COUNT];
+    /* The second of Asin's is the hardest to round. */
+    const float inputs[][2] = {{0.25f, 0x1.d12edp-12f}, {0.25f, 1e-5f}, {0.25f, 1e-5f}};
+    for (int isa = 0; next_isa(&isa);) {
+        for (int which = 0; which < 3; which++) {
+            _Alignas(32) float pair[] = {inputs[which][0], inputs[which][1]};
+            assert_int_equal(call_function(which, pair, pair, 2), LB_OK);
+            for (size_t i = 0; i < COUNT; i++) {
+                bool second = lb_random(5, i) % 8 < i / STRETCH;
+                x[i] = inputs[which][second];
+                want[i] = pair[second];
+            }
+            assert_int_equal(call_function(which, x, x, COUNT), LB_OK);
+            assert_memory_equal(x, want, sizeof x);
+        }
+    }
+}
+
+/* Both ends of what an instruction may return, and two values between. */
+static vf32 rough_rsqrt(vf32 x) {
+    return (1 + (vf32){-1, -0.5f, 0.5f, 1} * 0x1.8p-12f) / lb_sqrt(x);
+}
+
+/* Only inputs above 1/2 use the estimate. The suites judge the kernel that it is compared with. */
+TEST(asin_is_sure_only_when_right_whatever_the_estimate) {
+    enum { STRIDE = 8, COUNT = (1 << 23) / STRIDE };
+    static float x[COUNT], want[COUNT];
+    for (size_t i = 0; i < COUNT; i++)
+        x[i] = 1 - 0x1p-24f * (float)(i * STRIDE + i % STRIDE);
+    assert_int_equal(call_function(0, want, x, COUNT), LB_OK);
+    size_t doubts = 0;
+    for (size_t i = 0; i < COUNT; i++) {
+        vi32 sure;
+        vf32 y = lb_asin_finish(lb_asin_reduce(lb_splat(x[i]), rough_rsqrt), &sure);
+        if (lb_any(sure & (y != want[i])))
+            fail_msg("asin(%a)", x[i]);
+        doubts += lb_any(~sure);
+    }
+    assert_in_range(doubts, 1, COUNT / 10);
 }
 
 static int64_t integer_at(const lb_tensor *tensor, size_t index) {
@@ -375,6 +428,8 @@ int main(void) {
         cmocka_unit_test(nonsense_is_invalid),
         cmocka_unit_test(layout_measures),
         cmocka_unit_test(functions_are_right_in_any_company_and_in_place),
+        cmocka_unit_test(any_share_of_a_block_may_be_left_over),
+        cmocka_unit_test(asin_is_sure_only_when_right_whatever_the_estimate),
         cmocka_unit_test(every_broadcast_is_right_on_both_sides_of_a_whole_row),
         cmocka_unit_test(threads_may_split_a_row),
         cmocka_unit_test(one_divisor_gives_the_floor),

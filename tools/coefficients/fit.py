@@ -90,6 +90,10 @@ def asin_ratio(v: Real) -> Real:
     return mp.acos(v) / mp.sqrt(1 - v * v)
 
 
+def asin_tail(z: Real) -> Real:
+    return 8 * (mp.asin(mp.sqrt(z)) / mp.sqrt(z) - 1) / z - 1
+
+
 def log_tail(m: Real) -> Real:
     return (mp.log1p(m) - m + m * m / 2) / m**3
 
@@ -119,6 +123,8 @@ def main() -> None:
     half_root = mp.sqrt(0.5)
     emit_fit("lb_log1p_tail", "(ln(1 + m) - m + m^2 / 2) / m^3.", log_tail,
              (half_root - 1, 2 * half_root - 1), (8, 0), "float")
+    emit_fit("lb_asin_tail", "8 (asin(x) - x) / x^3 - 1 in x^2.", asin_tail,
+             (0, mp.mpf(0.25)), (5, 0), "float")
     emit_fit("lb_asin_ratio", "asin(x) / x in sqrt(1 - x^2).", asin_ratio,
              (0, mp.mpf(1)), (4, 5))
     emit_fit("lb_log_ratio", "ln((1 + s) / (1 - s)) / s in s^2.", log_ratio,
