@@ -29,14 +29,20 @@ static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-/* The columns from `first` on, where a run starts. */
+/* The columns from `first` on, where a run starts. Blocks are taken in the order in which the
+ * source holds them, so that each continues the lines that the last one read. */
 static void move_blocks(char *packed, char *matrix, const lb_layout *layout, size_t first,
                         bool pack) {
     size_t size = lb_types[layout->type].size, side = lb_block_side(size);
     size_t rows = (size_t)layout->rows, cols = (size_t)layout->cols;
     even_run down = run_of(layout, 0, side), across = run_of(layout, 1, side);
-    for (size_t row = 0; row < rows && first < cols; row += down.length) {
-        for (size_t col = first; col < cols; col += across.length) {
+    size_t high = (rows + down.length - 1) / down.length;
+    size_t wide = (cols - first + across.length - 1) / across.length;
+    bool downward = !pack && layout->stride[0][1] < layout->stride[1][1];
+    for (size_t outer = 0; outer < (downward ? wide : high); outer++) {
+        for (size_t inner = 0; inner < (downward ? high : wide); inner++) {
+            size_t row = (downward ? inner : outer) * down.length;
+            size_t col = first + (downward ? outer : inner) * across.length;
             size_t offset = (size_t)lb_layout_offset(layout, (int64_t)row, (int64_t)col);
             lb_grid tiled = {packed + offset * size, down.step * size, across.step * size};
             lb_grid plain = {matrix + (row * cols + col) * size, cols * size, size};
