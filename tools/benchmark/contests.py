@@ -16,7 +16,7 @@ IN_CACHE = 128 << 10  # bytes in an operand: three fit in an L2 of 512 KiB
 SLOWEST_CLASS = 0.25
 NARROW_FLOATS = ["f16", "bf16", "f32"]
 INTEGER_DIV = ["i8", "i16", "i32", "u8", "u16", "i64"]
-DIV_TARGETS = {**dict.fromkeys(INTEGER_DIV, 5.0), "i64": 1.5, "f16": 10,
+DIV_TARGETS = {**dict.fromkeys(INTEGER_DIV, 5.0), "i64": 2, "f16": 10,
                "c64": 2, "c128": 1, "f32": 0.95, "f64": 0.95}
 CLASSES = ["tiny", "subnormal", "huge", "zero", "infinite", "nan"]
 
@@ -124,10 +124,10 @@ class Contests:
 
     def functions(self) -> Iterator[Contest]:
         for family in FAMILIES:
-            bound = "u10" if family == "tuned" else "u35"
+            bound, lead = ("u10", 1.5) if family == "tuned" else ("u35", 1)
             ours = partial(self.function, "asin", family, "f32", "unit")
-            yield Contest(f"Asin {family}", f"asin/{family}/sleef", 1, ours,
-                          f"SLEEF {bound}",
+            yield Contest(f"Asin {family}", f"asin/{family}/sleef", lead,
+                          ours, f"SLEEF {bound}",
                           beside(partial(self.peers.sleef_asin, bound)),
                           "asin", patience=160)
             yield Contest(f"Asin {family}", f"asin/{family}/libmvec", None,
@@ -148,9 +148,10 @@ class Contests:
                 group, case = "Rounding", f"round/{source}/{mode}"
             else:
                 continue
-            yield Contest(group + ", out of cache", case, 0.7,
+            yield Contest(group + ", out of cache", case,
+                          0.8 if group == "Casts" else 0.7,
                           partial(self.large_conversion, source, to, mode),
-                          "memcpy", beside(peers.memcpy))
+                          "memcpy", beside(peers.memcpy), patience=8)
         for source, to, mode in self.float_conversions():
             yield Contest(
                 "Casts and rounding of any bits, out of cache",
@@ -167,8 +168,9 @@ class Contests:
     def divisions(self) -> Iterator[Contest]:
         numpy = beside(peers.numpy_divide)
         for type_, target in DIV_TARGETS.items():
-            group = ", ".join(t for t in DIV_TARGETS
-                              if DIV_TARGETS[t] == target)
+            group = ", ".join(
+                t for t in DIV_TARGETS if DIV_TARGETS[t] == target
+                and (t in INTEGER_DIV) == (type_ in INTEGER_DIV))
             yield Contest("Div " + group, f"div/{type_}", target,
                           partial(self.division, type_, None), "NumPy", numpy,
                           "div", patience=10)
@@ -202,7 +204,8 @@ class Contests:
                           threaded=True)
 
     def layouts(self) -> Iterator[Contest]:
-        for patterns, target in (("nz", "zz"), 0.5), (("zn", "dn"), 0.25):
+        for patterns, target in ((["nz", "zz"], 0.5), (["zn"], 0.25),
+                                 (["dn"], 0.5)):
             for pattern, op in itertools.product(patterns, ("pack", "unpack")):
                 yield Contest("Pack and unpack " + ", ".join(patterns),
                               f"{op}/{pattern}", target,
@@ -229,9 +232,12 @@ class Contests:
                             partial(self.function, "asin", family, type_),
                             "unit", ["near-one"])
         for family in "3510", "tuned":
-            yield from each("Ndtri", f"ndtri/{family}",
-                            partial(self.function, "ndtri", family, "f32"),
-                            "probability", ["near-one", "tail"])
+            ndtri = partial(self.function, "ndtri", family, "f32")
+            yield from each("Ndtri", f"ndtri/{family}", ndtri, "probability",
+                            ["near-one"])
+            yield Contest("Ndtri in the tails", f"class/ndtri/{family}/tail",
+                          0.4, partial(ndtri, "tail"), "usual inputs",
+                          instead(partial(ndtri, "probability")), patience=10)
         for source, to, mode in self.float_conversions():
             yield from each(
                 "casts and rounding", f"convert/{source}-{to}/{mode}",
