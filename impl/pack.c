@@ -35,6 +35,8 @@ static void move_blocks(char *packed, char *matrix, const lb_layout *layout, siz
                         bool pack) {
     size_t size = lb_types[layout->type].size, side = lb_block_side(size);
     size_t rows = (size_t)layout->rows, cols = (size_t)layout->cols;
+    if (rows == 0 || first == cols)
+        return;
     even_run down = run_of(layout, 0, side), across = run_of(layout, 1, side);
     size_t high = (rows + down.length - 1) / down.length;
     size_t wide = (cols - first + across.length - 1) / across.length;
