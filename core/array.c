@@ -19,6 +19,22 @@ lb_bit_range lb_array_range(lb_type type, const void *array, size_t count) {
     return range(lb_types[type].size, array, count);
 }
 
+LB_VECTORIZED(lb_common_bits, common_bits, (array, size, count), const void *array, size_t size,
+              size_t count) {
+    LB_BY_WIDTH(size, element, {
+        element every = (element)UINT64_MAX, any = 0;
+        for (size_t i = 0; i < count; i++) {
+            every &= ((const element *)array)[i];
+            any |= ((const element *)array)[i];
+        }
+        return ((lb_common_bits){every, any});
+    });
+}
+
+lb_common_bits lb_array_common_bits(const void *array, size_t size, size_t count) {
+    return common_bits(array, size, count);
+}
+
 LB_INLINE float float_of(uint32_t bits) {
     float x;
     memcpy(&x, &bits, sizeof x);

@@ -113,6 +113,13 @@ static inline bool lb_array_is_constant(const void *array, size_t size, size_t c
     return memcmp(array, (const char *)array + size, (count - 1) * size) == 0;
 }
 
+/* The bits that are set in every element, and those that are set in any. */
+typedef struct {
+    uint64_t every, any;
+} lb_common_bits;
+
+lb_common_bits lb_array_common_bits(const void *array, size_t size, size_t count);
+
 typedef struct {
     uint64_t least, most;
 } lb_bit_range;

@@ -110,7 +110,7 @@ const lb_gen *lb_gen_around(lb_gen_source *source, uint64_t centre, uint64_t rea
                         lb_step_from(type, centre, (int64_t)reach), error);
 }
 
-static void fill_concat(const lb_gen *gen, uint64_t first, size_t count, void *out) {
+static size_t part_at(const lb_gen *gen, uint64_t first) {
     size_t part = 0;
     for (size_t end = gen->part_count - 1; part < end;) {
         size_t middle = (part + end) / 2;
@@ -119,13 +119,34 @@ static void fill_concat(const lb_gen *gen, uint64_t first, size_t count, void *o
         else
             part = middle + 1;
     }
-    for (size_t done = 0; done < count; part++) {
+    return part;
+}
+
+static void fill_concat(const lb_gen *gen, uint64_t first, size_t count, void *out) {
+    for (size_t done = 0, part = part_at(gen, first); done < count; part++) {
         uint64_t left = gen->part_ends[part] - (first + done);
         size_t now = left < count - done ? left : count - done;
         lb_gen_fill(gen->parts[part], gen->parts[part]->count - left, now,
                     (char *)out + done * lb_types[gen->type].size);
         done += now;
     }
+}
+
+bool lb_gen_counts_up(const lb_gen *gen, uint64_t first, size_t count, uint64_t *bits) {
+    while (gen->fill == fill_concat) {
+        size_t part = part_at(gen, first);
+        if (gen->part_ends[part] - first < count)
+            return false;
+        first -= gen->part_ends[part] - gen->parts[part]->count;
+        gen = gen->parts[part];
+    }
+    const lb_type_info *type = &lb_types[gen->type];
+    *bits = gen->start + first;
+    if (gen->fill != fill_ranks)
+        return gen->fill == fill_bits;
+    uint64_t last = lb_unrank(type, *bits + count - 1);
+    *bits = lb_unrank(type, *bits);
+    return lb_same_sign(type, *bits, last) && last - *bits == count - 1;
 }
 
 const lb_gen *lb_gen_concat(lb_gen_source *source, const lb_gen *const *parts, size_t count,

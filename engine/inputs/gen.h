@@ -49,6 +49,9 @@ static inline void lb_gen_fill(const lb_gen *gen, uint64_t first, size_t count, 
     gen->fill(gen, first, count, out);
 }
 
+/* Whether the generator knows that these inputs' bits count up by one, and from what. */
+bool lb_gen_counts_up(const lb_gen *gen, uint64_t first, size_t count, uint64_t *bits);
+
 /* Each returns null, with the cause, if it would be empty or past the limit. Lists of parts are
  * kept, not copied. */
 const lb_gen *lb_gen_values(lb_gen_source *source, const lb_value *values, size_t count,

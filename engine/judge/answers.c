@@ -23,18 +23,38 @@ void lb_answers_end(lb_answers *answers) {
     free(answers->memory);
 }
 
-static bool audit(lb_answers *answers, const lb_block *block, lb_error *error) {
-    const lb_case *c = answers->c;
-    uint64_t stride = (answers->count + AUDITS - 1) / AUDITS, end = block->position + block->count;
-    for (uint64_t start = block->position - (block->position - answers->first) % stride;
-         start < end; start += stride) {
+/* The first position from `from` on that is audited. It may lie past the chunk. */
+static uint64_t next_audit(const lb_answers *answers, uint64_t from) {
+    uint64_t stride = (answers->count + AUDITS - 1) / AUDITS;
+    for (uint64_t start = from - (from - answers->first) % stride;; start += stride) {
         uint64_t position = start + lb_hash(answers->options.seed, start) % stride;
-        if (position < block->position || position >= end)
-            continue;
+        if (position >= from)
+            return position;
+    }
+}
+
+static bool audit(lb_answers *answers, const lb_block *block, lb_error *error) {
+    for (uint64_t at = block->position;
+         (at = next_audit(answers, at)) < block->position + block->count; at++) {
         lb_value in[LB_MAX_INPUTS];
-        lb_load_inputs(c, block->in, position - block->position, in);
-        if (!lb_oracle_audit(answers->oracle, in, &answers->truth, position - block->position,
-                             error))
+        lb_load_inputs(answers->c, block->in, at - block->position, in);
+        if (!lb_oracle_audit(answers->oracle, in, &answers->truth, at - block->position, error))
+            return false;
+    }
+    return true;
+}
+
+bool lb_answers_have_pieces(const lb_answers *answers) {
+    return answers->screened && lb_screen_describes(answers->oracle);
+}
+
+bool lb_find_piece(lb_answers *answers, uint64_t position, lb_piece *piece, lb_error *error) {
+    if (!lb_describe(answers->oracle, piece, error))
+        return false;
+    for (uint64_t at = position; (at = next_audit(answers, at)) < position + piece->count; at++) {
+        lb_value in = lb_real(piece->first + (at - position));
+        if (lb_piece_record(piece, answers->c->params.to, at - position, &answers->truth) &&
+            !lb_oracle_audit(answers->oracle, &in, &answers->truth, 0, error))
             return false;
     }
     return true;

@@ -27,6 +27,11 @@ void lb_answers_end(lb_answers *answers);
 /* Fills the truth for a block's inputs, and points the block at it, if the case uses one. */
 bool lb_find_truth(lb_answers *answers, lb_block *block, lb_error *error);
 
+/* Whether inputs that count up can be answered in pieces. If so, lb_find_piece is lb_describe with
+ * the audit, for the piece at a position. */
+bool lb_answers_have_pieces(const lb_answers *answers);
+bool lb_find_piece(lb_answers *answers, uint64_t position, lb_piece *piece, lb_error *error);
+
 /* Whether MPFR must be asked about each of a million inputs or more. */
 bool lb_case_is_slow(const lb_case *c);
 

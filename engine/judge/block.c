@@ -14,10 +14,14 @@ static bool has_subnormal_input(const lb_judge *judge, const lb_block *block) {
 }
 
 static bool count_singly(const lb_judge *judge, const lb_block *block, lb_error *error) {
-    for (size_t i = 0; i < block->count; i++)
-        if ((!block->truth || block->truth->mark[i] != LB_REFUSED) &&
-            !lb_judge_count(judge, block, i, error))
+    for (size_t i = 0; i < block->count; i++) {
+        lb_finding finding;
+        if (block->truth && block->truth->mark[i] == LB_REFUSED)
+            continue;
+        if (!lb_judge_assess(judge, block, i, &finding, error))
             return false;
+        lb_judge_add(judge, &finding, 1);
+    }
     return true;
 }
 

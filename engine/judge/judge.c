@@ -78,8 +78,7 @@ static long double extended(const lb_type_info *type, uint64_t bits) {
     return ldexpl(lb_is_negative(type, bits) ? -1 : 1, type->emax + 1);
 }
 
-/* Whether the digits are certain, or too small to be the maximum. */
-static bool settles(long double low, long double high, long double maximum) {
+bool lb_settles(long double low, long double high, long double maximum) {
     return high <= maximum || lb_six_digits(low) == lb_six_digits(high) ||
            lb_six_digits(high) <= lb_six_digits(maximum);
 }
@@ -127,8 +126,8 @@ static bool measure_screened(const lb_judge *judge, const lb_truth *truth, size_
             return false;
     }
     return finding->distance.ulps == lb_ulps_near(high) &&
-           settles(low * unit, high * unit, judge->tally->max_abs) &&
-           settles(low * weight, high * weight, judge->tally->max_rel);
+           lb_settles(low * unit, high * unit, judge->tally->max_abs) &&
+           lb_settles(low * weight, high * weight, judge->tally->max_rel);
 }
 
 /* `truth` is where the answer came from, or null if the oracle has just given it. */
@@ -262,37 +261,34 @@ bool lb_judge_rank(const lb_judge *judge, const lb_block *block, size_t index, l
     return true;
 }
 
-bool lb_judge_count(const lb_judge *judge, const lb_block *block, size_t index, lb_error *error) {
+void lb_judge_add(const lb_judge *judge, const lb_finding *finding, uint64_t times) {
     lb_tally *tally = judge->tally;
-    lb_finding finding;
-    if (!lb_judge_assess(judge, block, index, &finding, error))
-        return false;
-    tally->inputs++;
-    tally->allowed += finding.allowed;
-    if (finding.allowed)
-        return true;
-    tally->misrounded += finding.sample.misrounded;
-    tally->special += finding.sample.special;
-    if (finding.sample.special)
-        lb_list_offer(&tally->specials, lb_sample_precedes, &finding.sample);
-    if (!finding.measured)
-        return true;
+    const lb_sample *sample = &finding->sample;
+    tally->inputs += times;
+    tally->allowed += finding->allowed * times;
+    if (finding->allowed)
+        return;
+    tally->misrounded += sample->misrounded * times;
+    tally->special += sample->special * times;
+    if (sample->special)
+        lb_list_offer(&tally->specials, lb_sample_precedes, sample);
+    if (!finding->measured)
+        return;
 
-    const lb_distance *distance = &finding.distance;
-    tally->measured++;
-    tally->over += finding.over;
-    tally->missed += distance->misses;
-    if (finding.sample.fails)
-        lb_list_offer(&tally->failures, lb_sample_precedes, &finding.sample);
-    tally->max_steps = finding.steps > tally->max_steps ? finding.steps : tally->max_steps;
-    tally->errors.pending += distance->error;
-    tally->rels.pending += distance->rel;
-    tally->squares.pending += distance->abs * distance->abs;
-    tally->histogram[lb_bin_of(distance->ulps, distance->below)]++;
-    lb_region *region = lb_judge_region(judge, finding.sample.in[0]);
-    region->count++;
-    region->misrounded += finding.sample.misrounded;
-    region->errors.pending += distance->error;
-    record(tally, region, &finding);
-    return true;
+    const lb_distance *distance = &finding->distance;
+    tally->measured += times;
+    tally->over += finding->over * times;
+    tally->missed += distance->misses * times;
+    if (sample->fails)
+        lb_list_offer(&tally->failures, lb_sample_precedes, sample);
+    tally->max_steps = finding->steps > tally->max_steps ? finding->steps : tally->max_steps;
+    tally->errors.pending += distance->error * times;
+    tally->rels.pending += distance->rel * times;
+    tally->squares.pending += distance->abs * distance->abs * times;
+    tally->histogram[lb_bin_of(distance->ulps, distance->below)] += times;
+    lb_region *region = lb_judge_region(judge, sample->in[0]);
+    region->count += times;
+    region->misrounded += sample->misrounded * times;
+    region->errors.pending += distance->error * times;
+    record(tally, region, finding);
 }

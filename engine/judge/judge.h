@@ -1,7 +1,8 @@
 /* The judge compares a kernel's results with the right ones, and keeps the tally.
  *
  * judge.c takes one result at a time, and is the definition. block.c does the same for a
- * whole block in vector loops, and hands to judge.c whatever it cannot prove or must record. */
+ * whole block in vector loops, and hands to judge.c whatever it cannot prove or must record.
+ * piece.c does it for a piece of a sweep, and leaves to block.c whatever it cannot. */
 #ifndef LB_ENGINE_JUDGE_JUDGE_H
 #define LB_ENGINE_JUDGE_JUDGE_H
 
@@ -46,10 +47,14 @@ static inline bool lb_finding_fails(const lb_finding *finding) {
 /* Judges one result, and leaves the tally alone. */
 bool lb_judge_assess(const lb_judge *judge, const lb_block *block, size_t index,
                      lb_finding *finding, lb_error *error);
-/* Judges one result, and adds it to the tally. */
-bool lb_judge_count(const lb_judge *judge, const lb_block *block, size_t index, lb_error *error);
+/* Adds a finding to the tally. It may stand for later results too, of the same region, if none of
+ * them would be listed. */
+void lb_judge_add(const lb_judge *judge, const lb_finding *finding, uint64_t times);
 /* For a measured result that has been counted: updates the maxima and the worst inputs. */
 bool lb_judge_rank(const lb_judge *judge, const lb_block *block, size_t index, lb_error *error);
+
+/* Whether a figure between `low` and `high` has certain digits, or cannot raise the maximum. */
+bool lb_settles(long double low, long double high, long double maximum);
 
 lb_region *lb_judge_region(const lb_judge *judge, lb_value first_input);
 

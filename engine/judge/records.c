@@ -34,6 +34,10 @@ static double to_lead(const lb_region *region) {
     return region->has_worst ? to_beat(&region->worst) : -1;
 }
 
+double lb_least_record(const lb_tally *tally, const lb_region *region) {
+    return fmin(to_lead(region), to_be_listed(tally));
+}
+
 /* Each class of positions has a result at least as bad as the least of the classes' maxima. So a
  * result with a smaller figure than that is neither the block's worst nor among those listed. */
 LB_VECTORIZED(double, least_listed, (errors), const lb_errors *errors) {
@@ -53,7 +57,7 @@ static bool keep_in_one_region(const lb_judge *judge, const lb_block *block,
     region->count += errors->measured;
     region->misrounded += errors->wrong;
     region->errors.pending += errors->sum;
-    double needed = fmin(to_lead(region), to_be_listed(judge->tally));
+    double needed = lb_least_record(judge->tally, region);
     if (errors->most < needed)
         return true;
     double least = least_listed(errors);
@@ -63,7 +67,7 @@ static bool keep_in_one_region(const lb_judge *judge, const lb_block *block,
             continue;
         if (!lb_judge_rank(judge, block, i, error))
             return false;
-        needed = fmax(fmin(to_lead(region), to_be_listed(judge->tally)), least);
+        needed = fmax(lb_least_record(judge->tally, region), least);
     }
     return true;
 }

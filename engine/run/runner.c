@@ -78,3 +78,15 @@ bool lb_judge_rows(lb_runner *runner, lb_block block, const void *const *outputs
     }
     return true;
 }
+
+bool lb_judge_blocks(lb_runner *runner, uint64_t position, size_t count, const void *const *outputs,
+                     size_t offset, lb_error *error) {
+    for (size_t done = 0; done < count; done += LB_BLOCK) {
+        lb_block block = lb_runner_block(runner, position + done, position + count);
+        lb_inputs_from(runner->c, block.in, done, block.in);
+        if (!lb_find_truth(&runner->answers, &block, error) ||
+            !lb_judge_rows(runner, block, outputs, offset + done, error))
+            return false;
+    }
+    return true;
+}

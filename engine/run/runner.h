@@ -39,6 +39,11 @@ lb_block lb_runner_block(const lb_runner *runner, uint64_t first, uint64_t end);
 /* Fills that room from the case's generators. */
 void lb_runner_generate(lb_runner *runner, uint64_t first, size_t count);
 
+/* Judges `count` results from `position`, whose inputs are in that buffer. They start `offset`
+ * elements into each row's output. A null is left out. */
+bool lb_judge_blocks(lb_runner *runner, uint64_t position, size_t count, const void *const *outputs,
+                     size_t offset, lb_error *error);
+
 /* Judges the block, which starts `offset` elements into each row's output. A null is left out. */
 bool lb_judge_rows(lb_runner *runner, lb_block block, const void *const *outputs, size_t offset,
                    lb_error *error);

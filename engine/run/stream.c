@@ -2,6 +2,7 @@
 
 #include "engine/run/narrow.h"
 #include "engine/run/repeat.h"
+#include "engine/run/sweep.h"
 
 static bool refuses_the_case(const lb_row *row) {
     return row->terms.has_status && row->terms.status == LB_INVALID;
@@ -62,13 +63,8 @@ static bool run_span(lb_runner *runner, uint64_t position, size_t count, lb_erro
         if (ran && lb_has_died(runner->tally[k]))
             lb_narrow_program(runner, k, given, count);
     }
-    for (size_t done = 0; any && done < count; done += LB_BLOCK) {
-        lb_block block = lb_runner_block(runner, position + done, position + count);
-        lb_inputs_from(c, block.in, done, block.in);
-        if (!lb_find_truth(&runner->answers, &block, error) ||
-            !lb_judge_rows(runner, block, outputs, done, error))
-            return false;
-    }
+    if (any && !lb_judge_blocks(runner, position, count, outputs, 0, error))
+        return false;
     for (size_t k = 0; k < c->row_count && c->count <= LB_SMALL_CASE; k++)
         if ((span.got = outputs[k]) && c->rows[k].kernel.kind->shares_buffers &&
             !lb_repeat(runner, k, &span, error))
@@ -77,10 +73,14 @@ static bool run_span(lb_runner *runner, uint64_t position, size_t count, lb_erro
 }
 
 bool lb_run_stream(lb_runner *runner, lb_error *error) {
-    size_t span = lb_span_size(runner->c);
-    for (uint64_t done = 0; done < runner->answers.count; done += span) {
-        uint64_t left = runner->answers.count - done;
-        if (!run_span(runner, runner->answers.first + done, left < span ? left : span, error))
+    const lb_gen *gen = runner->c->input[0].gen;
+    bool sweeps = lb_can_sweep(runner);
+    uint64_t span = lb_span_size(runner->c), end = runner->answers.first + runner->answers.count;
+    for (uint64_t position = runner->answers.first, first; position < end; position += span) {
+        size_t count = end - position < span ? end - position : span;
+        if (sweeps && lb_gen_counts_up(gen, position, count, &first)
+                ? !lb_sweep_span(runner, position, (uint32_t)first, count, error)
+                : !run_span(runner, position, count, error))
             return false;
     }
     return true;

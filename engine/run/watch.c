@@ -15,13 +15,13 @@ enum { FENCE = 1 << 24 }; /* bytes that cannot be touched, on each side of the a
 
 typedef struct {
     size_t start, end;
-} span;
+} extent;
 
 /* Where everything is, from `base`. All that is not an input holds the fill. The output comes last
  * and ends at the fence, so any write past it is seen, however large the arena has grown. */
 typedef struct {
-    span operand[LB_OPERANDS];
-    span writable;
+    extent operand[LB_OPERANDS];
+    extent writable;
     size_t end;
     char *base;
 } arena_map;
@@ -43,7 +43,7 @@ static arena_map lay_out(const lb_call *call, const lb_placement *placement) {
                            : round_up(map.end + GUARD, ALIGNMENT) + placement->misalign[i];
         if (!lb_op_has_operand(call->op, i))
             start = map.end;
-        map.operand[i] = (span){start, start + lb_operand_bytes(&call->operand[i])};
+        map.operand[i] = (extent){start, start + lb_operand_bytes(&call->operand[i])};
         map.end = map.operand[i].end > map.end ? map.operand[i].end : map.end;
     }
     map.end = round_up(map.end + GUARD, ALIGNMENT);
@@ -77,31 +77,56 @@ void lb_watch_free(lb_watch *watch) {
     free(watch->saved);
 }
 
-/* The next stretch from `at` that none of the spans covers. It is empty at the end. */
-static span next_gap(size_t at, size_t end, const span *spans, size_t count) {
+/* The next stretch from `at` that none of the extents covers. It is empty at the end. */
+static extent next_gap(size_t at, size_t end, const extent *extents, size_t count) {
     for (size_t pass = 0; pass < count; pass++)
         for (size_t i = 0; i < count; i++)
-            at = spans[i].start <= at && at < spans[i].end ? spans[i].end : at;
+            at = extents[i].start <= at && at < extents[i].end ? extents[i].end : at;
     for (size_t i = 0; i < count; i++)
-        end = at < spans[i].start && spans[i].start < end && spans[i].start < spans[i].end
-                  ? spans[i].start
+        end = at < extents[i].start && extents[i].start < end && extents[i].start < extents[i].end
+                  ? extents[i].start
                   : end;
-    return (span){at, end > at ? end : at};
+    return (extent){at, end > at ? end : at};
 }
 
-#define EACH_GAP(gap, from, to, spans, count)                                                      \
-    for (span gap = next_gap(from, to, spans, count); (gap).start < (gap).end;                     \
-         (gap) = next_gap((gap).end, to, spans, count))
+#define EACH_GAP(gap, from, to, extents, count)                                                    \
+    for (extent gap = next_gap(from, to, extents, count); (gap).start < (gap).end;                 \
+         (gap) = next_gap((gap).end, to, extents, count))
 
-static void prepare(char *arena, const arena_map *map, const lb_call *call, int fill) {
+LB_VECTORIZED(void, count_up, (first, count, out), uint32_t first, size_t count,
+              void *out){LB_WITH_TYPE(32, element,
+                                      {
+                                          for (size_t i = 0; i < count; i++)
+                                              ((element *)out)[i] = first++;
+                                      })}
+
+LB_VECTORIZED(bool, counts_up, (first, count, array), uint32_t first, size_t count,
+              const void *array) {
+    LB_WITH_TYPE(32, element, {
+        uint32_t changed = 0;
+        for (size_t i = 0; i < count; i++)
+            changed |= ((const element *)array)[i] ^ first++;
+        return !changed;
+    })
+}
+
+static lb_value input_at(const lb_watch *watch, const lb_operand *operand, size_t index) {
+    return watch->counting ? lb_real(watch->first + index)
+                           : lb_load(operand->type, operand->data, index);
+}
+
+static void prepare(const lb_watch *watch, const arena_map *map, const lb_call *call, int fill) {
+    char *arena = map->base;
     EACH_GAP (gap, 0, map->end, map->operand, LB_MAX_INPUTS)
         memset(arena + gap.start, fill, gap.end - gap.start);
-    for (int i = 0; i < call->op->inputs; i++)
+    if (watch->counting)
+        count_up(watch->first, (size_t)call->count, arena + map->operand[0].start);
+    for (int i = 0; i < call->op->inputs && !watch->counting; i++)
         memcpy(arena + map->operand[i].start, call->operand[i].data,
                map->operand[i].end - map->operand[i].start);
 }
 
-static lb_inputs_text inputs_at(const lb_call *call, size_t index) {
+static lb_inputs_text inputs_at(const lb_watch *watch, const lb_call *call, size_t index) {
     lb_value in[LB_MAX_INPUTS];
     lb_type types[LB_MAX_INPUTS];
     for (int i = 0; i < call->op->inputs; i++) {
@@ -109,7 +134,8 @@ static lb_inputs_text inputs_at(const lb_call *call, size_t index) {
         if (index >= (size_t)lb_shape_count(&operand->shape) ||
             (index && !lb_same_shape(&operand->shape, &call->operand[LB_OUT].shape)))
             return (lb_inputs_text){""};
-        in[i] = lb_load(types[i] = operand->type, operand->data, index);
+        types[i] = operand->type;
+        in[i] = input_at(watch, operand, index);
     }
     return lb_format_inputs(types, call->op->inputs, in);
 }
@@ -122,7 +148,7 @@ static void report(lb_watch *watch, const lb_call *call, uint64_t position, size
     va_start(arguments, format);
     vsnprintf(what, sizeof what, format, arguments);
     va_end(arguments);
-    lb_inputs_text inputs = inputs_at(call, index);
+    lb_inputs_text inputs = inputs_at(watch, call, index);
     lb_tally_break(watch->tally, position, "%s, in a call with shape %s%s%s", what,
                    lb_format_shape(&call->operand[LB_OUT].shape).text,
                    !*inputs.text ? ""
@@ -134,14 +160,17 @@ static void report(lb_watch *watch, const lb_call *call, uint64_t position, size
 static void check_memory(lb_watch *watch, const arena_map *map, const lb_call *call, int fill,
                          uint64_t position) {
     const char *arena = map->base;
-    for (int i = 0; i < call->op->inputs; i++) {
-        span input = map->operand[i];
+    if (watch->counting &&
+        !counts_up(watch->first, (size_t)call->count, arena + map->operand[0].start))
+        report(watch, call, position, 0, "changed its input 0");
+    for (int i = 0; i < call->op->inputs && !watch->counting; i++) {
+        extent input = map->operand[i];
         EACH_GAP (gap, input.start, input.end, &map->writable, 1)
             if (memcmp(arena + gap.start, (char *)call->operand[i].data + (gap.start - input.start),
                        gap.end - gap.start) != 0)
                 report(watch, call, position, 0, "changed its input %d", i);
     }
-    span out = map->operand[LB_OUT], claimed[LB_OPERANDS];
+    extent out = map->operand[LB_OUT], claimed[LB_OPERANDS];
     memcpy(claimed, map->operand, sizeof claimed);
     claimed[LB_OUT] = map->writable;
     EACH_GAP (gap, 0, map->end, claimed, LB_COUNT(claimed)) {
@@ -174,7 +203,7 @@ static void announce(lb_watch *watch, const lb_call *call, uint64_t position) {
     pulse->count = call->count;
     for (int i = 0; i < call->op->inputs; i++)
         if (lb_shape_count(&call->operand[i].shape) > 0)
-            pulse->in[i] = lb_load(call->operand[i].type, call->operand[i].data, 0);
+            pulse->in[i] = input_at(watch, &call->operand[i], 0);
 }
 
 /* Returns whether the kernel ran and gave the expected status. */
@@ -185,7 +214,7 @@ static bool attempt(lb_watch *watch, const lb_call *call, const lb_placement *pl
     given.scratch = &watch->pulse->scratch;
     for (int i = 0; i < LB_OPERANDS; i++)
         given.operand[i].data = placement->null[i] ? NULL : map->base + map->operand[i].start;
-    prepare(map->base, map, call, fill);
+    prepare(watch, map, call, fill);
     announce(watch, call, position);
 
     lb_reply reply;
@@ -223,7 +252,7 @@ static bool attempt(lb_watch *watch, const lb_call *call, const lb_placement *pl
         return false;
     }
     size_t start = map->operand[LB_OUT].start, size = lb_types[call->operand[LB_OUT].type].size;
-    map->writable = (span){start, start + (expected == LB_OK ? (size_t)call->count * size : 0)};
+    map->writable = (extent){start, start + (expected == LB_OK ? (size_t)call->count * size : 0)};
     check_memory(watch, map, call, fill, position);
     return true;
 }
@@ -245,8 +274,11 @@ static const void *check_written(lb_watch *watch, const lb_call *call,
     lb_type type = call->operand[LB_OUT].type;
     size_t size = lb_part_of(type)->size, bytes = map->writable.end - map->writable.start;
     const char *out = map->base + map->writable.start;
-    if (placement->in_place || !watch->kernel->kind->shares_buffers ||
-        !holds_fill(out, size, bytes / size))
+    uint64_t each = lb_part_of(type)->all_ones / 0xff, fill = each * FILL;
+    lb_common_bits common = lb_array_common_bits(out, size, bytes / size);
+    watch->constant = common.every == common.any;
+    if (placement->in_place || !watch->kernel->kind->shares_buffers || common.every & ~fill ||
+        fill & ~common.any || !holds_fill(out, size, bytes / size))
         return out;
     if (bytes > watch->saved_bytes) {
         free(watch->saved);
@@ -260,10 +292,9 @@ static const void *check_written(lb_watch *watch, const lb_call *call,
     memcpy(watch->saved, out, bytes);
     if (!attempt(watch, call, placement, map, LB_OK, position, OTHER_FILL))
         return NULL;
-    uint64_t each = lb_part_of(type)->all_ones / 0xff;
     for (size_t i = 0; i < bytes / size; i++) {
         size_t index = i / (size_t)lb_part_count(type);
-        if (lb_load_bits(watch->saved, size, i) != each * FILL ||
+        if (lb_load_bits(watch->saved, size, i) != fill ||
             lb_load_bits(out, size, i) != each * OTHER_FILL ||
             (watch->free_padding && lb_moves_source(watch->free_padding, (int64_t)index) < 0))
             continue;
@@ -284,4 +315,14 @@ const void *lb_watch_call(lb_watch *watch, const lb_call *call, const lb_placeme
     if (!attempt(watch, call, placement, &map, expected, position, FILL) || expected != LB_OK)
         return NULL;
     return check_written(watch, call, placement, &map, position);
+}
+
+const void *lb_watch_counting_call(lb_watch *watch, const lb_call *call,
+                                   const lb_placement *placement, uint32_t first,
+                                   uint64_t position) {
+    watch->counting = true;
+    watch->first = first;
+    const void *output = lb_watch_call(watch, call, placement, LB_OK, position);
+    watch->counting = false;
+    return output;
 }

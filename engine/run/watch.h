@@ -27,6 +27,9 @@ typedef struct {
     const lb_moves *free_padding; /* if set, its padding may stay unwritten */
     bool begun;     /* the kernel has answered a call of this case, so it may not disown the case */
     bool repeating; /* the call is an extra one, which the kernel may decline */
+    bool counting;  /* its input is not stored: it counts up from `first` */
+    uint32_t first;
+    bool constant; /* the last output is known to hold one value throughout */
 
     char *arena; /* a mapping between two fences */
     size_t arena_bytes;
@@ -38,6 +41,12 @@ typedef struct {
  * kernel does wrong goes into the tally, as a broken call or a stop. */
 const void *lb_watch_call(lb_watch *watch, const lb_call *call, const lb_placement *placement,
                           lb_status expected, uint64_t position);
+
+/* The same for a call that must succeed, whose one input has 32 bits and counts up from `first`.
+ * The call needs no data, and its output may not share the input's memory. */
+const void *lb_watch_counting_call(lb_watch *watch, const lb_call *call,
+                                   const lb_placement *placement, uint32_t first,
+                                   uint64_t position);
 
 /* Why a row stops whose kernel's process ended with this wait status. */
 lb_stop lb_stop_for_death(int status);

@@ -150,6 +150,15 @@ bool lb_screen(lb_oracle *oracle, const void *const *in, size_t count, lb_truth 
     return oracle->reference->screen(oracle, in, count, truth, error);
 }
 
+bool lb_screen_describes(const lb_oracle *oracle) {
+    return oracle->reference->describe && lb_types[oracle->params.in[0]].size == sizeof(uint32_t);
+}
+
+bool lb_describe(lb_oracle *oracle, lb_piece *piece, lb_error *error) {
+    piece->form = LB_NO_FORMULA;
+    return oracle->reference->describe(oracle, piece, error);
+}
+
 const char *lb_mpfr_version(void) {
     return mpfr_get_version();
 }

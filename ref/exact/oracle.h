@@ -6,7 +6,7 @@
 
 #include "core/error.h"
 #include "core/params.h"
-#include "ref/exact/answer.h"
+#include "ref/exact/piece.h"
 
 /* A null reference stands for a rule whose answers the caller knows: see lb_oracle_assume. */
 bool lb_is_rule(const lb_reference *reference);
@@ -27,6 +27,11 @@ bool lb_screen_serves(const lb_reference *reference, const lb_params *params, ui
 /* It fails if the screen finds a fault in itself. */
 bool lb_screen(lb_oracle *oracle, const void *const *in, size_t count, lb_truth *truth,
                lb_error *error);
+
+/* Whether the screen can also describe pieces. */
+bool lb_screen_describes(const lb_oracle *oracle);
+/* Takes the piece's first input and its greatest count. Gives it a form, and may shorten it. */
+bool lb_describe(lb_oracle *oracle, lb_piece *piece, lb_error *error);
 
 const char *lb_mpfr_version(void);
 const char *lb_mpfi_version(void);

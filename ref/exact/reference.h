@@ -4,8 +4,8 @@
 
 #include "core/error.h"
 #include "core/params.h"
-#include "ref/exact/answer.h"
 #include "ref/exact/interval.h"
+#include "ref/exact/piece.h"
 #include "ref/exact/rounding.h"
 
 enum { LB_MAX_TERMS = 14 };
@@ -26,6 +26,8 @@ struct lb_oracle {
 typedef bool lb_screen_function(lb_oracle *oracle, const void *const *in, size_t count,
                                 lb_truth *truth, lb_error *error);
 
+typedef bool lb_piece_function(lb_oracle *oracle, lb_piece *piece, lb_error *error);
+
 struct lb_reference {
     int inputs;
     /* Encloses each part of the real or complex number that the op rounds: sets oracle->z from
@@ -39,7 +41,8 @@ struct lb_reference {
 
     bool (*screen_serves)(const lb_params *params, uint64_t count);
     lb_screen_function *screen;
-    void (*forget)(void *kept); /* may be null */
+    lb_piece_function *describe; /* these two may be null */
+    void (*forget)(void *kept);
 
     /* For the Taylor screen. c[k] encloses the kth derivative over k!, for every point of x
      * and every k < LB_MAX_TERMS. */

@@ -1,5 +1,6 @@
 #include "ref/ops/cast.h"
 
+#include "ref/screens/cast_piece.h"
 #include "ref/screens/cast_screen.h"
 
 static bool enclose(lb_oracle *oracle) {
@@ -33,10 +34,12 @@ const lb_reference lb_ref_cast = {.inputs = 1,
                                   .enclose = enclose,
                                   .rule = cast,
                                   .screen_serves = lb_cast_serves,
-                                  .screen = lb_cast_screen};
+                                  .screen = lb_cast_screen,
+                                  .describe = lb_describe_cast};
 
 const lb_reference lb_ref_round = {.inputs = 1,
                                    .enclose = enclose,
                                    .rule = round_integral,
                                    .screen_serves = lb_cast_serves,
-                                   .screen = lb_round_screen};
+                                   .screen = lb_round_screen,
+                                   .describe = lb_describe_rounding};

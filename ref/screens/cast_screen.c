@@ -11,10 +11,6 @@ bool lb_cast_serves(const lb_params *params, uint64_t count) {
     return params->to != LB_F64 && !(cut_short && to->kind == LB_INTEGER);
 }
 
-static lb_mode plain_mode(lb_mode mode) {
-    return mode == LB_ZERO ? LB_TRUNC : mode == LB_EVEN || mode == LB_NONE ? LB_RINT : mode;
-}
-
 /* Keeps the sign of a zero. */
 LB_INLINE double whole_number(double x, lb_mode mode) {
     double size = fabs(x), below = floor(size);
@@ -85,7 +81,7 @@ LB_VECTORIZED(void, round_doubles, (params, x, count, truth), const lb_params *p
               const double *x, size_t count, lb_truth *truth) {
     uint64_t bits[LB_BLOCK], marks[LB_BLOCK];
 #define CONVERT(constant)                                                                          \
-    if (plain_mode(params->mode) == (constant)) {                                                  \
+    if (lb_plain_mode(params->mode) == (constant)) {                                               \
         if (lb_types[params->to].kind == LB_FLOAT)                                                 \
             to_floats(params, constant, x, count, bits, marks);                                    \
         else                                                                                       \
@@ -114,6 +110,13 @@ static void load(const lb_params *params, bool integral, const void *in, size_t 
         make_integral(params->mode, x, count);
 }
 
+void lb_cast_answers(const lb_params *params, bool integral, const void *in, size_t count,
+                     lb_truth *truth) {
+    double x[LB_BLOCK];
+    load(params, integral, in, count, x);
+    round_doubles(params, x, count, truth);
+}
+
 /* For a block whose results are floats of one sign, in the binade of `base`. */
 LB_VECTORIZED(void, round_in_binade, (params, x, count, base, want), const lb_params *params,
               const double *restrict x, size_t count, uint64_t base, void *restrict want) {
@@ -121,7 +124,7 @@ LB_VECTORIZED(void, round_in_binade, (params, x, count, base, want), const lb_pa
     const double scale = ldexp(1, -lb_split_magnitude(to, base).exponent);
     const uint32_t start = (uint32_t)(base - lb_split_magnitude(to, base).significand);
 #define IN_BINADE(constant)                                                                        \
-    if (plain_mode(params->mode) == (constant))                                                    \
+    if (lb_plain_mode(params->mode) == (constant))                                                 \
         LB_BY_WIDTH(to->size < 4 ? to->size : 4, element, {                                        \
             for (size_t i = 0; i < count; i++)                                                     \
                 ((element *)want)[i] =                                                             \
@@ -137,9 +140,7 @@ static void screen(const lb_params *params, bool integral, const void *in, size_
     lb_bit_range range = truth->range;
     uint64_t ends[2];
     lb_array_from_bits(params->in[0], ends, 2, (uint64_t[]){range.least, range.most});
-    double x[LB_BLOCK];
-    load(params, integral, ends, 2, x);
-    round_doubles(params, x, 2, truth);
+    lb_cast_answers(params, integral, ends, 2, truth);
     uint64_t first = lb_load_bits(truth->want, to->size, 0);
     uint64_t last = lb_load_bits(truth->want, to->size, 1), base = first < last ? first : last;
     bool monotonic = lb_same_sign(from, range.least, range.most) &&
@@ -154,6 +155,7 @@ static void screen(const lb_params *params, bool integral, const void *in, size_
     uint64_t top = first < last ? last : first;
     bool one_binade = monotonic && to->kind == LB_FLOAT && lb_inside_binade(to, base, top) &&
                       lb_split_magnitude(to, top).exponent < lb_last_place(to, to->emax);
+    double x[LB_BLOCK];
     load(params, integral, in, count, x);
     if (one_binade)
         round_in_binade(params, x, count, base, truth->want);

@@ -14,6 +14,15 @@
 lb_screen_function lb_cast_screen, lb_round_screen;
 bool lb_cast_serves(const lb_params *params, uint64_t count);
 
+/* The answers to inputs of a cast or, with `integral`, of a rounding to an integral value. */
+void lb_cast_answers(const lb_params *params, bool integral, const void *in, size_t count,
+                     lb_truth *truth);
+
+/* The mode among rint, floor, ceil, round, trunc and odd that rounds as this one does. */
+static inline lb_mode lb_plain_mode(lb_mode mode) {
+    return mode == LB_ZERO ? LB_TRUNC : mode == LB_EVEN || mode == LB_NONE ? LB_RINT : mode;
+}
+
 /* Rounds doubles into a type of up to 32 bits, or a 64-bit integer, as the cast with these
  * parameters does. Sets `want` and `mark`. */
 void lb_round_doubles(const lb_params *params, const double *x, size_t count, lb_truth *truth);

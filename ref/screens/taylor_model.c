@@ -13,7 +13,8 @@
 
 #include <math.h>
 
-#define TARGET 0x1p-52 /* of the least |z|: at most 2^-28 ULP */
+#define TARGET 0x1p-52       /* of the least |z|: at most 2^-28 ULP */
+#define CUBIC_TARGET 0x1p-26 /* ULP */
 #define LEAST_NORMAL 0x1p-126
 #define OVERFLOWED 0x1p128
 #define TAIL_TARGET 0x1p-30 /* of the tail, for six digits of a tiny error */
@@ -105,6 +106,49 @@ bool lb_model_build(const lb_reference *reference, uint32_t first, uint32_t coun
     }
     clear(over_all);
     return sharp;
+}
+
+/* Dividing the tail by s = t - shift four times leaves the cubic's coefficients as the remainders,
+ * and a quotient q, so the cubic is off by s^4 q(t). Returns a bound on that. */
+static double shift_tail(const lb_model *model, double shift, double reach, double *cubic) {
+    double c[LB_MAX_DEGREE + 1], quotient = 0;
+    memcpy(c, model->tail, sizeof c);
+    for (int k = 0; k < 4; k++) {
+        double sum = c[model->degree];
+        for (int j = model->degree - 1; j >= k; j--)
+            c[j] = sum = sum * shift + c[j];
+        cubic[k] = sum;
+    }
+    for (int j = model->degree; j >= 4; j--)
+        quotient = quotient * (fabs(shift) + reach) + fabs(c[j]);
+    return quotient * (reach * reach) * (reach * reach);
+}
+
+/* The shift rounds each term at most 2n times, as Horner's rule does, so the model's radius covers
+ * it. The cubic's radius is therefore twice that, and what the shift drops. */
+bool lb_model_cubic(const lb_model *model, uint32_t first, size_t count, lb_cubic *cubic) {
+    const lb_type_info *f32 = &lb_types[LB_F32];
+    double reach = (double)count / 2, shift = (int32_t)(first - model->centre) + reach;
+    double dropped = shift_tail(model, shift, reach, cubic->tail);
+    double head = model->head[0] + model->head[1] * shift;
+    float nearest = (float)(head + cubic->tail[0]);
+    uint32_t bits = (uint32_t)lb_load_bits(&nearest, sizeof nearest, 0);
+    double per_one = lb_units_per_one(lb_grid_of(f32), fabsf(nearest));
+    double scale = copysign(per_one, nearest);
+    cubic->base = bits - (uint32_t)lb_split_magnitude(f32, bits).significand;
+    cubic->unit = lb_inverse_power(per_one);
+    cubic->radius = (2 * model->radius + 1.001 * dropped) * per_one;
+    cubic->head[0] = head * scale;
+    cubic->head[1] = model->head[1] * scale;
+    for (int k = 0; k < 4; k++)
+        cubic->tail[k] *= scale;
+    double bend = fabs(cubic->tail[2]) + fabs(cubic->tail[3]) * reach;
+    double spread = (fabs(cubic->head[1] + cubic->tail[1]) + bend * reach) * reach + 1;
+    cubic->least = cubic->head[0] + cubic->tail[0] - spread;
+    cubic->most = cubic->head[0] + cubic->tail[0] + spread;
+    double start = fabsf(nearest) < 2 * LEAST_NORMAL ? 0 : 0x1p23;
+    return cubic->radius <= CUBIC_TARGET && lb_is_finite(f32, bits) &&
+           cubic->least > start + LB_CUBIC_MARGIN && cubic->most < 0x1p24 - LB_CUBIC_MARGIN;
 }
 
 static bool keeps_its_sign(mpfi_srcptr x) {

@@ -21,6 +21,7 @@ typedef struct lb_cell lb_cell;
 
 struct lb_cell {
     enum { UNSEEN, FLAT, MODELLED, WAVE, HALVED, FOR_MPFR } kind;
+    int bits; /* it has 2^bits inputs */
     lb_cell *halves;
     union {
         answer flat;
@@ -71,6 +72,7 @@ static void examine(lb_oracle *oracle, lb_cell *cell, uint32_t first, int bits) 
     uint32_t count = (uint32_t)1 << bits;
     long double a = lb_to_real(f32, first), b = lb_to_real(f32, first + count - 1);
     long double low = reference->domain[0], high = reference->domain[1];
+    cell->bits = bits;
     bool inside = a > low && b > low && a < high && b < high;
     if (isnan(a) || (a < low && !(b >= low)) || (a > high && !(b <= high))) {
         cell->kind = FLAT;
@@ -212,8 +214,12 @@ static bool build(lb_oracle *oracle, lb_cell *cell, uint32_t first, int bits, lb
     return sound;
 }
 
-/* Null if its audit fails. */
+/* Null if its audit fails, or memory runs out. */
 static const lb_cell *cell_of(lb_oracle *oracle, uint32_t x, lb_error *error) {
+    if (!oracle->kept && !(oracle->kept = calloc(ROOT_COUNT, sizeof(lb_cell)))) {
+        lb_error_set(error, "out of memory");
+        return NULL;
+    }
     lb_cell *cell = (lb_cell *)oracle->kept + (x >> ROOT_BITS);
     for (int bits = ROOT_BITS;; bits--) {
         if (cell->kind == UNSEEN && !build(oracle, cell, x >> bits << bits, bits, error))
@@ -227,8 +233,6 @@ static const lb_cell *cell_of(lb_oracle *oracle, uint32_t x, lb_error *error) {
 bool lb_taylor_screen(lb_oracle *oracle, const void *const *in, size_t count, lb_truth *truth,
                       lb_error *error) {
     const uint32_t *x = in[0];
-    if (!oracle->kept && !(oracle->kept = calloc(ROOT_COUNT, sizeof(lb_cell))))
-        return lb_out_of_memory(error);
     const lb_cell *cell = cell_of(oracle, (uint32_t)truth->range.least, error);
     if (cell && cell == cell_of(oracle, (uint32_t)truth->range.most, error)) {
         screen_cell(cell, x, 0, count, truth);
@@ -238,4 +242,29 @@ bool lb_taylor_screen(lb_oracle *oracle, const void *const *in, size_t count, lb
     for (size_t i = 0; cell && i < count && (cell = cell_of(oracle, x[i], error)); i++)
         screen_cell(cell, x, i, 1, truth);
     return cell;
+}
+
+static size_t fewer(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+bool lb_taylor_describe(lb_oracle *oracle, lb_piece *piece, lb_error *error) {
+    const lb_cell *cell = cell_of(oracle, piece->first, error);
+    if (!cell)
+        return false;
+    size_t size = (size_t)1 << cell->bits, left = size - piece->first % size;
+    if (cell->kind == FLAT) {
+        piece->count = fewer(piece->count, left);
+        piece->form = LB_CONSTANT;
+        piece->constant = (lb_constant){cell->flat.want, LB_PLAIN, cell->flat.place.offset,
+                                        cell->flat.place.radius};
+        return true;
+    }
+    piece->count = fewer(piece->count, size < LB_CUBIC_GRAIN ? LB_BLOCK : fewer(left, LB_BLOCK));
+    if (cell->kind == MODELLED && size >= LB_CUBIC_GRAIN && piece->count >= LB_CUBIC_GRAIN) {
+        piece->count -= piece->count % LB_CUBIC_GRAIN;
+        if (lb_model_cubic(&cell->model, piece->first, piece->count, &piece->cubic))
+            piece->form = LB_CUBIC;
+    }
+    return true;
 }

@@ -11,12 +11,13 @@
 #include "ref/exact/reference.h"
 
 lb_screen_function lb_taylor_screen;
+lb_piece_function lb_taylor_describe;
 bool lb_taylor_serves(const lb_params *params, uint64_t count);
 void lb_cells_free(void *cells);
 
 /* The fields of a reference that give it this screen. */
 #define LB_TAYLOR_SCREENED                                                                         \
     .inputs = 1, .screen_serves = lb_taylor_serves, .screen = lb_taylor_screen,                    \
-    .forget = lb_cells_free
+    .describe = lb_taylor_describe, .forget = lb_cells_free
 
 #endif

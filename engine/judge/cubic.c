@@ -1,0 +1,200 @@
+#include "engine/judge/cubic.h"
+
+#include <math.h>
+
+#include "engine/judge/records.h"
+
+enum { LANES = 8 }; /* running sums, whatever the CPU's width, so every CPU adds in one order */
+enum { MOST_ERROR = 999 };
+_Static_assert(LB_CUBIC_GRAIN % LANES == 0 && (int)MOST_ERROR < (int)LB_CUBIC_MARGIN - 1, "");
+
+/* In ULP. An error is |y| - |z|, and is right to within `radius`. */
+typedef struct {
+    _Alignas(64) double error[LB_BLOCK];
+    size_t count;
+    double radius, low, high, most; /* the least error, the greatest, and the greatest size */
+    double sum, squares, rels, most_rel;
+} errors;
+
+LB_VECTORIZED(void, measure, (cubic, got, out), lb_cubic cubic, const void *restrict got,
+              errors *restrict out) {
+    const double floor = (double)LB_REL_FLOOR / cubic.unit;
+    double s[LANES], low[LANES], high[LANES];
+    double sum[LANES] = {0}, squares[LANES] = {0}, rels[LANES] = {0}, most_rel[LANES] = {0};
+    for (int k = 0; k < LANES; k++) {
+        s[k] = k - (double)out->count / 2;
+        low[k] = INFINITY;
+        high[k] = -INFINITY;
+    }
+    for (size_t i = 0, count = out->count; i < count; i += LANES) {
+#pragma GCC unroll 1
+        for (size_t k = 0; k < LANES; k++) {
+            double y = (int32_t)((uint32_t)lb_load_bits(got, 4, i + k) - cubic.base);
+            double head = cubic.head[0] + cubic.head[1] * s[k];
+            double error = (y - head) - lb_cubic_tail(&cubic, s[k]);
+            double size = fabs(error), rel = size / (y - error + floor);
+            out->error[i + k] = error;
+            s[k] += LANES;
+            low[k] = lb_smaller(low[k], error);
+            high[k] = lb_larger(high[k], error);
+            sum[k] += size;
+            squares[k] += size * size;
+            rels[k] += rel;
+            most_rel[k] = lb_larger(most_rel[k], rel);
+        }
+    }
+    for (int k = 1; k < LANES; k++) {
+        low[0] = lb_smaller(low[0], low[k]);
+        high[0] = lb_larger(high[0], high[k]);
+        sum[0] += sum[k];
+        squares[0] += squares[k];
+        rels[0] += rels[k];
+        most_rel[0] = lb_larger(most_rel[0], most_rel[k]);
+    }
+    out->low = low[0];
+    out->high = high[0];
+    out->most = lb_larger(-low[0], high[0]);
+    out->radius = cubic.radius + LB_SLACK * out->most;
+    out->sum = sum[0];
+    out->squares = squares[0];
+    out->rels = rels[0];
+    out->most_rel = most_rel[0];
+}
+
+LB_VECTORIZED(bool, compare_each, (found, low, high, count), const errors *found, double low,
+              double high, uint64_t *count) {
+    uint64_t surely = 0, maybe = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        surely += fabs(found->error[i]) > high;
+        maybe += fabs(found->error[i]) > low;
+    }
+    *count = surely;
+    return surely == maybe;
+}
+
+/* Counts the errors above a limit that lies from `low` to `high`. False if one may be either. */
+static bool count_above(const errors *found, double low, double high, uint64_t *count) {
+    low = low * (1 - LB_SLACK) - found->radius;
+    high = high * (1 + LB_SLACK) + found->radius;
+    *count = found->most > low ? found->count : 0;
+    return !*count || found->low > high || found->high < -high ||
+           compare_each(found, low, high, count);
+}
+
+typedef struct {
+    uint64_t wrong, over, missed;
+} failures;
+
+/* A result is misrounded if it errs by more than half a unit. */
+static bool count_failures(const lb_judge *judge, const lb_cubic *cubic, const errors *found,
+                           failures *out) {
+    const lb_terms *terms = judge->terms;
+    if (!count_above(found, 0.5, 0.5, &out->wrong))
+        return false;
+    if (!out->wrong)
+        return true;
+    if (terms->has_max_ulp || !terms->has_tolerance) {
+        double limit = judge->budget < 0 ? 0 : (double)lb_ulps_ceiling(judge->budget);
+        out->over = out->wrong;
+        if (limit > 0.5 && !count_above(found, limit, limit, &out->over))
+            return false;
+    }
+    double fixed = terms->tolerance.atol / cubic->unit, rtol = terms->tolerance.rtol;
+    return !terms->has_tolerance ||
+           count_above(found, fmax(fixed + rtol * cubic->least, 0.5),
+                       fmax(fixed + rtol * cubic->most, 0.5), &out->missed);
+}
+
+/* Every edge of a bin is a multiple of 1/8, and an error up to 5e-7 above it still has its figure.
+ * So errors are cut to 2^-21, a little less than that, and are in doubt within two such steps of a
+ * multiple. Otherwise this gives the whole number of eighths below each. */
+LB_VECTORIZED(bool, find_eighths, (found, scale, eighths), const errors *restrict found,
+              double scale, int16_t *restrict eighths) {
+    const int32_t eighth = 1 << 18;
+    int32_t nearest = eighth;
+    for (size_t i = 0, count = found->count; i < count; i++) {
+        int32_t fixed = (int32_t)(found->error[i] * scale);
+        int32_t past = ((fixed < 0 ? -fixed : fixed) + 1) & (eighth - 1);
+        nearest = past < nearest ? past : nearest;
+        eighths[i] = (int16_t)(fixed >> 18);
+    }
+    return nearest > 2;
+}
+
+LB_VECTORIZED(size_t, count_below, (eighths, count, limit), const int16_t *eighths, size_t count,
+              int16_t limit) {
+    uint16_t below = 0;
+    for (size_t i = 0; i < count; i++)
+        below += eighths[i] < limit;
+    return below;
+}
+
+static size_t bin_at(double error) {
+    return lb_bin_of(lb_ulps_near(fabs(error)), error < 0);
+}
+
+/* `side` is the sign of z. */
+static bool add_to_histogram(const errors *found, double side, uint64_t *histogram) {
+    size_t a = bin_at(side * (found->low - found->radius));
+    size_t b = bin_at(side * (found->high + found->radius)), last = a > b ? a : b, below = 0;
+    int16_t eighths[LB_BLOCK];
+    if (a != b && !find_eighths(found, side * 0x1p21, eighths))
+        return false;
+    for (size_t bin = a < b ? a : b; bin < last; bin++) {
+        double top = bin < LB_ZERO_BIN ? -lb_bin_edges[LB_ZERO_BIN - 1 - bin]
+                                       : lb_bin_edges[bin - LB_ZERO_BIN];
+        size_t up_to_top = count_below(eighths, found->count, (int16_t)(8 * top));
+        histogram[bin] += up_to_top - below;
+        below = up_to_top;
+    }
+    histogram[last] += found->count - below;
+    return true;
+}
+
+/* Whether the sums and the maxima have all the digits that a report shows. */
+static bool is_sharp(const lb_tally *tally, const lb_cubic *cubic, const errors *found) {
+    double most = found->most, radius = found->radius, unit = cubic->unit;
+    double rel_radius =
+        radius / (cubic->least + (double)LB_REL_FLOOR / unit) + found->most_rel * 0x1p-44;
+    return radius * (double)found->count <= 0x1p-22 * found->sum &&
+           most * unit >= 0x1p60 * (double)lb_least_error(LB_F32) &&
+           floor(most - radius + 0.5) == floor(most + radius + 0.5) &&
+           lb_settles((most - radius) * unit, (most + radius) * unit, tally->max_abs) &&
+           lb_settles(found->most_rel - rel_radius, found->most_rel + rel_radius, tally->max_rel);
+}
+
+bool lb_judge_cubic(const lb_judge *judge, const lb_cubic *cubic, const void *got, size_t count,
+                    size_t region_index) {
+    lb_tally *tally = judge->tally;
+    if (judge->terms->contract.flush_outputs && cubic->least < 0x1p23)
+        return false;
+    lb_region *region = tally->slot[region_index] ? lb_tally_region(tally, region_index) : NULL;
+    errors found;
+    failures failed = {0};
+    found.count = count;
+    if (!region)
+        return false;
+    measure(*cubic, got, &found);
+    if (found.most + found.radius >= fmin(lb_least_record(tally, region), MOST_ERROR) ||
+        !count_failures(judge, cubic, &found, &failed) ||
+        (failed.over + failed.missed && tally->failures.count < LB_LISTED) ||
+        !is_sharp(tally, cubic, &found) ||
+        !add_to_histogram(&found, cubic->base >> 31 ? -1 : 1, tally->histogram))
+        return false;
+    uint64_t steps = (uint64_t)floor(found.most + 0.5);
+    tally->inputs += count;
+    tally->measured += count;
+    tally->misrounded += failed.wrong;
+    tally->over += failed.over;
+    tally->missed += failed.missed;
+    tally->max_steps = steps > tally->max_steps ? steps : tally->max_steps;
+    tally->max_abs = fmaxl(tally->max_abs, found.most * cubic->unit);
+    tally->max_rel = fmaxl(tally->max_rel, found.most_rel);
+    tally->errors.pending += found.sum;
+    tally->rels.pending += found.rels;
+    tally->squares.pending += (long double)found.squares * cubic->unit * cubic->unit;
+    region->count += count;
+    region->misrounded += failed.wrong;
+    region->errors.pending += found.sum;
+    return true;
+}

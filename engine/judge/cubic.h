@@ -1,0 +1,12 @@
+/* Judges f32 results against a piece's cubic. One loop evaluates it, subtracts the results, and
+ * keeps the sums and the extremes. Those settle most counts; the rest take a pass of their own. */
+#ifndef LB_ENGINE_JUDGE_CUBIC_H
+#define LB_ENGINE_JUDGE_CUBIC_H
+
+#include "engine/judge/judge.h"
+
+/* False, with the tally's figures unchanged, if a count is in doubt or a result may be listed. */
+bool lb_judge_cubic(const lb_judge *judge, const lb_cubic *cubic, const void *got, size_t count,
+                    size_t region);
+
+#endif

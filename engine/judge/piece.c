@@ -1,0 +1,76 @@
+#include "engine/judge/piece.h"
+
+#include "engine/judge/cubic.h"
+
+LB_VECTORIZED(bool, follow_stairs, (stairs, got, size, count), lb_stairs stairs, const void *got,
+              size_t size, size_t count) {
+    LB_BY_WIDTH(size, element, {
+        const element base = (element)stairs.base, flip = (element)stairs.flip;
+        element differ = 0;
+        int32_t number = stairs.start;
+        for (size_t i = 0; i < count; i++, number += stairs.direction) {
+            element step = (element)((element)lb_stairs_quotient(&stairs, number) << stairs.left);
+            differ |= ((const element *)got)[i] ^ flip ^ (element)(base + step);
+        }
+        return !differ;
+    });
+}
+
+/* Whether every result has the same finding as the first, but for its inputs. */
+static bool are_alike(const lb_judge *judge, const lb_piece_results *results) {
+    const lb_piece *piece = results->piece;
+    size_t size = lb_types[judge->out_type].size;
+    if (piece->form == LB_STAIRS)
+        return follow_stairs(piece->stairs, results->got, size, piece->count);
+    return results->constant || lb_array_is_constant(results->got, size, piece->count);
+}
+
+/* Whether the first finding may be counted for all. */
+static bool stands_for_all(const lb_judge *judge, const lb_finding *finding) {
+    const lb_tally *tally = judge->tally;
+    const lb_sample *sample = &finding->sample;
+    if (!sample->misrounded || finding->allowed)
+        return true;
+    if (sample->special)
+        return tally->specials.count == LB_LISTED;
+    return judge->rule && (!sample->fails || tally->failures.count == LB_LISTED) &&
+           tally->worst.count == LB_LISTED &&
+           !lb_sample_outranks(sample, &tally->worst.item[LB_LISTED - 1]);
+}
+
+/* The contract may judge each such input in a way of its own. */
+static bool may_flush_inputs(const lb_judge *judge, const lb_piece *piece) {
+    const lb_type_info *type = &lb_types[judge->in_type[0]];
+    return judge->terms->contract.flush_inputs && type->kind == LB_FLOAT &&
+           lb_magnitude(type, piece->first) < lb_least_normal(type);
+}
+
+bool lb_piece_region(const lb_judge *judge, const lb_piece *piece, size_t *region) {
+    const uint32_t ends[] = {piece->first, piece->first + (uint32_t)piece->count - 1};
+    double x[2];
+    lb_array_to_doubles(judge->in_type[0], ends, 2, x);
+    *region = lb_axis_region(judge->axis, x[0]);
+    return *region == lb_axis_region(judge->axis, x[1]);
+}
+
+bool lb_judge_piece(const lb_judge *judge, const lb_piece_results *results, lb_truth *scratch,
+                    bool *judged, lb_error *error) {
+    const lb_piece *piece = results->piece;
+    *judged = false;
+    if (piece->form == LB_NO_FORMULA || may_flush_inputs(judge, piece))
+        return true;
+    if (piece->form == LB_CUBIC) {
+        *judged = lb_judge_cubic(judge, &piece->cubic, results->got, piece->count, results->region);
+        return true;
+    }
+    if (!are_alike(judge, results))
+        return true;
+    lb_block first = {results->position, 1, {&piece->first}, results->got, scratch};
+    lb_finding finding;
+    lb_piece_record(piece, judge->out_type, 0, scratch);
+    if (!lb_judge_assess(judge, &first, 0, &finding, error))
+        return false;
+    if ((*judged = stands_for_all(judge, &finding)))
+        lb_judge_add(judge, &finding, piece->count);
+    return true;
+}

@@ -1,0 +1,15 @@
+/* Runs a span whose inputs count up. They are written only where a kernel reads them, and the
+ * results are judged in pieces. */
+#ifndef LB_ENGINE_RUN_SWEEP_H
+#define LB_ENGINE_RUN_SWEEP_H
+
+#include "engine/run/runner.h"
+
+/* Whether the chunk in hand may be run so. */
+bool lb_can_sweep(const lb_runner *runner);
+
+/* The input at `position` has the bits `first`. */
+bool lb_sweep_span(lb_runner *runner, uint64_t position, uint32_t first, size_t count,
+                   lb_error *error);
+
+#endif
