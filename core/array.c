@@ -19,6 +19,18 @@ lb_bit_range lb_array_range(lb_type type, const void *array, size_t count) {
     return range(lb_types[type].size, array, count);
 }
 
+LB_VECTORIZED(bool, counts, (array, next, step, count), const void *array, uint32_t next,
+              uint32_t step, size_t count) {
+    uint32_t differ = 0;
+    for (size_t i = 0; i < count; i++, next += step)
+        differ |= (uint32_t)lb_load_bits(array, sizeof next, i) ^ next;
+    return !differ;
+}
+
+bool lb_array_counts(const void *array, uint32_t first, uint32_t step, size_t count) {
+    return counts(array, first, step, count);
+}
+
 LB_VECTORIZED(lb_common_bits, common_bits, (array, size, count), const void *array, size_t size,
               size_t count) {
     LB_BY_WIDTH(size, element, {

@@ -113,6 +113,9 @@ static inline bool lb_array_is_constant(const void *array, size_t size, size_t c
     return memcmp(array, (const char *)array + size, (count - 1) * size) == 0;
 }
 
+/* Whether 32-bit elements are first, first + step, and so on. */
+bool lb_array_counts(const void *array, uint32_t first, uint32_t step, size_t count);
+
 /* The bits that are set in every element, and those that are set in any. */
 typedef struct {
     uint64_t every, any;

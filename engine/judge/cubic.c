@@ -2,67 +2,14 @@
 
 #include <math.h>
 
+#include "engine/judge/cubic_errors.h"
 #include "engine/judge/records.h"
 
-enum { LANES = 8 }; /* running sums, whatever the CPU's width, so every CPU adds in one order */
-enum { MOST_ERROR = 999 };
-_Static_assert(LB_CUBIC_GRAIN % LANES == 0 && (int)MOST_ERROR < (int)LB_CUBIC_MARGIN - 1, "");
+enum { MOST_ERROR = 999 }; /* from 1,000, figures have fewer decimals */
+_Static_assert((int)MOST_ERROR < (int)LB_CUBIC_MARGIN - 1, "results are on the cubic's grid");
 
-/* In ULP. An error is |y| - |z|, and is right to within `radius`. */
-typedef struct {
-    _Alignas(64) double error[LB_BLOCK];
-    size_t count;
-    double radius, low, high, most; /* the least error, the greatest, and the greatest size */
-    double sum, squares, rels, most_rel;
-} errors;
-
-LB_VECTORIZED(void, measure, (cubic, got, out), lb_cubic cubic, const void *restrict got,
-              errors *restrict out) {
-    const double floor = (double)LB_REL_FLOOR / cubic.unit;
-    double s[LANES], low[LANES], high[LANES];
-    double sum[LANES] = {0}, squares[LANES] = {0}, rels[LANES] = {0}, most_rel[LANES] = {0};
-    for (int k = 0; k < LANES; k++) {
-        s[k] = k - (double)out->count / 2;
-        low[k] = INFINITY;
-        high[k] = -INFINITY;
-    }
-    for (size_t i = 0, count = out->count; i < count; i += LANES) {
-#pragma GCC unroll 1
-        for (size_t k = 0; k < LANES; k++) {
-            double y = (int32_t)((uint32_t)lb_load_bits(got, 4, i + k) - cubic.base);
-            double head = cubic.head[0] + cubic.head[1] * s[k];
-            double error = (y - head) - lb_cubic_tail(&cubic, s[k]);
-            double size = fabs(error), rel = size / (y - error + floor);
-            out->error[i + k] = error;
-            s[k] += LANES;
-            low[k] = lb_smaller(low[k], error);
-            high[k] = lb_larger(high[k], error);
-            sum[k] += size;
-            squares[k] += size * size;
-            rels[k] += rel;
-            most_rel[k] = lb_larger(most_rel[k], rel);
-        }
-    }
-    for (int k = 1; k < LANES; k++) {
-        low[0] = lb_smaller(low[0], low[k]);
-        high[0] = lb_larger(high[0], high[k]);
-        sum[0] += sum[k];
-        squares[0] += squares[k];
-        rels[0] += rels[k];
-        most_rel[0] = lb_larger(most_rel[0], most_rel[k]);
-    }
-    out->low = low[0];
-    out->high = high[0];
-    out->most = lb_larger(-low[0], high[0]);
-    out->radius = cubic.radius + LB_SLACK * out->most;
-    out->sum = sum[0];
-    out->squares = squares[0];
-    out->rels = rels[0];
-    out->most_rel = most_rel[0];
-}
-
-LB_VECTORIZED(bool, compare_each, (found, low, high, count), const errors *found, double low,
-              double high, uint64_t *count) {
+LB_VECTORIZED(bool, compare_each, (found, low, high, count), const lb_cubic_errors *found,
+              double low, double high, uint64_t *count) {
     uint64_t surely = 0, maybe = 0;
     for (size_t i = 0; i < found->count; i++) {
         surely += fabs(found->error[i]) > high;
@@ -73,12 +20,12 @@ LB_VECTORIZED(bool, compare_each, (found, low, high, count), const errors *found
 }
 
 /* Counts the errors above a limit that lies from `low` to `high`. False if one may be either. */
-static bool count_above(const errors *found, double low, double high, uint64_t *count) {
+static bool count_above(const lb_cubic_errors *found, double low, double high, uint64_t *count) {
     low = low * (1 - LB_SLACK) - found->radius;
     high = high * (1 + LB_SLACK) + found->radius;
     *count = found->most > low ? found->count : 0;
     return !*count || found->low > high || found->high < -high ||
-           compare_each(found, low, high, count);
+           (found->has_each && compare_each(found, low, high, count));
 }
 
 typedef struct {
@@ -86,8 +33,8 @@ typedef struct {
 } failures;
 
 /* A result is misrounded if it errs by more than half a unit. */
-static bool count_failures(const lb_judge *judge, const lb_cubic *cubic, const errors *found,
-                           failures *out) {
+static bool count_failures(const lb_judge *judge, const lb_cubic *cubic,
+                           const lb_cubic_errors *found, failures *out) {
     const lb_terms *terms = judge->terms;
     if (!count_above(found, 0.5, 0.5, &out->wrong))
         return false;
@@ -108,7 +55,7 @@ static bool count_failures(const lb_judge *judge, const lb_cubic *cubic, const e
 /* Every edge of a bin is a multiple of 1/8, and an error up to 5e-7 above it still has its figure.
  * So errors are cut to 2^-21, a little less than that, and are in doubt within two such steps of a
  * multiple. Otherwise this gives the whole number of eighths below each. */
-LB_VECTORIZED(bool, find_eighths, (found, scale, eighths), const errors *restrict found,
+LB_VECTORIZED(bool, find_eighths, (found, scale, eighths), const lb_cubic_errors *restrict found,
               double scale, int16_t *restrict eighths) {
     const int32_t eighth = 1 << 18;
     int32_t nearest = eighth;
@@ -134,11 +81,11 @@ static size_t bin_at(double error) {
 }
 
 /* `side` is the sign of z. */
-static bool add_to_histogram(const errors *found, double side, uint64_t *histogram) {
+static bool add_to_histogram(const lb_cubic_errors *found, double side, uint64_t *histogram) {
     size_t a = bin_at(side * (found->low - found->radius));
     size_t b = bin_at(side * (found->high + found->radius)), last = a > b ? a : b, below = 0;
-    int16_t eighths[LB_BLOCK];
-    if (a != b && !find_eighths(found, side * 0x1p21, eighths))
+    int16_t eighths[LB_MOST_PIECE];
+    if (a != b && !(found->has_each && find_eighths(found, side * 0x1p21, eighths)))
         return false;
     for (size_t bin = a < b ? a : b; bin < last; bin++) {
         double top = bin < LB_ZERO_BIN ? -lb_bin_edges[LB_ZERO_BIN - 1 - bin]
@@ -152,10 +99,10 @@ static bool add_to_histogram(const errors *found, double side, uint64_t *histogr
 }
 
 /* Whether the sums and the maxima have all the digits that a report shows. */
-static bool is_sharp(const lb_tally *tally, const lb_cubic *cubic, const errors *found) {
+static bool is_sharp(const lb_tally *tally, const lb_cubic *cubic, const lb_cubic_errors *found) {
     double most = found->most, radius = found->radius, unit = cubic->unit;
     double rel_radius =
-        radius / (cubic->least + (double)LB_REL_FLOOR / unit) + found->most_rel * 0x1p-44;
+        radius / (cubic->least + lb_cubic_rel_floor(cubic)) + found->most_rel * 0x1p-44;
     return radius * (double)found->count <= 0x1p-22 * found->sum &&
            most * unit >= 0x1p60 * (double)lb_least_error(LB_F32) &&
            floor(most - radius + 0.5) == floor(most + radius + 0.5) &&
@@ -169,12 +116,11 @@ bool lb_judge_cubic(const lb_judge *judge, const lb_cubic *cubic, const void *go
     if (judge->terms->contract.flush_outputs && cubic->least < 0x1p23)
         return false;
     lb_region *region = tally->slot[region_index] ? lb_tally_region(tally, region_index) : NULL;
-    errors found;
+    lb_cubic_errors found;
     failures failed = {0};
-    found.count = count;
     if (!region)
         return false;
-    measure(*cubic, got, &found);
+    lb_measure_cubic(cubic, got, count, &found);
     if (found.most + found.radius >= fmin(lb_least_record(tally, region), MOST_ERROR) ||
         !count_failures(judge, cubic, &found, &failed) ||
         (failed.over + failed.missed && tally->failures.count < LB_LISTED) ||

@@ -1,5 +1,5 @@
-/* Judges f32 results against a piece's cubic. One loop evaluates it, subtracts the results, and
- * keeps the sums and the extremes. Those settle most counts; the rest take a pass of their own. */
+/* Judges f32 results against a piece's cubic. The extremes of their errors settle most counts; the
+ * rest take a pass of their own. */
 #ifndef LB_ENGINE_JUDGE_CUBIC_H
 #define LB_ENGINE_JUDGE_CUBIC_H
 

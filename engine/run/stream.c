@@ -76,10 +76,13 @@ bool lb_run_stream(lb_runner *runner, lb_error *error) {
     const lb_gen *gen = runner->c->input[0].gen;
     bool sweeps = lb_can_sweep(runner);
     uint64_t span = lb_span_size(runner->c), end = runner->answers.first + runner->answers.count;
+    lb_call call = {0};
     for (uint64_t position = runner->answers.first, first; position < end; position += span) {
         size_t count = end - position < span ? end - position : span;
+        if (sweeps && call.count != (int64_t)count)
+            call = lb_vector_call(runner->c, (const void *const *)runner->in, count);
         if (sweeps && lb_gen_counts_up(gen, position, count, &first)
-                ? !lb_sweep_span(runner, position, (uint32_t)first, count, error)
+                ? !lb_sweep_span(runner, &call, position, (uint32_t)first, error)
                 : !run_span(runner, position, count, error))
             return false;
     }

@@ -37,18 +37,18 @@ static bool judge_rows(lb_runner *runner, const lb_piece *piece, uint64_t positi
     return !any || lb_judge_blocks(runner, position, piece->count, left, offset, error);
 }
 
-bool lb_sweep_span(lb_runner *runner, uint64_t position, uint32_t first, size_t count,
+bool lb_sweep_span(lb_runner *runner, const lb_call *call, uint64_t position, uint32_t first,
                    lb_error *error) {
     const lb_case *c = runner->c;
     const void *outputs[LB_MAX_KERNELS], *const *stored = (const void *const *)runner->in;
-    lb_call call = lb_vector_call(c, stored, count);
+    size_t count = (size_t)call->count;
     bool any = false;
     for (size_t k = 0; k < c->row_count; k++) {
         outputs[k] = NULL;
         if (!lb_row_runs(runner, k))
             continue;
         outputs[k] =
-            lb_watch_counting_call(&runner->watch[k], &call, &c->fields.placement, first, position);
+            lb_watch_counting_call(&runner->watch[k], call, &c->fields.placement, first, position);
         any |= outputs[k] != NULL;
         if (lb_has_died(runner->tally[k])) {
             lb_runner_generate(runner, position, count);

@@ -8,8 +8,8 @@
 /* Whether the chunk in hand may be run so. */
 bool lb_can_sweep(const lb_runner *runner);
 
-/* The input at `position` has the bits `first`. */
-bool lb_sweep_span(lb_runner *runner, uint64_t position, uint32_t first, size_t count,
+/* `call` is for the runner's buffer. The input at `position` has the bits `first`. */
+bool lb_sweep_span(lb_runner *runner, const lb_call *call, uint64_t position, uint32_t first,
                    lb_error *error);
 
 #endif

@@ -100,12 +100,15 @@ LB_VECTORIZED(void, count_up, (first, count, out), uint32_t first, size_t count,
                                               ((element *)out)[i] = first++;
                                       })}
 
-LB_VECTORIZED(bool, counts_up, (first, count, array), uint32_t first, size_t count,
-              const void *array) {
+/* Whether the inputs still count up from `first`. The same pass writes the ones that follow. */
+LB_VECTORIZED(bool, check_and_advance, (first, count, array), uint32_t first, size_t count,
+              void *array) {
     LB_WITH_TYPE(32, element, {
         uint32_t changed = 0;
-        for (size_t i = 0; i < count; i++)
-            changed |= ((const element *)array)[i] ^ first++;
+        for (size_t i = 0; i < count; i++, first++) {
+            changed |= ((element *)array)[i] ^ first;
+            ((element *)array)[i] = first + (uint32_t)count;
+        }
         return !changed;
     })
 }
@@ -115,12 +118,13 @@ static lb_value input_at(const lb_watch *watch, const lb_operand *operand, size_
                            : lb_load(operand->type, operand->data, index);
 }
 
-static void prepare(const lb_watch *watch, const arena_map *map, const lb_call *call, int fill) {
+static void prepare(lb_watch *watch, const arena_map *map, const lb_call *call, int fill) {
     char *arena = map->base;
     EACH_GAP (gap, 0, map->end, map->operand, LB_MAX_INPUTS)
         memset(arena + gap.start, fill, gap.end - gap.start);
-    if (watch->counting)
+    if (watch->counting && (watch->ready != call->count || watch->ready_from != watch->first))
         count_up(watch->first, (size_t)call->count, arena + map->operand[0].start);
+    watch->ready = 0;
     for (int i = 0; i < call->op->inputs && !watch->counting; i++)
         memcpy(arena + map->operand[i].start, call->operand[i].data,
                map->operand[i].end - map->operand[i].start);
@@ -159,10 +163,13 @@ static void report(lb_watch *watch, const lb_call *call, uint64_t position, size
 
 static void check_memory(lb_watch *watch, const arena_map *map, const lb_call *call, int fill,
                          uint64_t position) {
-    const char *arena = map->base;
-    if (watch->counting &&
-        !counts_up(watch->first, (size_t)call->count, arena + map->operand[0].start))
-        report(watch, call, position, 0, "changed its input 0");
+    char *arena = map->base;
+    if (watch->counting) {
+        if (!check_and_advance(watch->first, (size_t)call->count, arena + map->operand[0].start))
+            report(watch, call, position, 0, "changed its input 0");
+        watch->ready = call->count;
+        watch->ready_from = watch->first + (uint32_t)call->count;
+    }
     for (int i = 0; i < call->op->inputs && !watch->counting; i++) {
         extent input = map->operand[i];
         EACH_GAP (gap, input.start, input.end, &map->writable, 1)

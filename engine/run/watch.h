@@ -27,9 +27,11 @@ typedef struct {
     const lb_moves *free_padding; /* if set, its padding may stay unwritten */
     bool begun;     /* the kernel has answered a call of this case, so it may not disown the case */
     bool repeating; /* the call is an extra one, which the kernel may decline */
-    bool counting;  /* its input is not stored: it counts up from `first` */
-    uint32_t first;
-    bool constant; /* the last output is known to hold one value throughout */
+    bool constant;  /* the last output is known to hold one value throughout */
+
+    bool counting; /* the call's input is not stored: it counts up from `first` */
+    uint32_t first, ready_from;
+    int64_t ready; /* so many inputs from `ready_from` are already in the arena */
 
     char *arena; /* a mapping between two fences */
     size_t arena_bytes;

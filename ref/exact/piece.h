@@ -32,7 +32,7 @@ static inline uint64_t lb_stairs_want(const lb_stairs *stairs, size_t index) {
  * in doubles, and the radius covers the tail's rounding by Horner's rule.
  *
  * The float with the bits base + n is n units from zero, for any n within LB_CUBIC_MARGIN of that
- * range. The count is a multiple of LB_CUBIC_GRAIN, and at most LB_BLOCK. */
+ * range. The count is a multiple of LB_CUBIC_GRAIN. */
 typedef struct {
     double head[2], tail[4], radius;
     double least, most, unit;
@@ -43,6 +43,10 @@ enum { LB_CUBIC_MARGIN = 1024 };
 
 LB_INLINE double lb_cubic_tail(const lb_cubic *cubic, double s) {
     return ((cubic->tail[3] * s + cubic->tail[2]) * s + cubic->tail[1]) * s + cubic->tail[0];
+}
+
+LB_INLINE double lb_cubic_rel_floor(const lb_cubic *cubic) {
+    return (double)LB_REL_FLOOR / cubic->unit;
 }
 
 /* One answer for all, as in lb_truth. Unless a rule defines the op, a right result has error 0. */

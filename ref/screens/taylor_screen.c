@@ -260,11 +260,15 @@ bool lb_taylor_describe(lb_oracle *oracle, lb_piece *piece, lb_error *error) {
                                         cell->flat.place.radius};
         return true;
     }
-    piece->count = fewer(piece->count, size < LB_CUBIC_GRAIN ? LB_BLOCK : fewer(left, LB_BLOCK));
-    if (cell->kind == MODELLED && size >= LB_CUBIC_GRAIN && piece->count >= LB_CUBIC_GRAIN) {
-        piece->count -= piece->count % LB_CUBIC_GRAIN;
-        if (lb_model_cubic(&cell->model, piece->first, piece->count, &piece->cubic))
-            piece->form = LB_CUBIC;
+    size_t most = fewer(piece->count, left) / LB_CUBIC_GRAIN * LB_CUBIC_GRAIN;
+    if (cell->kind != MODELLED || !most) {
+        piece->count = fewer(piece->count, size < LB_BLOCK ? LB_BLOCK : left);
+        return true;
     }
+    /* A long piece has less to do for each input, and a short one is nearer to its cubic. */
+    if (lb_model_cubic(&cell->model, piece->first, piece->count = most, &piece->cubic) ||
+        lb_model_cubic(&cell->model, piece->first, piece->count = fewer(most, LB_BLOCK),
+                       &piece->cubic))
+        piece->form = LB_CUBIC;
     return true;
 }

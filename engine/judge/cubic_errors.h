@@ -1,0 +1,19 @@
+/* The errors of f32 results against a piece's cubic, with their sums and extremes. */
+#ifndef LB_ENGINE_JUDGE_CUBIC_ERRORS_H
+#define LB_ENGINE_JUDGE_CUBIC_ERRORS_H
+
+#include "ref/exact/piece.h"
+
+/* In ULP. An error is |y| - |z|, and is right to within `radius` if y is on the cubic's grid. A y
+ * that is not has an error of LB_CUBIC_MARGIN or more. */
+typedef struct {
+    _Alignas(64) double error[LB_MOST_PIECE];
+    bool has_each; /* `error` is filled in */
+    size_t count;
+    double radius, low, high, most; /* the least error, the greatest, and the greatest size */
+    double sum, squares, rels, most_rel;
+} lb_cubic_errors;
+
+void lb_measure_cubic(const lb_cubic *cubic, const void *got, size_t count, lb_cubic_errors *out);
+
+#endif
