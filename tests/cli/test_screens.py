@@ -55,6 +55,11 @@ class Screens(Case):
         for case, ours, theirs in self.compare("screens.lua"):
             self.assertLess(2 * ours, theirs, case)
 
+    def test_both_oracles_agree_on_pieces_of_sweeps(self):
+        for case, ours, theirs in self.compare("pieces.lua"):
+            if case != "asin/flushed":  # MPFR is asked about the zeros
+                self.assertLess(10 * ours, theirs, case)
+
     def test_both_oracles_agree_on_the_catalogue(self):
         for case, ours, theirs in self.compare("catalogue.lua"):
             if not case.startswith("unscreened/"):

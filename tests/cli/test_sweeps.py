@@ -42,3 +42,31 @@ class Sweeps(Case):
         for row in rows:
             self.check(row, verdict="fail", inputs=2**32, misrounded=1,
                        worst_input="0x2b5d1c37", max_steps=1)
+
+    def test_one_step_is_found_in_every_form_of_piece(self):
+        """A cubic, a line, and stairs."""
+        cases = [("asin", "f32", "nil", 0x3f123457),
+                 ("asin", "f32", "nil", 0x9e123457),
+                 ("cast", "i32", '"f32"', 0x87654321),
+                 ("cast", "f32", '"i64"', 0xdd123457),
+                 ("floor", "f32", "nil", 0x4a123457)]
+        rows = self.rows("".join(
+            f'''lb.case {{ name = "{at:x}", op = "{op}", type = "{type}",
+                 to = {to}, kernel = bad("planted", {{ at = {at} }}),
+                 inputs = gen.bit_range({at >> 26 << 26}, {at | 2**26 - 1}) }}
+            ''' for op, type, to, at in cases), status=1)
+        self.assertEqual(len(rows), len(cases))
+        for row in rows:
+            self.check(row, verdict="fail", misrounded=1,
+                       worst_input="0x" + row["case"])
+
+    def test_a_broken_call_is_found_in_a_sweep(self):
+        for kernel, words in (("scribbles", "changed its input 0"),
+                              ("skips", "unwritten, in a call with shape "
+                                        "8192, at input 0x40123457")):
+            row = self.row('op = "asin", type = "f32", kernel = '
+                           f'bad("{kernel}", {{ at = 0x40123457 }}), '
+                           'inputs = gen.bit_range(0x40000000, 0x40ffffff)',
+                           status=1)
+            self.check(row, verdict="fail", broken="true")
+            self.assertIn(words, row["note"])

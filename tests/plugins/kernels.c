@@ -50,6 +50,7 @@ KERNEL(garbage, call->input_count == 2, uint32_t h = (uint32_t)x * 0x9e3779b1U;
 KERNEL(identity, call->input_count == 2, y = (output)x)
 KERNEL(constant, false, y = (output)s.give)
 KERNEL(one_step, true, y++)
+KERNEL(shifted, true, y += (output)s.give)
 KERNEL(planted, true, y += x == (input)s.at)
 
 static bool holds(const settings *s, const lb_plugin_call *call) {
@@ -79,6 +80,25 @@ static int forgets_last(void *state, const lb_plugin_call *call) {
     uint64_t before = lb_load_bits(call->out.data, 4, last);
     int status = run_right(call);
     lb_store_bits(call->out.data, 4, last, before);
+    return status;
+}
+
+/* Each is right, but for one element: it changes that input, or leaves that output as it was. */
+static int scribbles(void *state, const lb_plugin_call *call) {
+    int status = run_right(call);
+    uint64_t index = ((settings *)state)->at - lb_load_bits(call->in[0].data, 4, 0);
+    if (index < (uint64_t)call->count)
+        lb_store_bits((void *)call->in[0].data, 4, index, 0);
+    return status;
+}
+
+static int skips(void *state, const lb_plugin_call *call) {
+    uint64_t index = ((settings *)state)->at - lb_load_bits(call->in[0].data, 4, 0);
+    if (index >= (uint64_t)call->count)
+        return run_right(call);
+    uint64_t before = lb_load_bits(call->out.data, size_of(&call->out), index);
+    int status = run_right(call);
+    lb_store_bits(call->out.data, size_of(&call->out), index, before);
     return status;
 }
 
@@ -157,7 +177,10 @@ const lb_plugin *lastbit_plugin(int index) {
         ENTRY("identity", identity),
         ENTRY("constant", constant),
         ENTRY("one-step", one_step),
+        ENTRY("shifted", shifted),
         ENTRY("planted", planted),
+        ENTRY("scribbles", scribbles),
+        ENTRY("skips", skips),
         ENTRY("dies", dies),
         ENTRY("by-lane", by_lane),
         ENTRY("forgets-last", forgets_last),

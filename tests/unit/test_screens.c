@@ -239,6 +239,65 @@ TEST(screens_are_right_on_runs_of_inputs) {
         check_op(&lb_ops[i], check_runs);
 }
 
+/* Every input of a rule's piece is held to the screen, and a few of any piece to MPFR. */
+static void check_piece(subject *s, const lb_piece *piece) {
+    size_t size = lb_types[s->params.to].size;
+    for (size_t i = 0; i < piece->count && lb_is_rule(s->oracle->reference); i++) {
+        if (i % LB_BLOCK == 0) {
+            size_t count = piece->count - i < LB_BLOCK ? piece->count - i : LB_BLOCK;
+            for (size_t k = 0; k < count; k++)
+                lb_store_bits(room[0], sizeof piece->first, k, piece->first + i + k);
+            SUCCEEDS(screen_room(s->screen, count, &truths[1], &error));
+        }
+        assert_true(lb_piece_record(piece, s->params.to, i, &truths[0]));
+        if (lb_load_bits(truths[0].want, size, 0) !=
+                lb_load_bits(truths[1].want, size, i % LB_BLOCK) ||
+            truths[0].mark[0] != truths[1].mark[i % LB_BLOCK])
+            fail_msg("%s%s: the piece from %#x differs from the screen at input %zu", s->op->name,
+                     lb_format_flags(s->op, &s->params).text, piece->first, i);
+    }
+    const size_t places[] = {0, piece->count - 1, lb_draw_below(&s->seed, piece->count)};
+    for (size_t k = 0; k < LB_COUNT(places); k++) {
+        lb_answer answer;
+        truths[0].flat = piece->form == LB_CONSTANT;
+        if (!lb_piece_record(piece, s->params.to, places[k], &truths[0]))
+            continue;
+        SUCCEEDS(
+            lb_oracle_ask(s->oracle, &(lb_value){{piece->first + places[k], 0}}, &answer, &error));
+        const char *fault = fault_in(s->oracle, &truths[0], 0);
+        if (fault)
+            fail_msg("%s%s: the piece from %#x has a wrong %s at input %zu", s->op->name,
+                     lb_format_flags(s->op, &s->params).text, piece->first, fault, places[k]);
+    }
+}
+
+static uint64_t forms_seen[LB_CUBIC + 1];
+
+/* Pieces start at the pool's values, or shortly before them. */
+static void check_pieces(subject *s) {
+    s->proved = s->inputs = 1;
+    for (int run = 0; run < 150 && lb_screen_describes(s->screen); run++) {
+        lb_piece piece = {.count = 1 + lb_draw_below(&s->seed, LB_MOST_PIECE)};
+        lb_gen_fill(s->pool[0], lb_draw_below(&s->seed, s->pool[0]->count), 1, &piece.first);
+        piece.first -= run % 2 ? (uint32_t)lb_draw_below(&s->seed, piece.count) : 0;
+        size_t most = piece.count;
+        if (piece.first > UINT32_MAX - most)
+            continue;
+        SUCCEEDS(lb_describe(s->screen, &piece, &error));
+        assert_in_range(piece.count, 1, most);
+        forms_seen[piece.form]++;
+        if (piece.form != LB_NO_FORMULA)
+            check_piece(s, &piece);
+    }
+}
+
+TEST(pieces_are_right) {
+    for (size_t i = 0; i < lb_op_count; i++)
+        check_op(&lb_ops[i], check_pieces);
+    for (int form = LB_CONSTANT; form <= LB_CUBIC; form++)
+        assert_true(forms_seen[form] > 500);
+}
+
 /* Beside asin's branch point, cells are halved until they hold a few dozen inputs. These 512 are
  * one in 2,048 of their root cell, so a run's sixteen audits would hardly ever fall on one. */
 enum { FIRST_WRONG = 0x3f7ffc00, LAST_WRONG = 0x3f7ffdff, ROOT_CELL = 0x3f700000 };
@@ -282,7 +341,7 @@ TEST(a_series_that_is_wrong_in_a_small_cell_is_caught_as_the_cell_is_built) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(screens_are_right_on_scattered_inputs),
-        cmocka_unit_test(screens_are_right_on_runs_of_inputs),
+        cmocka_unit_test(screens_are_right_on_runs_of_inputs), cmocka_unit_test(pieces_are_right),
         cmocka_unit_test(a_series_that_is_wrong_in_a_small_cell_is_caught_as_the_cell_is_built)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

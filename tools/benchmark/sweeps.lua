@@ -1,6 +1,16 @@
 -- The sweeps that tools/benchmark/sweeps times. Names are op/from/to/kernel.
 local lb = require "lastbit"
 
+local SPOILED = "../../build/tools/benchmark/libspoiled.so"
+
+-- `good` and `100-off` are one kernel, which adds so many steps to the tuned one's results.
+local kernels = {
+  ["3510"] = "3510",
+  good = lb.plugin(SPOILED, "shifted", { options = { give = 0 } }),
+  ["100-off"] = lb.plugin(SPOILED, "shifted", { options = { give = 100 } }),
+  garbage = lb.plugin(SPOILED, "garbage"),
+}
+
 ---@param op string
 ---@param from string
 ---@param to string
@@ -8,18 +18,17 @@ local lb = require "lastbit"
 local function sweep(op, from, to, name)
   lb.case {
     name = table.concat({ op, from, to, name }, "/"),
-    op = op, type = from, to = op == "cast" and to or nil, inputs = lb.gen.all(),
-    kernel = name == "3510" and name or lb.plugin("../../build/tests/libkernels.so", name),
+    op = op, type = from, to = op == "cast" and to or nil, inputs = lb.gen.all(), kernel = kernels[name],
   }
 end
 
+sweep("asin", "f32", "f32", "3510")
 sweep("ndtri", "f32", "f32", "3510")
-for _, kernel in ipairs { "3510", "garbage", "identity", "one-step" } do
-  sweep("asin", "f32", "f32", kernel)
-end
-sweep("cast", "f32", "f16", "garbage")
-sweep("cast", "f32", "f16", "one-step")
 for from, to in ("f32-f16 f32-bf16 f32-i32 f32-u32 f32-i64 f32-u64 i32-f16 i32-bf16 i32-f32 u32-f16 u32-bf16 u32-f32")
   :gmatch("(%w+)%-(%w+)") do
   sweep("cast", from, to, "3510")
+end
+for _, name in ipairs { "good", "100-off", "garbage" } do
+  sweep("asin", "f32", "f32", name)
+  sweep("cast", "f32", "f16", name)
 end
