@@ -6,7 +6,6 @@
 #include "engine/judge/records.h"
 
 enum { MOST_ERROR = 999 }; /* from 1,000, figures have fewer decimals */
-_Static_assert((int)MOST_ERROR < (int)LB_CUBIC_MARGIN - 1, "results are on the cubic's grid");
 
 LB_VECTORIZED(bool, compare_each, (found, low, high, count), const lb_cubic_errors *found,
               double low, double high, uint64_t *count) {
@@ -113,15 +112,15 @@ static bool is_sharp(const lb_tally *tally, const lb_cubic *cubic, const lb_cubi
 bool lb_judge_cubic(const lb_judge *judge, const lb_cubic *cubic, const void *got, size_t count,
                     size_t region_index) {
     lb_tally *tally = judge->tally;
-    if (judge->terms->contract.flush_outputs && cubic->least < 0x1p23)
+    if (judge->terms->contract.flush_outputs && cubic->bottom < 0x1p23)
         return false;
-    lb_region *region = tally->slot[region_index] ? lb_tally_region(tally, region_index) : NULL;
+    if (!tally->slot[region_index]) /* the region's first result is a record */
+        return false;
+    lb_region *region = lb_tally_region(tally, region_index);
     lb_cubic_errors found;
     failures failed = {0};
-    if (!region)
-        return false;
-    lb_measure_cubic(cubic, got, count, &found);
-    if (found.most + found.radius >= fmin(lb_least_record(tally, region), MOST_ERROR) ||
+    if (!lb_measure_cubic(cubic, got, count, fmin(lb_least_record(tally, region), MOST_ERROR),
+                          &found) ||
         !count_failures(judge, cubic, &found, &failed) ||
         (failed.over + failed.missed && tally->failures.count < LB_LISTED) ||
         !is_sharp(tally, cubic, &found) ||

@@ -91,7 +91,10 @@ static bool measure_line(const lb_cubic *cubic, const void *got, lb_cubic_errors
     return true;
 }
 
-void lb_measure_cubic(const lb_cubic *cubic, const void *got, size_t count, lb_cubic_errors *out) {
+bool lb_measure_cubic(const lb_cubic *cubic, const void *got, size_t count, double limit,
+                      lb_cubic_errors *out) {
+    if (fabs(error_at(cubic, units_at(cubic, got, count / 2), 0)) >= limit)
+        return false;
     out->count = count;
     out->low = INFINITY;
     out->high = -INFINITY;
@@ -100,4 +103,6 @@ void lb_measure_cubic(const lb_cubic *cubic, const void *got, size_t count, lb_c
         measure_each(*cubic, got, out);
     out->most = lb_larger(-out->low, out->high);
     out->radius = cubic->radius + LB_SLACK * out->most;
+    return out->most + out->radius < limit && cubic->least + out->low > cubic->bottom - 0.5 &&
+           cubic->most + out->high < cubic->top + 0.5;
 }

@@ -4,8 +4,7 @@
 
 #include "ref/exact/piece.h"
 
-/* In ULP. An error is |y| - |z|, and is right to within `radius` if y is on the cubic's grid. A y
- * that is not has an error of LB_CUBIC_MARGIN or more. */
+/* In ULP. An error is |y| - |z|, and is right to within `radius`. */
 typedef struct {
     _Alignas(64) double error[LB_MOST_PIECE];
     bool has_each; /* `error` is filled in */
@@ -14,6 +13,8 @@ typedef struct {
     double sum, squares, rels, most_rel;
 } lb_cubic_errors;
 
-void lb_measure_cubic(const lb_cubic *cubic, const void *got, size_t count, lb_cubic_errors *out);
+/* False if a result may be off the cubic's grid, or errs by `limit` or more. */
+bool lb_measure_cubic(const lb_cubic *cubic, const void *got, size_t count, double limit,
+                      lb_cubic_errors *out);
 
 #endif

@@ -31,15 +31,13 @@ static inline uint64_t lb_stairs_want(const lb_stairs *stairs, size_t index) {
  * `radius` of head + tail, and between `least` and `most`. The head, head[0] + head[1] s, is exact
  * in doubles, and the radius covers the tail's rounding by Horner's rule.
  *
- * The float with the bits base + n is n units from zero, for any n within LB_CUBIC_MARGIN of that
- * range. The count is a multiple of LB_CUBIC_GRAIN. */
+ * Its grid runs from `bottom` to `top`, and holds z strictly inside. On it, the float with the bits
+ * base + n is n units from zero. The piece's count is a multiple of LB_CUBIC_GRAIN. */
 typedef struct {
     double head[2], tail[4], radius;
-    double least, most, unit;
+    double least, most, unit, bottom, top;
     uint32_t base;
 } lb_cubic;
-
-enum { LB_CUBIC_MARGIN = 1024 };
 
 LB_INLINE double lb_cubic_tail(const lb_cubic *cubic, double s) {
     return ((cubic->tail[3] * s + cubic->tail[2]) * s + cubic->tail[1]) * s + cubic->tail[0];

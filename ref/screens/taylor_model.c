@@ -108,47 +108,59 @@ bool lb_model_build(const lb_reference *reference, uint32_t first, uint32_t coun
     return sharp;
 }
 
-/* Dividing the tail by s = t - shift four times leaves the cubic's coefficients as the remainders,
- * and a quotient q, so the cubic is off by s^4 q(t). Returns a bound on that. */
+/* Dividing the tail by s = t - shift five times leaves the coefficients in s as the remainders, and
+ * a quotient q, so a quartic is off by s^5 q(t). Then s^4 becomes 6/7 s^2 - 3/35, in units of
+ * `reach`. That is off by at most 8/35, and by 0 on average, so it does not move a mean. Returns a
+ * bound on both differences. */
 static double shift_tail(const lb_model *model, double shift, double reach, double *cubic) {
-    double c[LB_MAX_DEGREE + 1], quotient = 0;
-    memcpy(c, model->tail, sizeof c);
-    for (int k = 0; k < 4; k++) {
-        double sum = c[model->degree];
+    double c[LB_MAX_DEGREE + 1] = {0}, quotient = 0, square = reach * reach;
+    memcpy(c, model->tail, (size_t)(model->degree + 1) * sizeof *c);
+    for (int k = 0; k < 5; k++)
         for (int j = model->degree - 1; j >= k; j--)
-            c[j] = sum = sum * shift + c[j];
-        cubic[k] = sum;
-    }
-    for (int j = model->degree; j >= 4; j--)
+            c[j] += c[j + 1] * shift;
+    for (int j = model->degree; j >= 5; j--)
         quotient = quotient * (fabs(shift) + reach) + fabs(c[j]);
-    return quotient * (reach * reach) * (reach * reach);
+    memcpy(cubic, c, 4 * sizeof *c);
+    cubic[2] += c[4] * square * (6.0 / 7);
+    cubic[0] -= c[4] * square * square * (3.0 / 35);
+    return (fabs(c[4]) * (8.0 / 35) + quotient * reach) * square * square;
 }
 
-/* The shift rounds each term at most 2n times, as Horner's rule does, so the model's radius covers
- * it. The cubic's radius is therefore twice that, and what the shift drops. */
-bool lb_model_cubic(const lb_model *model, uint32_t first, size_t count, lb_cubic *cubic) {
+/* Sets the grid of the binade that holds head + tail. Returns what turns a value into its units. */
+static double choose_grid(double head, double tail, lb_cubic *cubic) {
     const lb_type_info *f32 = &lb_types[LB_F32];
+    float nearest = (float)(head + tail);
+    uint32_t bits = (uint32_t)lb_load_bits(&nearest, sizeof nearest, 0);
+    bits -= nearest != 0 && ((head - nearest) + tail < 0) == (nearest > 0);
+    lb_split below = lb_split_magnitude(f32, bits);
+    cubic->base = bits - (uint32_t)below.significand;
+    cubic->unit = ldexp(1, below.exponent);
+    cubic->bottom = below.exponent == lb_last_place(f32, f32->emin) ? 1 : 0x1p23;
+    cubic->top = below.exponent < lb_last_place(f32, f32->emax) ? 0x1p24 : 0x1p24 - 1;
+    return copysign(lb_inverse_power(cubic->unit), nearest);
+}
+
+/* The shift rounds each term at most 2n times, as Horner's rule does, and the fold a few times. The
+ * model's radius covers each of those, so the cubic's is three times that, and what was dropped. */
+bool lb_model_cubic(const lb_model *model, uint32_t first, size_t count, lb_cubic *cubic) {
     double reach = (double)count / 2, shift = (int32_t)(first - model->centre) + reach;
     double dropped = shift_tail(model, shift, reach, cubic->tail);
     double head = model->head[0] + model->head[1] * shift;
-    float nearest = (float)(head + cubic->tail[0]);
-    uint32_t bits = (uint32_t)lb_load_bits(&nearest, sizeof nearest, 0);
-    double per_one = lb_units_per_one(lb_grid_of(f32), fabsf(nearest));
-    double scale = copysign(per_one, nearest);
-    cubic->base = bits - (uint32_t)lb_split_magnitude(f32, bits).significand;
-    cubic->unit = lb_inverse_power(per_one);
-    cubic->radius = (2 * model->radius + 1.001 * dropped) * per_one;
+    double scale = choose_grid(head, cubic->tail[0], cubic);
+    cubic->radius = (3 * model->radius + 1.001 * dropped) * fabs(scale);
     cubic->head[0] = head * scale;
     cubic->head[1] = model->head[1] * scale;
     for (int k = 0; k < 4; k++)
         cubic->tail[k] *= scale;
     double bend = fabs(cubic->tail[2]) + fabs(cubic->tail[3]) * reach;
-    double spread = (fabs(cubic->head[1] + cubic->tail[1]) + bend * reach) * reach + 1;
-    cubic->least = cubic->head[0] + cubic->tail[0] - spread;
-    cubic->most = cubic->head[0] + cubic->tail[0] + spread;
-    double start = fabsf(nearest) < 2 * LEAST_NORMAL ? 0 : 0x1p23;
-    return cubic->radius <= CUBIC_TARGET && lb_is_finite(f32, bits) &&
-           cubic->least > start + LB_CUBIC_MARGIN && cubic->most < 0x1p24 - LB_CUBIC_MARGIN;
+    double spread =
+        1.001 * ((fabs(cubic->head[1] + cubic->tail[1]) + bend * reach) * reach + cubic->radius);
+    cubic->least = cubic->head[0] + cubic->tail[0] - (spread + 0x1p-20);
+    cubic->most = cubic->head[0] + cubic->tail[0] + (spread + 0x1p-20);
+    /* The heads' differences are exact, so this holds for a z as near to 1 as cos(2^-60). */
+    return cubic->radius <= CUBIC_TARGET && cubic->unit <= 0x1p104 &&
+           (cubic->head[0] - cubic->bottom) + cubic->tail[0] > spread &&
+           (cubic->top - cubic->head[0]) - cubic->tail[0] > spread;
 }
 
 static bool keeps_its_sign(mpfi_srcptr x) {

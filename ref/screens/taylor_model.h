@@ -20,7 +20,7 @@ typedef struct {
 bool lb_model_build(const lb_reference *reference, uint32_t first, uint32_t count, lb_model *model);
 
 /* The model's cubic for `count` of its inputs, from `first`. False if a cubic is not good enough,
- * or the results come near the end of a binade. */
+ * or the function may leave a binade. */
 bool lb_model_cubic(const lb_model *model, uint32_t first, size_t count, lb_cubic *cubic);
 
 /* Whether the function keeps its sign and its direction over such inputs, so that all its values

@@ -39,6 +39,11 @@ function_case("ndtri", 0x20400000, { "3510", max_ulp = 1 })
 function_case("ndtri", 0x3e400000, { "3510", tolerance = { atol = 1e-7 } })
 function_case("log", 0x42400000)
 function_case("tanh", 0x43400000)
+-- These lie just above 1 and just below it, where a result may be on the other side.
+function_case("exp", 0x2e400000)
+function_case("exp", 0xb3400000)
+function_case("cos", 0x30400000)
+function_case("tanh", 0x41000000)
 lb.case {
   name = "asin/flushed", op = "asin", type = "f32", inputs = stretches(0x00400000, 0x007ff000),
   kernel = {
@@ -63,9 +68,10 @@ for _, facts in ipairs {
   { "cast", "i32", "f32", "ceil", 0xc0400000, 0x7fffef00 },
   { "rint", "f32", nil, nil, 0xc9c00000, 0x5e400000 },
 } do
-  local first = facts[5]
+  local first, flushed = facts[5], facts.contract and facts.contract.flush
   lb.case {
-    name = ("%s/%s/%08x"):format(facts[1], facts[3] or "f32", first), op = facts[1], type = facts[2],
+    name = ("%s/%s/%08x%s"):format(facts[1], facts[3] or "f32", first, flushed and "/flushed" or ""),
+    op = facts[1], type = facts[2],
     to = facts[3], mode = facts[4], contract = facts.contract, inputs = stretches(table.unpack(facts, 5, 7)),
     kernel = {
       "3510", shifted(100), plugin("constant", "zero"), plugin("planted", "planted", { at = first + length - 777 }),

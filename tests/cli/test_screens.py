@@ -57,7 +57,7 @@ class Screens(Case):
 
     def test_both_oracles_agree_on_pieces_of_sweeps(self):
         for case, ours, theirs in self.compare("pieces.lua"):
-            if case != "asin/flushed":  # MPFR is asked about the zeros
+            if "flushed" not in case:  # there, MPFR is asked about zeros
                 self.assertLess(10 * ours, theirs, case)
 
     def test_both_oracles_agree_on_the_catalogue(self):
