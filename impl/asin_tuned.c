@@ -71,8 +71,8 @@ LB_INLINE void block_of(char *dst, const char *src, size_t count, lb_type type) 
 
 /* The doubts need their inputs, so a call in place works from a copy. */
 static void blocks_of_f32(char *dst, const char *src, size_t count) {
-    for (size_t first = 0; first < count; first += LB_BLOCK) {
-        float copy[LB_BLOCK];
+    for (size_t first = 0; first < count; first += LB_LEFTOVER_BLOCK) {
+        float copy[LB_LEFTOVER_BLOCK];
         size_t at = first * sizeof(float), length = lb_block_length(first, count);
         block_of(dst + at, dst == src ? memcpy(copy, src + at, length * sizeof(float)) : src + at,
                  length, LB_F32);

@@ -5,7 +5,7 @@
 
 #include "impl/batch.h"
 
-enum { LB_BLOCK = 2048, LB_BATCH_LANES = LB_BATCH * LB_LANES };
+enum { LB_LEFTOVER_BLOCK = 2048, LB_BATCH_LANES = LB_BATCH * LB_LANES };
 
 _Static_assert(LB_BATCH_LANES <= 64, "a word has a bit for each lane of a batch");
 
@@ -13,12 +13,12 @@ _Static_assert(LB_BATCH_LANES <= 64, "a word has a bit for each lane of a batch"
 typedef void lb_in_place(char *values);
 
 typedef struct {
-    float values[LB_BLOCK + LB_BATCH_LANES];
-    uint16_t places[LB_BLOCK + LB_BATCH_LANES];
+    float values[LB_LEFTOVER_BLOCK + LB_BATCH_LANES];
+    uint16_t places[LB_LEFTOVER_BLOCK + LB_BATCH_LANES];
 } lb_leftovers;
 
 LB_INLINE size_t lb_block_length(size_t first, size_t count) {
-    return count - first < LB_BLOCK ? count - first : LB_BLOCK;
+    return count - first < LB_LEFTOVER_BLOCK ? count - first : LB_LEFTOVER_BLOCK;
 }
 
 /* The lanes of a mask, as bits of the word for a batch in which it is this vector. */

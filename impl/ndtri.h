@@ -77,7 +77,7 @@ LB_INLINE void lb_ndtri_block(lb_ndtri_method *centre, float reach, lb_in_place 
 /* The centre is |p - 1/2| <= reach. `inner` and `outer` are the kernel's copies of those above. */
 LB_INLINE void lb_ndtri_loop(lb_ndtri_method *centre, float reach, lb_in_place *inner,
                              lb_in_place *outer, char *dst, const char *src, size_t count) {
-    for (size_t first = 0; first < count; first += LB_BLOCK)
+    for (size_t first = 0; first < count; first += LB_LEFTOVER_BLOCK)
         lb_ndtri_block(centre, reach, inner, outer, dst + first * sizeof(float),
                        src + first * sizeof(float), lb_block_length(first, count));
 }

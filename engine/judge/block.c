@@ -20,7 +20,7 @@ static bool count_singly(const lb_judge *judge, const lb_block *block, lb_error 
             continue;
         if (!lb_judge_assess(judge, block, i, &finding, error))
             return false;
-        lb_judge_add(judge, &finding, 1);
+        lb_judge_add(judge, &finding, lb_judge_region(judge, finding.sample.in[0]), 1);
     }
     return true;
 }

@@ -237,10 +237,10 @@ bool lb_judge_assess(const lb_judge *judge, const lb_block *block, size_t index,
     return true;
 }
 
-lb_region *lb_judge_region(const lb_judge *judge, lb_value first_input) {
+size_t lb_judge_region(const lb_judge *judge, lb_value first_input) {
     double x;
     lb_array_to_doubles(lb_types[judge->in_type[0]].part, first_input.part, 1, &x);
-    return lb_tally_region(judge->tally, lb_axis_region(judge->axis, x));
+    return lb_axis_region(judge->axis, x);
 }
 
 static void record(lb_tally *tally, lb_region *region, const lb_finding *finding) {
@@ -257,11 +257,13 @@ bool lb_judge_rank(const lb_judge *judge, const lb_block *block, size_t index, l
     lb_finding finding;
     if (!lb_judge_assess(judge, block, index, &finding, error))
         return false;
-    record(judge->tally, lb_judge_region(judge, finding.sample.in[0]), &finding);
+    size_t region = lb_judge_region(judge, finding.sample.in[0]);
+    record(judge->tally, lb_tally_region(judge->tally, region), &finding);
     return true;
 }
 
-void lb_judge_add(const lb_judge *judge, const lb_finding *finding, uint64_t times) {
+void lb_judge_add(const lb_judge *judge, const lb_finding *finding, size_t region_index,
+                  uint64_t times) {
     lb_tally *tally = judge->tally;
     const lb_sample *sample = &finding->sample;
     tally->inputs += times;
@@ -286,7 +288,7 @@ void lb_judge_add(const lb_judge *judge, const lb_finding *finding, uint64_t tim
     tally->rels.pending += distance->rel * times;
     tally->squares.pending += distance->abs * distance->abs * times;
     tally->histogram[lb_bin_of(distance->ulps, distance->below)] += times;
-    lb_region *region = lb_judge_region(judge, sample->in[0]);
+    lb_region *region = lb_tally_region(tally, region_index);
     region->count += times;
     region->misrounded += sample->misrounded * times;
     region->errors.pending += distance->error * times;

@@ -49,14 +49,16 @@ bool lb_judge_assess(const lb_judge *judge, const lb_block *block, size_t index,
                      lb_finding *finding, lb_error *error);
 /* Adds a finding to the tally. It may stand for later results too, of the same region, if none of
  * them would be listed. */
-void lb_judge_add(const lb_judge *judge, const lb_finding *finding, uint64_t times);
+void lb_judge_add(const lb_judge *judge, const lb_finding *finding, size_t region_index,
+                  uint64_t times);
 /* For a measured result that has been counted: updates the maxima and the worst inputs. */
 bool lb_judge_rank(const lb_judge *judge, const lb_block *block, size_t index, lb_error *error);
 
 /* Whether a figure between `low` and `high` has certain digits, or cannot raise the maximum. */
 bool lb_settles(long double low, long double high, long double maximum);
 
-lb_region *lb_judge_region(const lb_judge *judge, lb_value first_input);
+/* Its index on the axis. */
+size_t lb_judge_region(const lb_judge *judge, lb_value first_input);
 
 lb_judge lb_judge_make(const lb_case *c, const lb_terms *terms, lb_oracle *oracle,
                        const lb_axis *axis, lb_tally *tally);

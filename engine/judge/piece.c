@@ -71,6 +71,6 @@ bool lb_judge_piece(const lb_judge *judge, const lb_piece_results *results, lb_t
     if (!lb_judge_assess(judge, &first, 0, &finding, error))
         return false;
     if ((*judged = stands_for_all(judge, &finding)))
-        lb_judge_add(judge, &finding, piece->count);
+        lb_judge_add(judge, &finding, results->region, piece->count);
     return true;
 }

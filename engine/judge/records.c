@@ -17,8 +17,10 @@ lb_region *lb_common_region(const lb_judge *judge, const lb_block *block) {
     lb_bit_range range = block->truth->range;
     if (!lb_same_sign(type, range.least, range.most) || lb_is_nan(type, range.most))
         return NULL;
-    lb_region *region = lb_judge_region(judge, lb_real(range.least));
-    return region == lb_judge_region(judge, lb_real(range.most)) ? region : NULL;
+    size_t region = lb_judge_region(judge, lb_real(range.least));
+    return region == lb_judge_region(judge, lb_real(range.most))
+               ? lb_tally_region(judge->tally, region)
+               : NULL;
 }
 
 /* The error that a result needs to displace a record. */

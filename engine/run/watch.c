@@ -7,10 +7,10 @@
 #include <unistd.h>
 
 #include "core/array.h"
+#include "engine/run/passes.h"
 #include "io/child.h"
 
-/* The fill is a large number in every type, so a kernel that adds to its output is caught. */
-enum { GUARD = 256, ALIGNMENT = 64, FILL = 0xdb, OTHER_FILL = FILL ^ 0xff };
+enum { GUARD = 256, ALIGNMENT = 64, OTHER_FILL = LB_FILL ^ 0xff };
 enum { FENCE = 1 << 24 }; /* bytes that cannot be touched, on each side of the arena */
 
 typedef struct {
@@ -93,26 +93,6 @@ static extent next_gap(size_t at, size_t end, const extent *extents, size_t coun
     for (extent gap = next_gap(from, to, extents, count); (gap).start < (gap).end;                 \
          (gap) = next_gap((gap).end, to, extents, count))
 
-LB_VECTORIZED(void, count_up, (first, count, out), uint32_t first, size_t count,
-              void *out){LB_WITH_TYPE(32, element,
-                                      {
-                                          for (size_t i = 0; i < count; i++)
-                                              ((element *)out)[i] = first++;
-                                      })}
-
-/* Whether the inputs still count up from `first`. The same pass writes the ones that follow. */
-LB_VECTORIZED(bool, check_and_advance, (first, count, array), uint32_t first, size_t count,
-              void *array) {
-    LB_WITH_TYPE(32, element, {
-        uint32_t changed = 0;
-        for (size_t i = 0; i < count; i++, first++) {
-            changed |= ((element *)array)[i] ^ first;
-            ((element *)array)[i] = first + (uint32_t)count;
-        }
-        return !changed;
-    })
-}
-
 static lb_value input_at(const lb_watch *watch, const lb_operand *operand, size_t index) {
     return watch->counting ? lb_real(watch->first + index)
                            : lb_load(operand->type, operand->data, index);
@@ -120,11 +100,14 @@ static lb_value input_at(const lb_watch *watch, const lb_operand *operand, size_
 
 static void prepare(lb_watch *watch, const arena_map *map, const lb_call *call, int fill) {
     char *arena = map->base;
-    EACH_GAP (gap, 0, map->end, map->operand, LB_MAX_INPUTS)
+    bool repeats = watch->counting && watch->ready == call->count;
+    size_t kept = repeats && watch->refilled && fill == LB_FILL ? LB_OPERANDS : LB_MAX_INPUTS;
+    EACH_GAP (gap, 0, map->end, map->operand, kept)
         memset(arena + gap.start, fill, gap.end - gap.start);
-    if (watch->counting && (watch->ready != call->count || watch->ready_from != watch->first))
-        count_up(watch->first, (size_t)call->count, arena + map->operand[0].start);
+    if (watch->counting && !(repeats && watch->ready_from == watch->first))
+        lb_count_up(watch->first, (size_t)call->count, arena + map->operand[0].start);
     watch->ready = 0;
+    watch->refilled = false;
     for (int i = 0; i < call->op->inputs && !watch->counting; i++)
         memcpy(arena + map->operand[i].start, call->operand[i].data,
                map->operand[i].end - map->operand[i].start);
@@ -165,7 +148,7 @@ static void check_memory(lb_watch *watch, const arena_map *map, const lb_call *c
                          uint64_t position) {
     char *arena = map->base;
     if (watch->counting) {
-        if (!check_and_advance(watch->first, (size_t)call->count, arena + map->operand[0].start))
+        if (!lb_check_and_advance(watch->first, (size_t)call->count, arena + map->operand[0].start))
             report(watch, call, position, 0, "changed its input 0");
         watch->ready = call->count;
         watch->ready_from = watch->first + (uint32_t)call->count;
@@ -264,15 +247,31 @@ static bool attempt(lb_watch *watch, const lb_call *call, const lb_placement *pl
     return true;
 }
 
-LB_VECTORIZED(bool, holds_fill, (array, size, count), const void *array, size_t size,
-              size_t count) {
-    LB_BY_WIDTH(size, element, {
-        const element fill = (element)(UINT64_MAX / 0xff * FILL);
-        element found = 0;
-        for (size_t i = 0; i < count; i++)
-            found |= ((const element *)array)[i] == fill ? (element)-1 : 0;
-        return found != 0;
-    });
+static bool reserve_saved(lb_watch *watch, size_t bytes) {
+    if (bytes > watch->saved_bytes) {
+        free(watch->saved);
+        watch->saved = malloc(bytes);
+        watch->saved_bytes = watch->saved ? bytes : 0;
+        watch->saved_alike = 0;
+    }
+    return watch->saved;
+}
+
+/* Most outputs of a sweep hold one value throughout. One pass then checks that and puts back the
+ * fill, and `saved` stands in for the output. Any other output is left as it was. */
+static bool take_constant(lb_watch *watch, char *out, lb_type type, size_t bytes) {
+    size_t size = lb_types[type].size;
+    uint64_t value = lb_load_bits(out, size, 0);
+    if (value != lb_load_bits(out, size, bytes / size - 1) || lb_holds_fill(out, size, 1) ||
+        !reserve_saved(watch, bytes))
+        return false;
+    if (watch->saved_alike != bytes || lb_load_bits(watch->saved, size, 0) != value)
+        lb_fill(type, watch->saved, bytes / size, lb_real(value));
+    watch->saved_alike = bytes;
+    size_t alike = lb_refill_while_alike(out, size, bytes);
+    if (alike < bytes)
+        memcpy(out, watch->saved, alike);
+    return watch->constant = watch->refilled = alike == bytes;
 }
 
 /* A result may happen to equal the fill, but not two different fills. Works part by part. */
@@ -280,23 +279,21 @@ static const void *check_written(lb_watch *watch, const lb_call *call,
                                  const lb_placement *placement, arena_map *map, uint64_t position) {
     lb_type type = call->operand[LB_OUT].type;
     size_t size = lb_part_of(type)->size, bytes = map->writable.end - map->writable.start;
-    const char *out = map->base + map->writable.start;
-    uint64_t each = lb_part_of(type)->all_ones / 0xff, fill = each * FILL;
+    char *out = map->base + map->writable.start;
+    if (watch->counting && take_constant(watch, out, type, bytes))
+        return watch->saved;
+    uint64_t each = lb_part_of(type)->all_ones / 0xff, fill = each * LB_FILL;
     lb_common_bits common = lb_array_common_bits(out, size, bytes / size);
     watch->constant = common.every == common.any;
     if (placement->in_place || !watch->kernel->kind->shares_buffers || common.every & ~fill ||
-        fill & ~common.any || !holds_fill(out, size, bytes / size))
+        fill & ~common.any || !lb_holds_fill(out, size, bytes / size))
         return out;
-    if (bytes > watch->saved_bytes) {
-        free(watch->saved);
-        watch->saved = malloc(bytes);
-        watch->saved_bytes = watch->saved ? bytes : 0;
-    }
-    if (!watch->saved) {
+    if (!reserve_saved(watch, bytes)) {
         lb_tally_stop(watch->tally, LB_ERRED, position, "out of memory");
         return NULL;
     }
     memcpy(watch->saved, out, bytes);
+    watch->saved_alike = 0;
     if (!attempt(watch, call, placement, map, LB_OK, position, OTHER_FILL))
         return NULL;
     for (size_t i = 0; i < bytes / size; i++) {
@@ -319,7 +316,7 @@ const void *lb_watch_call(lb_watch *watch, const lb_call *call, const lb_placeme
         return NULL;
     }
     map.base = watch->arena + watch->arena_bytes - map.end;
-    if (!attempt(watch, call, placement, &map, expected, position, FILL) || expected != LB_OK)
+    if (!attempt(watch, call, placement, &map, expected, position, LB_FILL) || expected != LB_OK)
         return NULL;
     return check_written(watch, call, placement, &map, position);
 }

@@ -32,11 +32,12 @@ typedef struct {
     bool counting; /* the call's input is not stored: it counts up from `first` */
     uint32_t first, ready_from;
     int64_t ready; /* so many inputs from `ready_from` are already in the arena */
+    bool refilled; /* and the output of as many holds the fill */
 
     char *arena; /* a mapping between two fences */
     size_t arena_bytes;
     char *saved;
-    size_t saved_bytes;
+    size_t saved_bytes, saved_alike; /* its size, and how much of it holds one value */
 } lb_watch;
 
 /* Returns the output, which lasts until the next call; null if there is none to judge. What the

@@ -1,0 +1,25 @@
+/* The watch's loops over a call's buffers. Their cost is the memory's, so some do two jobs. */
+#ifndef LB_ENGINE_RUN_PASSES_H
+#define LB_ENGINE_RUN_PASSES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Each byte of an output before the call. It makes a large number in every type, so a kernel that
+ * adds to its output is caught. */
+enum { LB_FILL = 0xdb };
+
+/* Whether an element of `size` bytes is all fill. */
+bool lb_holds_fill(const void *array, size_t size, size_t count);
+
+/* Puts back the fill for as long as the elements equal the first, in steps of 256 bytes. Returns
+ * the bytes that it did. */
+size_t lb_refill_while_alike(void *array, size_t size, size_t bytes);
+
+/* These two are for 32-bit elements. The second says whether they still count up from `first`, and
+ * replaces them by the `count` that follow. */
+void lb_count_up(uint32_t first, size_t count, void *out);
+bool lb_check_and_advance(uint32_t first, size_t count, void *array);
+
+#endif
