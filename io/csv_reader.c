@@ -167,7 +167,7 @@ bool lb_csv_scan(const char *path, const lb_csv_form *form, bool glance, lb_csv_
     FILE *file = fopen(path, "re");
     if (!file)
         return lb_fail_on_file(error, "read", path);
-    scan *s = malloc(sizeof *s);
+    scan *s = calloc(1, sizeof *s);
     if (!s) {
         fclose(file);
         return lb_out_of_memory(error);

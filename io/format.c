@@ -56,7 +56,7 @@ static bool looks_like_text(const char *head, size_t size, size_t step, bool nam
     size_t foreign = 0, digits = 0, lines = 0;
     for (size_t i = 0; i < size; i += step) {
         unsigned char c = (unsigned char)head[i];
-        if ((c < ' ' && !memchr("\t\r\n\f\x1a\x1b", c, 6)) || (step == 2 && head[i + 1] && i))
+        if ((c < ' ' && (!c || !strchr("\t\r\n\f\x1a\x1b", c))) || (step == 2 && head[i + 1] && i))
             return false;
         foreign += c > '~';
         digits += c >= '0' && c <= '9';

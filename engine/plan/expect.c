@@ -137,7 +137,7 @@ bool lb_call_generate(const lb_case *c, lb_call *call, lb_error *error) {
 
 void lb_call_gather(const lb_case *c, const lb_call *call, uint64_t first, size_t count,
                     void *const *in) {
-    for (int i = 0; i < c->op->inputs; i++)
+    for (int i = 0; i < c->op->inputs && i < LB_MAX_INPUTS; i++)
         lb_broadcast_gather(c->params.in[i], call->operand[i].data, &call->operand[i].shape,
                             c->shape, first, count, in[i]);
 }

@@ -19,30 +19,28 @@ bool lb_holds_fill(const void *array, size_t size, size_t count) {
     return holds_fill(array, size, count);
 }
 
-LB_VECTORIZED(size_t, refill_while, (word, array, bytes), uint64_t word, void *array,
-              size_t bytes) {
-    enum { STEP = 256 };
-    size_t done = 0;
-    typedef uint64_t __attribute__((may_alias, aligned(1))) element;
-    for (; done + STEP <= bytes; done += STEP) {
-        element *words = (element *)((char *)array + done);
-        uint64_t differ = 0;
-#pragma GCC unroll 1
-        for (size_t k = 0; k < STEP / sizeof word; k++)
-            differ |= words[k] ^ word;
-        if (differ)
-            break;
-        for (size_t k = 0; k < STEP / sizeof word; k++)
-            words[k] = FILL_WORD;
-    }
-    return done;
+/* Flips the bits in which `value` differs from the fill. Returns whether all were that value. */
+LB_VECTORIZED(bool, exchange, (value, array, size, count), uint64_t value, void *array, size_t size,
+              size_t count) {
+    LB_BY_WIDTH(size, element, {
+        element differ = 0;
+        for (size_t i = 0; i < count; i++) {
+            element other = ((element *)array)[i] ^ (element)value;
+            differ |= other;
+            ((element *)array)[i] = other ^ (element)FILL_WORD;
+        }
+        return !differ;
+    });
 }
 
-size_t lb_refill_while_alike(void *array, size_t size, size_t bytes) {
-    uint64_t word = lb_load_bits(array, size, 0);
-    for (size_t bits = 8 * size; bits < 64; bits *= 2)
-        word |= word << bits;
-    return refill_while(word, array, bytes);
+bool lb_refill_if_constant(void *array, size_t size, size_t count) {
+    uint64_t value = lb_load_bits(array, size, 0);
+    if (value != lb_load_bits(array, size, count - 1) || holds_fill(array, size, 1))
+        return false;
+    bool constant = exchange(value, array, size, count);
+    if (!constant)
+        exchange(value, array, size, count);
+    return constant;
 }
 
 LB_VECTORIZED(void, count_up, (first, count, out), uint32_t first, size_t count, void *out) {

@@ -13,9 +13,8 @@ enum { LB_FILL = 0xdb };
 /* Whether an element of `size` bytes is all fill. */
 bool lb_holds_fill(const void *array, size_t size, size_t count);
 
-/* Puts back the fill for as long as the elements equal the first, in steps of 256 bytes. Returns
- * the bytes that it did. */
-size_t lb_refill_while_alike(void *array, size_t size, size_t bytes);
+/* If all `count` > 0 elements have one value, other than the fill, replaces them by the fill. */
+bool lb_refill_if_constant(void *array, size_t size, size_t count);
 
 /* These two are for 32-bit elements. The second says whether they still count up from `first`, and
  * replaces them by the `count` that follow. */

@@ -40,11 +40,10 @@ static bool judge_rows(lb_runner *runner, const lb_piece *piece, uint64_t positi
 bool lb_sweep_span(lb_runner *runner, const lb_call *call, uint64_t position, uint32_t first,
                    lb_error *error) {
     const lb_case *c = runner->c;
-    const void *outputs[LB_MAX_KERNELS], *const *stored = (const void *const *)runner->in;
+    const void *outputs[LB_MAX_KERNELS] = {0}, *const *stored = (const void *const *)runner->in;
     size_t count = (size_t)call->count;
     bool any = false;
     for (size_t k = 0; k < c->row_count; k++) {
-        outputs[k] = NULL;
         if (!lb_row_runs(runner, k))
             continue;
         outputs[k] =

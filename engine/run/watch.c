@@ -196,6 +196,12 @@ static void announce(lb_watch *watch, const lb_call *call, uint64_t position) {
             pulse->in[i] = input_at(watch, &call->operand[i], 0);
 }
 
+/* Only this process writes it, so it needs no lock. */
+static void beat(lb_pulse *pulse) {
+    uint64_t next = atomic_load_explicit(&pulse->beat, memory_order_relaxed) + 1;
+    atomic_store_explicit(&pulse->beat, next, memory_order_release);
+}
+
 /* Returns whether the kernel ran and gave the expected status. */
 static bool attempt(lb_watch *watch, const lb_call *call, const lb_placement *placement,
                     arena_map *map, lb_status expected, uint64_t position, int fill) {
@@ -209,9 +215,9 @@ static bool attempt(lb_watch *watch, const lb_call *call, const lb_placement *pl
 
     lb_reply reply;
     lb_error error;
-    atomic_fetch_add(&watch->pulse->beat, 1);
+    beat(watch->pulse);
     bool loaded = lb_kernel_call(watch->kernel, &given, &reply, &error);
-    atomic_fetch_add(&watch->pulse->beat, 1);
+    beat(watch->pulse);
     if (reply.left_wrong)
         report(watch, call, position, 0, "%s", reply.left_wrong);
     if (!loaded) {
@@ -262,16 +268,12 @@ static bool reserve_saved(lb_watch *watch, size_t bytes) {
 static bool take_constant(lb_watch *watch, char *out, lb_type type, size_t bytes) {
     size_t size = lb_types[type].size;
     uint64_t value = lb_load_bits(out, size, 0);
-    if (value != lb_load_bits(out, size, bytes / size - 1) || lb_holds_fill(out, size, 1) ||
-        !reserve_saved(watch, bytes))
+    if (!reserve_saved(watch, bytes) || !lb_refill_if_constant(out, size, bytes / size))
         return false;
     if (watch->saved_alike != bytes || lb_load_bits(watch->saved, size, 0) != value)
         lb_fill(type, watch->saved, bytes / size, lb_real(value));
     watch->saved_alike = bytes;
-    size_t alike = lb_refill_while_alike(out, size, bytes);
-    if (alike < bytes)
-        memcpy(out, watch->saved, alike);
-    return watch->constant = watch->refilled = alike == bytes;
+    return watch->constant = watch->refilled = true;
 }
 
 /* A result may happen to equal the fill, but not two different fills. Works part by part. */

@@ -65,7 +65,7 @@ LB_INLINE void to_integers(const lb_params *params, lb_mode mode, const double *
                            size_t count, uint64_t *restrict bits, uint64_t *restrict marks) {
     const lb_type_info *to = &lb_types[params->to];
     const uint64_t least = lb_unrank(to, 0), most = to->largest;
-    const double low = -(double)lb_magnitude(to, least), end = (double)(most / 2 + 1) * 2;
+    const double low = -(double)lb_magnitude(to, least), end = (double)((most >> 1) + 1) * 2;
     for (size_t i = 0; i < count; i++) {
         double whole = whole_number(x[i], mode), upper = floor(whole * 0x1p-32);
         uint64_t exact = (integer_bits(upper) << 32) + integer_bits(whole - upper * 0x1p32);

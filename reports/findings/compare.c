@@ -205,8 +205,10 @@ static bool add(lb_comparison *all, const lb_report_row *before, const lb_report
     char what[32] = "";
     if (before && now)
         return add_pair(all, change, error);
-    lb_append(what, sizeof what, now ? "%s" : "it was %s",
-              lb_verdict_names[(now ? now : before)->verdict]);
+    if (now)
+        lb_append(what, sizeof what, "%s", lb_verdict_names[now->verdict]);
+    if (before)
+        lb_append(what, sizeof what, "it was %s", lb_verdict_names[before->verdict]);
     return keep(all, change, what, "", error);
 }
 

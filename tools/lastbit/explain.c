@@ -208,7 +208,7 @@ bool lb_read_input_words(const lb_case *c, const char *const *words, lb_value *i
 
 static bool explain_all(const lb_options *options, const lb_case *c, int *status, lb_error *error) {
     size_t each = lb_words_per_result(c);
-    if (options->word_count == 1 || (options->word_count - 1) % each)
+    if (options->word_count == 1 || !each || (options->word_count - 1) % each)
         return lb_fail(error, "explain %s in %s takes %zu value%s for each result", c->op->name,
                        lb_types[c->params.in[0]].name, each, each == 1 ? "" : "s");
     for (size_t first = 1; first < options->word_count; first += each) {

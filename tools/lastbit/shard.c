@@ -52,9 +52,10 @@ static bool read_array(task_array *array, lb_error *error) {
     return true;
 }
 
-/* Any N tasks in a row have different numbers modulo N. So a task's place follows from its number
- * alone, wherever the array starts, and is the same when the task is submitted again. Only in a
- * whole array with a step would two tasks meet; there the later ones take the places that are left.
+/* Any N consecutive tasks have different numbers modulo N. So a task's place follows from its
+ * number alone, wherever the array starts, and is the same when the task is submitted again. Only
+ * in a whole array with a step would two tasks meet; there the later ones take the places that are
+ * left.
  */
 static uint64_t place_among(const task_array *array, uint64_t places) {
     if (array->id < places || array->step == 1 || array->count != places || !array->is_range)
@@ -84,9 +85,10 @@ static bool find_place(lb_shard *shard, lb_error *error) {
         return lb_fail(error, "%" PRIu64 " tasks or ranks are more than the %" PRIu64 " shards%s",
                        all, shard->count ? shard->count : MOST_SHARDS,
                        shard->count ? "" : " that are the limit");
-    uint64_t task = !shard->count          ? array.id / array.step
-                    : shard->count % ranks ? array.id
-                                           : place_among(&array, shard->count / ranks);
+    uint64_t places = shard->count / ranks;
+    uint64_t task = !shard->count                     ? array.id / array.step
+                    : shard->count % ranks || !places ? array.id
+                                                      : place_among(&array, places);
     shard->count = shard->count ? shard->count : all;
     shard->index = (task * ranks + rank.index) % shard->count;
     return true;
