@@ -5,6 +5,8 @@
 #include "core/simd/isa.h"
 #include "core/value.h"
 #include "impl/asin_floats.h"
+
+#undef LB_INLINE /* the engine has one of its own */
 #include "tests/unit/support.h"
 
 #define SCALAR(pointer, type) (&(lb_tensor){pointer, type, 0, NULL})
