@@ -56,6 +56,18 @@ static lb_plugin_tensor tensor_of(const lb_operand *operand) {
                               operand->shape.extent};
 }
 
+/* Printing them costs as much as a short call, so the last text is kept. */
+static const char *params_of(const lb_call *call) {
+    static const lb_op *op;
+    static char bytes[sizeof call->params];
+    static lb_field_text printed;
+    if (op != call->op || memcmp(bytes, (const char *)&call->params, sizeof bytes) != 0) {
+        printed = lb_format_params(op = call->op, &call->params);
+        memcpy(bytes, &call->params, sizeof bytes);
+    }
+    return printed.text;
+}
+
 static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call *call,
                 lb_reply *reply, lb_error *error) {
     (void)kernel, (void)error;
@@ -63,7 +75,6 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
     lb_plugin_tensor inputs[LB_MAX_INPUTS] = {0};
     for (int i = 0; i < call->op->inputs; i++)
         inputs[i] = tensor_of(&call->operand[i]);
-    lb_field_text params = lb_format_params(call->op, &call->params);
     lb_plugin_call given = {.size = sizeof given,
                             .op = call->op->name,
                             .input_count = call->op->inputs,
@@ -77,7 +88,7 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
                             .unpack = call->params.direction == LB_UNPACK,
                             .message = reply->message,
                             .inputs = inputs,
-                            .params = params.text};
+                            .params = params_of(call)};
     bool too_old = plugin->abi == 1 && call->op->inputs > (int)LB_COUNT(given.in);
     if (too_old)
         lb_append(reply->message, sizeof reply->message, "%s needs plugin ABI 2", call->op->name);
