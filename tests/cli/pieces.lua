@@ -39,6 +39,7 @@ function_case("ndtri", 0x20400000, { "3510", max_ulp = 1 })
 function_case("ndtri", 0x3e400000, { "3510", tolerance = { atol = 1e-7 } })
 function_case("log", 0x42400000)
 function_case("tanh", 0x43400000)
+function_case("sqrt", 0x40100000) -- some roots are exact
 -- These lie just above 1 and just below it, where a result may be on the other side.
 function_case("exp", 0x2e400000)
 function_case("exp", 0xb3400000)
