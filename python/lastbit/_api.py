@@ -83,7 +83,9 @@ def measure(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
         command = _command(session, op, operands, fields, [
             f"--served={label}", f"--out={report}", "--no-charts",
             *_save(session, op, operands, arrays, results)])
-        served = (Kernel(kernel, label, operands, [] if in_parts else arrays)
+        packs = op == "layout" and fields.get("direction") != "unpack"
+        served = (Kernel(kernel, label, operands, [] if in_parts else arrays,
+                         packs)
                   if callable(kernel) else None)
         progress = Progress(f"{op}  [{label}]")
         with _error_state(served, operands, bool(fields.get("flags"))):

@@ -56,12 +56,15 @@ class Kernel:
     """A function of the user's, and the dtypes in which it works.
 
     Given the user's arrays, it calls the function once, on their likes, and
-    answers every call from that result.
+    answers every call from that result. If it `packs` a layout, its result
+    may have any shape with the right number of elements.
     """
 
     def __init__(self, function: Callable[..., Any], label: str,
-                 operands: Operands, arrays: Sequence[Any]) -> None:
+                 operands: Operands, arrays: Sequence[Any],
+                 packs: bool) -> None:
         self._arrays = arrays
+        self._packs = packs
         self._function = function
         self._what = f"the result of {label}"
         self._operands = operands
@@ -94,6 +97,8 @@ class Kernel:
 
     def _bits(self, result: Any, shape: tuple[int, ...]) -> Bits:
         bits = self._operands.output.bits(result, self._what)
+        if self._packs and bits.size == math.prod(shape):
+            return bits.reshape(shape)
         if bits.shape != shape:
             raise ValueError(f"{self._what} has the shape {bits.shape}, "
                              f"not {shape}")

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy
 
+from ._floats import from_scalar, to_text
 from ._types import Vocabulary, unknown
 
 OF_THE_RUN = ["range", "samples", "seed", "jobs", "batch", "oracle", "name",
@@ -22,9 +23,8 @@ TOLERANCE = ["rtol", "atol", "share"]
 
 
 def _text(what: str, value: Any, without: str = "") -> str:
-    """A float is written as it was typed, so 0.1 means one tenth."""
     if isinstance(value, numpy.generic):
-        value = value.item()
+        value = from_scalar(value)
     if isinstance(value, os.PathLike):
         value = os.fspath(value)
     if isinstance(value, bool) or not isinstance(value, (str, int, float)):
@@ -34,7 +34,7 @@ def _text(what: str, value: Any, without: str = "") -> str:
     for mark in without:
         if mark in str(value):
             raise ValueError(f'{what} cannot have a "{mark}": {value!r}')
-    return str(value)
+    return to_text(value) if isinstance(value, float) else str(value)
 
 
 def _expect(what: str, value: Any, kind: Any, example: str) -> None:

@@ -2,13 +2,13 @@
 import csv
 import functools
 import io
-import math
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
+from ._floats import from_figure
 from ._operands import Operands
 from ._session import open_session
 from ._types import Value
@@ -46,7 +46,8 @@ class Result:
     """A kernel's verdict and figures, named as in summary.csv.
 
     `worst_input`, `worst_got` and `worst_want` are exact Python numbers, or
-    None if no result has an error. An op of several inputs has a tuple in
+    None if no result has an error. If the verdict is "fail", they are of the
+    gravest result that fails. An op of several inputs has a tuple in
     `worst_input`. A figure that was not measured is NaN. `text`, which is
     also the repr, is what the console prints.
     """
@@ -141,6 +142,12 @@ def read_result(folder: Path, operands: Operands, passed: bool,
             tables.get(name, b"").decode(errors="replace"), newline="")))
 
     [summary] = rows("summary.csv")
+    failing = [it for it in rows("worst.csv") if it["fails"] == "true"]
+    if failing and summary["verdict"] == "fail":
+        # The largest error is listed first, but a special is graver.
+        gravest = min(failing, key=lambda it: it["kind"] != "special")
+        summary.update({f"worst_{key}": gravest[key]
+                        for key in ("input", "got", "want")})
     make = functools.partial(_make, _readers(operands, summary["op"]))
     result: Result = make(
         Result, summary, passed=passed, text=text, _tables=tables,
@@ -170,7 +177,7 @@ def _readers(operands: Operands, op: str) -> dict[Any, Callable[[str], Any]]:
         bool: lambda cell: cell == "true",
         int: lambda cell: int(cell or 0),
         int | None: lambda cell: int(cell) if cell else None,
-        float: lambda cell: float(cell) if cell else math.nan}
+        float: from_figure}
 
 
 def _make(readers: dict[Any, Callable[[str], Any]], kind: Any,

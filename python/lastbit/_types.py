@@ -9,6 +9,8 @@ from typing import Any
 import numpy
 from numpy.typing import NDArray
 
+from ._floats import from_bits
+
 Value = float | int | complex
 Bits = NDArray[Any]  # an array in its type's storage
 
@@ -51,15 +53,12 @@ class Type:
         word = words.pop(0)
         if word == "nan":
             return math.nan
-        bits, storage = int(word, 16), self.storage
+        bits = int(word, 16)
         if self.values:
             return (float.fromhex(self.values[bits])
                     if bits < len(self.values) else math.nan)
-        if self.name == "bf16":
-            bits, storage = bits << 16, numpy.dtype("f4")
-        value: Value = numpy.array(
-            bits, f"u{storage.itemsize}").view(storage).item()
-        return value
+        return from_bits(bits, "bfloat16" if self.name == "bf16" else
+                         self.storage.name)
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> ValueError:
