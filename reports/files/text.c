@@ -43,6 +43,7 @@ void lb_script_text(FILE *out, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    lb_mend_cuts(text);
     fputc('"', out);
     print_escaped(out, text);
     fputc('"', out);
