@@ -91,7 +91,7 @@ bool lb_has_stray_zero(const char *number) {
 bool lb_type_find(const char *name, lb_type *type, lb_error *error) {
     const char *names[LB_TYPE_COUNT * SPELLINGS + 1];
     size_t count = 0;
-    static const char *const prefixes[] = {"torch.", "ml_dtypes.", "DT_", "ACL_"};
+    static const char *const prefixes[] = {"np.", "numpy.", "torch.", "ml_dtypes.", "DT_", "ACL_"};
     const char *bare = name;
     for (size_t i = 0; i < LB_COUNT(prefixes); i++)
         bare += strncasecmp(name, prefixes[i], strlen(prefixes[i])) == 0 ? strlen(prefixes[i]) : 0;

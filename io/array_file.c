@@ -12,6 +12,7 @@
 #include "core/value.h"
 #include "io/npz.h"
 #include "io/safetensors.h"
+#include "io/worst_cases.h"
 
 lb_path lb_array_path(const lb_array_file *file) {
     lb_path path = {""};
@@ -34,7 +35,9 @@ static bool open_text(lb_array_file *file, lb_error *error) {
     FILE *out = tmpfile();
     if (!out)
         return lb_fail_on_file(error, "make a temporary file for", file->path);
-    bool ok = lb_text_convert(file->path, file->type, file->column, out, &file->text, error);
+    bool by_place = file->format == LB_WORST_CASES && file->column->others;
+    bool ok = (by_place ? lb_worst_cases_convert : lb_text_convert)(
+        file->path, file->type, file->column, out, &file->text, error);
     file->count = file->text.count;
     file->packed = false;
     if (ok && (file->converted = fcntl(fileno(out), F_DUPFD_CLOEXEC, 3)) < 0)
@@ -88,7 +91,7 @@ static bool open_binary(lb_array_file *file, FILE *in, uint64_t bytes, lb_error 
 static bool open_settled(lb_array_file *file, FILE *in, uint64_t bytes, lb_error *error) {
     if (file->key && !is_in_bundle(file))
         return lb_fail(error, "%s: only a .npz or .safetensors file has keys", file->path);
-    return file->format == LB_TEXT
+    return file->format == LB_TEXT || file->format == LB_WORST_CASES
                ? open_text(file, error)
                : open_binary(file, in, bytes, error) || lb_fail_in(error, "%s", file->path);
 }

@@ -28,6 +28,9 @@ bool lb_csv_close(lb_csv_writer *csv, lb_error *error);
 /* Whether a text cell gets the apostrophe. */
 bool lb_csv_needs_guard(const char *text);
 
+#define LB_BOM "\xef\xbb\xbf"
+#define LB_ZERO_BYTE "a zero byte; save the file as UTF-8 text"
+
 enum { LB_MAX_COLUMNS = 4096, LB_MAX_ROW_BYTES = 1 << 20 };
 
 /* How a file is cut into cells. lb_csv_find_header works it out. */
@@ -48,8 +51,8 @@ typedef struct {
 
 typedef bool lb_csv_row_function(void *context, const lb_csv_row *row, lb_error *error);
 
-/* Visits the lines that are not blank. A `glance` reads only the file's start, and forgives faults.
- */
+/* Visits the lines that are not blank. A `glance` reads only the file's start, and forgives faults:
+ * of a line with too many cells, it gives the first. */
 bool lb_csv_scan(const char *path, const lb_csv_form *form, bool glance, lb_csv_row_function *visit,
                  void *context, lb_error *error);
 

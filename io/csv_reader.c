@@ -7,7 +7,6 @@
 #include "io/csv.h"
 
 #define BLANKS " \t"
-#define BOM "\xef\xbb\xbf"
 
 enum { GLANCE_BYTES = 1 << 16, CELL_STEP = 1 << 12 };
 
@@ -16,7 +15,7 @@ typedef struct {
     lb_csv_row_function *visit;
     void *context;
     lb_error *error;
-    bool failed, in_quotes;
+    bool glance, failed, in_quotes;
     lb_csv_row row;
     const char *cells[LB_MAX_COLUMNS];
     size_t used;
@@ -24,12 +23,14 @@ typedef struct {
 } scan;
 
 static void fail_for_size(scan *s) {
-    s->failed = !lb_fail(s->error, "past the limit of %d cells, or %d bytes, in a row",
+    s->failed = !lb_fail(s->error, "past the limit of %d columns, or %d bytes, in a row",
                          LB_MAX_COLUMNS, LB_MAX_ROW_BYTES);
 }
 
 static void on_cell(void *cell, size_t length, void *context) {
     scan *s = context;
+    if (s->glance && s->row.count == LB_MAX_COLUMNS)
+        return;
     if (!s->failed && (s->row.count == LB_MAX_COLUMNS || s->used + length >= sizeof s->text))
         fail_for_size(s);
     if (s->failed)
@@ -119,7 +120,7 @@ static void read_line(scan *s, FILE *file, char end[3]) {
         s->line[length++] = (char)c;
     s->line[length] = '\0';
     if (c == 0)
-        s->failed = !lb_fail(s->error, "a zero byte; save the file as UTF-8 text");
+        s->failed = !lb_fail(s->error, LB_ZERO_BYTE);
     else if (length == LB_MAX_ROW_BYTES)
         fail_for_size(s);
     int next = c == '\r' ? getc_unlocked(file) : EOF;
@@ -134,9 +135,9 @@ static bool parse(scan *s, struct csv_parser *parser, const char *text) {
     return csv_parse(parser, text, strlen(text), on_cell, on_row, s) == strlen(text);
 }
 
-static void feed(scan *s, FILE *file, bool glance) {
+static void feed(scan *s, FILE *file) {
     struct csv_parser parser;
-    csv_init(&parser, glance ? 0 : CSV_STRICT | CSV_STRICT_FINI);
+    csv_init(&parser, s->glance ? 0 : CSV_STRICT | CSV_STRICT_FINI);
     csv_set_delim(&parser, (unsigned char)s->form->delimiter);
     csv_set_space_func(&parser, is_space);
     csv_set_realloc_func(&parser, grow_cell);
@@ -146,11 +147,11 @@ static void feed(scan *s, FILE *file, bool glance) {
     for (size_t number = 1; parsed && !s->failed && *end; number++) {
         s->row.number = s->in_quotes ? s->row.number : number;
         read_line(s, file, end);
-        char *line = s->line + (number == 1 && strncmp(s->line, BOM, 3) == 0 ? 3 : 0);
+        char *line = s->line + (number == 1 && strncmp(s->line, LB_BOM, 3) == 0 ? 3 : 0);
         if (s->form->plain && !s->in_quotes)
             line = without_comment(s, line);
         parsed = parse(s, &parser, line) && parse(s, &parser, end);
-        if (glance && ftell(file) > GLANCE_BYTES && !s->row.comment && number > 1)
+        if (s->glance && ftell(file) > GLANCE_BYTES && !s->row.comment && number > 1)
             break;
     }
     if (!s->failed && (!parsed || csv_fini(&parser, on_cell, on_row, s) != 0)) {
@@ -179,7 +180,8 @@ bool lb_csv_scan(const char *path, const lb_csv_form *form, bool glance, lb_csv_
     s->failed = s->in_quotes = false;
     s->used = 0;
     s->row = (lb_csv_row){.cells = s->cells};
-    feed(s, file, glance);
+    s->glance = glance;
+    feed(s, file);
     bool ok = ferror(file)
                   ? lb_fail_on_file(error, "read", path)
                   : glance || !s->failed || lb_fail_in(error, "%s:%zu", path, s->row.number);

@@ -83,7 +83,7 @@ bool lb_refuse_pytorch(const char *path, lb_error *error) {
 }
 
 bool lb_settle_format(const char *path, FILE *file, lb_file_format *format, lb_error *error) {
-    static const char *const texts[] = {".csv", ".tsv", ".txt", ".wc", NULL};
+    static const char *const texts[] = {".csv", ".tsv", ".txt", NULL};
     static const char *const raws[] = {".bin", ".raw", NULL};
     const char *ending = strrchr(path, '.') ? strrchr(path, '.') : "";
     char head[HEAD + 1] = "";
@@ -95,6 +95,7 @@ bool lb_settle_format(const char *path, FILE *file, lb_file_format *format, lb_e
     *format =
         strcasecmp(ending, ".npy") == 0 || strncmp(head, LB_NPY_MAGIC, strlen(LB_NPY_MAGIC)) == 0
             ? LB_NPY
+        : strcasecmp(ending, ".wc") == 0             ? LB_WORST_CASES
         : lb_name_index_any_case(ending, texts) >= 0 ? LB_TEXT
                                                      : LB_RAW;
     if (!by_name || *format != LB_RAW)

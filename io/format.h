@@ -14,7 +14,8 @@ typedef enum {
     LB_NPY,
     LB_RAW_OR_NPY,
     LB_NPZ,
-    LB_SAFETENSORS
+    LB_SAFETENSORS,
+    LB_WORST_CASES
 } lb_file_format;
 
 extern const char *const lb_format_names[]; /* those that users give: from LB_RAW, to a null */

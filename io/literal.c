@@ -96,10 +96,11 @@ bool lb_literal_is(const lb_literal *literal, const char *text) {
 }
 
 const lb_literal *lb_literal_get(const lb_literal *dict, const char *key) {
+    const lb_literal *value = NULL;
     for (size_t i = 0; i + 1 < dict->count; i += 2)
         if (lb_literal_is(&dict->items[i], key))
-            return &dict->items[i + 1];
-    return NULL;
+            value = &dict->items[i + 1];
+    return value;
 }
 
 /* Returns what follows the extent, or null. */

@@ -18,7 +18,7 @@ typedef struct lb_literal {
 /* Empty text is an empty list. */
 bool lb_literal_parse(lb_arena *arena, const char *text, lb_literal *out, lb_error *error);
 
-/* Null if the dict has no such key. */
+/* Null if the dict has no such key. Of a repeated key the last counts, as in Python. */
 const lb_literal *lb_literal_get(const lb_literal *dict, const char *key);
 bool lb_literal_is(const lb_literal *literal, const char *text); /* in any letter case */
 bool lb_literal_shape(const lb_literal *literal, lb_shape *shape, lb_error *error);

@@ -52,8 +52,32 @@ static bool read_header(lb_bundle *bundle, uint64_t *data_start, lb_error *error
            lb_fail(error, "its safetensors header is not a JSON object");
 }
 
+static int by_place(const void *one, const void *other) {
+    const lb_member *a = one, *b = other;
+    return a->start != b->start ? (a->start > b->start) - (a->start < b->start)
+                                : (a->end > b->end) - (a->end < b->end);
+}
+
+/* The format has each byte of the data in exactly one tensor. */
+static bool check_places(lb_bundle *bundle, uint64_t data_start, lb_error *error) {
+    uint64_t end = data_start;
+    if (bundle->count)
+        qsort(bundle->members, bundle->count, sizeof *bundle->members, by_place);
+    for (size_t i = 0; i < bundle->count; end = bundle->members[i++].end) {
+        const lb_member *it = &bundle->members[i];
+        if (it->start < end)
+            return lb_fail(error, "its tensors \"%.100s\" and \"%.100s\" overlap", it[-1].key,
+                           it->key);
+        if (it->start > end)
+            return lb_fail(error, "its data_offsets leave a hole before the tensor \"%.100s\"",
+                           it->key);
+    }
+    return end == bundle->size ||
+           lb_fail(error, LB_BROKEN_PROMISE, end - data_start, bundle->size - data_start);
+}
+
 static bool list(lb_bundle *bundle, lb_error *error) {
-    uint64_t data_start, promised = 0;
+    uint64_t data_start;
     if (!read_header(bundle, &data_start, error))
         return false;
     const char *key;
@@ -65,14 +89,12 @@ static bool list(lb_bundle *bundle, lb_error *error) {
         if (json_unpack(entry, "{s:[II!]}", "data_offsets", &start, &end) != 0 || start < 0 ||
             end < start)
             return lb_fail(error, "the data_offsets of \"%.100s\" are not a start and an end", key);
-        promised = (uint64_t)end > promised ? (uint64_t)end : promised;
         lb_member member = {.start = data_start + (uint64_t)start,
                             .end = data_start + (uint64_t)end};
         if (!lb_bundle_add(bundle, key, strlen(key), member, error))
             return false;
     }
-    return promised == bundle->size - data_start ||
-           lb_fail(error, LB_BROKEN_PROMISE, promised, bundle->size - data_start);
+    return check_places(bundle, data_start, error);
 }
 
 static bool read_shape(const json_t *list, lb_shape *shape) {

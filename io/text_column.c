@@ -5,12 +5,13 @@
 #include <string.h>
 #include <strings.h>
 
+#include "core/names.h"
 #include "io/csv.h"
 
 #define HEX_DIGITS "0123456789ABCDEFabcdef"
 #define MINUS "\xe2\x88\x92" /* U+2212 */
 
-enum { LONGEST_CELL = 4096, FLAG_DIGITS = 2 };
+enum { FLAG_DIGITS = 2 };
 
 typedef struct {
     const char *path;
@@ -23,6 +24,9 @@ typedef struct {
     uint64_t rows;
     bool labelled; /* the first column holds no operand */
     bool numbered; /* the first line is 0,1 */
+
+    size_t dtype; /* 1 + the column that gives each line's type; 0 if there is none */
+    lb_type picked;
 
     /* Of a column of hex digits with no "0x", as TestFloat writes. */
     bool bare, has_letters, has_flags;
@@ -37,6 +41,7 @@ static bool take_header(conversion *c, const lb_csv_row *row, lb_error *error) {
     c->column = (size_t)lb_csv_column(row, c->choice->names);
     lb_csv_row rest = {.cells = row->cells + c->column + 1, .count = row->count - c->column - 1};
     int again = lb_csv_column(&rest, c->choice->names);
+    c->dtype = (size_t)lb_csv_column(row, (const char *[]){"dtype", NULL}) + 1;
     c->labelled =
         c->column > 0 && (!c->choice->others || lb_csv_column(row, c->choice->others) != 0);
     return again < 0 || lb_fail(error, "both \"%s\" and \"%s\" could be the column; rename one",
@@ -62,7 +67,7 @@ static bool may_be_row(const conversion *c, const lb_csv_row *row) {
     bool has_value = false;
     for (size_t i = 1; i < row->count; i++)
         has_value |= lb_csv_may_be_value(row->cells[i]);
-    return has_value && row->number > c->form.header && c->form.delimiter != ' ' &&
+    return has_value && row->number > c->form.header && c->form.delimiter != ' ' && c->dtype != 1 &&
            row->count <= c->form.columns &&
            (c->labelled || (row->tight && !lb_csv_may_be_value(row->cells[0])));
 }
@@ -98,6 +103,12 @@ static bool sort_row(void *context, const lb_csv_row *row, lb_error *error) {
     if (!c->form.header && !c->rows && is_title(row->cells[0]))
         return filled.count == 1 || filled.count != c->form.columns ||
                lb_fail(error, LB_NO_COLUMN, c->choice->names[0]);
+    lb_type type = c->picked;
+    if (c->dtype &&
+        !lb_type_find(c->dtype <= row->count ? row->cells[c->dtype - 1] : "", &type, error))
+        return lb_fail_in(error, "dtype");
+    if (type != c->picked)
+        return true;
     c->rows++;
     return check_cells(c, &filled, error) && c->take(c, &filled, error);
 }
@@ -164,9 +175,9 @@ static bool take_value(void *context, const lb_csv_row *row, lb_error *error) {
         return lb_fail(error, LB_NO_COLUMN, c->choice->names[0]);
     if (!*cell)
         return lb_fail(error, "the value is missing; write nan for a NaN, or remove the row");
-    if (strlen(cell) >= LONGEST_CELL)
-        return lb_fail(error, "a value is past the limit of %d bytes", LONGEST_CELL);
-    char text[LONGEST_CELL + 2], *second = NULL;
+    if (strlen(cell) >= LB_MAX_TEXT_VALUE)
+        return lb_fail(error, "a value is past the limit of %d bytes", LB_MAX_TEXT_VALUE);
+    char text[LB_MAX_TEXT_VALUE + 2], *second = NULL;
     stpcpy(stpcpy(text, c->bare ? "0x" : ""), cell);
     if (lb_part_count(c->type) == 2) {
         if (!(second = strchr(text, ' ')))
@@ -187,7 +198,9 @@ static bool find_form(conversion *c, lb_error *error) {
         (!c->form.header && c->choice->others &&
          !lb_csv_find_header(path, c->choice->others, &other, error)))
         return false;
-    if (!c->form.header && (!c->choice->others || (other.header && !other.in_comment)))
+    bool seen_whole = c->form.columns < LB_MAX_COLUMNS; /* if not, the scan names the limit */
+    if (!c->form.header && seen_whole &&
+        (!c->choice->others || (other.header && !other.in_comment)))
         return lb_fail(error, "%s:%zu: the header has no column \"%s\"", path,
                        other.header ? other.header : 1, c->choice->names[0]);
     if (!c->form.header &&
@@ -208,6 +221,7 @@ static bool decide_notation(conversion *c, lb_error *error) {
     bool doubtful = c->bare && c->padded_line && lb_types[c->type].kind == LB_FLOAT;
     c->bare &= c->has_flags || c->has_letters;
     c->rows = 0;
+    c->dtype = 0;
     c->labelled = false;
     return c->bare || !doubtful ||
            lb_fail(error, "%s:%zu: these digits may be decimal or bits; put 0x in front of bits",
@@ -218,14 +232,22 @@ bool lb_text_convert(const char *path, lb_type element, const lb_column_choice *
                      lb_text_found *found, lb_error *error) {
     conversion c = {path, element, found, choice, .form.plain = true, .out = out};
     const lb_type_info *type = lb_part_of(element);
-    if (!find_form(&c, error) || !decide_notation(&c, error))
+    const lb_type picks[] = {choice->first_input, choice->result, element};
+    if (!find_form(&c, error))
         return false;
-    c.take = take_value;
-    if (!lb_csv_scan(path, &c.form, false, sort_row, &c, error))
-        return false;
+    for (size_t i = 0; i == 0 || (i < LB_COUNT(picks) && c.dtype && !c.rows); i++) {
+        c.picked = picks[i];
+        if (!decide_notation(&c, error))
+            return false;
+        c.take = take_value;
+        if (!lb_csv_scan(path, &c.form, false, sort_row, &c, error))
+            return false;
+    }
+    if (c.dtype && !c.rows)
+        return lb_fail(error, "%s: no line has the dtype %s", path, lb_types[picks[0]].name);
     found->count = c.rows;
     found->column = c.column;
-    return type->kind != LB_FLOAT || type->size == 2 || c.half_words == 0 ||
+    return type->kind != LB_FLOAT || type->size == 2 || c.half_words == 0 || c.dtype ||
            c.half_words < c.rows ||
            lb_fail(
                error,

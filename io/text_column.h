@@ -7,6 +7,8 @@
 #include "core/error.h"
 #include "core/type.h"
 
+enum { LB_MAX_TEXT_VALUE = 4096 };
+
 typedef bool lb_value_parser(const lb_type_info *type, const char *text, uint64_t *bits,
                              lb_error *error);
 
@@ -16,6 +18,9 @@ typedef struct {
     const char *const *others; /* the names of other operands; null if the column must be named */
     size_t place, inputs; /* without a header, the op's inputs come first, and then its result */
     lb_value_parser *parse;
+    /* A column "dtype" picks the lines of one type: the first that has any, of these two and the
+     * column's own. */
+    lb_type first_input, result;
 } lb_column_choice;
 
 typedef struct {

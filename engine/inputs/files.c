@@ -25,14 +25,16 @@ static const char *const *names_of(const lb_op *op, int operand) {
     return (has_y && operand ? lettered : usual_names)[operand];
 }
 
-bool lb_open_operand(lb_arena *arena, lb_file_choice choice, const lb_op *op, int operand,
-                     lb_array_file *file, lb_error *error) {
+bool lb_open_operand(lb_arena *arena, lb_file_choice choice, const lb_op *op,
+                     const lb_params *params, int operand, lb_array_file *file, lb_error *error) {
     lb_column_choice column = {
         .names = choice.column ? (const char *[]){choice.column, NULL} : names_of(op, operand),
         .others = choice.column ? NULL : names_of(op, operand == LB_OUT ? 0 : LB_OUT),
         .place = (size_t)(operand == LB_OUT ? op->inputs : operand),
         .inputs = (size_t)op->inputs,
-        .parse = operand == LB_OUT ? lb_parse_result : lb_parse_value};
+        .parse = operand == LB_OUT ? lb_parse_result : lb_parse_value,
+        .first_input = params->in[0],
+        .result = params->to};
     file->of_results = operand == LB_OUT;
     file->format = choice.format;
     file->column = &column;
@@ -53,7 +55,8 @@ const lb_array_file *lb_open_input(lb_gen_source *source, lb_file_choice choice,
         {.type = source->type, .packed = lb_is_packed(&source->params, source->type)},
         source->files};
     source->files = input;
-    return lb_open_operand(source->arena, choice, source->op, source->operand, &input->file, error)
+    return lb_open_operand(source->arena, choice, source->op, &source->params, source->operand,
+                           &input->file, error)
                ? &input->file
                : NULL;
 }

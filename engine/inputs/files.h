@@ -18,8 +18,8 @@ struct lb_input_file {
 const char *lb_usual_column(int operand);
 
 /* The caller sets the file's type. */
-bool lb_open_operand(lb_arena *arena, lb_file_choice choice, const lb_op *op, int operand,
-                     lb_array_file *file, lb_error *error);
+bool lb_open_operand(lb_arena *arena, lb_file_choice choice, const lb_op *op,
+                     const lb_params *params, int operand, lb_array_file *file, lb_error *error);
 /* Adds the file to the source's. */
 const lb_array_file *lb_open_input(lb_gen_source *source, lb_file_choice choice, lb_error *error);
 

@@ -14,12 +14,14 @@ static bool prepare(lb_kernel *kernel, const lb_op *op, const lb_params *params,
     file->packed = lb_is_packed(params, params->to);
     return lb_open_operand(
         arena, (lb_file_choice){kernel->path, kernel->name, (lb_file_format)kernel->variant}, op,
-        LB_OUT, file, error);
+        params, LB_OUT, file, error);
 }
 
 static bool describe(const lb_kernel *kernel, lb_fingerprints *known, uint64_t *id,
                      lb_error *error) {
     uint64_t hash = 0;
+    if (!kernel->file && kernel->recorded == LB_OK) /* its row is an error */
+        return true;
     const char *key = kernel->file ? kernel->file->key : NULL;
     bool ok = lb_fingerprint(known, key ? lb_array_path(kernel->file).text : kernel->path,
                              LB_DATA_FILE, &hash, error);
