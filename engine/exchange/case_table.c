@@ -5,52 +5,12 @@
 
 #include "core/names.h"
 #include "engine/exchange/case_table_inputs.h"
+#include "engine/exchange/case_table_terms.h"
 #include "engine/exchange/vendor_dumps.h"
 #include "engine/kernels/builtin.h"
 #include "engine/plan/complete.h"
 #include "engine/plan/expect.h"
 #include "io/utf8.h"
-
-/* Leaves the term alone if the literal is absent or None. */
-static bool read_term(lb_table_row *r, const char *column, const lb_literal *literal,
-                      const char *name, lb_terms *terms) {
-    return !literal || lb_literal_is(literal, "None") ||
-           (lb_row_number(r, column, literal, &(long double){0}) &&
-            (lb_term_parse(name, literal->text, terms, r->error) ||
-             lb_fail_in(r->error, "%s", column)));
-}
-
-static bool read_terms(lb_table_row *r, lb_case *c) {
-    lb_terms *terms = &c->terms;
-    lb_literal tolerances, absolute;
-    if (lb_types[c->params.to].kind == LB_INTEGER && !c->op->builtin)
-        return true; /* the vendor's tool wants them equal, whatever the line says */
-    if (!lb_row_cell(r, "precision_tolerances", &tolerances))
-        return false;
-    const lb_literal *pair =
-        tolerances.count && !tolerances.items->text ? tolerances.items : &tolerances;
-    if (lb_literal_is(lb_item_or_all(pair, 0), "None") || (!pair->text && pair->count == 0)) {
-        terms->has_max_ulp = lb_types[c->params.to].kind == LB_COMPLEX;
-        terms->max_ulp = c->params.to == LB_C128 ? 4 : 1;
-        return true;
-    }
-    if (pair->count != 2)
-        return lb_fail(r->error, "precision_tolerances must be (relative tolerance, share)");
-    /* A spreadsheet writes a cell that is one number with its own decimal comma. */
-    char *text =
-        lb_arena_print(&r->scratch, "%s", lb_table_cell(r->table, r->row, "absolute_precision"));
-    if (!text)
-        return lb_out_of_memory(r->error);
-    if (r->table->delimiter != ',')
-        lb_csv_tidy_number(text, r->table->delimiter, false);
-    terms->has_tolerance = true;
-    terms->tolerance.atol = 1e-8;
-    return (lb_literal_parse(&r->scratch, text, &absolute, r->error) ||
-            lb_fail_in(r->error, "absolute_precision")) &&
-           read_term(r, "absolute_precision", lb_item_or_all(&absolute, 0), "atol", terms) &&
-           read_term(r, "precision_tolerances", &pair->items[0], "rtol", terms) &&
-           read_term(r, "precision_tolerances", &pair->items[1], "share", terms);
-}
 
 static bool is_false(const lb_literal *x) {
     return lb_literal_is(x, "false") || lb_literal_is(x, "0");
@@ -95,14 +55,34 @@ static bool type_of(lb_table_row *r, const char *column, const lb_literal *name,
             lb_row_skips(r, "lastbit has no type \"%.40s\"", name->text));
 }
 
-static bool identify(lb_table_row *r, const lb_table *ops, cells *it, lb_case *c,
+/* The vendor's tool merges attributes1 to attributes9 into them, and the later ones win. */
+static bool read_attributes(lb_table_row *r, lb_literal *all) {
+    for (int i = 0; i <= 9; i++) {
+        char column[] = "attributes0";
+        lb_literal dict;
+        column[strlen("attributes")] = (char)(i ? '0' + i : '\0');
+        if (!lb_row_cell(r, column, &dict))
+            return false;
+        bool sound = dict.text ? lb_literal_is(&dict, "None") : dict.count % 2 == 0;
+        for (size_t k = 0; k < dict.count; k++) {
+            sound &= k % 2 || dict.items[k].text;
+            if (!(all->items = lb_arena_grow(&r->scratch, all->items, all->count, sizeof dict)))
+                return lb_out_of_memory(r->error);
+            all->items[all->count++] = dict.items[k];
+        }
+        if (!sound)
+            return lb_fail(r->error, "%s must be a dict, as in {'alpha': 0.2}", column);
+    }
+    return true;
+}
+
+static bool identify(lb_table_row *r, const lb_vendor_ops *ops, cells *it, lb_case *c,
                      lb_alignment *alignment) {
     if (is_false(&it->enabled))
         return lb_row_skips(r, "is_enabled is false");
     if (!lb_vendor_has_op(ops, it->op.text))
         return lb_row_skips(r, "tables have no op \"%s\" here", it->op.text);
-    if (!lb_row_cell(r, "attributes", &it->attributes) ||
-        !lb_row_cell(r, "output_dtypes", &it->outputs) ||
+    if (!read_attributes(r, &it->attributes) || !lb_row_cell(r, "output_dtypes", &it->outputs) ||
         !lb_row_cell(r, "input_shapes", &it->shapes))
         return false;
     if (it->shapes.count && it->shapes.items->text && !lb_literal_is(it->shapes.items, "None")) {
@@ -140,6 +120,8 @@ static bool start_drawn(lb_table_row *r, lb_case *c) {
     lb_error why;
     lb_kernel kernel;
     lb_gen_source *sources;
+    if (lb_cell_is_given(lb_table_cell(r->table, r->row, "manual_input_binaries")))
+        return lb_row_skips(r, "manual_input_binaries gives its inputs; judge its dumps instead");
     if (!lb_builtin_kernel("3510", &kernel, r->error) ||
         !lb_case_start(r->plan, c, &kernel, &sources, r->error))
         return false;
@@ -158,11 +140,12 @@ static bool keep_first_elements(lb_table_row *r, lb_case *c) {
 }
 
 /* A result that is not defined, such as an integer over 0, may be anything. */
-static bool read_case(lb_table_row *r, const lb_table *ops, const char *dumps, lb_case *c) {
+static bool read_case(lb_table_row *r, const lb_vendor_ops *ops, const lb_table_paths *paths,
+                      lb_case *c) {
     cells it = {0};
     lb_alignment alignment;
-    if (!read_cells(r, c, &it) || !identify(r, ops, &it, c, &alignment) || !read_terms(r, c) ||
-        !lb_row_shapes(r, c, &it.shapes, alignment))
+    if (!read_cells(r, c, &it) || !identify(r, ops, &it, c, &alignment) ||
+        !lb_row_terms(r, paths->by_method, c) || !lb_row_shapes(r, c, &it.shapes, alignment))
         return false;
     c->terms.contract.invalid_int = c->op->attributes &&
                                     lb_types[c->params.to].kind == LB_INTEGER &&
@@ -173,7 +156,8 @@ static bool read_case(lb_table_row *r, const lb_table *ops, const char *dumps, l
         return lb_row_skipped(r);
     if (trial.form != LB_ACCEPTED)
         return lb_row_skips(r, "input_shapes do not broadcast");
-    if (!(dumps ? lb_row_dumps(r, dumps, c) : start_drawn(r, c)) ||
+    if (!lb_row_remark(r, trial.shape, c) ||
+        !(paths->dumps ? lb_row_dumps(r, paths->dumps, c) : start_drawn(r, c)) ||
         (alignment == LB_FIRST_ONLY && !keep_first_elements(r, c)))
         return false;
     if (!lb_case_complete(r->plan, c, r->error))
@@ -204,11 +188,11 @@ static bool skip_case(lb_table_row *r, const char *dumps, lb_case *c) {
         !lb_case_start(r->plan, c, &kernel, &sources, r->error))
         return false;
     c->rows->kernel.label = dumps ? "dyn" : kernel.label;
-    c->rows->errs = r->fault == LB_BAD_DUMP;
+    c->rows->errs = dumps && r->fault != LB_BEYOND;
     return (c->rows->skip = why) || lb_out_of_memory(r->error);
 }
 
-static bool add_line(lb_table_row *r, const lb_table *ops, const lb_table_paths *paths) {
+static bool add_line(lb_table_row *r, const lb_vendor_ops *ops, const lb_table_paths *paths) {
     lb_arena *arena = &r->plan->arena;
     const char *name = lb_table_cell(r->table, r->row, "testcase_name");
     size_t line = lb_table_line_of(r->table, r->row);
@@ -223,7 +207,7 @@ static bool add_line(lb_table_row *r, const lb_table *ops, const lb_table_paths 
                        LB_MAX_NAME);
     if (!lb_check_utf8("testcase_name", c.name, r->error))
         return lb_fail_in(r->error, "%s", c.where);
-    return ((read_case(r, ops, paths->dumps, &c) ||
+    return ((read_case(r, ops, paths, &c) ||
              (!refuses_table(r, &c) && skip_case(r, paths->dumps, &c))) &&
             lb_plan_add(r->plan, &c, r->error)) ||
            lb_fail_in(r->error, "%s: case \"%s\"", c.where, c.name);
@@ -232,8 +216,10 @@ static bool add_line(lb_table_row *r, const lb_table *ops, const lb_table_paths 
 /* The vendor's tool renames such a line too, so files under the name are not its own. */
 static void disown_dumps(lb_case *c, const lb_case *first) {
     const char *path = c->rows->kernel.path, *taken = first->rows->kernel.path;
-    for (size_t k = 0; path && taken && strcmp(path, taken) == 0 && k < c->row_count; k++)
-        c->rows[k].skip = "the files with its name are those of an earlier line";
+    for (size_t k = 0; path && taken && strcmp(path, taken) == 0 && k < c->row_count; k++) {
+        c->rows[k].skip = "the files with its name are those of an earlier line; rename it";
+        c->rows[k].errs = true;
+    }
 }
 
 /* The second line with a name gets "#2" after it, and so on. */
@@ -254,29 +240,19 @@ static bool name_apart(lb_plan *plan, size_t first, lb_error *error) {
 }
 
 bool lb_load_case_table(lb_plan *plan, const lb_table_paths *paths, lb_error *error) {
-    static const char *const columns[] = {"testcase_name",
-                                          "op_name",
-                                          "input_dtypes",
-                                          "input_shapes",
-                                          "output_dtypes",
-                                          "is_enabled",
-                                          "attributes",
-                                          "input_data_ranges",
-                                          "precision_tolerances",
-                                          "absolute_precision",
-                                          NULL};
-    lb_table table, ops = {0};
+    lb_table table;
+    lb_vendor_ops ops = {0};
     size_t first = plan->count;
     bool ok = lb_table_read(&table, "", paths->table, "testcase_name", error) &&
-              (lb_table_check_columns(&table, columns, 1, error) ||
+              (lb_table_check_columns(&table, lb_case_columns, 1, error) ||
                lb_fail_in(error, "%s:%zu", paths->table, table.lines[0].number)) &&
-              lb_table_read(&ops, "", paths->ops, "formula", error);
+              lb_vendor_ops_read(&ops, error);
     for (size_t row = 0; ok && row < table.rows; row++) {
         lb_table_row r = {plan, &table, row, .error = error};
         ok = add_line(&r, &ops, paths);
         lb_arena_free(&r.scratch);
     }
     lb_table_free(&table);
-    lb_table_free(&ops);
+    lb_vendor_ops_free(&ops);
     return ok && name_apart(plan, first, error);
 }

@@ -6,8 +6,8 @@
 
 typedef struct {
     const char *table, *suite;
-    const char *ops;   /* the file that defines the vendor's ops */
     const char *dumps; /* a folder with the inputs and the results; null to draw the inputs */
+    bool by_method;    /* the run applies one of the vendor's methods */
 } lb_table_paths;
 
 bool lb_load_case_table(lb_plan *plan, const lb_table_paths *paths, lb_error *error);

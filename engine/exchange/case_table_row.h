@@ -3,6 +3,7 @@
 #define LB_ENGINE_EXCHANGE_CASE_TABLE_ROW_H
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/names.h"
 #include "engine/plan/plan.h"
@@ -36,6 +37,10 @@ static inline bool lb_row_skipped(lb_table_row *r) {
 static inline bool lb_row_cell(lb_table_row *r, const char *column, lb_literal *out) {
     return lb_literal_parse(&r->scratch, lb_table_cell(r->table, r->row, column), out, r->error) ||
            lb_fail_in(r->error, "%s", column);
+}
+
+static inline bool lb_cell_is_given(const char *cell) {
+    return cell[strspn(cell, "()[]{}, ")] && strcmp(cell, "None") != 0;
 }
 
 /* Item i, where a single item serves for all. */

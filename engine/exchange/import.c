@@ -7,6 +7,7 @@
 #include "engine/kernels/command.h"
 #include "engine/kernels/dump.h"
 #include "engine/plan/complete.h"
+#include "engine/plan/kernel_files.h"
 #include "io/csv.h"
 #include "io/literal.h"
 
@@ -98,9 +99,10 @@ static bool read_call(const reading *r, lb_case *c) {
         return lb_out_of_memory(r->error);
     lb_kernel kernel = lb_dump_kernel((lb_file_choice){path, NULL, LB_RAW_OR_NPY});
     kernel.label = "device";
-    kernel.has_status = true;
-    if (!lb_read_status(status.text, &kernel.recorded, r->error) ||
-        !lb_case_start(r->plan, c, &kernel, &sources, r->error))
+    kernel.has_status = kernel.optional = true;
+    if (!lb_case_start(r->plan, c, &kernel, &sources, r->error) ||
+        !(lb_read_status(status.text, &c->rows->kernel.recorded, r->error) ||
+          lb_row_errs(&r->plan->arena, c->rows, r->error)))
         return false;
     /* An unpack's case is its matrix, which is the golden. */
     for (int i = 0; i < c->op->inputs; i++)

@@ -26,8 +26,8 @@ static bool find(lb_table_row *r, const char *start, const char *pattern, const 
         ok = lb_fail(r->error, "%s and %s both hold one tensor; remove one", *path,
                      found.gl_pathv[1]);
     else if (*path && strcmp(strrchr(*path, '.'), ".pt") == 0)
-        ok = lb_row_skips(r, "%s is a pickle, which lastbit never opens; dump as bin or npy",
-                          lb_base_name(*path));
+        ok = lb_fail(r->error, "%s is a pickle, which lastbit never opens; dump as bin or npy",
+                     lb_base_name(*path));
     globfree(&found);
     return ok;
 }
@@ -35,6 +35,7 @@ static bool find(lb_table_row *r, const char *start, const char *pattern, const 
 static void add_row(lb_case *c, const char *path, const char *label) {
     c->rows[c->row_count] =
         (lb_row){.kernel = lb_dump_kernel((lb_file_choice){.path = path}), .terms = c->terms};
+    c->rows[c->row_count].kernel.optional = true;
     c->rows[c->row_count++].kernel.label = label;
 }
 
@@ -62,8 +63,8 @@ static bool read_input(lb_table_row *r, const char *start, const char *pattern,
     lb_shape flat = lb_vector_shape(lb_shape_count(input->shape));
     if (!find(r, start, pattern, &path))
         return false;
-    return (path ||
-            lb_row_skips(r, "the folder has its results, but not its input %d", source->operand)) &&
+    return (path || lb_fail(r->error, "the folder has its results, but not its input %d",
+                            source->operand)) &&
            (file = lb_open_input(source, (lb_file_choice){.path = path}, r->error)) &&
            (input->gen = lb_gen_file(source, file, &flat, r->error));
 }
@@ -86,11 +87,16 @@ bool lb_row_dumps(lb_table_row *r, const char *folder, lb_case *c) {
         if (path)
             add_row(c, path, builds[i]);
     }
-    bool replays = c->row_count == 0;
+    /* A golden must not stand in for the result that a run has lost. */
+    if (!find(r, start.text, "_dyn_input_0", &path))
+        return false;
+    bool replays = c->row_count == 0 && !path;
     if (replays && !add_golden(r, replay.text, c))
         return false;
     if (c->row_count == 0)
-        return lb_row_skips(r, "the folder has no results for it");
+        return lb_fail(r->error, path ? "the folder has its inputs, but no results for it"
+                                      : "the folder has no results for it; if it was not to run, "
+                                        "leave it out with --filter or is_enabled");
     lb_gen_source *sources = lb_gen_sources(&r->plan->arena, c->op, &c->params, r->plan->seed);
     for (int i = 0; sources && i < c->op->inputs; i++) {
         char pattern[32] = "";

@@ -4,8 +4,8 @@
 
 #include "engine/exchange/case_table_row.h"
 
-/* Gives the case its inputs and a row for each result, from a folder of dumps or of replay data. It
- * skips the line if they are not there. */
+/* Gives the case its inputs and a row for each result, from a folder of dumps or of replay data. If
+ * they are not there, the line is an error. */
 bool lb_row_dumps(lb_table_row *r, const char *folder, lb_case *c);
 
 #endif

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "io/utf8.h"
+#include "io/shipped.h"
 #include "ref/formulas/syntax.h"
 
 enum { MOST_ATTRIBUTES = 8, LONGEST = 64 };
@@ -15,9 +15,21 @@ typedef struct {
     bool usual;
 } attribute;
 
-bool lb_vendor_has_op(const lb_table *ops, const char *name) {
-    for (size_t entry = 0; entry < ops->rows; entry++)
-        if (strcasecmp(lb_table_cell(ops, entry, "name"), name) == 0)
+bool lb_vendor_ops_read(lb_vendor_ops *ops, lb_error *error) {
+    lb_path folder;
+    return lb_shipped_path("data", &folder, error) &&
+           lb_table_read(&ops->entries, folder.text, "vendor_ops.csv", "formula", error) &&
+           lb_table_read(&ops->harmless, folder.text, "vendor_harmless.csv", "attribute", error);
+}
+
+void lb_vendor_ops_free(lb_vendor_ops *ops) {
+    lb_table_free(&ops->entries);
+    lb_table_free(&ops->harmless);
+}
+
+bool lb_vendor_has_op(const lb_vendor_ops *ops, const char *name) {
+    for (size_t entry = 0; entry < ops->entries.rows; entry++)
+        if (strcasecmp(lb_table_cell(&ops->entries, entry, "name"), name) == 0)
             return true;
     return false;
 }
@@ -54,6 +66,40 @@ static int read_attributes(const char *list, const lb_literal *given, attribute 
                      value->text && strlen(value->text) < LONGEST ? value->text : "(...)");
     }
     return count;
+}
+
+static bool is_harmless(const lb_table *list, const lb_vendor_call *call, const char *key,
+                        const lb_literal *value) {
+    for (size_t row = 0; row < list->rows; row++) {
+        const char *name = lb_table_cell(list, row, "name");
+        const char *inputs = lb_table_cell(list, row, "inputs");
+        const char *listed = lb_table_cell(list, row, "attribute");
+        size_t length = strcspn(listed, "=");
+        if ((strcmp(name, "*") == 0 || strcasecmp(name, call->name) == 0) &&
+            (!*inputs || strtol(inputs, NULL, 10) == call->inputs) &&
+            is_for_types(lb_table_cell(list, row, "types"), call) && strlen(key) == length &&
+            strncasecmp(key, listed, length) == 0 &&
+            (!listed[length] || (value->text && is_same_value(value->text, listed + length + 1))))
+            return true;
+    }
+    return false;
+}
+
+/* Any attribute that the entry lacks might make another function of the op. */
+static bool check_known(lb_table_row *r, const lb_table *harmless, const lb_vendor_call *call,
+                        const attribute *attributes, int count) {
+    for (size_t i = 0; i < call->attributes->count; i += 2) {
+        const char *key = call->attributes->items[i].text;
+        const lb_literal *value = lb_literal_get(call->attributes, key);
+        bool known = lb_literal_is(value, "None") || is_harmless(harmless, call, key, value);
+        for (int k = 0; k < count; k++)
+            known |= strcasecmp(key, attributes[k].name) == 0;
+        if (!known)
+            return lb_row_skips(
+                r, "lastbit does not know what the attribute \"%.40s\" = %.40s does to this %s",
+                key, value->text ? value->text : "(...)", call->name);
+    }
+    return true;
 }
 
 static bool is_mentioned(const char *formula, const attribute *it) {
@@ -105,10 +151,11 @@ static bool define(lb_table_row *r, const char *name, const char *formula, int i
 
 /* The first entry that fits is taken. An attribute that its formula does not use must be at its
  * default, since it would make another function. */
-bool lb_vendor_op(lb_table_row *r, const lb_table *ops, const lb_vendor_call *call,
+bool lb_vendor_op(lb_table_row *r, const lb_vendor_ops *data, const lb_vendor_call *call,
                   const lb_op **op, lb_alignment *alignment) {
     static const char *const alignments[] = {"", "leading", "channels", "first", NULL};
     static const char *const inputs[] = {"x", "x1", "x2", "x3"};
+    const lb_table *ops = &data->entries;
     lb_error why;
     bool counted = false;
     for (size_t i = 0; i < LB_COUNT(inputs); i++)
@@ -135,11 +182,11 @@ bool lb_vendor_op(lb_table_row *r, const lb_table *ops, const lb_vendor_call *ca
                 lb_error_set(&why, "%s has no %s \"%s\"", name, it->name, it->value);
         }
         if (fits)
-            return lb_name_find("way to line inputs up", lb_table_cell(ops, entry, "shapes"),
+            return check_known(r, &data->harmless, call, attributes, count) &&
+                   lb_name_find("way to line inputs up", lb_table_cell(ops, entry, "shapes"),
                                 alignments, (int *)alignment, r->error) &&
                    ((*op = lb_op_named(formula)) ||
                     define(r, name, formula, call->inputs, attributes, count, op));
     }
-    lb_mend_utf8(why.message);
     return lb_row_skips(r, "%s", why.message);
 }

@@ -1,4 +1,4 @@
-/* The ops of the vendor's case tables, from suites/data/vendor_ops.csv. docs/tables.md has its
+/* The ops of the vendor's case tables, from two files in suites/data. docs/tables.md has their
  * columns. */
 #ifndef LB_ENGINE_EXCHANGE_VENDOR_OPS_H
 #define LB_ENGINE_EXCHANGE_VENDOR_OPS_H
@@ -21,10 +21,18 @@ typedef enum {
     LB_FIRST_ONLY /* of each input but the first, only the first element counts */
 } lb_alignment;
 
-bool lb_vendor_has_op(const lb_table *ops, const char *name);
+typedef struct {
+    lb_table entries, harmless;
+} lb_vendor_ops;
 
-/* Skips the line if no entry fits it. */
-bool lb_vendor_op(lb_table_row *r, const lb_table *ops, const lb_vendor_call *call,
+/* The caller frees them even on failure. */
+bool lb_vendor_ops_read(lb_vendor_ops *ops, lb_error *error);
+void lb_vendor_ops_free(lb_vendor_ops *ops);
+
+bool lb_vendor_has_op(const lb_vendor_ops *ops, const char *name);
+
+/* Skips the line if no entry fits it, or if it has an attribute that is not known. */
+bool lb_vendor_op(lb_table_row *r, const lb_vendor_ops *ops, const lb_vendor_call *call,
                   const lb_op **op, lb_alignment *alignment);
 
 #endif

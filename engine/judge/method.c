@@ -25,12 +25,16 @@ bool lb_method_for(const lb_terms *terms, lb_type type, lb_method *method) {
     return terms->has_compare && lb_types[type].kind != LB_INTEGER;
 }
 
+lb_tolerance lb_close_tolerance(lb_type type) {
+    return (lb_tolerance){defaults_of(type).close, CLOSE_ATOL, defaults_of(type).close};
+}
+
 /* Only `close` reads the case's own. */
 static lb_tolerance tolerance_of(const lb_terms *terms, lb_type type, lb_method method) {
     defaults usual = defaults_of(type);
     return method == LB_MIX_TOLERANCE ? (lb_tolerance){usual.rtol, usual.atol, MIXED_SHARE}
            : terms->has_tolerance     ? terms->tolerance
-                                      : (lb_tolerance){usual.close, CLOSE_ATOL, usual.close};
+                                      : lb_close_tolerance(type);
 }
 
 lb_method_finding lb_method_assess(const lb_terms *terms, lb_type type, lb_value got, lb_value want,

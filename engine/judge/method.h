@@ -26,6 +26,9 @@ typedef struct {
 /* The method for a type of result. False for integers, which must be equal whatever it is. */
 bool lb_method_for(const lb_terms *terms, lb_type type, lb_method *method);
 
+/* That of `close`, where a case has none. */
+lb_tolerance lb_close_tolerance(lb_type type);
+
 /* `distance` is |got - z|, or NaN if that was not measured. */
 lb_method_finding lb_method_assess(const lb_terms *terms, lb_type type, lb_value got, lb_value want,
                                    double distance);

@@ -1,5 +1,6 @@
 /* Results that lie in a file. Its `path`, `name` and `variant` are the file, its column and its
- * format. If the device refused the call, that status is `recorded`, and there is no `file`. */
+ * format. If the device refused the call, that status is `recorded`, and there is no `file`. If it
+ * is `optional`, a missing or faulty file makes its row an error, and the run goes on. */
 #ifndef LB_ENGINE_KERNELS_DUMP_H
 #define LB_ENGINE_KERNELS_DUMP_H
 

@@ -38,9 +38,17 @@ static bool prepare(lb_arena *arena, const lb_case *c, lb_kernel *kernel, lb_err
             (c->form != LB_ACCEPTED || lb_array_expect(kernel->file, c->count, c->shape, error)));
 }
 
+bool lb_row_errs(lb_arena *arena, lb_row *row, lb_error *error) {
+    row->errs = true;
+    row->kernel.file = NULL;
+    return (row->skip = lb_arena_print(arena, "%s", error->message)) || lb_out_of_memory(error);
+}
+
 bool lb_prepare_kernels(lb_arena *arena, const lb_case *c, lb_error *error) {
-    for (size_t k = 0; k < c->row_count; k++)
-        if (!prepare(arena, c, &c->rows[k].kernel, error))
+    for (lb_row *row = c->rows; row < c->rows + c->row_count; row++)
+        if (!row->errs && !prepare(arena, c, &row->kernel, error) &&
+            !(row->kernel.optional && row->kernel.kind->is_recording &&
+              lb_row_errs(arena, row, error)))
             return false;
     for (int i = 0; i < c->op->inputs; i++)
         for (const struct lb_input_file *it = c->input[i].gen->source->files; it; it = it->before)

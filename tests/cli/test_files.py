@@ -105,7 +105,7 @@ class RoundTrip(Case):
         self.lastbit("export", "--out", "t", *words)
         self.lastbit("export", "--out", "t", *words, status=2)
         trip, calls = self.dir / "t", self.table("manifest.csv", "t")
-        self.assertIn("out.bin", self.lastbit("check", "t", status=2).stderr)
+        self.assertIn("out.bin", self.lastbit("check", "t", status=2).stdout)
         for call in calls:
             self.assertEqual(int(call["in0_crc32"], 16),
                              zlib.crc32((trip / call["in0"]).read_bytes()))

@@ -217,11 +217,10 @@ class Dumps(Tables):
         np.save(self.dir / "d/a_dyn_output_0.npy",
                 np.array(results, TYPES[type_]))
         self.save(["a", "abs", type_, "", f"(2, {len(results) // 2})", "", "",
-                   tolerances], ["b", "abs", type_, "", "(2,)"])
+                   tolerances])
         self.lastbit("check", "t.csv", "d", "--no-charts", *flags,
                      status=self.status)
-        [row, absent] = self.table()
-        self.check(absent, verdict="skip")
+        [row] = self.table()
         return row["note"]
 
     def passes(self, *words, **options):
@@ -254,7 +253,7 @@ class Dumps(Tables):
             ["a", "relu", "f32", "", "(2, 2)"],
             ["short", "relu", "f32", "", "(4,)"]), "--no-charts", status=2)
         self.assertEqual([row["verdict"] for row in self.table()],
-                         ["pass", "skip", "error"])
+                         ["pass", "error", "error"])
 
     def test_replay_data_has_its_golden_judged_in_its_own_type(self):
         (self.dir / "d/a").mkdir(parents=True)

@@ -37,10 +37,8 @@ static size_t stem_length(const char *name) {
 }
 
 static bool load_table(const loading *l, const char *path, const char *suite, lb_error *error) {
-    lb_path ops;
-    return lb_shipped_path("data/vendor_ops.csv", &ops, error) &&
-           lb_load_case_table(l->plan, &(lb_table_paths){path, suite, ops.text, l->options->dumps},
-                              error);
+    lb_table_paths paths = {path, suite, l->options->dumps, lb_flag_text(l->options, "compare")};
+    return lb_load_case_table(l->plan, &paths, error);
 }
 
 /* A suite is named by its file alone, so that reports do not depend on where it lies. */
