@@ -157,7 +157,7 @@ void lb_console_changes(const lb_comparison *changes, size_t most) {
         const lb_change *it = &changes->item[i];
         const lb_report_row *row = it->now ? it->now : it->before;
         shown = i && it->kind == it[-1].kind ? shown + 1 : 0;
-        if (it->kind == LB_OTHER_INPUTS || shown > most)
+        if (shown > most)
             continue;
         if (shown == most) {
             printf("... and %zu more %s\n", changes->of_kind[it->kind] - most,

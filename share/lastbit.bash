@@ -10,18 +10,19 @@ _lastbit_paths() {
 
 _lastbit_flags() {
   local selecting="--level --filter --seed -D"
+  local kernel="--kernel --lib --symbol --abi"
   local reporting="--out --baseline --strict --no-charts"
   local judging="--max-ulp --compare --standard --timeout --jobs --oracle --shard --resume $reporting"
-  local one_case="--type --to --mode --sat --packed --pattern --c0 --direction --shape --lib --symbol --abi
+  local one_case="--type --to --mode --sat --packed --pattern --c0 --direction --shape $kernel --batch
                   --tolerance --contract --input --output --format --seed --alpha --beta --negative-slope
                   --max-abs --max-rel --spec --flags --range --samples
                   --known --known-count --known-special --known-max-ulp"
   case $1 in
-    run) echo "$selecting --kernel --dumps --isa $judging" ;;
-    list) echo "$selecting --kernel --ops --standards" ;;
+    run) echo "$selecting $kernel --dumps --isa $judging" ;;
+    list) echo "$selecting $kernel --ops --standards" ;;
     explain) echo "$one_case --suite --export --case --label --position --level -D
-                   --kernel --dumps --max-ulp --compare --standard --isa --timeout" ;;
-    check) echo "$one_case --filter $judging" ;;
+                   --dumps --max-ulp --compare --standard --isa --timeout" ;;
+    check) echo "$one_case --filter --isa $judging" ;;
     export) echo "$selecting --out" ;;
     merge) echo "$reporting" ;;
     diff) echo "--strict" ;;
@@ -65,7 +66,7 @@ _lastbit() {
     --lib | --input | --output | --suite) _lastbit_paths -f ;;
     --filter | --seed | -D | --max-ulp | --timeout | --jobs | --pattern | --c0 | --shape | --position | \
       --symbol | --case | --label | --tolerance | --contract | --alpha | --beta | --negative-slope | \
-      --max-abs | --max-rel | --spec | --range | --samples | --known*) ;;
+      --max-abs | --max-rel | --spec | --range | --samples | --batch | --known*) ;;
     *)
       if [[ $current == -* ]]; then
         _lastbit_words "$(_lastbit_flags "$command")"

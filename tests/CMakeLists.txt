@@ -36,6 +36,8 @@ add_library(specs MODULE plugins/specs.c)
 target_compile_options(specs PRIVATE -frounding-math -ftrapping-math)
 target_link_libraries(specs PRIVATE m)
 
+add_library(batch MODULE plugins/batch.c)
+
 add_library(untidy MODULE plugins/untidy.c)
 target_link_libraries(untidy PRIVATE mpfr gmp m)
 

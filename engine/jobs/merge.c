@@ -35,7 +35,7 @@ static bool look_at(shard_list *list, const FTSENT *folder, lb_error *error) {
     shard found = {.folder = lb_arena_print(&list->arena, "%s", folder->fts_path),
                    .file = lb_arena_print(&list->arena, "%s/%s", folder->fts_path,
                                           finished ? LB_TALLIES_FILE : LB_CHECKPOINT_FILE),
-                   .finished = finished};
+                   .finished = finished && !lb_file_exists(folder->fts_path, LB_UNFINISHED_FILE)};
     list->item = lb_arena_grow(&list->arena, list->item, list->count, sizeof found);
     if (!found.folder || !found.file || !list->item)
         return lb_out_of_memory(error);

@@ -7,6 +7,7 @@
 
 /* The work of a run that has not finished, and that of a shard that has. */
 #define LB_CHECKPOINT_FILE "checkpoint.lastbit"
+#define LB_UNFINISHED_FILE "LASTBIT-UNFINISHED.txt" /* the last run there gave no result */
 #define LB_TALLIES_FILE "tallies.lastbit"
 
 typedef struct {

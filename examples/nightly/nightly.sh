@@ -3,16 +3,28 @@
 #
 # Writes a dated report into REPORTS, compares it with the last one that passed, and exits as
 # lastbit does. REPORTS/latest and REPORTS/last-good are links. To accept a change for the worse,
-# point last-good at its report. LASTBIT names the program, if it is not on the PATH.
+# or one that lost rows, point last-good at its report. LASTBIT names the program, if it is not on
+# the PATH.
 set -eu
 lastbit=${LASTBIT:-lastbit}
 reports=${1:?usage: nightly.sh REPORTS [arguments of lastbit run]}
 shift
 
+# has FLAG ARGUMENT...: lastbit refuses a flag that is given twice.
+has() {
+  flag=$1
+  shift
+  for word; do
+    case $word in "$flag" | "$flag"=*) return 0 ;; esac
+  done
+  return 1
+}
+
+has --level "$@" || set -- --level nightly "$@"
 mkdir -p "$reports"
 while tonight=$(date -u +%Y-%m-%dT%H%M%SZ) && [ -e "$reports/$tonight" ]; do sleep 1; done
 if [ -L "$reports/last-good" ]; then
-  set -- --baseline "$(readlink -f "$reports/last-good")" "$@"
+  has --baseline "$@" || set -- --baseline "$(readlink -f "$reports/last-good")" "$@"
 elif [ -e "$reports/last-good" ]; then
   echo "$reports/last-good must be a link to a report: ln -s REPORT $reports/last-good" >&2
   exit 2
@@ -22,8 +34,11 @@ fi
 
 ln -sfn "$tonight" "$reports/latest"
 status=0
-"$lastbit" run --level nightly --out "$reports/$tonight" "$@" || status=$?
-if [ "$status" = 0 ]; then
+"$lastbit" run --out "$reports/$tonight" "$@" || status=$?
+if grep -Eqs ',(missing|other inputs|other regions),' "$reports/$tonight/changes.csv"; then
+  echo "Some rows are missing or were not compared. To accept that:" \
+    "ln -sfn $tonight $reports/last-good" >&2
+elif [ "$status" = 0 ]; then
   ln -sfn "$tonight" "$reports/last-good"
 fi
 

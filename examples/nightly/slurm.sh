@@ -21,8 +21,12 @@ shift 2
 # The script submits itself, so that no argument passes through a shell a second time.
 case ${LASTBIT_JOB:-} in
   shard)
-    exec "$lastbit" run --shard "auto/$shards" --resume --out "$out" \
-      --jobs "${SLURM_CPUS_PER_TASK:-1}" "$@"
+    # lastbit refuses a flag that is given twice.
+    jobs=--jobs=${SLURM_CPUS_PER_TASK:-1} resume=--resume
+    for word; do
+      case $word in --jobs | --jobs=*) jobs= ;; --resume) resume= ;; esac
+    done
+    exec "$lastbit" run --shard "auto/$shards" --out "$out" ${jobs:+"$jobs"} ${resume:+"$resume"} "$@"
     ;;
   merge)
     exec "$lastbit" merge "$out" --out "$out" ${BASELINE:+--baseline "$BASELINE"} \

@@ -1,9 +1,9 @@
 """check, measure and reference."""
+import contextlib
 import csv
 import os
 import warnings
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -63,6 +63,7 @@ def measure(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
             **fields: Any) -> Result:
     """Judges a kernel as `check` does, but returns a failure as a Result."""
     __tracebackhide__ = True
+    out = _report_folder(fields.pop("out", None))
     arrays = _listed(inputs)
     results = None if callable(kernel) else kernel
     if not callable(kernel) and not (library_of_array(kernel) and arrays):
@@ -71,17 +72,17 @@ def measure(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
     if op == "layout" and not arrays:
         raise ValueError("a layout needs its matrix as `inputs`")
     label = str(fields.pop("label", None) or _label_of(kernel))
-    out = _report_folder(fields.pop("out", None))
     with open_session() as session:
         operands = Operands(session.vocabulary, dtype, arrays, results, fields)
         # These need calls that the program shapes.
         in_parts = (fields.get("batch") or fields.get("flags")
                     or _result_shape(op, operands, []) is None)
-        if operands.library.is_remote(operands.device):
+        if results is None and operands.library.is_remote(operands.device):
             fields.setdefault("batch", DEVICE_BATCH)
         report = session.folder / "report"
         command = _command(session, op, operands, fields, [
             f"--served={label}", f"--out={report}", "--no-charts",
+            *_baseline_flags(fields.get("baseline"), out),
             *_save(session, op, operands, arrays, results)])
         packs = op == "layout" and fields.get("direction") != "unpack"
         served = (Kernel(kernel, label, operands, [] if in_parts else arrays,
@@ -151,7 +152,7 @@ def _label_of(kernel: Any) -> str:
 
 
 def _error_state(kernel: Kernel | None, operands: Operands,
-                 judges_flags: bool) -> AbstractContextManager[Any]:
+                 judges_flags: bool) -> contextlib.AbstractContextManager[Any]:
     """A sweep overflows on purpose, so NumPy must not warn of that."""
     if not judges_flags:
         return numpy.errstate(all="ignore")
@@ -162,7 +163,10 @@ def _error_state(kernel: Kernel | None, operands: Operands,
 
 
 def _report_folder(out: Any) -> str | None:
-    """A folder that cannot be made should not cost a whole sweep."""
+    """A folder that cannot be made should not cost a whole sweep.
+
+    An earlier report there loses its verdict, however this check ends.
+    """
     if out is None:
         return None
     if not isinstance(out, (str, os.PathLike)) or not os.fspath(out):
@@ -171,7 +175,18 @@ def _report_folder(out: Any) -> str | None:
     nearest = next(it for it in [path, *path.parents] if it.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         raise ValueError(f"out: {nearest} is not a folder that can be written")
+    if nearest == path:
+        with open_session() as session:
+            session.run(["report", "--withdraw", "--", os.fspath(path)])
     return os.fspath(out)
+
+
+def _baseline_flags(baseline: Any, out: str | None) -> list[str]:
+    """The program writes elsewhere, so it cannot see that they are one."""
+    with contextlib.suppress(OSError, TypeError, ValueError):
+        if out and os.path.samefile(baseline, out):
+            return ["--replaces-baseline"]
+    return []
 
 
 def _command(session: Session, op: str, operands: Operands,

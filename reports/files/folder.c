@@ -13,11 +13,29 @@
 #define CHARTS "charts"
 
 /* In the order in which they arrive, after the charts. They leave in the opposite order. */
-static const char *const files[] = {
-    "layouts.csv",   "nights.csv", "trend.csv",   "changes.csv", "baseline.csv",
-    "heat.csv",      "ranges.csv", "regions.csv", "timing.csv",  "profile.csv",
-    "histogram.csv", "worst.csv",  "index.html",  "junit.xml",   "summary.csv",
-    "run.csv",       NULL};
+static const char *const files[] = {"accepted-heat.csv",
+                                    "accepted-ranges.csv",
+                                    "accepted-regions.csv",
+                                    "accepted-profile.csv",
+                                    "accepted-worst.csv",
+                                    "accepted-summary.csv",
+                                    "layouts.csv",
+                                    "nights.csv",
+                                    "trend.csv",
+                                    "changes.csv",
+                                    "baseline.csv",
+                                    "heat.csv",
+                                    "ranges.csv",
+                                    "regions.csv",
+                                    "timing.csv",
+                                    "profile.csv",
+                                    "histogram.csv",
+                                    "worst.csv",
+                                    "index.html",
+                                    "summary.csv",
+                                    "run.csv",
+                                    "junit.xml",
+                                    NULL};
 
 static bool is_table(const char *name) {
     return strcmp(strrchr(name, '.'), ".csv") == 0;
@@ -49,14 +67,28 @@ static bool read_contents(lb_table *list, const char *folder, lb_error *error) {
     return ours || refuse(folder, CONTENTS, error);
 }
 
+static bool is_listed(const lb_table *list, const char *name) {
+    for (size_t i = 0; i < list->rows; i++)
+        if (strcmp(lb_table_cell(list, i, "report_file"), name) == 0)
+            return true;
+    return false;
+}
+
 static bool check_free(const lb_folder *folder, const lb_table *old, const char *name,
                        lb_error *error) {
-    if (!lb_file_exists(folder->path, name) || (folder->redrawing && !old->rows))
-        return true;
-    for (size_t i = 0; i < old->rows; i++)
-        if (strcmp(lb_table_cell(old, i, "report_file"), name) == 0)
-            return true;
-    return refuse(folder->path, name, error);
+    return !lb_file_exists(folder->path, name) || (folder->redrawing && !old->rows) ||
+           is_listed(old, name) || refuse(folder->path, name, error);
+}
+
+bool lb_may_hold_report(const char *path) {
+    return lb_file_exists(path, CONTENTS) || lb_file_exists(path, LB_READY);
+}
+
+bool lb_folder_owns(const lb_folder *folder, const char *name) {
+    lb_table list;
+    bool owns = read_contents(&list, folder->path, &(lb_error){""}) && is_listed(&list, name);
+    lb_table_free(&list);
+    return owns;
 }
 
 /* A file that is already gone was moved or removed before an interruption. */
@@ -98,7 +130,8 @@ bool lb_folder_open(lb_folder *folder, const char *path, bool redrawing, lb_erro
         !lb_path_join(&folder->ready, path, LB_READY, error) || !lb_make_folder(path, error) ||
         !lb_lock_take(&folder->lock, path, error))
         return false;
-    if (lb_file_exists(folder->ready.text, "") && !finish_move(folder, error))
+    if (lb_file_exists(folder->ready.text, "") &&
+        !(move_file(folder->ready.text, NULL, "junit.xml", error) && finish_move(folder, error)))
         return false;
     lb_table old;
     bool ok = read_contents(&old, path, error);

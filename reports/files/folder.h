@@ -2,14 +2,15 @@
  * files that the report before it lists in contents.csv.
  *
  * A report is written into a hidden draft folder inside. One rename makes that the ready one, whose
- * files then move up, with run.csv and summary.csv first to go and last to come. If the process is
- * killed in between, the next run finishes the move. */
+ * files then move up, with summary.csv, run.csv and junit.xml first to go and last to come. If the
+ * process is killed in between, the next run finishes the move, but for junit.xml. */
 #ifndef LB_REPORTS_FILES_FOLDER_H
 #define LB_REPORTS_FILES_FOLDER_H
 
 #include "io/lock.h"
 
 #define LB_READY ".lastbit-ready"
+#define LB_ACCEPTED_PREFIX "accepted-" /* of the tables that hold the rest of a baseline */
 
 /* A zeroed one is closed. */
 typedef struct {
@@ -22,6 +23,10 @@ typedef struct {
 /* Before the run: makes and locks the folder, and checks that a report can go there. When
  * `redrawing`, a report that has lost its list is taken to own the files with a report's names. */
 bool lb_folder_open(lb_folder *folder, const char *path, bool redrawing, lb_error *error);
+/* False if opening the folder would find no file of a report's. */
+bool lb_may_hold_report(const char *path);
+/* Whether the report that is there lists this file. */
+bool lb_folder_owns(const lb_folder *folder, const char *name);
 bool lb_folder_start_draft(lb_folder *folder, lb_error *error);
 /* Copies the CSV files of a report into the draft. */
 bool lb_folder_copy_tables(const lb_folder *folder, const char *from, lb_error *error);

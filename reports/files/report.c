@@ -26,10 +26,20 @@ static const struct {
                      [LB_TIMING] = {"timing.csv", LB_READ_TO_DRAW, false},
                      [LB_CHANGES] = {"changes.csv", LB_READ_TO_DRAW, false},
                      [LB_TREND] = {"trend.csv", LB_READ_TO_DRAW, false},
-                     [LB_REGIONS] = {"regions.csv", LB_READ_TO_DRAW, false},
+                     [LB_REGIONS] = {"regions.csv", LB_READ_SUMMARY, false},
                      [LB_RANGES] = {"ranges.csv", LB_READ_TO_COMPARE, false},
                      [LB_HEAT] = {"heat.csv", LB_READ_TO_COMPARE, false},
                      [LB_BASELINE] = {"baseline.csv", LB_READ_TO_DRAW, false}};
+
+const char *lb_part_file(lb_part part) {
+    return parts[part].name;
+}
+
+static lb_path file_name(const lb_report *report, const char *table) {
+    lb_path name = {""};
+    lb_append(name.text, sizeof name.text, "%s%s", report->prefix, table);
+    return name;
+}
 
 const char *lb_report_fact(const lb_report *report, const char *key) {
     for (size_t i = 0; i < report->run.rows; i++)
@@ -125,12 +135,13 @@ static bool read_facts(lb_report *report, lb_error *error) {
 
 static bool fail_at(const lb_report *report, const char *name, const lb_table *table, size_t row,
                     lb_error *error) {
-    return lb_fail_in(error, "%s/%s:%zu", report->folder, name, lb_table_line_of(table, row));
+    return lb_fail_in(error, "%s/%s%s:%zu", report->folder, report->prefix, name,
+                      lb_table_line_of(table, row));
 }
 
 static bool read_table(const lb_report *report, const char *name, lb_table *table,
                        lb_error *error) {
-    if (!lb_table_read(table, report->folder, name, "case", error))
+    if (!lb_table_read(table, report->folder, file_name(report, name).text, "case", error))
         return false;
     lb_table_mend_utf8(table);
     for (size_t column = 0; column < table->columns; column++) {
@@ -209,7 +220,8 @@ static bool read_summary(lb_report *report, lb_error *error) {
         return false;
     for (size_t i = 0; i < LB_COUNT(needed); i++)
         if (lb_table_column(summary, needed[i]) < 0)
-            return lb_fail(error, "%s/summary.csv has no column \"%s\"", report->folder, needed[i]);
+            return lb_fail(error, "%s/%ssummary.csv has no column \"%s\"", report->folder,
+                           report->prefix, needed[i]);
     report->rows = lb_arena_alloc(&summary->arena, summary->rows, sizeof *report->rows);
     report->by_key = lb_arena_alloc(&summary->arena, summary->rows, sizeof(void *));
     if (!report->rows || !report->by_key)
@@ -264,20 +276,31 @@ static bool read_if_there(const lb_report *report, lb_table *table, const char *
            lb_table_read(table, report->folder, name, key, error);
 }
 
-bool lb_report_read(lb_report *report, const char *folder, lb_depth depth, lb_error *error) {
-    *report = (lb_report){.folder = folder};
+static bool read_report(lb_report *report, lb_depth depth, lb_error *error) {
     bool drawing = depth == LB_READ_TO_DRAW;
     bool ok = read_facts(report, error) && (depth < LB_READ_SUMMARY || read_summary(report, error));
     for (int part = 0; ok && part < LB_PARTS; part++) {
         bool needed = drawing && (parts[part].always ||
                                   (part == LB_CHANGES && *lb_report_fact(report, "baseline")));
-        if (needed || (depth >= parts[part].depth && lb_file_exists(folder, parts[part].name)))
+        if (needed || (depth >= parts[part].depth &&
+                       lb_file_exists(report->folder, file_name(report, parts[part].name).text)))
             ok = read_table(report, parts[part].name, &report->part[part], error) &&
                  attach(report, (lb_part)part, error);
     }
     return ok &&
            (!drawing || (read_if_there(report, &report->layouts, "layouts.csv", "pattern", error) &&
                          read_if_there(report, &report->nights, "nights.csv", "date", error)));
+}
+
+bool lb_report_read(lb_report *report, const char *folder, lb_depth depth, lb_error *error) {
+    *report = (lb_report){.folder = folder, .prefix = ""};
+    return read_report(report, depth, error);
+}
+
+bool lb_baseline_read(lb_report *report, const char *folder, lb_error *error) {
+    bool has_accepted = lb_file_exists(folder, LB_ACCEPTED_PREFIX "summary.csv");
+    *report = (lb_report){.folder = folder, .prefix = has_accepted ? LB_ACCEPTED_PREFIX : ""};
+    return read_report(report, LB_READ_TO_COMPARE, error);
 }
 
 void lb_report_free(lb_report *report) {

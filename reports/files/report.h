@@ -29,6 +29,8 @@ typedef enum {
     LB_PARTS
 } lb_part;
 
+const char *lb_part_file(lb_part part);
+
 typedef struct {
     size_t first, end;
 } lb_rows;
@@ -42,7 +44,7 @@ typedef struct {
 
 /* A table that was not read, or is not there, has no lines. */
 typedef struct {
-    const char *folder;
+    const char *folder, *prefix; /* the names of its tables start with that */
     lb_table run, summary, layouts, nights, part[LB_PARTS];
     lb_report_row *rows;
     const lb_report_row **by_key;
@@ -54,6 +56,9 @@ typedef enum { LB_READ_FACTS, LB_READ_SUMMARY, LB_READ_TO_COMPARE, LB_READ_TO_DR
 
 /* Keeps `folder`. The caller frees the report even on failure. */
 bool lb_report_read(lb_report *report, const char *folder, lb_depth depth, lb_error *error);
+/* Reads enough to compare. Of a report that replaced its own baseline, it reads what has been
+ * accepted. */
+bool lb_baseline_read(lb_report *report, const char *folder, lb_error *error);
 void lb_report_free(lb_report *report);
 
 /* A value of run.csv; "" if it has none. */

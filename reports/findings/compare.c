@@ -7,8 +7,9 @@
 #include "reports/findings/locate.h"
 #include "reports/findings/loosened.h"
 
-const char *const lb_change_names[] = {"worse",  "missing", "loosened",     "new", "fixed",
-                                       "better", "drifted", "other inputs", NULL};
+const char *const lb_change_names[] = {"worse",         "missing", "loosened", "new",
+                                       "fixed",         "better",  "drifted",  "other inputs",
+                                       "other regions", NULL};
 
 static lb_change_kind by_verdict(lb_verdict before, lb_verdict now) {
     if (before == now)
@@ -34,69 +35,177 @@ static bool drifts(const lb_comparison *all, const lb_change *change, char *what
     long double a = strtold(from, NULL), b = strtold(to, NULL);
     bool differs = *from && *to && fabsl(a - b) > 2e-5L + 0.005L * fmaxl(a, b);
     if (differs)
-        lb_append(what, size, "mean_ulp %s to %s", from, to);
+        lb_append(what, size, "%smean_ulp %s to %s", *what ? "; " : "", from, to);
     return differs;
 }
 
-/* The figures by which a row is worse or better, beyond lb_figure_names. */
-static const struct {
-    const char *name;
-    bool under_tolerance;
-} more_figures[] = {{"allowed", false}, {"max_abs", true}, {"max_rel", true}};
+/* A line in each report: of the summary, or of regions.csv. */
+typedef struct {
+    const lb_table *old, *new;
+    size_t before, now;
+} line_pair;
 
-/* Reports with no `contract` column count an excused result that is within its budget as
- * misrounded.
- */
-static bool only_moved_to_allowed(const lb_comparison *all, const lb_change *change) {
-    return lb_table_column(&all->before->summary, "contract") < 0 &&
-           *lb_report_cell(all->now, change->now, "contract") &&
-           *lb_report_cell(all->before, change->before, "budget") &&
-           lb_report_figure(all->now, change->now, "allowed") +
-                   lb_report_figure(all->now, change->now, "misrounded") <=
-               lb_report_figure(all->before, change->before, "allowed") +
-                   lb_report_figure(all->before, change->before, "misrounded");
+static const char *old_cell(line_pair it, const char *column) {
+    return lb_table_cell(it.old, it.before, column);
 }
 
-/* Positive if the figure rose. One that a report lacks has not changed. */
-static int compare_figure(const lb_comparison *all, const lb_change *change, const char *name,
-                          char *what, size_t size) {
-    const char *from = lb_report_cell(all->before, change->before, name);
-    const char *to = lb_report_cell(all->now, change->now, name);
-    int direction = !*from || !*to || strcmp(from, to) == 0 ? 0 : lb_rise(from, to);
-    if (direction)
-        lb_append(what, size, "%s%s %s to %s%s", *what ? "; " : "", name, from, to,
-                  strcmp(name, "max_ulp") == 0 ? lb_over(lb_coverage_of(all->now, change->now))
-                                               : "");
-    return direction > 0 && strcmp(name, "allowed") == 0 && only_moved_to_allowed(all, change)
-               ? 0
-               : direction;
+static const char *new_cell(line_pair it, const char *column) {
+    return lb_table_cell(it.new, it.now, column);
 }
 
-static lb_change_kind classify(const lb_comparison *all, const lb_change *change, char *what,
-                               size_t size) {
-    const lb_report_row *before = change->before, *now = change->now;
-    lb_change_kind kind = by_verdict(before->verdict, now->verdict);
-    if (kind != LB_UNCHANGED)
-        lb_append(what, size, "%s to %s", lb_verdict_names[before->verdict],
-                  lb_verdict_names[now->verdict]);
+static line_pair summary_lines(const lb_comparison *all, const lb_change *change) {
+    return (line_pair){&all->before->summary, &all->now->summary, change->before->index,
+                       change->now->index};
+}
+
+static bool same_standard(line_pair row) {
+    const char *from = strstr(old_cell(row, "budget"), "standard="),
+               *to = strstr(new_cell(row, "budget"), "standard=");
+    const char *spec = from ? strstr(from, " spec=") : NULL;
+    size_t length = spec ? (size_t)(spec - from) : from ? strlen(from) : 0;
+    return from && to && strncmp(from, to, length) == 0 && (!to[length] || to[length] == ' ');
+}
+
+/* A release whose regions.csv has no `allowed` had other tables for the standards. */
+static bool has_earlier_standard(const lb_comparison *all, line_pair row) {
+    return same_standard(row) && lb_table_column(&all->before->part[LB_REGIONS], "allowed") < 0;
+}
+
+/* Whether the same result may be misrounded in the baseline, and allowed now: a standard has gained
+ * a clause, or the baseline has no `contract` column, and excuses only what is over budget. */
+static bool excuses_more(const lb_comparison *all, line_pair row) {
+    return has_earlier_standard(all, row) ||
+           (same_standard(row) &&
+            strcmp(old_cell(row, "contract"), new_cell(row, "contract")) != 0) ||
+           (lb_table_column(row.old, "contract") < 0 && *new_cell(row, "contract") &&
+            *old_cell(row, "budget"));
+}
+
+/* The misrounded include the specials. */
+static bool only_moved_to_allowed(line_pair it) {
+    return strtold(new_cell(it, "allowed"), NULL) + strtold(new_cell(it, "misrounded"), NULL) <=
+           strtold(old_cell(it, "allowed"), NULL) + strtold(old_cell(it, "misrounded"), NULL);
+}
+
+/* What has been found of one row so far. */
+typedef struct {
+    lb_change_kind kind;
+    bool excuses_more;
+    const char *over; /* what its max_ulp is over */
+    char what[800], uncompared[400];
+} finding;
+
+/* A figure that a report lacks has not changed. `place` starts the words for each that has. */
+static void compare_figures(line_pair it, bool absolute, const char *place, finding *found) {
+    static const struct {
+        const char *name;
+        bool if_absolute;
+    } figures[] = {{"max_ulp", false}, {"special", false}, {"misrounded", false},
+                   {"allowed", false}, {"max_abs", true},  {"max_rel", true}};
+    for (size_t i = 0; i < LB_COUNT(figures); i++) {
+        const char *name = figures[i].name, *from = old_cell(it, name), *to = new_cell(it, name);
+        bool counts = *from && *to && (absolute || !figures[i].if_absolute);
+        int rise = counts && strcmp(from, to) != 0 ? lb_rise(from, to) : 0;
+        if (rise)
+            lb_append(found->what, sizeof found->what, "%s%s%s %s to %s%s",
+                      *found->what ? "; " : "", place, name, from, to,
+                      i || *place ? "" : found->over);
+        if (rise < 0 && found->kind == LB_UNCHANGED)
+            found->kind = LB_BETTER;
+        if (rise > 0 &&
+            !(strcmp(name, "allowed") == 0 && found->excuses_more && only_moved_to_allowed(it)))
+            found->kind = LB_WORSE;
+    }
+}
+
+static bool same_but_for_spaces(const char *a, const char *b) {
+    for (;; a++, b++) {
+        a += strspn(a, " ");
+        b += strspn(b, " ");
+        if (*a != *b || !*a)
+            return *a == *b;
+    }
+}
+
+/* The regions before one take inputs from it, so its condition alone does not say what it has. */
+static bool same_region(line_pair it) {
+    return same_but_for_spaces(old_cell(it, "where"), new_cell(it, "where")) &&
+           lb_rise(old_cell(it, "inputs"), new_cell(it, "inputs")) == 0;
+}
+
+static size_t count_measured(const lb_report *report, const lb_report_row *row) {
+    size_t count = 0;
+    for (size_t i = row->part[LB_REGIONS].first; i < row->part[LB_REGIONS].end; i++)
+        count += *lb_table_cell(&report->part[LB_REGIONS], i, "max_ulp") != '\0';
+    return count;
+}
+
+/* Where only one region measured anything, the row's own errors are that region's. */
+static void compare_regions(const lb_comparison *all, const lb_change *change, finding *found) {
+    lb_rows before = change->before->part[LB_REGIONS], now = change->now->part[LB_REGIONS];
+    line_pair row = summary_lines(all, change);
+    line_pair it = {&all->before->part[LB_REGIONS], &all->now->part[LB_REGIONS], before.first, 0};
+    bool needed =
+        count_measured(all->before, change->before) > 1 && !has_earlier_standard(all, row);
+    if (before.first == before.end && count_measured(all->now, change->now) > 1 &&
+        strstr(old_cell(row, "budget"), "spec=") &&
+        strcmp(old_cell(row, "budget"), new_cell(row, "budget")) == 0)
+        lb_append(found->uncompared, sizeof found->uncompared,
+                  "the baseline lacks its lines of regions.csv, so the regions are not compared");
+    for (; it.before < before.end && before.end - before.first > 1; it.before++) {
+        char place[64] = "";
+        for (it.now = now.first; it.now < now.end && !same_region(it);)
+            it.now++;
+        if (it.now < now.end) {
+            lb_append(place, sizeof place, "region %s: ", new_cell(it, "region"));
+            compare_figures(it,
+                            strstr(old_cell(it, "bound"), "max_abs") ||
+                                strstr(new_cell(it, "bound"), "max_abs"),
+                            place, found);
+        } else if (needed && *old_cell(it, "max_ulp")) {
+            lb_append(found->uncompared, sizeof found->uncompared,
+                      "%sregion %s of the baseline (%s) is not compared, since no region has its "
+                      "inputs now",
+                      *found->uncompared ? "; " : "", old_cell(it, "region"),
+                      *old_cell(it, "where") ? old_cell(it, "where") : "the rest");
+        }
+    }
+}
+
+/* Such a row is a `skip`, but stored reports may call it `pass` or `fixed`. */
+static bool judged_nothing(const lb_change *change, line_pair row) {
+    return (change->before->verdict == LB_PASS || change->before->verdict == LB_FIXED) &&
+           *old_cell(row, "inputs") && !*old_cell(row, "status") &&
+           lb_rise(old_cell(row, "inputs"), old_cell(row, "allowed")) == 0;
+}
+
+static void classify(const lb_comparison *all, const lb_change *change, finding *found) {
+    line_pair row = summary_lines(all, change);
+    lb_verdict now = change->now->verdict;
+    lb_verdict before =
+        now == LB_SKIP && judged_nothing(change, row) ? now : change->before->verdict;
+    bool had_figures = before != LB_SKIP && *old_cell(row, "max_ulp");
+    *found = (finding){.kind = by_verdict(before, now),
+                       .excuses_more = excuses_more(all, row),
+                       .over = lb_over(lb_coverage_of(all->now, change->now))};
+    if (found->kind != LB_UNCHANGED)
+        lb_append(found->what, sizeof found->what, "%s to %s", lb_verdict_names[before],
+                  lb_verdict_names[now]);
     if (!same_inputs(all, change)) {
-        lb_append(what, size, "%sthe inputs differ, so the figures are not compared",
-                  *what ? "; " : "");
-        return kind == LB_UNCHANGED ? LB_OTHER_INPUTS : kind;
+        if (had_figures || found->kind == LB_UNCHANGED)
+            lb_append(found->uncompared, sizeof found->uncompared,
+                      "the inputs differ, so the figures are not compared");
+        return;
     }
-    if (!*lb_report_cell(all->before, before, "max_ulp") ||
-        !*lb_report_cell(all->now, now, "max_ulp"))
-        return kind;
-    bool tolerance = lb_has_tolerance(all->before, before) || lb_has_tolerance(all->now, now);
-    for (size_t i = 0; i < LB_FIGURES + LB_COUNT(more_figures); i++) {
-        if (i >= LB_FIGURES && more_figures[i - LB_FIGURES].under_tolerance && !tolerance)
-            continue;
-        int direction = compare_figure(
-            all, change, i < LB_FIGURES ? lb_figure_names[i] : more_figures[i - LB_FIGURES].name,
-            what, size);
-        kind = direction > 0 ? LB_WORSE : direction < 0 && kind == LB_UNCHANGED ? LB_BETTER : kind;
-    }
-    return kind == LB_UNCHANGED && drifts(all, change, what, size) ? LB_DRIFTED : kind;
+    if (!had_figures || now == LB_SKIP || !*new_cell(row, "max_ulp"))
+        return;
+    compare_figures(row,
+                    lb_has_tolerance(all->before, change->before) ||
+                        lb_has_tolerance(all->now, change->now),
+                    "", found);
+    compare_regions(all, change, found);
+    if (found->kind == LB_UNCHANGED && drifts(all, change, found->what, sizeof found->what))
+        found->kind = LB_DRIFTED;
 }
 
 /* That of the first listed result that the baseline does not list, or else of one that fails. */
@@ -128,25 +237,30 @@ static bool keep(lb_comparison *all, lb_change change, const char *what, const c
     return true;
 }
 
-/* Looser terms may be why a row looks better, so they outrank that. A row with other inputs is
- * counted as such too. */
+/* Looser terms may be why a row looks better, so they outrank that. Unless the row is worse or
+ * missing anyway, what could not be compared is a change of its own. */
 static bool add_pair(lb_comparison *all, lb_change change, lb_error *error) {
-    char what[800] = "", where[128] = "", looser[400] = "";
-    change.kind = classify(all, &change, what, sizeof what);
+    char where[128] = "", looser[400] = "";
+    finding found;
+    classify(all, &change, &found);
     lb_describe_loosening(all->before, change.before, all->now, change.now, looser, sizeof looser);
-    if (*looser && change.kind == LB_OTHER_INPUTS && !keep(all, change, what, "", error))
-        return false;
-    if (*looser) {
-        lb_append(what, sizeof what, "%s%s", *what ? "; " : "", looser);
-        change.kind = change.kind < LB_LOOSENED ? change.kind : LB_LOOSENED;
+    if (*found.uncompared && found.kind < LB_LOOSENED) {
+        lb_append(found.what, sizeof found.what, "; %s", found.uncompared);
+    } else if (*found.uncompared) {
+        change.kind = same_inputs(all, &change) ? LB_OTHER_REGIONS : LB_OTHER_INPUTS;
+        if (!keep(all, change, found.uncompared, "", error))
+            return false;
     }
+    if (*looser)
+        lb_append(found.what, sizeof found.what, "%s%s", *found.what ? "; " : "", looser);
+    change.kind = *looser && found.kind > LB_LOOSENED ? LB_LOOSENED : found.kind;
     if (change.kind == LB_WORSE) {
         change.replay = replay_of(all, &change);
         if (same_inputs(all, &change) && *lb_report_cell(all->before, change.before, "max_ulp"))
             lb_locate_worsening(all->before, change.before, all->now, change.now, where,
                                 sizeof where);
     }
-    return keep(all, change, what, where, error);
+    return keep(all, change, found.what, where, error);
 }
 
 static bool add(lb_comparison *all, const lb_report_row *before, const lb_report_row *now,
@@ -189,7 +303,7 @@ void lb_describe_changes(const size_t of_kind[LB_UNCHANGED], char *text, size_t 
         if (!of_kind[kind])
             continue;
         lb_append(text, size, "%s%zu %s%s", gap, of_kind[kind],
-                  kind == LB_OTHER_INPUTS ? "with " : "", lb_change_names[kind]);
+                  lb_is_uncompared((lb_change_kind)kind) ? "with " : "", lb_change_names[kind]);
         gap = ", ";
     }
     lb_append(text, size, "%s", *gap ? "" : "no change");

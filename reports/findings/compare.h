@@ -13,11 +13,21 @@ typedef enum {
     LB_MENDED,
     LB_BETTER,
     LB_DRIFTED,      /* only in its mean error */
-    LB_OTHER_INPUTS, /* and the same verdict */
+    LB_OTHER_INPUTS, /* these two may come beside another kind, from `loosened` on */
+    LB_OTHER_REGIONS,
     LB_UNCHANGED
 } lb_change_kind;
 
 extern const char *const lb_change_names[]; /* ends with a null, at LB_UNCHANGED */
+
+/* Whether some of the baseline's figures for the row could not be compared. */
+static inline bool lb_is_uncompared(lb_change_kind kind) {
+    return kind == LB_OTHER_INPUTS || kind == LB_OTHER_REGIONS;
+}
+
+static inline size_t lb_count_uncompared(const size_t of_kind[LB_UNCHANGED]) {
+    return of_kind[LB_OTHER_INPUTS] + of_kind[LB_OTHER_REGIONS];
+}
 
 typedef struct {
     lb_change_kind kind;

@@ -15,10 +15,18 @@ lb_change_kind lb_change_of(const lb_report *report, const lb_report_row *row) {
                                         : LB_UNCHANGED;
 }
 
+/* It is the row's last change. */
+const char *lb_uncompared(const lb_report *report, const lb_report_row *row) {
+    size_t last = row->part[LB_CHANGES].end - 1;
+    return lb_has_part(row, LB_CHANGES) && lb_is_uncompared(lb_change_at(report, last))
+               ? lb_table_cell(&report->part[LB_CHANGES], last, "what")
+               : "";
+}
+
 bool lb_row_fails_run(const lb_report *report, const lb_outcome *outcome,
                       const lb_report_row *row) {
-    return row->verdict > LB_SKIP || (row->verdict == LB_SKIP && outcome->strict) ||
-           lb_change_of(report, row) == LB_WORSE;
+    return row->verdict > LB_SKIP || lb_change_of(report, row) == LB_WORSE ||
+           (outcome->strict && (row->verdict == LB_SKIP || *lb_uncompared(report, row)));
 }
 
 static void add_cause(lb_outcome *outcome, size_t rows, const char *cause) {
@@ -75,12 +83,14 @@ lb_outcome lb_outcome_of(const lb_report *report) {
     add_cause(&it, it.changes[LB_WORSE], "worse than the baseline");
     add_cause(&it, it.strict ? it.verdicts[LB_SKIP] : 0, "skipped, under --strict");
     add_cause(&it, it.strict ? it.changes[LB_MISSING] : 0, "missing, under --strict");
+    add_cause(&it, it.strict ? lb_count_uncompared(it.changes) : 0,
+              "not fully compared, under --strict");
     it.status = *it.reason ? LB_EXIT_KERNEL_AT_FAULT : LB_EXIT_PASS;
     it.word = !*it.reason ? "PASS" : !at_fault && it.changes[LB_WORSE] ? "WORSE" : "FAIL";
     if (!*it.reason)
         lb_append(it.reason, sizeof it.reason, "no row is at fault%s%s",
                   it.compared ? ", and none is worse than the baseline" : "",
-                  it.changes[LB_OTHER_INPUTS] ? ", though some could be compared by verdict only"
-                                              : "");
+                  lb_count_uncompared(it.changes) ? ", though some could not be fully compared"
+                                                  : "");
     return it;
 }

@@ -9,7 +9,7 @@ enum { LB_EXIT_PASS, LB_EXIT_KERNEL_AT_FAULT, LB_EXIT_BROKEN };
 typedef struct {
     int status;
     const char *word; /* PASS, WORSE, FAIL, BROKEN or UNFINISHED */
-    char reason[200];
+    char reason[400];
     bool strict, compared;
     size_t verdicts[LB_VERDICT_COUNT], changes[LB_UNCHANGED];
 } lb_outcome;
@@ -19,6 +19,9 @@ lb_outcome lb_outcome_of(const lb_report *report);
 /* Of a line of changes.csv, or of a row. */
 lb_change_kind lb_change_at(const lb_report *report, size_t row);
 lb_change_kind lb_change_of(const lb_report *report, const lb_report_row *row);
+
+/* What of the row could not be compared with the baseline; "" if nothing. */
+const char *lb_uncompared(const lb_report *report, const lb_report_row *row);
 
 /* Whether this row alone keeps the run from passing. */
 bool lb_row_fails_run(const lb_report *report, const lb_outcome *outcome, const lb_report_row *row);

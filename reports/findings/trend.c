@@ -58,6 +58,7 @@ bool lb_order_reports(const char **folders, size_t *count, lb_error *error) {
 typedef struct {
     lb_report newest;
     bool *followed; /* by its rows: those that are not exact and passing on every night */
+    size_t related; /* the reports that have one of its rows */
     lb_csv_writer csv;
 } trend;
 
@@ -69,14 +70,20 @@ static bool write_night(trend *t, size_t number, const lb_report *before, const 
                         lb_error *error) {
     size_t verdicts[LB_VERDICT_COUNT] = {0};
     lb_comparison changes = {0};
-    bool ok = !before || lb_compare(&changes, before, now, error);
+    bool related = false, ok = !before || lb_compare(&changes, before, now, error);
     lb_arena_free(&changes.arena);
     for (const lb_report_row *row = now->rows; row < now->rows + now->summary.rows; row++) {
         const lb_report_row *newest = lb_report_find(&t->newest, row);
         verdicts[row->verdict]++;
+        related |= newest != NULL;
         if (newest)
             t->followed[newest->index] |=
                 row->verdict > LB_SKIP || lb_report_figure(now, row, "misrounded") > 0;
+    }
+    t->related += related;
+    if (!related) {
+        lb_print_text(stderr, now->folder);
+        fputs(" has no row in common with the newest report\n", stderr);
     }
     lb_csv_number(&t->csv, "%zu", number);
     lb_csv_text(&t->csv, lb_report_fact(now, "date"));
@@ -133,6 +140,10 @@ bool lb_write_trend(const char *const *folders, size_t count, const char *into, 
                             "worse,better",
                             error) &&
               write_file(&t, folders, count, write_night, error) &&
+              (t.related > 1 || lb_fail(error,
+                                        "there is no trend to draw: report follows the rows of the "
+                                        "newest report, %s, and does not join reports",
+                                        t.newest.folder)) &&
               lb_csv_create(&t.csv, into, "trend.csv",
                             "night,suite,case,kernel,verdict,inputs_id,max_ulp,special,misrounded",
                             error) &&

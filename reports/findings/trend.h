@@ -8,7 +8,8 @@
  * warning, an unfinished one among others. */
 bool lb_order_reports(const char **folders, size_t *count, lb_error *error);
 
-/* Writes nights.csv and trend.csv. The folders are in order. */
+/* Writes nights.csv and trend.csv. The folders are in order. It fails if no other has a row of
+ * the newest. */
 bool lb_write_trend(const char *const *folders, size_t count, const char *into, lb_error *error);
 
 #endif

@@ -102,7 +102,7 @@ static void print_changes_of_kind(FILE *out, const lb_report *report, lb_change_
 
 static size_t count_changes(const lb_outcome *outcome) {
     size_t count = 0;
-    for (int kind = 0; kind < LB_OTHER_INPUTS; kind++)
+    for (int kind = 0; kind < LB_UNCHANGED; kind++)
         count += outcome->changes[kind];
     return count;
 }
@@ -111,7 +111,7 @@ static void print_changes(const lb_page *page) {
     if (!count_changes(&page->outcome))
         return;
     fputs("<section id=\"changes\">\n<h2>What changed</h2>\n<ul>\n", page->out);
-    for (int kind = 0; kind < LB_OTHER_INPUTS; kind++)
+    for (int kind = 0; kind < LB_UNCHANGED; kind++)
         print_changes_of_kind(page->out, page->report, (lb_change_kind)kind);
     fputs("</ul>\n</section>\n", page->out);
 }
@@ -244,7 +244,10 @@ static bool print_featured(lb_page *page, const lb_report_row *featured, lb_erro
 /* Two columns. Trouble takes the first; with none, the accuracy table does. */
 bool lb_print_first_screen(lb_page *page, const lb_report_row *featured, lb_error *error) {
     int best_fault = page->outcome.strict ? LB_SKIP : LB_FIXED;
-    size_t trouble = page->outcome.changes[LB_WORSE];
+    const size_t *changes = page->outcome.changes;
+    size_t trouble =
+        changes[LB_WORSE] +
+        (page->outcome.strict ? changes[LB_MISSING] + lb_count_uncompared(changes) : 0);
     for (int verdict = best_fault; verdict < LB_VERDICT_COUNT; verdict++)
         trouble += page->outcome.verdicts[verdict];
     print_verdict(page->out, page->report, &page->outcome);

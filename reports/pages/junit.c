@@ -69,6 +69,8 @@ static void print_details(const writer *w, const lb_report_row *row) {
                         lb_table_cell(&w->report->part[LB_RANGES], i, "words"));
     if (*lb_part_cell(w->report, row, LB_CHANGES, "where"))
         lb_print_markup(w->out, "worse: %s\n", lb_part_cell(w->report, row, LB_CHANGES, "where"));
+    if (*lb_uncompared(w->report, row))
+        lb_print_markup(w->out, "baseline: %s\n", lb_uncompared(w->report, row));
     lb_print_markup(w->out, "replay: %s\n", lb_replay_of(w->report, row).text);
 }
 
@@ -76,17 +78,21 @@ static void print_row(const writer *w, const lb_report_row *row) {
     state is = state_of(w, row);
     const char *note = lb_report_cell(w->report, row, "note");
     bool worse = lb_change_of(w->report, row) == LB_WORSE;
+    const char *change =
+        worse ? lb_part_cell(w->report, row, LB_CHANGES, "what") : lb_uncompared(w->report, row);
     open_case(w, &w->report->summary, row->index, seconds_of(w, row));
     if (is == SKIPPED) {
         lb_print_markup(w->out, "<skipped message=\"%s\"/>", note);
     } else if (is != PASSED) {
         lb_print_markup(w->out, "<%s type=\"%s\" message=\"%s%s%s%s\">", tags[is],
-                        row->verdict < LB_SKIP ? "worse" : lb_verdict_names[row->verdict], note,
-                        worse && *note ? "; " : "", worse ? "worse than the baseline: " : "",
-                        worse ? lb_part_cell(w->report, row, LB_CHANGES, "what") : "");
+                        row->verdict >= LB_SKIP ? lb_verdict_names[row->verdict]
+                        : worse                 ? "worse"
+                                                : "not compared",
+                        note, *change && *note ? "; " : "",
+                        worse ? "worse than the baseline: " : "", change);
         print_details(w, row);
         fprintf(w->out, "</%s>", tags[is]);
-    } else if (*note || *lb_report_cell(w->report, row, "budget")) {
+    } else if (*note || *change || *lb_report_cell(w->report, row, "budget")) {
         fputs("<system-out>", w->out);
         print_details(w, row);
         fputs("</system-out>", w->out);
@@ -117,8 +123,8 @@ static void print_run(const writer *w, totals sum) {
     fputs("</testsuite>\n", w->out);
 }
 
-void lb_print_junit(FILE *out, const lb_report *report) {
-    writer w = {report, lb_outcome_of(report), out};
+static void print_all(FILE *out, const lb_report *report, lb_outcome outcome) {
+    writer w = {report, outcome, out};
     size_t rows = report->summary.rows;
     totals run = {0};
     for (size_t i = 0; i < report->part[LB_CHANGES].rows; i++)
@@ -140,4 +146,15 @@ void lb_print_junit(FILE *out, const lb_report *report) {
     if (run.tests)
         print_run(&w, run);
     fputs("</testsuites>\n", out);
+}
+
+void lb_print_junit(FILE *out, const lb_report *report) {
+    print_all(out, report, lb_outcome_of(report));
+}
+
+void lb_print_no_verdict(FILE *out) {
+    print_all(out, &(lb_report){0},
+              (lb_outcome){.status = LB_EXIT_BROKEN,
+                           .reason = "the last run into this folder was refused, or has not "
+                                     "finished. The other files here are an earlier run's"});
 }

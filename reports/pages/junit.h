@@ -6,5 +6,7 @@
 #include "reports/files/report.h"
 
 void lb_print_junit(FILE *out, const lb_report *report);
+/* For a folder whose report is not its last run's. */
+void lb_print_no_verdict(FILE *out);
 
 #endif

@@ -25,3 +25,14 @@ bool lb_draw_report(const lb_report *report, bool with_charts, lb_error *error) 
     return ok && write_page(report, false, with_charts, error) &&
            write_page(report, true, with_charts, error);
 }
+
+bool lb_write_no_verdict(const char *folder, lb_error *error) {
+    lb_path path;
+    FILE *out;
+    if (!lb_file_remove(folder, "junit.xml", error) ||
+        !lb_path_join(&path, folder, "junit.xml", error) ||
+        !(out = lb_file_create(path.text, error)))
+        return false;
+    lb_print_no_verdict(out);
+    return lb_file_close(out, path.text, error);
+}

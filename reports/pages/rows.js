@@ -16,7 +16,8 @@
  */
 
 const VERDICTS = ["error", "crash", "timeout", "fail", "fixed", "skip", "known", "pass"];
-const CHANGES = ["worse", "missing", "loosened", "new", "fixed", "better", "drifted", "other inputs", ""];
+const CHANGES = ["worse", "missing", "loosened", "new", "fixed", "better", "drifted",
+  "other inputs", "other regions", ""];
 
 /** @param {string} id */
 const byId = id => /** @type {HTMLElement} */ (document.getElementById(id));

@@ -93,6 +93,11 @@ class Case(unittest.TestCase):
                 (self.dir / out / row["report_file"]).read_bytes()
                 for row in self.table("contents.csv", out)}
 
+    def lasting(self, out="lastbit-out"):
+        """Those of its files that outlive a broken run."""
+        return {name: data for name, data in self.snapshot(out).items()
+                if name != "junit.xml"}
+
     def stall(self, *words, at, **options):
         """Starts a run, and returns once STALLS hangs at the input `at`."""
         run = subprocess.Popen(

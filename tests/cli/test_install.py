@@ -120,7 +120,8 @@ class Install(Case):
         fields = (ROOT / "engine/ops/fields.c").read_text()
         flags |= {"--" + name.replace("_", "-") for name in re.findall(
             r'{"(\w+)",\s+\w+,\s+LB_FLAG', fields) + ["tolerance"]}
-        flags -= {"--served", "--name", "--batch", "--golden"}  # Python's own
+        flags -= {"--served", "--name", "--golden", "--replaces-baseline",
+                  "--withdraw"}  # Python's own
         self.assertGreater(len(flags), 30)
         for flag in flags:
             self.assertRegex(page.stdout, flag + r"\b")

@@ -99,7 +99,7 @@ class Regressions(Case):
                 (("crash", *none), ("fail", *good), "better"),
                 (("skip", *none), ("pass", *good), "better"),
                 (("pass", "0.6", 1, 0, 1), ("pass", *good), "better"),
-                (("pass", *good), ("pass", "0.9", 9, 0, 2), "against"),
+                (("pass", *good), ("pass", "0.9", 9, 0, 2), "other"),
                 (("fail", *good), ("fail", "0.500000", 0, 0, 1), "against"),
                 (("fail", "1.23457E+20", "1.09951E+12", 0, 1),
                  ("fail", "1.23457123e+20", 2**40, 0, 1), "against")]:

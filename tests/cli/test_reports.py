@@ -80,15 +80,15 @@ class Reports(Case):
 
     def test_a_failed_write_keeps_the_last_report(self):
         self.lastbit("run", self.suite(SMALL))
-        before = self.snapshot()
+        before = self.lasting()
         done = self.lastbit("run", "mine.lua", "-Dname=y", status=2,
                             preexec_fn=files_up_to(2000))
         self.assertIn("cannot write", done.stderr)
-        self.assertEqual(self.snapshot(), before)
+        self.assertEqual(self.lasting(), before)
 
     def test_an_interrupted_run_keeps_the_last_report(self):
         self.lastbit("run", self.suite(SMALL))
-        before = self.snapshot()
+        before = self.lasting()
         main, terminal = pty.openpty()
         with subprocess.Popen([BUILD / "lastbit", "run", self.suite(LONG),
                                "--oracle", "auto", "--jobs", "1"],
@@ -103,7 +103,7 @@ class Reports(Case):
         self.assertRegex(shown, rb"\r.*M inputs/s, \d+:\d\d left")
         self.assertIn("another run", second.stderr)
         self.assertEqual(run.returncode, 2)
-        self.assertEqual(self.snapshot(), before)
+        self.assertEqual(self.lasting(), before)
 
     def test_a_move_that_was_cut_short_is_finished(self):
         self.lastbit("run", self.suite(SMALL), "--out", "new", "-Dname=new")

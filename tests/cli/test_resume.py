@@ -194,13 +194,13 @@ class Resume(Case):
 
     def test_the_previous_report_outlives_a_killed_run(self):
         self.lastbit(*RUN, "--filter", "a")
-        before = self.snapshot()
+        before = self.lasting()
         run = self.stall(*RUN, at="0x3f000001")
         self.assertIn("another run is writing",
                       self.lastbit(*RUN, "--resume", status=2).stderr)
         run.kill()
         run.wait()
-        self.assertEqual(self.snapshot(), before)
+        self.assertEqual(self.lasting(), before)
         note = self.dir / "lastbit-out/LASTBIT-UNFINISHED.txt"
         self.assertIn("--resume", note.read_text())
         self.lastbit(*RUN, "--filter", "a", "--baseline", "lastbit-out",

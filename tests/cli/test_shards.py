@@ -114,9 +114,10 @@ class Shards(Case):
 
     def test_an_unfinished_shard_is_refused_until_it_is_resumed(self):
         self.suite(SUITE)
-        run = ("--filter", "sweep", "--out", "parts")
+        run = ("--filter", "sweep")
         self.shards(1, *run)
-        cut = self.stall(*RUN, *run, "--shard", "0/1", at="0x3f080000")
+        cut = self.stall(*RUN, *run, "--out", "parts", "--shard", "0/1",
+                         at="0x3f080000")
         cut.send_signal(signal.SIGTERM)
         cut.wait()
         self.assertIn("shard-0-of-1 is unfinished", self.refusal("parts"))
@@ -125,7 +126,7 @@ class Shards(Case):
         self.shards(1, *run, "--resume")
         self.assertFalse((self.dir / "calls").exists())
         self.lastbit("merge", "parts", "--no-charts", status=1)
-        self.lastbit(*RUN, *run, "--no-charts", status=1)
+        self.lastbit(*RUN, *run, "--out", "parts", "--no-charts", status=1)
         self.same_results("parts", "lastbit-out")
 
     def place(self, shard, status=0, **variables):

@@ -7,9 +7,9 @@
 #include "tools/lastbit/commands.h"
 
 const char *lb_flag_text(const lb_options *options, const char *key) {
-    for (size_t i = options->field_count; i > 0; i--)
-        if (strcmp(options->fields[i - 1].key, key) == 0)
-            return options->fields[i - 1].text;
+    for (size_t i = 0; i < options->field_count; i++)
+        if (strcmp(options->fields[i].key, key) == 0)
+            return options->fields[i].text;
     return NULL;
 }
 
@@ -43,6 +43,19 @@ bool lb_read_term_flags(const lb_options *options, lb_terms *terms, lb_error *er
     return lb_read_terms(&(lb_field_source){text_of, options, "--"}, terms, error);
 }
 
+bool lb_check_term_flags(const lb_options *options, const lb_plan *plan, lb_error *error) {
+    bool computes = !plan->count, approximates = !plan->count;
+    for (size_t i = 0; i < plan->count; i++) {
+        const lb_case *c = plan->cases[i];
+        computes |= !c->op->moves;
+        approximates |= !c->op->moves && lb_op_approximates(c->op, &c->params);
+    }
+    if (!computes && options->field_count)
+        return lb_fail(error, "these cases only move bits, so they have no budget");
+    return approximates || !lb_flag_text(options, "max_ulp") ||
+           lb_fail(error, "--max-ulp is for the ops that approximate, and no case has one");
+}
+
 bool lb_read_case_flags(const lb_options *options, lb_arena *arena, lb_case *c, lb_error *error) {
     if (!lb_op_find(arena, options->words[0], &c->op, error) ||
         !lb_read_params(&(lb_field_source){text_of, options, "--"}, c->op, &c->params, error))
@@ -53,21 +66,23 @@ bool lb_read_case_flags(const lb_options *options, lb_arena *arena, lb_case *c, 
     return lb_read_term_flags(options, &c->terms, error);
 }
 
-bool lb_read_kernel_flag(const char *text, lb_arena *arena, lb_kernel *kernel, lb_error *error) {
+/* NAME, or plugin:LIB[:NAME]. */
+static bool read_kernel_name(const char *text, lb_arena *arena, lb_kernel *kernel,
+                             lb_error *error) {
     static const char prefix[] = "plugin:";
     return strncmp(text, prefix, strlen(prefix)) == 0
                ? lb_parse_plugin(arena, text + strlen(prefix), kernel, error)
                : lb_builtin_kernel(text, kernel, error);
 }
 
-bool lb_read_symbol_flags(const lb_options *options, lb_arena *arena, lb_kernel *kernel,
+bool lb_read_kernel_flags(const lb_options *options, lb_arena *arena, lb_kernel *kernel,
                           lb_error *error) {
     int abi = LB_SCALAR_ABI;
     if (!options->lib != !options->symbol || (options->lib && options->kernel) ||
         (options->abi && !options->lib))
         return lb_fail(error, "--lib, --symbol and --abi go together, and not with --kernel");
     if (!options->lib)
-        return true;
+        return !options->kernel || read_kernel_name(options->kernel, arena, kernel, error);
     if (!lb_flag_choice("abi", options->abi, lb_abi_names, &abi, error))
         return false;
     *kernel =

@@ -84,9 +84,12 @@ static bool plan_case(const lb_options *options, lb_plan *plan, lb_error *error)
     lb_gen_source *sources;
     if (!lb_read_case_flags(options, &plan->arena, &c, error))
         return false;
-    if ((!options->served && !options->output == !options->lib) ||
+    if ((!options->served && !options->output == !(options->lib || options->kernel)) ||
         (options->output && !options->input_count))
-        return lb_fail(error, "check needs --input and --output, or --lib and --symbol");
+        return lb_fail(error,
+                       "check needs --input and --output, or --lib and --symbol, or --kernel");
+    if (options->shapes[0] && !options->input_count)
+        return lb_fail(error, "--shape is that of an --input");
     if (options->input_count && (options->range_count || options->samples))
         return lb_fail(error,
                        "--range and --samples choose inputs, so they do not go with --input");
@@ -96,8 +99,11 @@ static bool plan_case(const lb_options *options, lb_plan *plan, lb_error *error)
         return false;
     if (options->output)
         kernel = lb_dump_kernel(output);
-    if (!lb_read_symbol_flags(options, &plan->arena, &kernel, error))
+    uint64_t batch = 0;
+    if (!lb_read_kernel_flags(options, &plan->arena, &kernel, error) ||
+        !lb_flag_integer("--batch", options->batch, 1, LB_MAX_BATCH, &batch, error))
         return false;
+    kernel.batch = batch;
     if (!(c.name = lb_arena_print(&plan->arena, "%s/%s", c.op->name,
                                   lb_field_print(lb_param_fields, &c.params).text)))
         return lb_out_of_memory(error);
@@ -115,6 +121,10 @@ static bool plan_case(const lb_options *options, lb_plan *plan, lb_error *error)
                   lb_format_shape(c.input[i].shape).text);
     if (c.form != LB_ACCEPTED)
         return lb_fail(error, "inputs of shape %s make no valid %s", shapes, c.op->name);
+    if (batch && (options->output || (c.one_call && !options->served)))
+        return lb_fail(error, "--batch has no use here: %s",
+                       options->output ? "the results are given"
+                                       : "a layout or a broadcast is one call");
     const lb_array_file *dump = c.rows->kernel.file;
     return (!dump || c.one_call || lb_array_expect(dump, c.count, shape, error)) &&
            lb_plan_add(plan, &c, error);
@@ -123,7 +133,8 @@ static bool plan_case(const lb_options *options, lb_plan *plan, lb_error *error)
 static bool describes_a_case(const lb_options *options) {
     bool describes = options->input_count || options->output || options->lib || options->symbol ||
                      options->abi || options->range_count || options->samples ||
-                     options->shapes[0] || options->format_count || options->served;
+                     options->shapes[0] || options->format_count || options->served ||
+                     options->kernel || options->batch;
     for (size_t i = 0; i < options->field_count; i++)
         describes |= lb_name_index(options->fields[i].key,
                                    (const char *[]){"max_ulp", "compare", "standard", NULL}) < 0;
@@ -146,7 +157,8 @@ bool lb_make_check_plan(const lb_options *options, lb_plan *plan, lb_error *erro
     return lb_flag_integer("--seed", options->seed, 0, UINT64_MAX, &plan->seed, error) &&
            lb_read_term_flags(options, &selection.terms, error) &&
            (one_case ? plan_case(options, plan, error)
-                     : lb_import(plan, options->words[0], error)) &&
+                     : lb_import(plan, options->words[0], error) &&
+                           lb_check_term_flags(options, plan, error)) &&
            lb_set_origin(options, plan, 0, one_case ? "" : "--export", options->words[0], error) &&
            lb_plan_select(plan, &selection, error);
 }
@@ -192,8 +204,13 @@ static bool check_dumps(const lb_options *options, const char *table, const char
 
 bool lb_command_check(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
     const char *const *words = options->words, *table;
-    if (!options->served && (options->name || options->batch || options->golden))
-        return lb_fail(error, "--name, --batch and --golden are for the Python package");
+    if (!options->served && (options->name || options->golden || options->replaces_baseline))
+        return lb_fail(error,
+                       "--name, --golden and --replaces-baseline are for the Python package");
+    if (options->golden &&
+        !lb_takes_only(options, "reference",
+                       lb_with_field_flags("--served --golden --out --input ", false).text, error))
+        return false;
     if (options->word_count == 2 && is_folder(words[0]) != is_folder(words[1]) &&
         !lb_flag_text(options, "type"))
         return check_dumps(options, words[is_folder(words[0])], words[!is_folder(words[0])], plan,

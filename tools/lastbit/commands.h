@@ -23,8 +23,9 @@ typedef enum {
 typedef struct {
     const char *level, *seed, *kernel, *isa, *timeout, *jobs, *oracle, *out, *strict, *no_charts,
         *ops, *standards, *samples, *shard, *resume, *baseline;
-    const char *lib, *symbol, *abi, *output, *suite, *export, *case_name, *label, *position, *dumps;
-    const char *served, *name, *batch, *golden; /* of the Python package */
+    const char *lib, *symbol, *abi, *output, *suite, *export, *case_name, *label, *position, *dumps,
+        *batch;
+    const char *served, *name, *golden, *replaces_baseline, *withdraw; /* of the Python package */
     struct lb_given_field {
         const char *key, *text;
     } * fields; /* the flags that set a case's fields */
@@ -39,6 +40,7 @@ typedef struct {
     int last_file; /* an operand */
 
     const char **words, **filters;
+    const char **given; /* the names of the flags, each once, and a null */
     lb_define *defines;
     size_t word_count, filter_count, define_count;
     /* As a shell would take them: all of it; what decides a case's results; and the flags that
@@ -50,6 +52,12 @@ typedef struct {
 bool lb_options_parse(lb_arena *arena, lb_command command, int count, char **arguments,
                       lb_options *options, lb_error *error);
 
+/* For a use of a command that has no need of some of its flags. It fails if one was given that is
+ * not among `names`, which has a space after each. */
+bool lb_takes_only(const lb_options *options, const char *use, const char *names, lb_error *error);
+/* Those names, and the flags that say what an op computes; `with_terms`, those of the terms too. */
+lb_field_text lb_with_field_flags(const char *names, bool with_terms);
+
 /* Each leaves `out` alone if the text is null. */
 bool lb_flag_integer(const char *flag, const char *text, uint64_t least, uint64_t most,
                      uint64_t *out, lb_error *error);
@@ -60,6 +68,9 @@ bool lb_flag_shard(const char *text, lb_shard *shard, lb_error *error);
 
 /* Loads the suites that the options name, and selects their cases. `list` takes both levels. */
 bool lb_make_plan(const lb_options *options, lb_command command, lb_plan *plan, lb_error *error);
+
+/* Fails if a flag for the terms has a use in none of the plan's cases. */
+bool lb_check_term_flags(const lb_options *options, const lb_plan *plan, lb_error *error);
 
 bool lb_make_check_plan(const lb_options *options, lb_plan *plan, lb_error *error);
 /* Gives the case of `check` inputs by --range and --samples, and ends its name with their kind. */
@@ -82,20 +93,18 @@ lb_command_function lb_judge_plan;
 
 /* From now on, a signal to stop only sets the flag that this returns. */
 const volatile sig_atomic_t *lb_catch_interrupts(void);
-/* Applies --served, --name and --batch to a case that has its inputs. */
+/* Applies --served and --name to a case that has its inputs. */
 bool lb_adapt_to_server(const lb_options *options, lb_arena *arena, lb_case *c, lb_error *error);
 /* The observer of progress under --served. */
 void lb_tell_progress(void *observer, const lb_progress *progress);
 
-/* What the last flag for a case's field said; null if there was none. */
+/* What the flag for a case's field said; null if there was none. */
 const char *lb_flag_text(const lb_options *options, const char *key);
 bool lb_read_term_flags(const lb_options *options, lb_terms *terms, lb_error *error);
-/* NAME, or plugin:LIB[:NAME]. */
-bool lb_read_kernel_flag(const char *text, lb_arena *arena, lb_kernel *kernel, lb_error *error);
 /* The op is the first word. */
 bool lb_read_case_flags(const lb_options *options, lb_arena *arena, lb_case *c, lb_error *error);
-/* Leaves the kernel alone if there is no --lib. */
-bool lb_read_symbol_flags(const lb_options *options, lb_arena *arena, lb_kernel *kernel,
+/* Leaves the kernel alone if there is neither --kernel nor --lib. */
+bool lb_read_kernel_flags(const lb_options *options, lb_arena *arena, lb_kernel *kernel,
                           lb_error *error);
 
 #endif

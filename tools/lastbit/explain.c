@@ -12,11 +12,13 @@
 #include "tools/lastbit/explain.h"
 
 static bool read_kernels(const lb_options *options, lb_arena *arena, lb_case *c, lb_error *error) {
-    if (!lb_read_symbol_flags(options, arena, &c->rows->kernel, error))
+    if (!lb_read_kernel_flags(options, arena, &c->rows->kernel, error))
         return false;
     c->row_count = options->lib || options->kernel;
     if (c->row_count)
-        return options->lib || lb_read_kernel_flag(options->kernel, arena, &c->rows->kernel, error);
+        return true;
+    if (options->label)
+        return lb_fail(error, "--label names the kernel of --kernel or --lib");
     for (int family = 0; family < LB_FAMILY_COUNT; family++)
         if (lb_has_family(c->op->builtin, family))
             lb_builtin_kernel(lb_family_names[family], &c->rows[c->row_count++].kernel, error);
@@ -257,7 +259,7 @@ bool lb_command_explain(const lb_options *options, lb_plan *plan, int *status, l
         return lb_explain_replay(options, plan, status, error);
     if (options->suite || options->export || options->level || options->seed ||
         options->define_count || options->input_count || options->output || options->format_count ||
-        options->range_count || options->samples)
+        options->range_count || options->samples || options->dumps || options->batch)
         return lb_fail(
             error,
             "these flags replay a result of a report, and need --case, --label and --position");
@@ -267,15 +269,20 @@ bool lb_command_explain(const lb_options *options, lb_plan *plan, int *status, l
         !read_kernels(options, &plan->arena, &c, error))
         return false;
     if (c.op->moves)
-        return lb_explain_layout(options, &c.params, error);
+        return lb_takes_only(options, "explain layout",
+                             lb_with_field_flags("--shape --position ", false).text, error) &&
+               lb_explain_layout(options, &c.params, error);
     if (options->shapes[0] || options->position)
         return lb_fail(error, "explain takes --shape and --position for a layout, or with --case");
+    if (lb_find_term(&c.terms, LB_OF_KNOWN))
+        return lb_fail(error,
+                       "--known and its pins are about a whole case, and explain has one input");
     const char *skip = NULL;
     if (!lb_settle_terms(plan, &c, &c.terms, &skip, error) || (skip && !lb_fail(error, "%s", skip)))
         return false;
     for (size_t k = 0; k < c.row_count; k++)
         rows[k].terms = c.terms;
-    if (options->label && c.row_count == 1)
+    if (options->label)
         rows->kernel.label = options->label;
     return explain_all(options, &c, status, error);
 }

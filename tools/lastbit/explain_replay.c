@@ -50,6 +50,9 @@ static bool call_again(const lb_question *question, lb_error *error) {
     return ok;
 }
 
+#define REPLAYING "--case --label --position --seed --isa --timeout --max-ulp --compare --standard "
+#define A_KERNEL "--kernel --lib --symbol --abi "
+
 /* Leaves in `words` those after the op. */
 static bool make_plan(const lb_options *options, lb_plan *plan, lb_options *words,
                       lb_error *error) {
@@ -63,14 +66,25 @@ static bool make_plan(const lb_options *options, lb_plan *plan, lb_options *word
     if (lb_flag_text(options, "type")) {
         words->words++;
         words->word_count--;
-        return lb_make_check_plan(options, plan, error);
+        return lb_takes_only(options, "the replay of a check",
+                             lb_with_field_flags(
+                                 REPLAYING A_KERNEL
+                                 "--input --output --shape --format --range --samples --batch ",
+                                 true)
+                                 .text,
+                             error) &&
+               lb_make_check_plan(options, plan, error);
     }
     origin.words = &place;
     origin.word_count = place != NULL;
     origin.filters = &origin.case_name;
     origin.filter_count = 1;
-    return options->export ? lb_make_check_plan(&origin, plan, error)
-                           : lb_make_plan(&origin, LB_EXPLAIN, plan, error);
+    if (options->export)
+        return lb_takes_only(options, "the replay of an export", REPLAYING "--export ", error) &&
+               lb_make_check_plan(&origin, plan, error);
+    return lb_takes_only(options, "the replay of a suite",
+                         REPLAYING A_KERNEL "--suite --level -D --dumps ", error) &&
+           lb_make_plan(&origin, LB_EXPLAIN, plan, error);
 }
 
 static bool replay_row(const lb_options *options, lb_question question, uint64_t seed, int *status,

@@ -87,8 +87,11 @@ static bool list_standards(const lb_options *options, lb_plan *plan, lb_error *e
 bool lb_command_list(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
     (void)status;
     if (options->standards)
-        return list_standards(options, plan, error);
+        return lb_takes_only(options, "list --standards", "--standards ", error) &&
+               list_standards(options, plan, error);
     if (options->ops) {
+        if (!lb_takes_only(options, "list --ops", "--ops ", error))
+            return false;
         list_ops();
         return options->word_count == 0 || lb_fail(error, "--ops takes no suite");
     }

@@ -6,7 +6,7 @@
 #include "core/simd/isa.h"
 #include "engine/kernels/leftovers.h"
 #include "reports/console.h"
-#include "tools/lastbit/commands.h"
+#include "tools/lastbit/publish.h"
 
 static const char usage[] =
     "lastbit judges numeric kernels against exact references.\n"
@@ -17,6 +17,7 @@ static const char usage[] =
     "  --seed N                          of the random generators (1)\n"
     "  -D KEY=VALUE                      for lb.param\n"
     "  --kernel NAME|plugin:LIB[:NAME]   run this kernel instead of each case's own\n"
+    "  --lib LIB --symbol NAME [--abi A] or this C function, on cases of one op and type\n"
     "  --max-ulp X                       the budget of the ops that approximate\n"
     "  --compare close|mix_tolerance|stat_rel_err\n"
     "                                    one of the vendor's methods decides instead\n"
@@ -32,7 +33,7 @@ static const char usage[] =
     "  --resume                          go on with an unfinished run\n"
     "  --out DIR                         the report's folder (lastbit-out)\n"
     "  --baseline DIR                    a row that is worse than in this report fails the run\n"
-    "  --strict                          so does a skipped or missing row\n"
+    "  --strict                          so does a row that is skipped, missing or not compared\n"
     "  --no-charts\n"
     "lastbit list [SUITE.lua|DIR]...     cases and their sizes; takes --level, --filter and -D\n"
     "lastbit list --ops                  ops, types, kernels and instruction sets\n"
@@ -57,6 +58,8 @@ static const char usage[] =
     "  --format raw|text|npy             of every file; if given again, of the file before each\n"
     "lastbit check OP --type T --lib LIB --symbol NAME [--abi scalar|array|v128|v256|v512]\n"
     "                                    judge a dump, or sweep a function; flags as above\n"
+    "  --kernel K                        in place of --lib: a built-in kernel or a plugin\n"
+    "  --batch N                         the most inputs in one call\n"
     "  --range LO:HI, --samples N        fewer inputs; where no sweep fits, the worst are searched "
     "for\n"
     "lastbit export [SUITE]... --out DIR calls for a device to run\n"
@@ -82,6 +85,10 @@ static bool select_isa(const char *name, lb_error *error) {
                       lb_fail(error, "--isa %s: this CPU does not have it", name)));
 }
 
+static bool gives_verdict(const char *command) {
+    return lb_name_index(command, (const char *[]){"run", "check", "merge", NULL}) >= 0;
+}
+
 static bool dispatch(int count, char **arguments, lb_arena *arena, lb_plan *plan, int *status,
                      lb_error *error) {
     static const char *const names[] = {"run",  "list",   "explain", "check", "export", "merge",
@@ -100,6 +107,8 @@ static bool dispatch(int count, char **arguments, lb_arena *arena, lb_plan *plan
         fputs(usage, stdout);
         return true;
     }
+    if (gives_verdict(arguments[1]))
+        lb_withdraw_for(arguments);
     return lb_name_find("command", arguments[1], names, &index, error) &&
            lb_options_parse(arena, (lb_command)(1 << index), count, arguments, &options, error) &&
            select_isa(options.isa, error) && commands[index](&options, plan, status, error);
@@ -120,6 +129,8 @@ int main(int count, char **arguments) {
     lb_arena_free(&arena);
     if ((fflush(stdout) != 0 || ferror(stdout)) && ok)
         ok = lb_fail(&error, "cannot write to standard output");
+    if (!ok && status != LB_EXIT_BROKEN && gives_verdict(arguments[1]))
+        lb_withdraw_for(arguments); /* it may have failed after its report was in place */
     if (!ok) {
         lb_print_text(stderr, error.message);
         fputc('\n', stderr);

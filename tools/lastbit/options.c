@@ -19,7 +19,8 @@ enum {
     JUDGING = LB_RUN | LB_CHECK,
     REPORTING = JUDGING | LB_MERGE,
     CALLING = LB_RUN | LB_EXPLAIN,
-    ONE_CASE = LB_EXPLAIN | LB_CHECK
+    ONE_CASE = LB_EXPLAIN | LB_CHECK,
+    WITH_KERNEL = LB_RUN | LB_LIST | ONE_CASE
 };
 
 /* Each includes those before it. */
@@ -36,12 +37,12 @@ static const struct flag {
     FLAG("--filter", filters, SELECTING | LB_CHECK, true, NOTHING),
     FLAG("--seed", seed, PLANNING | LB_CHECK, true, CALLS),
     FLAG("-D", defines, PLANNING, true, CALLS),
-    FLAG("--kernel", kernel, CALLING | LB_LIST, true, CALLS),
+    FLAG("--kernel", kernel, WITH_KERNEL, true, CALLS),
     FLAG("--max-ulp", fields, LB_RUN, true, CALLS),
     FLAG("--compare", fields, LB_RUN, true, CALLS),
     FLAG("--standard", fields, LB_RUN, true, CALLS),
     FLAG("--dumps", dumps, CALLING, true, CALLS),
-    FLAG("--isa", isa, CALLING, true, VERDICTS),
+    FLAG("--isa", isa, CALLING | LB_CHECK, true, VERDICTS),
     FLAG("--timeout", timeout, CALLING | LB_CHECK, true, VERDICTS),
     FLAG("--jobs", jobs, JUDGING, true, NOTHING),
     FLAG("--oracle", oracle, JUDGING, true, VERDICTS),
@@ -55,17 +56,19 @@ static const struct flag {
     FLAG("--standards", standards, LB_LIST, false, NOTHING),
     FLAG("--range", ranges, ONE_CASE, true, CALLS),
     FLAG("--samples", samples, ONE_CASE, true, CALLS),
-    FLAG("--lib", lib, ONE_CASE, true, CALLS),
-    FLAG("--symbol", symbol, ONE_CASE, true, CALLS),
-    FLAG("--abi", abi, ONE_CASE, true, CALLS),
+    FLAG("--lib", lib, WITH_KERNEL, true, CALLS),
+    FLAG("--symbol", symbol, WITH_KERNEL, true, CALLS),
+    FLAG("--abi", abi, WITH_KERNEL, true, CALLS),
     FLAG("--output", output, ONE_CASE, true, CALLS),
     FLAG("--input", inputs, ONE_CASE, true, CALLS),
     FLAG("--shape", shapes, ONE_CASE, true, CALLS),
     FLAG("--format", formats, ONE_CASE, true, CALLS),
-    /* These four are the Python package's own, and are not offered to users. */
+    FLAG("--batch", batch, ONE_CASE, true, CALLS),
+    /* These five are the Python package's own, and are not offered to users. */
     FLAG("--served", served, LB_CHECK, true, NOTHING),
     FLAG("--name", name, LB_CHECK, true, NOTHING),
-    FLAG("--batch", batch, LB_CHECK, true, NOTHING),
+    FLAG("--replaces-baseline", replaces_baseline, LB_CHECK, false, NOTHING),
+    FLAG("--withdraw", withdraw, LB_REPORT, false, NOTHING),
     FLAG("--golden", golden, LB_CHECK, false, NOTHING),
     FLAG("--suite", suite, LB_EXPLAIN, true, NOTHING),
     FLAG("--export", export, LB_EXPLAIN, true, NOTHING),
@@ -115,44 +118,102 @@ static bool list_flags(lb_command command, flag_list *list, lb_arena *arena, lb_
            lb_out_of_memory(error);
 }
 
+/* `of` says what the flag is about, if that is not the whole command. */
+static bool set_once(const char **place, const struct flag *flag, const char *value, const char *of,
+                     lb_error *error) {
+    if (*place && !flag->takes_value)
+        return lb_fail(error, "%s is given twice", flag->name);
+    if (*place)
+        return lb_fail(error, "%s is given twice%s: \"%.200s\" and \"%.200s\"", flag->name, of,
+                       *place, value);
+    *place = value;
+    return true;
+}
+
+static bool store_field(lb_arena *arena, lb_options *options, const struct flag *flag,
+                        const char *value, lb_error *error) {
+    char *key = lb_arena_print(arena, "%s", flag->name + strlen("--"));
+    if (!key)
+        return lb_out_of_memory(error);
+    swap_bytes(key, '-', '_');
+    struct lb_given_field *field = &options->fields[options->field_count];
+    *field = (struct lb_given_field){key, lb_flag_text(options, key)};
+    options->field_count++;
+    return set_once(&field->text, flag, value, "", error);
+}
+
+static bool store_define(lb_arena *arena, lb_options *options, const char *value, lb_error *error) {
+    int length = (int)strcspn(value, "=");
+    if (length == 0 || !value[length])
+        return lb_fail(error, "-D takes KEY=VALUE, not \"%s\"", value);
+    const char *key = lb_arena_print(arena, "%.*s", length, value);
+    if (!key)
+        return lb_out_of_memory(error);
+    for (size_t i = 0; i < options->define_count; i++)
+        if (strcmp(options->defines[i].key, key) == 0)
+            return lb_fail(error, "-D %s is given twice", key);
+    options->defines[options->define_count++] = (lb_define){key, value + length + 1, false};
+    return true;
+}
+
 static bool store(lb_arena *arena, lb_options *options, const struct flag *flag, const char *value,
                   lb_error *error) {
-    if (flag->field == offsetof(lb_options, fields)) {
-        char *key = lb_arena_print(arena, "%s", flag->name + strlen("--"));
-        swap_bytes(key, '-', '_');
-        options->fields[options->field_count++] = (struct lb_given_field){key, value};
-        return key || lb_out_of_memory(error);
-    }
-    if (flag->field == offsetof(lb_options, filters)) {
+    size_t given = 0;
+    while (options->given[given] && options->given[given] != flag->name)
+        given++;
+    options->given[given] = flag->name;
+    switch (flag->field) {
+    case offsetof(lb_options, fields):
+        return store_field(arena, options, flag, value, error);
+    case offsetof(lb_options, defines):
+        return store_define(arena, options, value, error);
+    case offsetof(lb_options, filters):
         options->filters[options->filter_count++] = value;
-    } else if (flag->field == offsetof(lb_options, inputs)) {
+        return true;
+    case offsetof(lb_options, inputs):
         if (options->input_count == LB_MAX_INPUTS)
             return lb_fail(error, "no op takes more than %d --input", LB_MAX_INPUTS);
         options->last_file = (int)options->input_count;
         options->inputs[options->input_count++] = value;
-    } else if (flag->field == offsetof(lb_options, ranges)) {
+        return true;
+    case offsetof(lb_options, ranges):
         if (options->range_count == LB_MAX_INPUTS)
             return lb_fail(error, "no op takes more than %d --range", LB_MAX_INPUTS);
         options->ranges[options->range_count++] = value;
-    } else if (flag->field == offsetof(lb_options, output)) {
-        options->last_file = LB_OUT;
-        options->output = value;
-    } else if (flag->field == offsetof(lb_options, formats)) {
-        options->formats[options->last_file] = value;
+        return true;
+    case offsetof(lb_options, formats):
         options->only_format = options->format_count++ ? NULL : value;
-    } else if (flag->field == offsetof(lb_options, shapes)) {
-        options->shapes[options->input_count ? options->input_count - 1 : 0] = value;
-    } else if (flag->field == offsetof(lb_options, defines)) {
-        int length = (int)strcspn(value, "=");
-        if (length == 0 || !value[length])
-            return lb_fail(error, "-D takes KEY=VALUE, not \"%s\"", value);
-        const char *key = lb_arena_print(arena, "%.*s", length, value);
-        options->defines[options->define_count++] = (lb_define){key, value + length + 1, false};
-        return key || lb_out_of_memory(error);
-    } else {
-        *(const char **)((char *)options + flag->field) = value;
+        return set_once(&options->formats[options->last_file], flag, value, " for one file", error);
+    case offsetof(lb_options, shapes):
+        return set_once(&options->shapes[options->input_count ? options->input_count - 1 : 0], flag,
+                        value, " for one input", error);
+    case offsetof(lb_options, output):
+        options->last_file = LB_OUT;
+        return set_once(&options->output, flag, value, "", error);
+    default:
+        return set_once((const char **)((char *)options + flag->field), flag, value, "", error);
+    }
+}
+
+bool lb_takes_only(const lb_options *options, const char *use, const char *names, lb_error *error) {
+    for (const char **flag = options->given; *flag; flag++) {
+        char name[64] = "";
+        lb_append(name, sizeof name, "%s ", *flag);
+        if (!strstr(names, name))
+            return lb_fail(error, "%s has no use for %s", use, *flag);
     }
     return true;
+}
+
+lb_field_text lb_with_field_flags(const char *names, bool with_terms) {
+    const lb_field *tables[] = {lb_param_fields, lb_term_fields};
+    lb_field_text out = {""};
+    lb_append(out.text, sizeof out.text, "%s", names);
+    for (int i = 0; i <= with_terms; i++)
+        for (const lb_field *field = tables[i]; field->name; field++)
+            lb_append(out.text, sizeof out.text, "--%s ", lb_field_key(field));
+    swap_bytes(out.text, '_', '-');
+    return out;
 }
 
 bool lb_set_origin(const lb_options *options, lb_plan *plan, size_t first, const char *flag,
@@ -171,12 +232,13 @@ bool lb_options_parse(lb_arena *arena, lb_command command, int count, char **arg
     *options =
         (lb_options){.words = lb_arena_alloc(arena, (size_t)count, sizeof(char *)),
                      .filters = lb_arena_alloc(arena, (size_t)count, sizeof(char *)),
+                     .given = lb_arena_alloc(arena, (size_t)count, sizeof(char *)),
                      .defines = lb_arena_alloc(arena, (size_t)count, sizeof(lb_define)),
                      .fields = lb_arena_alloc(arena, (size_t)count, sizeof *options->fields)};
     const char **rerun = lb_arena_alloc(arena, (size_t)count, sizeof *rerun);
     const char **plan_flags = lb_arena_alloc(arena, (size_t)count, sizeof *plan_flags);
-    if (!options->words || !options->filters || !options->defines || !options->fields || !rerun ||
-        !plan_flags)
+    if (!options->words || !options->filters || !options->given || !options->defines ||
+        !options->fields || !rerun || !plan_flags)
         return lb_out_of_memory(error);
     memcpy(rerun, arguments, (size_t)count * sizeof *rerun);
     rerun[0] = "lastbit";

@@ -6,9 +6,8 @@
 
 #include "engine/jobs/merge.h"
 #include "reports/files/tables.h"
+#include "reports/findings/accepted.h"
 #include "reports/pages/pages.h"
-
-#define NOTE "LASTBIT-UNFINISHED.txt"
 
 enum { MOST_CHANGES_SHOWN = 20 }; /* of each kind */
 
@@ -16,10 +15,14 @@ bool lb_publisher_start(lb_publisher *it, const lb_options *options, lb_plan *pl
                         const char *folder, lb_error *error) {
     *it = (lb_publisher){.options = options, .plan = plan, .console = lb_console_start()};
     lb_facts_add(&it->facts, "tool_version", LB_VERSION);
-    return (!options->baseline ||
-            lb_report_read(&it->baseline, options->baseline, LB_READ_TO_COMPARE, error) ||
-            lb_fail_in(error, "--baseline")) &&
-           lb_folder_open(&it->folder, folder, false, error);
+    if (!lb_folder_open(&it->folder, folder, false, error) ||
+        !lb_withdraw_verdict(&it->folder, error))
+        return false;
+    if (!options->baseline)
+        return true;
+    it->replaces_baseline = options->replaces_baseline || lb_same_file(options->baseline, folder);
+    return lb_baseline_read(&it->baseline, options->baseline, error) ||
+           lb_fail_in(error, "--baseline");
 }
 
 void lb_publisher_end(lb_publisher *it) {
@@ -72,7 +75,9 @@ static bool write_facts(lb_publisher *it, bool complete, lb_error *error) {
     lb_facts_add(&all, "strict", it->options->strict ? "true" : "false");
     if (it->options->baseline) {
         lb_facts_add(&all, "baseline", "%s", it->options->baseline);
-        lb_facts_add(&all, "baseline_date", "%s", lb_report_fact(&it->baseline, "date"));
+        lb_facts_add(
+            &all, "baseline_date", "%s",
+            lb_report_fact(&it->baseline, *it->baseline.prefix ? "baseline_date" : "date"));
     }
     bool ok = all.failed || it->facts.failed ? lb_out_of_memory(error)
                                              : lb_write_facts(it->folder.draft.text, &all, error);
@@ -81,16 +86,7 @@ static bool write_facts(lb_publisher *it, bool complete, lb_error *error) {
 }
 
 bool lb_mark_unfinished(lb_publisher *it, bool with_pages, lb_error *error) {
-    lb_path path;
-    FILE *note;
-    if (!lb_path_join(&path, it->folder.path, NOTE, error) ||
-        !(note = lb_file_create(path.text, error)))
-        return false;
-    fprintf(note,
-            "A run into this folder has not finished. Any results here are an earlier run's.\n"
-            "If it has stopped, add --resume to its command to go on:\n\n%s\n",
-            it->options->command_line);
-    if (!lb_file_close(note, path.text, error))
+    if (!lb_leave_note(it->folder.path, it->options->command_line, error))
         return false;
     if (!with_pages || lb_file_exists(it->folder.path, "summary.csv"))
         return true;
@@ -103,9 +99,8 @@ bool lb_mark_unfinished(lb_publisher *it, bool with_pages, lb_error *error) {
 }
 
 bool lb_mark_finished(lb_publisher *it, lb_error *error) {
-    return !lb_file_exists(it->folder.path, LB_CHECKPOINT_FILE) ||
-           (lb_file_remove(it->folder.path, NOTE, error) &&
-            lb_file_remove(it->folder.path, LB_CHECKPOINT_FILE, error));
+    return lb_file_remove(it->folder.path, LB_CHECKPOINT_FILE, error) &&
+           lb_file_remove(it->folder.path, LB_UNFINISHED_FILE, error);
 }
 
 static bool write_changes(lb_publisher *it, lb_error *error) {
@@ -114,9 +109,14 @@ static bool write_changes(lb_publisher *it, lb_error *error) {
     lb_comparison changes = {0};
     bool ok = lb_report_read(&now, draft, LB_READ_TO_COMPARE, error) &&
               lb_compare(&changes, &it->baseline, &now, error) &&
+              (!it->replaces_baseline || lb_write_accepted(&changes, draft, error)) &&
               lb_write_changes(&changes, draft, error);
     if (ok)
         lb_console_changes(&changes, MOST_CHANGES_SHOWN);
+    if (ok && (it->replaces_baseline || *it->baseline.prefix) &&
+        lb_awaits_acceptance(changes.of_kind))
+        puts("The baseline keeps the rows that are worse, missing or not compared. To accept the "
+             "change, run into its folder with no baseline.");
     lb_arena_free(&changes.arena);
     lb_report_free(&now);
     return ok;

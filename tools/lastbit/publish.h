@@ -14,7 +14,8 @@ typedef struct {
     const lb_options *options;
     lb_plan *plan;
     lb_folder folder;
-    lb_report baseline; /* read before the folder is touched, since it may be the same one */
+    lb_report baseline;
+    bool replaces_baseline;
     lb_facts facts;
     lb_console console;
     lb_results results;
@@ -34,6 +35,15 @@ void lb_note_machine(lb_publisher *it, int jobs);
 bool lb_mark_unfinished(lb_publisher *it, bool with_pages, lb_error *error);
 /* Removes the note and the checkpoint. */
 bool lb_mark_finished(lb_publisher *it, lb_error *error);
+
+/* The note. `command` may be null. */
+bool lb_leave_note(const char *folder, const char *command, lb_error *error);
+/* If the folder has a report, leaves the note, and a junit.xml with an error. */
+bool lb_withdraw_verdict(const lb_folder *folder, lb_error *error);
+/* The same, unless another run holds the folder. */
+void lb_withdraw_from(const char *path);
+/* The same for each folder that a run's arguments name, however faulty they are. */
+void lb_withdraw_for(char **arguments);
 
 /* Writes the report of results that have their verdicts, and prints how the run ended. It frees the
  * plan and the results on the way. */

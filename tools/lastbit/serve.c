@@ -29,15 +29,14 @@ typedef struct {
 /* A call of a served kernel costs some microseconds, so a long case gets long calls. A short one
  * keeps the usual ones, which several workers can share. */
 bool lb_adapt_to_server(const lb_options *options, lb_arena *arena, lb_case *c, lb_error *error) {
-    uint64_t batch = c->input[0].gen->count > LB_MAX_BATCH ? LONG_CALL : 0;
-    if (!lb_has_server(error) ||
-        !lb_flag_integer("--batch", options->batch, 1, LB_MAX_BATCH, &batch, error))
+    if (!lb_has_server(error))
         return false;
     if (options->name && strlen(options->name) > LB_MAX_NAME)
         return lb_fail(error, "the name is past the limit of %d bytes", LB_MAX_NAME);
     c->name = options->name ? options->name : c->name;
     c->rows->kernel.label = options->served;
-    c->rows->kernel.batch = batch;
+    if (!options->batch && c->input[0].gen->count > LB_MAX_BATCH)
+        c->rows->kernel.batch = LONG_CALL;
     /* `explain` cannot call such a kernel, so a replay only shows what is right. */
     c->rows->replay =
         c->op->moves && c->input[0].shape

@@ -5,13 +5,18 @@
 #include "reports/pages/pages.h"
 #include "tools/lastbit/publish.h"
 
-/* Whatever report is there is an earlier run's, and must neither pass for that run's nor end it. */
+/* A merge must not end the work of another run. */
 static bool check_idle(const char *folder, lb_error *error) {
     return !lb_file_exists(folder, LB_CHECKPOINT_FILE) ||
            lb_fail(error,
                    "the last run into %s is unfinished; finish it with --resume, or give it up by "
                    "removing its " LB_CHECKPOINT_FILE,
                    folder);
+}
+
+/* Whether the report there is an earlier run's than the last. */
+static bool is_stale(const char *folder) {
+    return lb_file_exists(folder, LB_UNFINISHED_FILE);
 }
 
 bool lb_command_merge(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
@@ -45,13 +50,18 @@ bool lb_command_diff(const lb_options *options, lb_plan *plan, int *status, lb_e
     lb_report before, now = {0};
     lb_comparison changes = {0};
     bool ok =
-        lb_report_read(&before, options->words[0], LB_READ_TO_COMPARE, error) &&
+        lb_baseline_read(&before, options->words[0], error) &&
         lb_report_read(&now, options->words[1], LB_READ_TO_COMPARE, error) &&
-        check_idle(now.folder, error) && lb_compare(&changes, &before, &now, error) &&
+        (!is_stale(now.folder) ||
+         lb_fail(error,
+                 "the last run into %s is unfinished, or was refused; run it again, or remove "
+                 "its " LB_UNFINISHED_FILE " to go by the report before",
+                 now.folder)) &&
+        lb_compare(&changes, &before, &now, error) &&
         (lb_comparable(now.summary.rows, changes.of_kind) || lb_fail(error, LB_NOT_COMPARABLE));
     if (ok) {
         lb_console_changes(&changes, SIZE_MAX);
-        bool lacks_rows = changes.of_kind[LB_MISSING];
+        bool lacks_rows = changes.of_kind[LB_MISSING] || lb_count_uncompared(changes.of_kind);
         for (size_t i = 0; i < now.summary.rows; i++)
             lacks_rows |= now.rows[i].verdict == LB_SKIP;
         if (changes.of_kind[LB_WORSE] || (options->strict && lacks_rows))
@@ -68,14 +78,20 @@ bool lb_command_report(const lb_options *options, lb_plan *plan, int *status, lb
     size_t count = options->word_count;
     if (count == 0)
         return lb_fail(error, "report takes a report folder, or several for a trend");
+    if (options->withdraw) {
+        lb_withdraw_from(options->words[0]);
+        return true;
+    }
     if (!lb_order_reports(options->words, &count, error))
         return false;
     const char *newest = options->words[count - 1];
     for (size_t i = 0; options->out && i + 1 < count; i++)
         if (lb_same_file(options->out, options->words[i]))
             return lb_fail(error, "--out would replace the report in %s", options->words[i]);
-    if (lb_file_exists(newest, LB_CHECKPOINT_FILE))
-        fputs("warning: this is an earlier run's report; the last run there is unfinished\n",
+    bool in_place = !options->out || lb_same_file(options->out, newest);
+    if (is_stale(newest))
+        fputs("warning: this is an earlier run's report; the last run there is unfinished, or was "
+              "refused\n",
               stderr);
     lb_folder folder = {0};
     lb_report report = {0};
@@ -86,7 +102,10 @@ bool lb_command_report(const lb_options *options, lb_plan *plan, int *status, lb
               (count == 1 || lb_write_trend(options->words, count, folder.draft.text, error));
     lb_report_free(&report);
     ok = ok && lb_report_read(&report, folder.draft.text, LB_READ_TO_DRAW, error) &&
-         lb_draw_report(&report, !options->no_charts, error) && lb_folder_publish(&folder, error);
+         lb_draw_report(&report, !options->no_charts, error) &&
+         (!in_place || !is_stale(newest) || lb_write_no_verdict(folder.draft.text, error)) &&
+         lb_folder_publish(&folder, error) &&
+         (in_place || lb_file_remove(folder.path, LB_UNFINISHED_FILE, error));
     if (ok) {
         lb_outcome outcome = lb_outcome_of(&report);
         lb_console_outcome(&outcome, folder.path);

@@ -101,20 +101,49 @@ static bool read_selection(const lb_options *options, lb_plan *plan, lb_selectio
     lb_kernel *kernel = lb_arena_alloc(&plan->arena, 1, sizeof *kernel);
     if (!kernel)
         return lb_out_of_memory(error);
-    if (options->dumps && (options->kernel || access(options->dumps, X_OK) != 0))
-        return options->kernel
-                   ? lb_fail(error, "--dumps holds the results, so it does not go with --kernel")
+    selection->kernel = options->kernel || options->lib ? kernel : NULL;
+    if (options->dumps && (selection->kernel || access(options->dumps, X_OK) != 0))
+        return selection->kernel
+                   ? lb_fail(error,
+                             "--dumps holds the results, so it does not go with --kernel or --lib")
                    : lb_fail_on_file(error, "read", options->dumps);
     plan->seed = 1;
-    selection->kernel = options->kernel ? kernel : NULL;
-    bool ok =
-        lb_flag_choice("level", options->level, (const char *[]){"quick", "nightly", NULL},
-                       &nightly, error) &&
-        lb_flag_integer("--seed", options->seed, 0, UINT64_MAX, &plan->seed, error) &&
-        lb_read_term_flags(options, &selection->terms, error) &&
-        (!options->kernel || lb_read_kernel_flag(options->kernel, &plan->arena, kernel, error));
+    bool ok = lb_flag_choice("level", options->level, (const char *[]){"quick", "nightly", NULL},
+                             &nightly, error) &&
+              lb_flag_integer("--seed", options->seed, 0, UINT64_MAX, &plan->seed, error) &&
+              lb_read_term_flags(options, &selection->terms, error) &&
+              lb_read_kernel_flags(options, &plan->arena, kernel, error);
     plan->nightly = selection->nightly = nightly;
     return ok;
+}
+
+/* All that one C function computes. The processor's rounding mode is not part of that. */
+static lb_field_text function_of(const lb_case *c) {
+    lb_params params = c->params;
+    lb_field_text out = {""};
+    params.rounding = LB_RINT;
+    lb_field_text rest = lb_format_params(c->op, &params);
+    lb_append(out.text, sizeof out.text, "%s in %s%s%s", c->op->name,
+              lb_field_print(lb_param_fields, &params).text, *rest.text ? " with " : "", rest.text);
+    return out;
+}
+
+/* A symbol does not say what it takes, and to call it with another type would show nothing. */
+static bool check_one_function(const lb_plan *plan, const char *symbol, lb_error *error) {
+    const lb_case *first = NULL;
+    for (size_t i = 0; i < plan->count; i++) {
+        const lb_case *c = plan->cases[i];
+        if (c->rows->skip || c->form != LB_ACCEPTED) /* it will not be called */
+            continue;
+        first = first ? first : c;
+        if (strcmp(function_of(first).text, function_of(c).text) != 0)
+            return lb_fail(error,
+                           "%s has one op and one type, but case \"%s\" is %s, and \"%s\" is %s; "
+                           "select its cases, as with --filter 'asin/f32/*'",
+                           symbol, first->name, function_of(first).text, c->name,
+                           function_of(c).text);
+    }
+    return true;
 }
 
 bool lb_make_plan(const lb_options *options, lb_command command, lb_plan *plan, lb_error *error) {
@@ -139,5 +168,7 @@ bool lb_make_plan(const lb_options *options, lb_command command, lb_plan *plan, 
         if (!options->defines[i].used)
             return lb_fail(error, "-D %s: no suite reads it with lb.param",
                            options->defines[i].key);
-    return lb_plan_select(plan, &selection, error);
+    return (command == LB_EXPLAIN || lb_check_term_flags(options, plan, error)) &&
+           lb_plan_select(plan, &selection, error) &&
+           (!options->lib || check_one_function(plan, options->symbol, error));
 }

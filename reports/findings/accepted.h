@@ -1,0 +1,14 @@
+/* A report that replaces its own baseline must not accept what got worse, or what it could not
+ * compare. It then has a second set of tables, in which those rows are still the baseline's. */
+#ifndef LB_REPORTS_FINDINGS_ACCEPTED_H
+#define LB_REPORTS_FINDINGS_ACCEPTED_H
+
+#include "reports/findings/compare.h"
+
+/* Whether there is such a row. */
+bool lb_awaits_acceptance(const size_t of_kind[LB_UNCHANGED]);
+
+/* Writes nothing if there is none. lb_baseline_read reads the tables. */
+bool lb_write_accepted(const lb_comparison *changes, const char *folder, lb_error *error);
+
+#endif
