@@ -32,6 +32,9 @@ endforeach()
 add_library(formulas MODULE plugins/formulas.c)
 target_link_libraries(formulas PRIVATE m)
 
+add_library(short_cuts MODULE plugins/short_cuts.c)
+target_link_libraries(short_cuts PRIVATE m)
+
 add_library(specs MODULE plugins/specs.c)
 target_compile_options(specs PRIVATE -frounding-math -ftrapping-math)
 target_link_libraries(specs PRIVATE m)

@@ -101,6 +101,15 @@ const lb_gen *lb_gen_bit_range(lb_gen_source *source, uint64_t low, uint64_t hig
     return run(source, false, low, high, error);
 }
 
+lb_limits lb_all_numbers(lb_type type) {
+    const lb_type_info *info = &lb_types[type];
+    if (info->kind != LB_FLOAT)
+        return (lb_limits){lb_unrank(info, 0), lb_unrank(info, info->all_ones)};
+    uint64_t one = lb_nearest_float(info, 1), lower = lb_step_from(info, one, -INT64_MAX);
+    /* In f64, the way from 1 to the least number has more steps than one call can take. */
+    return (lb_limits){lb_step_from(info, lower, -INT64_MAX), lb_step_from(info, one, INT64_MAX)};
+}
+
 bool lb_gen_check_order(const lb_type_info *type, uint64_t low, uint64_t high, lb_error *error) {
     if (lb_is_nan(type, low) || lb_is_nan(type, high))
         return lb_fail(error, "NaN has no place in the order of values; use gen.bit_range");

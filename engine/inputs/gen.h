@@ -80,6 +80,14 @@ const lb_gen *lb_gen_per_binade(lb_gen_source *source, uint64_t each, lb_error *
 /* For an op with several inputs, the generators of the operands belong together. */
 const lb_gen *lb_gen_ties(lb_gen_source *source, uint64_t count, lb_error *error);
 
+/* The least and the greatest value of an input, as bits. */
+typedef struct {
+    uint64_t low, high;
+} lb_limits;
+
+/* All the numbers of a real type. */
+lb_limits lb_all_numbers(lb_type type);
+
 /* Fails unless the bits are those of two numbers, of which the first is not the greater. */
 bool lb_gen_check_order(const lb_type_info *type, uint64_t low, uint64_t high, lb_error *error);
 

@@ -3,14 +3,7 @@
 #include <math.h>
 
 #include "core/random.h"
-
-lb_limits lb_all_numbers(lb_type type) {
-    const lb_type_info *info = &lb_types[type];
-    if (info->kind != LB_FLOAT)
-        return (lb_limits){lb_unrank(info, 0), lb_unrank(info, info->all_ones)};
-    uint64_t one = lb_nearest_float(info, 1);
-    return (lb_limits){lb_step_from(info, one, -INT64_MAX), lb_step_from(info, one, INT64_MAX)};
-}
+#include "engine/inputs/gen_simple.h"
 
 static const lb_gen *edges_within(lb_gen_source *source, lb_limits limits, lb_error *error) {
     const lb_type_info *type = &lb_types[source->type];
@@ -109,11 +102,17 @@ uint64_t lb_search_calls(const lb_gen *gen) {
     return gen->fill == fill_search ? gen->each : 0;
 }
 
-/* A short search takes only some of the edges. */
+const lb_gen *lb_search_simple(const lb_gen *gen) {
+    return gen->parts[1];
+}
+
+/* A short search takes only some of the edges. They and the slots leave it 3/8 of its calls, which
+ * is more than the simple inputs take. */
 bool lb_gen_search(lb_gen_source *sources, uint64_t calls, const lb_limits *limits,
                    const lb_gen **gens, lb_error *error) {
-    const lb_gen **edges = lb_arena_alloc(sources->arena, LB_MAX_INPUTS, sizeof(const lb_gen *));
-    if (!edges)
+    const lb_gen *simple[LB_MAX_INPUTS];
+    const lb_gen *(*parts)[2] = lb_arena_alloc(sources->arena, LB_MAX_INPUTS, sizeof *parts);
+    if (!parts)
         return lb_out_of_memory(error);
     if (sources->op->moves || lb_part_count(sources->type) + lb_part_count(sources->params.to) > 2)
         return lb_fail(error,
@@ -126,19 +125,22 @@ bool lb_gen_search(lb_gen_source *sources, uint64_t calls, const lb_limits *limi
     for (int i = 0; limits && i < sources->op->inputs; i++)
         if (!lb_gen_check_order(&lb_types[sources[i].type], limits[i].low, limits[i].high, error))
             return false;
-    if (!lb_gen_crossed_edges(sources, limits, edges, error))
+    if (!lb_gen_crossed_edges(sources, limits, gens, error) ||
+        !lb_gen_simple(sources, lb_simple_share(calls), limits, simple, error))
         return false;
     uint64_t count = LB_ISLANDS * lb_search_slots(calls) +
-                     (edges[0]->count < calls / 2 ? edges[0]->count : calls / 2);
+                     (gens[0]->count < calls / 2 ? gens[0]->count : calls / 2);
     for (int i = 0; i < sources->op->inputs; i++) {
         const lb_type_info *type = &lb_types[sources[i].type];
         lb_limits its = limits ? limits[i] : lb_all_numbers(sources[i].type);
+        parts[i][0] = gens[i];
+        parts[i][1] = simple[i];
         lb_gen gen = {.fill = fill_search,
-                      .id = edges[i]->id,
+                      .id = lb_hash(gens[i]->id, simple[i]->id),
                       .each = calls,
                       .low = lb_rank(type, its.low),
                       .high = lb_rank(type, its.high),
-                      .parts = &edges[i]};
+                      .parts = parts[i]};
         if (!(gens[i] = lb_gen_keep_random(&sources[i], "search", gen, count, error)))
             return false;
     }

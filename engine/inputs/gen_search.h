@@ -8,14 +8,6 @@
 /* Each island searches on its own, with an equal part of the calls and the slots. */
 enum { LB_ISLANDS = 8, LB_LEAST_SEARCH = 100 };
 
-/* The least and the greatest value of an input, as bits. */
-typedef struct {
-    uint64_t low, high;
-} lb_limits;
-
-/* All the numbers of a real type. */
-lb_limits lb_all_numbers(lb_type type);
-
 /* Those of an op's edges that are within the limits, for each input, in every combination. If there
  * are limits, their ends are among them. */
 bool lb_gen_crossed_edges(lb_gen_source *sources, const lb_limits *limits, const lb_gen **gens,
@@ -27,7 +19,9 @@ bool lb_gen_search(lb_gen_source *sources, uint64_t calls, const lb_limits *limi
 
 /* 0 for a generator of any other kind. */
 uint64_t lb_search_calls(const lb_gen *gen);
-/* Those of one island. */
+/* The simple inputs that a search tries first. */
+const lb_gen *lb_search_simple(const lb_gen *gen);
+/* The slots of one island. */
 size_t lb_search_slots(uint64_t calls);
 
 /* Inputs as ranks within the limits: a new one, and one near another. */

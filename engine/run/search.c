@@ -190,6 +190,22 @@ static bool try_round(search *s, size_t count, lb_error *error) {
     return true;
 }
 
+/* Each island tries its part of the simple inputs. Those that do badly are varied as any are. */
+static bool try_simple(search *s, size_t room, uint64_t *calls, lb_error *error) {
+    const lb_case *c = s->runner->c;
+    uint64_t island = s->position / lb_chunk_size(c),
+             each = lb_search_simple(c->input[0].gen)->count / LB_ISLANDS;
+    *calls -= each;
+    for (uint64_t done = 0, now; done < each; done += now) {
+        now = each - done < room ? each - done : room;
+        for (int k = 0; k < c->op->inputs; k++)
+            lb_gen_fill(lb_search_simple(c->input[k].gen), island * each + done, now, s->in[k]);
+        if (!try_round(s, now, error))
+            return false;
+    }
+    return true;
+}
+
 /* Up to 2^bits to either side. */
 static uint64_t stray(search *s, uint64_t rank, int bits) {
     return rank + (lb_draw(&s->state) & lb_low_bits(bits + 1)) - ((uint64_t)1 << bits);
@@ -311,6 +327,7 @@ bool lb_search(lb_runner *runner, size_t row, uint64_t position, size_t span, lb
         for (int k = 0; k < LB_MAX_INPUTS; k++)
             s->in[k] = inputs + (size_t)k * room;
     }
+    ok = ok && try_simple(s, room, &calls, error);
     for (uint64_t done = 0, now; ok && done < calls && lb_row_runs(runner, row); done += now) {
         now = calls - done < round ? calls - done : round;
         breed(s, now, 1 - (double)done / (double)calls);
@@ -319,8 +336,10 @@ bool lb_search(lb_runner *runner, size_t row, uint64_t position, size_t span, lb
     }
     for (; ok && colonies && lb_row_runs(runner, row); colonies--)
         ok = grow_colony(s, error);
-    if (ok)
+    if (ok) {
+        rank_niches(s);
         fill_slots(s);
+    }
     free(inputs);
     free(s);
     return ok;

@@ -2,11 +2,12 @@
 #include <stdio.h>
 
 #include "engine/inputs/gen_search.h"
+#include "engine/inputs/gen_simple.h"
 #include "engine/plan/terms.h"
 #include "ref/exact/parse.h"
 #include "tools/lastbit/commands.h"
 
-enum { SAMPLE = 1 << 20, MOST_SWEPT_LOG2 = 32 };
+enum { SAMPLE = 1 << 20, MOST_SWEPT_LOG2 = 32, FAIR_PART = 64 };
 
 /* One --range serves every input. */
 static bool read_range(const lb_options *options, const lb_case *c, int operand, lb_limits *limits,
@@ -48,15 +49,16 @@ static bool sweep(lb_gen_source *sources, const lb_limits *limits, const lb_gen 
     return sources->op->inputs == 1 || lb_gen_cross(sources, gens, error);
 }
 
-/* Adds random inputs to the edges. Random bits alone would put few where most real ones are. */
-static const lb_gen *with_sample(lb_gen_source *source, const lb_gen *edges,
+/* Adds random inputs to the edges, and then any simple ones. Random bits alone would put few where
+ * most real ones are. */
+static const lb_gen *with_sample(lb_gen_source *source, const lb_gen *edges, const lb_gen *simple,
                                  const lb_limits *limits, uint64_t count, lb_error *error) {
     static const double reaches[] = {1, 8};
     const lb_type_info *part = lb_part_of(source->type);
     size_t ranges = part->kind == LB_FLOAT && !lb_is_small(part) && !limits && count >= 4
                         ? LB_COUNT(reaches)
                         : 0;
-    const lb_gen **parts = lb_arena_alloc(source->arena, 2 + ranges, sizeof(const lb_gen *));
+    const lb_gen **parts = lb_arena_alloc(source->arena, 3 + ranges, sizeof(const lb_gen *));
     bool ok = parts || lb_out_of_memory(error);
     ok =
         ok && (parts[1] = limits ? lb_gen_uniform(source, limits->low, limits->high, count, error)
@@ -68,26 +70,35 @@ static const lb_gen *with_sample(lb_gen_source *source, const lb_gen *edges,
     if (!ok)
         return NULL;
     parts[0] = edges;
-    return lb_gen_concat(source, parts, 2 + ranges, error);
+    parts[2 + ranges] = simple;
+    return lb_gen_concat(source, parts, 2 + ranges + (simple != NULL), error);
 }
 
-static bool sample(lb_gen_source *sources, const lb_limits *limits, uint64_t count,
+/* Simple inputs often have exact results, so a sample that must be fair gets few of them. */
+static bool sample(lb_gen_source *sources, const lb_limits *limits, uint64_t count, bool fair,
                    const lb_gen **gens, lb_error *error) {
-    bool ok = lb_gen_crossed_edges(sources, limits, gens, error);
+    const lb_gen *simple[LB_MAX_INPUTS] = {NULL};
+    uint64_t share = sources->op->moves ? 0 : lb_simple_share(count);
+    share = fair && count / FAIR_PART < share ? count / FAIR_PART : share;
+    bool ok = lb_gen_crossed_edges(sources, limits, gens, error) &&
+              (!share || lb_gen_simple(sources, share, limits, simple, error));
     for (int i = 0; ok && i < sources->op->inputs; i++)
-        ok = (gens[i] = with_sample(&sources[i], gens[i], limits ? &limits[i] : NULL, count,
-                                    error)) != NULL;
+        ok = (gens[i] = with_sample(&sources[i], gens[i], simple[i], limits ? &limits[i] : NULL,
+                                    count - share, error)) != NULL;
     return ok;
 }
 
-/* A search follows errors, and a rule's results have none until they fail. */
-static bool can_search(lb_plan *plan, const lb_case *c, uint64_t calls) {
+static bool needs_fair_sample(lb_plan *plan, const lb_case *c) {
     lb_terms terms = c->terms;
     lb_settle_terms(plan, c, &terms, &(const char *){NULL},
                     &(lb_error){""}); /* faults show later */
+    return lb_needs_fair_sample(&terms);
+}
+
+/* A search follows errors, and a rule's results have none until they fail. */
+static bool can_search(const lb_case *c, uint64_t calls) {
     return lb_types[c->params.to].kind == LB_FLOAT && lb_part_count(c->params.in[0]) == 1 &&
-           !c->op->moves && lb_op_approximates(c->op, &c->params) && calls >= LB_LEAST_SEARCH &&
-           !lb_needs_fair_sample(&terms);
+           !c->op->moves && lb_op_approximates(c->op, &c->params) && calls >= LB_LEAST_SEARCH;
 }
 
 bool lb_choose_inputs(const lb_options *options, lb_plan *plan, lb_case *c, lb_gen_source *sources,
@@ -106,9 +117,10 @@ bool lb_choose_inputs(const lb_options *options, lb_plan *plan, lb_case *c, lb_g
         return false;
     long double all = count_inputs(c, limits);
     bool few = all <= (uint64_t)1 << MOST_SWEPT_LOG2, swept = options->samples ? all <= count : few;
-    if (!(swept                        ? sweep(sources, limits, gens, error)
-          : can_search(plan, c, count) ? lb_gen_search(sources, count, limits, gens, error)
-                                       : sample(sources, limits, count, gens, error)))
+    bool fair = !swept && needs_fair_sample(plan, c);
+    if (!(swept                           ? sweep(sources, limits, gens, error)
+          : !fair && can_search(c, count) ? lb_gen_search(sources, count, limits, gens, error)
+                                          : sample(sources, limits, count, fair, gens, error)))
         return false;
     for (int i = 0; i < c->op->inputs; i++)
         c->input[i].gen = gens[i];
