@@ -66,9 +66,10 @@ static bool same_standard(line_pair row) {
     return from && to && strncmp(from, to, length) == 0 && (!to[length] || to[length] == ' ');
 }
 
-/* A release whose regions.csv has no `allowed` had other tables for the standards. */
+/* A release whose regions have no `allowed` had other tables for the standards. */
 static bool has_earlier_standard(const lb_comparison *all, line_pair row) {
-    return same_standard(row) && lb_table_column(&all->before->part[LB_REGIONS], "allowed") < 0;
+    return same_standard(row) &&
+           !*lb_part_cell(all->before, &all->before->rows[row.before], LB_REGIONS, "allowed");
 }
 
 /* Whether the same result may be misrounded in the baseline, and allowed now: a standard has gained
@@ -147,9 +148,8 @@ static void compare_regions(const lb_comparison *all, const lb_change *change, f
     line_pair it = {&all->before->part[LB_REGIONS], &all->now->part[LB_REGIONS], before.first, 0};
     bool needed =
         count_measured(all->before, change->before) > 1 && !has_earlier_standard(all, row);
-    if (before.first == before.end && count_measured(all->now, change->now) > 1 &&
-        strstr(old_cell(row, "budget"), "spec=") &&
-        strcmp(old_cell(row, "budget"), new_cell(row, "budget")) == 0)
+    if ((before.first == before.end || lb_table_column(it.old, "max_ulp") < 0) &&
+        count_measured(all->now, change->now) > 1 && strstr(old_cell(row, "budget"), "spec="))
         lb_append(found->uncompared, sizeof found->uncompared,
                   "the baseline lacks its lines of regions.csv, so the regions are not compared");
     for (; it.before < before.end && before.end - before.first > 1; it.before++) {

@@ -75,6 +75,9 @@ class Baselines(Folders):
         named = "region 2 of the baseline (the rest) is not compared"
         self.assertIn(named, self.go(*words).stdout)
         self.assertIn(named, self.junit().find(".//system-out").text)
+        self.rewrite("regions.csv", "old", lambda row: {
+            key.replace("_", " "): cell for key, cell in row.items()})
+        self.go("--baseline=old", "--strict", status=1)
         (self.dir / "old/regions.csv").unlink()
         self.assertIn("regions.csv", self.go(
             "--baseline=old", "--strict", status=1).stdout)
