@@ -26,7 +26,7 @@ static const char *clauses_of(lua_State *L, int table, const char *what) {
 
 static const char *bound_of(lua_State *L, int at, const char *what) {
     if (lua_type(L, at) == LUA_TNUMBER)
-        return lb_keep(L, lb_format_amount(lua_tonumber(L, at)).text);
+        return lb_keep(L, lb_format_exactly(lua_tonumber(L, at)).text);
     const char *text = lb_to_text(L, at, what);
     if (strpbrk(text, ";|"))
         lb_raise(L, "%s has a \"%c\", which no formula has; write \"or\", or abs(x)", what,
@@ -108,7 +108,9 @@ static const char *text_of(const lb_field_source *source, const lb_field *field)
                                 : field->kind != LB_WHOLE && field->kind != LB_AMOUNT)
         return lb_to_text(L, at, field->name);
     lb_expect(L, at, LUA_TNUMBER, field->name, "a number");
-    return lua_pushstring(L, lb_format_amount(lua_tonumber(L, at)).text);
+    return lua_pushstring(
+        L,
+        (field->kind == LB_EXACT ? lb_format_exactly : lb_format_amount)(lua_tonumber(L, at)).text);
 }
 
 void lb_lua_params(lua_State *L, int table, const lb_op *op, lb_params *params) {

@@ -7,7 +7,7 @@
 
 #include "core/clock.h"
 #include "engine/judge/range_words.h"
-#include "engine/judge/verdict.h"
+#include "engine/judge/words.h"
 #include "reports/findings/accuracy.h"
 
 #define INDENT "      "
@@ -101,29 +101,33 @@ static void print_heading(const char *word, bool loud, const char *name, const c
     fputs("]  ", stdout);
 }
 
-/* A pass is worth a line only if it needed its budget, or has a note. */
+/* A pass is worth a line only if it needed its budget, left inputs unjudged under one, or has a
+ * note. */
 void lb_console_result(void *context, const lb_result *result) {
     lb_console *console = context;
+    const lb_counts *counts = &result->tally->count;
     const lb_sample *largest = lb_result_largest(result), *guilty = lb_result_guilty(result);
     console->verdicts[result->verdict]++;
-    console->inputs += result->tally->inputs;
-    bool used_budget = result->verdict == LB_PASS && result->tally->misrounded && largest;
-    if (result->verdict == LB_PASS && !used_budget && !*result->note)
+    console->inputs += counts->inputs - counts->allowed;
+    console->allowed += counts->allowed;
+    bool has_budget = lb_find_term(&result->row->terms, LB_BUDGET);
+    bool has_figure = result->verdict == LB_PASS && largest &&
+                      (counts->misrounded || (counts->allowed && has_budget));
+    if (result->verdict == LB_PASS && !has_figure && !*result->note)
         return;
     lb_console_clear(console);
     print_heading(lb_verdict_names[result->verdict], result->verdict > LB_SKIP, result->c->name,
                   result->row->kernel.label);
-    if (used_budget) {
-        printf("max %s ULP at %s", lb_format_ulps(largest->error).text,
+    if (has_figure) {
+        printf("max %s ULP at %s (budget ", lb_format_ulps(largest->error).text,
                lb_format_sample(result->c, largest).values.text);
-        if (result->row->terms.has_max_ulp)
-            printf(" (budget %.9g)", result->row->terms.max_ulp);
-        printf(", over %s%s", lb_coverage_words(result->c), *result->note ? "; " : "");
+        lb_print_text(stdout, lb_result_terms(result).text);
+        printf("), over %s%s", lb_result_cover(result).text, *result->note ? "; " : "");
     } else if (result->verdict == LB_KNOWN) {
         printf("%s misrounded, max %s ULP over %s, %s special: ",
-               lb_format_count(result->tally->misrounded).text,
-               lb_format_ulps(largest ? largest->error : 0).text, lb_coverage_words(result->c),
-               lb_format_count(result->tally->special).text);
+               lb_format_count(counts->misrounded).text,
+               lb_format_ulps(largest ? largest->error : 0).text, lb_result_cover(result).text,
+               lb_format_count(counts->special).text);
     }
     if (result->verdict == LB_ERROR) {
         lb_print_text(stdout, result->c->where);
@@ -147,6 +151,8 @@ void lb_console_totals(const lb_console *console) {
         }
     }
     printf("; %s results judged", lb_format_count(console->inputs).text);
+    if (console->allowed)
+        printf(" (and %s allowed, not judged)", lb_format_count(console->allowed).text);
     if (console->started)
         printf(" in %.1f s", lb_seconds() - console->started);
     putchar('\n');
@@ -177,20 +183,39 @@ void lb_console_changes(const lb_comparison *changes, size_t most) {
     printf(": %s\n", counts);
 }
 
-static void print_cell(const lb_report *report, const lb_accuracy_cell *cell, lb_type type) {
-    lb_accuracy_text text = cell ? lb_format_accuracy(report, cell) : (lb_accuracy_text){""};
-    if (cell && cell->coverage != LB_UNSAID)
-        lb_append(text.text, sizeof text.text, cell->coverage == LB_SWEPT ? " (all)" : " (sample)");
-    printf("%-26s ", cell ? text.text : lb_types[type].name);
+enum { HAS_STAR = 1, HAS_BANG = 2, HAS_SWEEP = 4, HAS_SHARE = 8 };
+
+static lb_accuracy_text format_cell(const lb_report *report, const lb_accuracy_cell *cell) {
+    lb_accuracy_text text = lb_format_accuracy(report, cell), cover = lb_format_cover(cell, "all");
+    if (*cover.text)
+        lb_append(text.text, sizeof text.text, " (%s)", cover.text);
+    return text;
+}
+
+/* Widens the columns of figures to hold the line's, and returns the marks that those use. */
+static unsigned measure_line(const lb_report *report, const lb_accuracy_line *line, size_t *width) {
+    unsigned marks = 0;
+    for (const lb_accuracy_cell *cell = line->cell; cell < line->cell + LB_TYPE_COUNT; cell++) {
+        lb_accuracy_text text = format_cell(report, cell);
+        *width = strlen(text.text) > *width ? strlen(text.text) : *width;
+        marks |= (strchr(text.text, '*') ? HAS_STAR : 0) | (strchr(text.text, '!') ? HAS_BANG : 0) |
+                 (cell->allowed    ? HAS_SHARE
+                  : cell->coverage ? HAS_SWEEP
+                                   : 0);
+    }
+    return marks;
 }
 
 bool lb_console_survey(const lb_report *report, lb_error *error) {
     lb_accuracy table;
     bool ok = lb_accuracy_of(report, &table, error);
     bool shown = table.is_survey && table.count <= LB_MOST_ACCURACY_LINES;
-    size_t width = 8;
-    for (size_t i = 0; i < table.count; i++)
+    unsigned marks = 0;
+    size_t width = 8, figures = 26;
+    for (size_t i = 0; shown && i < table.count; i++) {
         width = strlen(table.lines[i].op) < width ? width : strlen(table.lines[i].op) + 1;
+        marks |= measure_line(report, &table.lines[i], &figures);
+    }
     for (size_t i = 0; shown && i <= table.count; i++) {
         const lb_accuracy_line *line = i ? &table.lines[i - 1] : NULL; /* null for the heading */
         fputs(line ? "" : "\n", stdout);
@@ -198,14 +223,17 @@ bool lb_console_survey(const lb_report *report, lb_error *error) {
         printf("%*s", (int)(width - strlen(line ? line->op : "op")), "");
         for (int type = 0; type < LB_TYPE_COUNT; type++)
             if (table.has_type[type])
-                print_cell(report, line ? &line->cell[type] : NULL, (lb_type)type);
+                printf("%-*s ", (int)figures,
+                       line ? format_cell(report, &line->cell[type]).text : lb_types[type].name);
         lb_print_text(stdout, line ? line->kernels : "kernel");
         putchar('\n');
     }
-    fputs(shown ? "The worst error in ULP, over all inputs or a sample; * none misrounded; ! "
-                  "special results too.\n\n"
-                : "",
-          stdout);
+    if (shown)
+        printf("The worst error in ULP%s%s%s%s.\n\n",
+               marks & HAS_SWEEP ? ", over all inputs or a sample" : "",
+               marks & HAS_SHARE ? "; an allowed share of the inputs was not judged" : "",
+               marks & HAS_STAR ? "; * none misrounded" : "",
+               marks & HAS_BANG ? "; ! special results too" : "");
     free(table.lines);
     return ok;
 }

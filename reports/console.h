@@ -13,7 +13,7 @@ typedef struct {
     bool terminal, line_shown;
     double started, last_shown; /* `started` is 0 if the judging was done elsewhere */
     size_t verdicts[LB_VERDICT_COUNT];
-    uint64_t inputs;
+    uint64_t inputs, allowed; /* the first are those that were judged */
 } lb_console;
 
 lb_console lb_console_start(void);

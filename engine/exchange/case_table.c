@@ -147,9 +147,8 @@ static bool read_case(lb_table_row *r, const lb_vendor_ops *ops, const lb_table_
     if (!read_cells(r, c, &it) || !identify(r, ops, &it, c, &alignment) ||
         !lb_row_terms(r, paths->by_method, c) || !lb_row_shapes(r, c, &it.shapes, alignment))
         return false;
-    c->terms.contract.invalid_int = c->op->attributes &&
-                                    lb_types[c->params.to].kind == LB_INTEGER &&
-                                    !lb_is_truth(&lb_types[c->params.to]);
+    c->terms.contract =
+        lb_clauses_that_apply(c->op->attributes ? LB_ANY_INVALID_INT : 0, c->op, &c->params, false);
     lb_case trial = *c;
     trial.one_call = true;
     if (!lb_expect_form(r->plan, &trial, r->error))

@@ -2,8 +2,6 @@
 
 #include <fnmatch.h>
 
-#include "engine/judge/method.h"
-
 const char *const lb_case_columns[] = {"testcase_name",
                                        "op_name",
                                        "input_dtypes",
@@ -68,7 +66,8 @@ static bool read_tolerance(lb_table_row *r, bool by_method, lb_case *c) {
     if (has_pair && pair->count != 2)
         return lb_fail(r->error, "precision_tolerances must be (relative tolerance, share)");
     bool complex = lb_types[c->params.to].kind == LB_COMPLEX;
-    lb_tolerance usual = lb_close_tolerance(c->params.to);
+    lb_tolerance usual =
+        lb_method_figures_of(LB_CLOSE_METHOD, lb_types[c->params.to].part).tolerance;
     lb_terms read = *terms;
     read.tolerance = by_method || complex ? usual : (lb_tolerance){.atol = usual.atol};
     if (!read_absolute(r, &read) || !read_term(r, "precision_tolerances", rtol, "rtol", &read) ||

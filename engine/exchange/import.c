@@ -50,12 +50,19 @@ static bool read_op(const reading *r, lb_case *c) {
            lb_out_of_memory(r->error);
 }
 
+/* A call with no results has only its status to be judged by. */
+static bool is_empty(const reading *r) {
+    lb_shape shape;
+    return lb_parse_shape(cell(r, "out_shape"), &shape, &(lb_error){""}) &&
+           lb_shape_count(&shape) == 0;
+}
+
 static bool read_fields(const reading *r, lb_case *c) {
     bool ok = read_op(r, c) &&
               lb_parse_params(c->op, cell(r, "type"), cell(r, "params"), &c->params, r->error) &&
               lb_read_terms(&(lb_field_source){term_text, r, ""}, &c->terms, r->error) &&
               lb_term_parse("status", cell(r, "want_status"), &c->terms, r->error);
-    c->terms.has_status = c->terms.status != LB_OK;
+    c->terms.has_status = c->terms.status != LB_OK || is_empty(r);
     return ok;
 }
 
@@ -146,7 +153,8 @@ bool lb_import(lb_plan *plan, const char *folder, lb_error *error) {
         lb_table_mend_utf8(&table);
     for (size_t row = 0; ok && row < table.rows; row++) {
         reading r = {plan, folder, &table, row, error};
-        lb_case c = {.suite = lb_arena_print(&plan->arena, "%s", cell(&r, "suite")),
+        lb_case c = {.stored = true,
+                     .suite = lb_arena_print(&plan->arena, "%s", cell(&r, "suite")),
                      .name = lb_arena_print(&plan->arena, "%s", cell(&r, "case")),
                      .where = lb_arena_print(&plan->arena, "%s/manifest.csv:%zu", folder,
                                              lb_table_line_of(&table, row))};

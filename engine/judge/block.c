@@ -5,19 +5,11 @@
 #include "engine/judge/limits.h"
 #include "engine/judge/records.h"
 
-static bool has_input(const lb_judge *judge, const lb_block *block,
-                      bool (*is)(const lb_type_info *type, uint64_t bits)) {
-    for (int k = 0; k < judge->inputs; k++) {
-        const lb_type_info *type = &lb_types[judge->in_type[k]];
-        for (size_t i = 0; i < block->count && type->kind == LB_FLOAT; i++)
-            if (is(type, lb_load_bits(block->in[k], type->size, i)))
-                return true;
-    }
+static bool has_input(const lb_judge *judge, const lb_block *block, unsigned classes) {
+    for (int k = 0; k < judge->inputs; k++)
+        if (lb_has_class(judge->in_type[k], block->in[k], block->count, classes, NULL))
+            return true;
     return false;
-}
-
-static bool is_not_finite(const lb_type_info *type, uint64_t bits) {
-    return !lb_is_finite(type, bits);
 }
 
 static bool count_singly(const lb_judge *judge, const lb_block *block, lb_error *error) {
@@ -30,26 +22,6 @@ static bool count_singly(const lb_judge *judge, const lb_block *block, lb_error 
         lb_judge_add(judge, &finding, lb_judge_region(judge, finding.sample.in[0]), 1);
     }
     return true;
-}
-
-static void add_counts(lb_tally *tally, const lb_block *block, const lb_census *found,
-                       uint64_t measured) {
-    tally->inputs += block->count - found->count[LB_IGNORED];
-    tally->zone[block->place->zone].inputs += block->count - found->count[LB_IGNORED];
-    tally->misrounded += found->count[LB_WRONG] + found->count[LB_SPECIAL];
-    tally->special += found->count[LB_SPECIAL];
-    tally->allowed += found->count[LB_ALLOWED];
-    tally->measured += measured;
-    tally->method.pairs += found->count[LB_RIGHT];
-    tally->max_steps = found->max_steps > tally->max_steps ? found->max_steps : tally->max_steps;
-}
-
-/* Whether a clause may excuse a result for its inputs, which the census does not look at. */
-static bool may_excuse_inputs(const lb_judge *judge, const lb_block *block) {
-    const lb_contract *contract = &judge->terms->contract;
-    return (contract->flush_inputs && has_input(judge, block, lb_is_subnormal)) ||
-           (contract->nonfinite && has_input(judge, block, is_not_finite)) ||
-           (judge->excuses_limit && has_input(judge, block, lb_is_infinite));
 }
 
 /* Whether two floats lie in one binade of normal numbers, as they do for most failures. */
@@ -91,21 +63,36 @@ LB_VECTORIZED(void, grade, (state, fails, count, steps), const uint8_t *restrict
     }
 }
 
-/* Counts the failures, and notes where they and the errors lie. `steps` are the histogram's. */
-static void map(const lb_judge *judge, const lb_block *block, const uint8_t *state,
-                uint64_t specials, lb_failures *failed, uint8_t *steps) {
-    uint64_t count = 0;
-    if (!(failed->over + failed->missed) && (specials || judge->keeps_heat))
-        memset(failed->fails, 0, block->count);
-    for (size_t i = 0; failed->over + failed->missed + specials && i < block->count; i++)
-        count += (failed->fails[i] |= state[i] == LB_SPECIAL) != 0;
-    judge->tally->over += failed->over;
-    judge->tally->missed += failed->missed;
-    judge->tally->zone[block->place->zone].failed += count;
-    if (count && judge->keeps_ranges)
-        add_ranges(judge, block, failed->fails);
+/* Adds the specials to the marks of the failures, and counts them all. */
+static void mark_failures(const lb_judge *judge, const lb_block *block, const uint8_t *state,
+                          lb_counts *counts, uint8_t *fails) {
+    uint64_t weighed = counts->over + counts->missed;
+    if (!weighed && (counts->special || judge->keeps_heat))
+        memset(fails, 0, block->count);
+    uint16_t failed = 0;
+    for (size_t i = 0, count = weighed + counts->special ? block->count : 0; i < count; i++)
+        failed += (fails[i] |= state[i] == LB_SPECIAL) != 0;
+    counts->failed = failed;
+}
+
+/* Whether the block's failures can be counted without judge.c. */
+static bool are_plain(const lb_judge *judge, const lb_block *block, const lb_counts *counts,
+                      const uint8_t *fails) {
+    return !counts->failed ||
+           (!(counts->over + counts->missed && judge->tally->failures.count < LB_LISTED) &&
+            !lb_has_class(judge->out_type, block->truth->want, block->count, judge->shortcuts.wants,
+                          fails));
+}
+
+/* Counts the results, and notes where the failures and the errors lie. `steps` are the histogram's.
+ */
+static void add(const lb_judge *judge, const lb_block *block, const uint8_t *state,
+                const lb_counts *counts, const uint8_t *fails, uint8_t *steps) {
+    lb_tally_count(judge->tally, block->place->zone, counts);
+    if (counts->failed && judge->keeps_ranges)
+        add_ranges(judge, block, fails);
     if (judge->keeps_heat) {
-        grade(state, failed->fails, block->count, steps);
+        grade(state, fails, block->count, steps);
         lb_heat_add(&judge->tally->heat, judge->in_type, block->in, steps, block->count);
     }
 }
@@ -115,7 +102,7 @@ static bool judge_block(const lb_judge *judge, const lb_block *block, lb_error *
     lb_tally *tally = judge->tally;
     /* An f64's errors do not fit in doubles, and the loops know only IEEE 754's bits. */
     bool singly = judge->exact || !block->truth || judge->out_type == LB_F64 ||
-                  lb_is_small(&lb_types[judge->out_type]) || !lb_may_skip_right(judge) ||
+                  lb_is_small(&lb_types[judge->out_type]) || !judge->shortcuts.for_right ||
                   (lb_is_truth(&lb_types[judge->out_type]) &&
                    lb_array_range(LB_U8, block->got, block->count).most > 1);
     if (!singly && block->raised && !lb_block_has_flag_fault(judge, block, &singly, error))
@@ -126,41 +113,47 @@ static bool judge_block(const lb_judge *judge, const lb_block *block, lb_error *
     lb_errors errors;
     lb_census found;
     bool masked = lb_take_census(judge, block, errors.state, &found);
-    uint64_t specials = found.count[LB_SPECIAL];
     errors.wrong = found.count[LB_WRONG];
     errors.measured = found.count[LB_RIGHT] + errors.wrong + found.count[LB_OVERFLOWED];
-    if ((specials && tally->specials.count < LB_LISTED) ||
-        (specials && judge->excuses_signal && has_input(judge, block, lb_is_signalling)) ||
-        (errors.wrong + specials && (judge->by_method || may_excuse_inputs(judge, block))))
+    lb_counts counts = {block->count - found.count[LB_IGNORED],
+                        .allowed = found.count[LB_ALLOWED] + found.count[LB_FREE],
+                        .free = found.count[LB_FREE],
+                        .misrounded = errors.wrong + found.count[LB_SPECIAL],
+                        .special = found.count[LB_SPECIAL],
+                        .measured = errors.measured,
+                        .max_steps = found.max_steps};
+    if ((counts.special && tally->specials.count < LB_LISTED) ||
+        (counts.special && judge->excuses_signal && has_input(judge, block, LB_SIGNALLING_NAN)) ||
+        (counts.misrounded &&
+         (!judge->shortcuts.for_blocks || has_input(judge, block, judge->shortcuts.inputs))))
         return count_singly(judge, block, error);
     if (!masked)
         memset(errors.state, LB_RIGHT, block->count);
 
-    lb_failures failed;
-    uint8_t steps[LB_BLOCK];
+    uint8_t fails[LB_BLOCK], steps[LB_BLOCK];
     lb_region *region = NULL;
     if (errors.measured && (judge->rule || block->truth->flat) && !errors.wrong &&
         tally->zone[block->place->zone].has_worst)
         region = lb_common_region(judge, block);
-    if (!errors.measured || (region && region->has_worst)) { /* there is no error to measure */
-        add_counts(tally, block, &found, errors.measured);
+    bool has_errors = errors.measured && !(region && region->has_worst);
+    if (has_errors)
+        lb_measure_errors(judge, block, masked, &errors);
+    if (has_errors && !lb_find_failures(judge, block, &errors, &counts, fails, error))
+        return false;
+    mark_failures(judge, block, errors.state, &counts, fails);
+    if (!are_plain(judge, block, &counts, fails) ||
+        (has_errors &&
+         !lb_add_to_histogram(&errors, tally->histogram, judge->keeps_heat ? steps : NULL)))
+        return count_singly(judge, block, error);
+    tally->method.pairs += found.count[LB_RIGHT];
+    add(judge, block, errors.state, &counts, fails,
+        memset(steps, 0, judge->keeps_heat && !has_errors ? block->count : 0));
+    if (!has_errors) {
         tally->histogram[LB_ZERO_BIN] += errors.measured;
         if (region)
             region->count += errors.measured;
-        failed.over = failed.missed = 0;
-        map(judge, block, errors.state, specials, &failed,
-            memset(steps, 0, judge->keeps_heat ? block->count : 0));
         return true;
     }
-
-    lb_measure_errors(judge, block, masked, &errors);
-    if (!lb_find_failures(judge, block, &errors, &failed, error))
-        return false;
-    if ((failed.over + failed.missed && tally->failures.count < LB_LISTED) ||
-        !lb_add_to_histogram(&errors, tally->histogram, judge->keeps_heat ? steps : NULL))
-        return count_singly(judge, block, error);
-    add_counts(tally, block, &found, errors.measured);
-    map(judge, block, errors.state, specials, &failed, steps);
     tally->errors.pending += errors.sum;
     tally->rels.pending += errors.rels;
     tally->squares.pending += errors.squares;
@@ -182,7 +175,7 @@ static const lb_truth *copy_truth(const lb_judge *judge, const lb_truth *truth, 
 }
 
 /* Cuts the block into parts that each lie in one zone. */
-static bool judge_zones(const lb_judge *judge, const lb_block *block, lb_error *error) {
+bool lb_judge_block(const lb_judge *judge, const lb_block *block, lb_error *error) {
     enum { SHORT = 8 };
     lb_place place;
     lb_truth truth;
@@ -200,16 +193,12 @@ static bool judge_zones(const lb_judge *judge, const lb_block *block, lb_error *
                          ? block->truth
                          : copy_truth(judge, block->truth, first, &part, &truth);
         if (place.any && !(part.truth && memchr(part.truth->mark, LB_REFUSED, part.count)))
-            lb_judge_add(judge, &(lb_finding){.allowed = true, .place = place}, 0, part.count);
-        else if (!(place.any || part.count < SHORT ? count_singly : judge_block)(judge, &part,
-                                                                                 error))
+            lb_judge_add(judge, &(lb_finding){.allowed = true, .free = true, .place = place}, 0,
+                         part.count);
+        else if (!(place.any || (part.count < SHORT && part.count < block->count)
+                       ? count_singly
+                       : judge_block)(judge, &part, error))
             return false;
     }
     return true;
-}
-
-bool lb_judge_block(const lb_judge *judge, const lb_block *block, lb_error *error) {
-    lb_block placed = *block;
-    placed.place = &lb_nowhere;
-    return (judge->zones ? judge_zones : judge_block)(judge, &placed, error);
 }

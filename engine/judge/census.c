@@ -40,7 +40,7 @@ LB_VECTORIZED(comparison, compare, (type, got_array, want_array, count), const l
 LB_VECTORIZED(void, classify, (judge, block, state, out), const lb_judge *judge,
               const lb_block *block, uint8_t *restrict state, lb_census *out) {
     const lb_type_info *type = &lb_types[judge->out_type];
-    const lb_contract *contract = &judge->terms->contract;
+    const lb_contract clauses = judge->budget->clauses;
     const size_t count = block->count;
     const uint8_t *restrict mark = block->truth->mark;
     const double *restrict offset = block->truth->offset;
@@ -54,12 +54,13 @@ LB_VECTORIZED(void, classify, (judge, block, state, out), const lb_judge *judge,
         const element *restrict got = block->got, *restrict want = (void *)block->truth->want;
         const element *restrict nearest = lb_nearest_in(judge, block->truth);
         const element sign = (element)type->sign, infinity = (element)type->infinity;
-        const element rule = MASK(judge->rule), any_nonfinite = MASK(contract->nonfinite);
-        const element any_overflow = MASK(contract->any_overflow),
-                      saturates = MASK(judge->excuses_largest);
-        const element normal = contract->flush_outputs ? (element)lb_least_normal(type) : 0;
-        const element sign_that_counts = contract->zero_sign ? 0 : sign;
-        const element lenient = judge->excuses_range ? LB_OUT_OF_RANGE : LB_IN_DOUBT;
+        const element rule = MASK(judge->rule),
+                      any_nonfinite = MASK((clauses & LB_ANY_NONFINITE) != 0);
+        const element any_overflow = MASK((clauses & LB_ANY_OVERFLOW) != 0),
+                      saturates = MASK((clauses & LB_OVERFLOW_LARGEST) != 0);
+        const element normal = clauses & LB_FLUSH_OUTPUTS ? (element)lb_least_normal(type) : 0;
+        const element sign_that_counts = clauses & LB_ANY_ZERO_SIGN ? 0 : sign;
+        const element lenient = clauses & LB_RANGE_CLAUSES ? LB_OUT_OF_RANGE : LB_IN_DOUBT;
         element most = 0;
         for (size_t i = 0, end = type->kind == LB_FLOAT ? count : 0; i < end; i++) {
             element y = got[i] & ~sign, z = want[i] & ~sign, flipped = got[i] ^ want[i];
@@ -73,13 +74,14 @@ LB_VECTORIZED(void, classify, (judge, block, state, out), const lb_judge *judge,
             element beyond = MASK(z == infinity) | MASK(floor_of_z >= infinity);
             element nonfinite = z_nan | (MASK(z == infinity) & MASK(side[i] == NOT_FINITE));
             element overflows = PICK(rule, MASK(mark[i] == LB_OUT_OF_RANGE), beyond & ~nonfinite);
-            element excused =
-                zeroed | (MASK(mark[i] == lenient) & MASK(y == infinity) & same_sign) |
-                (nonfinite & ~overflows & any_nonfinite) |
-                (overflows & (any_overflow | (saturates & MASK(y == infinity - 1) & same_sign)));
+            element free = (nonfinite & ~overflows & any_nonfinite) | (overflows & any_overflow);
+            element excused = free | zeroed |
+                              (MASK(mark[i] == lenient) & MASK(y == infinity) & same_sign) |
+                              (overflows & saturates & MASK(y == infinity - 1) & same_sign);
             element right = PICK(nonfinite | (beyond & MASK(z != infinity)), LB_UNMEASURED,
                                  MASK(z == infinity) & LB_OVERFLOWED);
-            element wrong = PICK(excused, LB_ALLOWED, PICK(special, LB_SPECIAL, LB_WRONG));
+            element wrong =
+                PICK(excused, PICK(free, LB_FREE, LB_ALLOWED), PICK(special, LB_SPECIAL, LB_WRONG));
             element steps = PICK(same_sign, PICK(MASK(y > z), y - z, z - y), y + z);
             steps &= differ & ~excused & ~special;
             most = steps > most ? steps : most;
@@ -90,8 +92,8 @@ LB_VECTORIZED(void, classify, (judge, block, state, out), const lb_judge *judge,
             element excused = MASK(mark[i] == lenient), refused = MASK(mark[i] == LB_REFUSED);
             element steps = PICK(MASK(y > z), y - z, z - y) & ~excused & ~refused;
             most = steps > most ? steps : most;
-            state[i] = (uint8_t)PICK(refused, LB_IGNORED,
-                                     MASK(y != z) & PICK(excused, LB_ALLOWED, LB_WRONG));
+            state[i] =
+                (uint8_t)PICK(refused, LB_IGNORED, MASK(y != z) & PICK(excused, LB_FREE, LB_WRONG));
         }
         out->max_steps = most;
     });
@@ -140,8 +142,8 @@ bool lb_take_census(const lb_judge *judge, const lb_block *block, uint8_t *state
     if (!is_plainly_right(type, block))
         found = compare(type, block->got, truth->want, count);
     uint64_t without_z = found.want_nan + (judge->rule ? found.want_infinite : 0);
-    bool excusable = judge->excuses_range || judge->terms->contract.flush_outputs ||
-                     judge->terms->contract.any_overflow;
+    bool excusable =
+        judge->budget->clauses & (LB_RANGE_CLAUSES | LB_FLUSH_OUTPUTS | LB_ANY_OVERFLOW);
     if (without_z == count && !found.differ) {
         out->count[LB_UNMEASURED] = count;
         return false;

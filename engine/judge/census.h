@@ -12,6 +12,7 @@ enum {
     LB_UNMEASURED,
     LB_SPECIAL,
     LB_ALLOWED,
+    LB_FREE, /* allowed, as any result would be */
     LB_IGNORED,
     LB_STATE_COUNT
 };

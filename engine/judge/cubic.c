@@ -9,69 +9,75 @@
 
 enum { MOST_ERROR = 999 }; /* from 1,000, figures have fewer decimals */
 
-LB_VECTORIZED(bool, compare_each, (found, low, high, count), const lb_cubic_errors *found,
-              double low, double high, uint64_t *count) {
-    uint64_t surely = 0, maybe = 0;
+LB_VECTORIZED(bool, weigh_each, (found, allowed, count), const lb_cubic_errors *found,
+              lb_reading allowed, uint64_t *count) {
+    uint64_t broken = 0, not_kept = 0;
     for (size_t i = 0; i < found->count; i++) {
-        surely += fabs(found->error[i]) > high;
-        maybe += fabs(found->error[i]) > low;
+        lb_miss error = {fabs(found->error[i]), -found->radius, found->radius};
+        broken += !lb_may_keep(error, allowed, false);
+        not_kept += !lb_keeps(error, allowed, false);
     }
-    *count = surely;
-    return surely == maybe;
+    *count = broken;
+    return broken == not_kept;
 }
 
-/* Counts the errors above a limit that lies from `low` to `high`. False if one may be either. */
-static bool count_above(const lb_cubic_errors *found, double low, double high, uint64_t *count) {
-    low = low * (1 - LB_SLACK) - found->radius;
-    high = high * (1 + LB_SLACK) + found->radius;
-    *count = found->most > low ? found->count : 0;
-    return !*count || found->low > high || found->high < -high ||
-           (found->has_each && compare_each(found, low, high, count));
+/* Where the head is whole, each error is a whole number less the tail. If the tail is small, the
+ * two extremes then show that none is over a bound, even by a hair. */
+static bool keep_by_a_hair(const lb_cubic *cubic, const lb_cubic_errors *found,
+                           lb_reading allowed) {
+    double reach = (double)found->count / 2,
+           spread = cubic->radius + LB_SLACK * fabs(cubic->tail[0]);
+    for (int k = 1; k < (int)LB_COUNT(cubic->tail); k++)
+        spread += fabs(cubic->tail[k]) * pow(reach, k) * (1 + LB_SLACK);
+    double low = cubic->tail[0] - spread, high = cubic->tail[0] + spread;
+    return cubic->head[0] == rint(cubic->head[0]) && cubic->head[1] == rint(cubic->head[1]) &&
+           lb_larger(-low, high) < 0.25 &&
+           lb_keeps((lb_miss){rint(found->high), -high, -low}, allowed, true) &&
+           lb_keeps((lb_miss){-rint(found->low), low, high}, allowed, true);
 }
 
-typedef struct {
-    uint64_t wrong, over, missed;
-    double limit; /* the errors that fail are those above it */
-} failures;
-
-/* The most that the budget and the bounds allow, in ULP. No z on the grid is a power of two. */
-static lb_reading limit_of(const lb_judge *judge, const lb_cubic *cubic, const lb_place *place) {
-    double budget =
-        judge->budget < 0 ? 0.5 : lb_larger((double)lb_ulps_ceiling(judge->budget), 0.5);
-    if (!judge->zones)
-        return (lb_reading){budget, budget};
-    lb_reading ulps = place->bound[LB_MAX_ULP], abs = place->bound[LB_MAX_ABS],
-               rel = place->bound[LB_MAX_REL];
-    if (place->unit == LB_STEP_UNIT)
-        ulps = (lb_reading){floor(ulps.low) + 0.5, floor(ulps.high) + 0.5};
-    return (lb_reading){
-        fmax(fmax(budget, ulps.low), fmax(abs.low / cubic->unit, rel.low * cubic->least)),
-        fmax(fmax(budget, ulps.high), fmax(abs.high / cubic->unit, rel.high * cubic->most))};
+/* Counts the errors above what is allowed. False if one may be either. */
+static bool count_above(const lb_cubic *cubic, const lb_cubic_errors *found, lb_reading allowed,
+                        uint64_t *count) {
+    double least = lb_larger(lb_larger(found->low, -found->high), 0);
+    double weight = lb_weight_of((lb_miss){0, least - found->radius, found->most + found->radius},
+                                 allowed, false);
+    *count = weight == LB_BROKEN ? found->count : 0;
+    return weight != LB_UNSURE || keep_by_a_hair(cubic, found, allowed) ||
+           (found->has_each && weigh_each(found, allowed, count));
 }
 
-/* A result is misrounded if it errs by more than half a unit. */
+/* A result is misrounded if it errs by more than half a unit. No z on the grid is a power of two.
+ * `limit` gets the error above which results fail. */
 static bool count_failures(const lb_judge *judge, const lb_cubic *cubic, const lb_place *place,
-                           const lb_cubic_errors *found, failures *out) {
-    const lb_tolerance *tolerance = &judge->terms->tolerance;
-    if (!count_above(found, 0.5, 0.5, &out->wrong))
+                           const lb_cubic_errors *found, lb_counts *counts, double *limit) {
+    const lb_budget *budget = judge->budget;
+    const lb_site at = {.unit = cubic->unit, {cubic->least, cubic->most}, {1, 1}, {NAN, NAN}};
+    const lb_reading rtol = {budget->tolerance.rtol, budget->tolerance.rtol};
+    if (!count_above(cubic, found, (lb_reading){0.5, 0.5}, &counts->misrounded))
         return false;
-    if (!out->wrong || judge->by_method)
-        return !out->wrong;
-    out->limit = INFINITY;
-    if (judge->counts_over) {
-        lb_reading limit = limit_of(judge, cubic, place);
-        out->over = out->wrong;
-        out->limit = limit.high;
-        if (limit.high > 0.5 && !count_above(found, limit.low, limit.high, &out->over))
+    if (!counts->misrounded || !judge->shortcuts.for_cubics)
+        return !counts->misrounded;
+    const struct {
+        bool holds;
+        lb_reading allowed;
+        uint64_t *count;
+    } demands[] = {{budget->has_bounds, lb_loosest_bound(budget, place, &at), &counts->over},
+                   {budget->has_tolerance, lb_allowed(lb_tolerance_manner(budget), rtol, at),
+                    &counts->missed}};
+    *limit = INFINITY;
+    for (size_t i = 0; i < LB_COUNT(demands); i++) {
+        lb_reading allowed = {lb_larger(demands[i].allowed.low, 0.5),
+                              lb_larger(demands[i].allowed.high, 0.5)};
+        if (!demands[i].holds)
+            continue;
+        *limit = lb_smaller(*limit, allowed.high);
+        *demands[i].count = counts->misrounded;
+        if (allowed.high > 0.5 && !count_above(cubic, found, allowed, demands[i].count))
             return false;
     }
-    if (!judge->has_tolerance)
-        return true;
-    double fixed = tolerance->atol / cubic->unit,
-           most = fmax(fixed + tolerance->rtol * cubic->most, 0.5);
-    out->limit = fmin(out->limit, most);
-    return count_above(found, fmax(fixed + tolerance->rtol * cubic->least, 0.5), most,
-                       &out->missed);
+    counts->failed = counts->over > counts->missed ? counts->over : counts->missed;
+    return true;
 }
 
 /* On a grid that holds neither zero nor infinity, each failure is a mere error. */
@@ -170,43 +176,38 @@ bool lb_judge_cubic(const lb_judge *judge, const lb_piece_results *results, cons
     lb_tally *tally = judge->tally;
     lb_zone_tally *zone = &tally->zone[place->zone];
     bool may_be_infinite = cubic->top * cubic->unit > FLT_MAX;
-    if (judge->zones && may_be_infinite)
+    bool may_be_tiny = cubic->bottom * cubic->unit < 2 * FLT_MIN;
+    /* Only a bound in ULP takes an infinity for the next value. */
+    if (may_be_infinite && judge->budget->uses >> LB_IN_STEPS)
         return false;
-    if (judge->terms->contract.flush_outputs && cubic->bottom < 0x1p23)
+    if (judge->budget->clauses & LB_FLUSH_OUTPUTS && cubic->bottom < 0x1p23)
         return false;
     if (!tally->slot[region_index]) /* the region's first result is a record */
         return false;
     lb_region *region = lb_tally_region(tally, region_index);
     lb_cubic_errors found;
-    failures failed = {0};
+    lb_counts counts = {count, .measured = count};
+    double limit = 0;
     if (!lb_measure_cubic(cubic, results->got, count,
                           fmin(lb_least_record(tally, place->zone, region), MOST_ERROR), &found) ||
-        !count_failures(judge, cubic, place, &found, &failed) ||
-        (failed.over + failed.missed &&
-         (tally->failures.count < LB_LISTED || cubic->bottom == 0 || may_be_infinite)) ||
+        !count_failures(judge, cubic, place, &found, &counts, &limit) ||
+        (counts.failed && (tally->failures.count < LB_LISTED || cubic->bottom == 0 ||
+                           may_be_infinite || (may_be_tiny && judge->shortcuts.wants))) ||
         !is_sharp(tally, zone, cubic, &found) ||
         !add_to_histogram(&found, cubic->base >> 31 ? -1 : 1, tally->histogram))
         return false;
-    uint64_t steps = (uint64_t)floor(found.most + 0.5);
-    uint64_t failing = failed.over > failed.missed ? failed.over : failed.missed;
-    if (failing)
-        add_ranges(judge, results->piece->first, &found, failed.limit, failing);
-    zone->failed += failing;
-    zone->inputs += count;
-    tally->inputs += count;
-    tally->measured += count;
+    if (counts.failed)
+        add_ranges(judge, results->piece->first, &found, limit, counts.failed);
+    counts.max_steps = (uint64_t)floor(found.most + 0.5);
+    lb_tally_count(tally, place->zone, &counts);
     tally->method.pairs += count;
-    tally->misrounded += failed.wrong;
-    tally->over += failed.over;
-    tally->missed += failed.missed;
-    tally->max_steps = steps > tally->max_steps ? steps : tally->max_steps;
     zone->max_abs = fmaxl(zone->max_abs, found.most * cubic->unit);
     tally->max_rel = fmaxl(tally->max_rel, found.most_rel);
     tally->errors.pending += found.sum;
     tally->rels.pending += found.rels;
     tally->squares.pending += (long double)found.squares * cubic->unit * cubic->unit;
     region->count += count;
-    region->misrounded += failed.wrong;
+    region->misrounded += counts.misrounded;
     region->errors.pending += found.sum;
     return true;
 }

@@ -54,28 +54,38 @@ bool lb_settles(long double low, long double high, long double maximum) {
 
 /* Whether so much doubt in one result could move a mean. Next to a tiny error it can. */
 static bool blurs_a_mean(const lb_tally *tally, long double abs, long double rel) {
-    long double count = (long double)tally->measured + 1;
+    long double count = (long double)tally->count.measured + 1;
     return rel * count > LB_SHARP * tally->rels.pending ||
            abs * abs * count > LB_SHARP * LB_SHARP * tally->squares.pending;
+}
+
+lb_beside lb_put_beside(const lb_judge *judge, const lb_truth *truth, size_t index, uint64_t got) {
+    const lb_type_info *type = &lb_types[judge->out_type];
+    lb_beside it = {.unit = 1,
+                    .offset = judge->rule ? 0 : truth->offset[index],
+                    .radius = judge->rule ? 0 : truth->radius[index],
+                    .nearest = lb_load_bits(lb_nearest_in(judge, truth), type->size, index)};
+    if (type->kind == LB_FLOAT)
+        it.unit = ldexpl(
+            1, lb_split_of(type, magnitude_below(type, it.nearest, (double)it.offset)).exponent);
+    long double right = extended(type, it.nearest), apart = extended(type, got) - right;
+    it.units = (lb_is_negative(type, it.nearest) ? -apart : apart) / it.unit;
+    it.size = fabsl(right) / it.unit;
+    return it;
 }
 
 /* Measures from the block's enclosure. False if that leaves a reported figure in doubt. */
 static bool measure_screened(const lb_judge *judge, const lb_truth *truth, size_t index,
                              lb_finding *finding) {
     const lb_type_info *type = &lb_types[judge->out_type];
-    uint64_t got = finding->sample.got.part[0],
-             want = lb_load_bits(lb_nearest_in(judge, truth), type->size, index);
+    uint64_t got = finding->sample.got.part[0];
     if (!finding->sample.misrounded && (judge->rule || lb_is_infinite(type, got)))
         return true;
-    long double offset = judge->rule ? 0 : truth->offset[index];
-    long double unit = 1, right = extended(type, want);
-    if (type->kind == LB_FLOAT)
-        unit = ldexpl(1, lb_split_of(type, magnitude_below(type, want, (double)offset)).exponent);
-    long double signed_error =
-        (extended(type, got) - right) / unit - (lb_is_negative(type, want) ? -offset : offset);
-    long double error = fabsl(signed_error), size = fabsl(fabsl(right) + offset * unit);
-    long double radius =
-        (judge->rule ? 0 : truth->radius[index]) + LB_SLACK * (error + fabsl(offset));
+    lb_beside it = lb_put_beside(judge, truth, index, got);
+    long double unit = it.unit, outward = it.units - it.offset;
+    long double signed_error = lb_is_negative(type, it.nearest) ? -outward : outward;
+    long double error = fabsl(outward), size = fabsl(it.size + it.offset) * unit;
+    long double radius = it.radius + LB_SLACK * (error + fabsl(it.offset));
     long double low = error - radius, high = error + radius, weight = unit / (size + LB_REL_FLOOR);
     long double least = lb_least_error(judge->out_type);
     finding->distance = (lb_distance){.radius = high, .unit = unit, .size = size};
@@ -92,13 +102,6 @@ static bool measure_screened(const lb_judge *judge, const lb_truth *truth, size_
                                       .radius = radius,
                                       .unit = unit,
                                       .size = size};
-    if (judge->has_tolerance && finding->sample.misrounded) {
-        const lb_tolerance *tolerance = &judge->terms->tolerance;
-        long double limit = (tolerance->atol + tolerance->rtol * size) / unit;
-        finding->distance.misses = error > limit;
-        if (fabsl(error - limit) <= radius * (1 + tolerance->rtol) + LB_SLACK * limit && high > 0)
-            return false;
-    }
     return judge->rough ||
            (finding->distance.ulps == lb_ulps_near(high) &&
             lb_settles(low * unit, high * unit, judge->tally->zone[finding->place.zone].max_abs) &&
@@ -117,90 +120,20 @@ bool lb_measure(const lb_judge *judge, const lb_truth *truth, size_t index, lb_f
         lb_oracle_assume(judge->oracle, sample->want);
     else if (truth && !lb_oracle_ask(judge->oracle, sample->in, &again, error))
         return false;
-    return lb_oracle_measure(judge->oracle, sample->got,
-                             judge->has_tolerance && sample->misrounded ? &judge->terms->tolerance
-                                                                        : NULL,
-                             &finding->distance, error);
+    return lb_oracle_measure(judge->oracle, sample->got, &finding->distance, error);
 }
 
-typedef enum { BROKEN, KEPT, IN_DOUBT } outcome;
-
-static outcome weigh(long double low, long double high, lb_reading bound) {
-    return high <= bound.low ? KEPT : low <= bound.high ? IN_DOUBT : BROKEN;
-}
-
-/* Where z is a hair from its nearest value, an error is a hair from a whole number, and so may be
- * from its bound. The side of the hair then decides. */
-static outcome weigh_hair(const lb_judge *judge, const lb_truth *truth, size_t index,
-                          const lb_finding *finding, bool strict) {
+bool lb_is_exact(const lb_judge *judge, const lb_truth *truth, size_t index, const lb_value *in,
+                 const lb_answer *answer, bool *exact, lb_error *error) {
     const lb_type_info *type = &lb_types[judge->out_type];
-    lb_reading bound = finding->place.bound[LB_MAX_ULP];
-    uint64_t nearest = lb_load_bits(lb_nearest_in(judge, truth), type->size, index);
-    long double units = (extended(type, finding->sample.got.part[0]) - extended(type, nearest)) /
-                        finding->distance.unit;
-    lb_side side = judge->rule
-                       ? LB_EXACTLY
-                       : lb_side_at(type, nearest, truth->offset[index], truth->radius[index]);
-    if (side == LB_SIDE_UNKNOWN || lb_is_small(type) || bound.low != bound.high ||
-        bound.low < 0.5 || fabsl(units) != (strict ? nextafter(bound.low, INFINITY) : bound.low) ||
-        (side == LB_EXACTLY && finding->place.unit == LB_GAP_UNIT))
-        return IN_DOUBT;
-    bool outside = (units < 0) == lb_is_negative(type, nearest);
-    return (side == LB_EXACTLY ? !strict : outside == (side == LB_OUTSIDE)) ? KEPT : BROKEN;
-}
-
-/* By the finding's own figures. An infinite result keeps no bound but one in ULP. */
-static outcome weigh_bound(const lb_judge *judge, const lb_finding *finding, bool may_halve,
-                           lb_zone_key key) {
-    const lb_type_info *type = lb_part_of(judge->out_type);
-    const lb_distance *d = &finding->distance;
-    lb_reading bound = finding->place.bound[key];
-    long double low = d->error - d->radius, high = d->error + d->radius;
-    if (bound.high < 0 || (key != LB_MAX_ULP && lb_is_infinite(type, finding->sample.got.part[0])))
-        return BROKEN;
-    if (key == LB_MAX_ULP && finding->place.unit == LB_STEP_UNIT)
-        return weigh(finding->steps, finding->steps, bound);
-    if (key == LB_MAX_ULP)
-        return weigh(low, may_halve ? 2 * high : high, bound);
-    if (key == LB_MAX_ABS)
-        return weigh(low * d->unit, high * d->unit, bound);
-    long double size = d->size / d->unit, doubt = d->radius + size * 0x1p-28L;
-    return size > doubt ? weigh(low / (size + doubt), high / (size - doubt), bound) : IN_DOUBT;
-}
-
-static bool ask_oracle(const lb_judge *judge, const lb_value *in, const lb_finding *finding,
-                       const lb_limit *limit, outcome *it, lb_error *error) {
-    bool within;
-    if (!lb_oracle_ask(judge->oracle, finding->sample.in, &(lb_answer){0}, error) ||
-        !lb_oracle_within(judge->oracle, in, finding->sample.got, limit, &within, error))
-        return false;
-    *it = within ? KEPT : BROKEN;
-    return true;
-}
-
-bool lb_keeps_bounds(const lb_judge *judge, const lb_truth *truth, size_t index, const lb_value *in,
-                     lb_finding *finding, bool *keeps, lb_error *error) {
-    const void *arrays[LB_MAX_INPUTS] = {&in[0], &in[1], &in[2]};
-    /* Where z is a power of two, a gap is half a unit. */
-    bool may_halve =
-        finding->place.unit == LB_GAP_UNIT &&
-        lb_starts_binade(&lb_types[judge->out_type], finding->sample.want.part[0]) &&
-        (!truth || judge->rule ||
-         (truth->offset[index] >= 0 && truth->offset[index] < truth->radius[index] + 0x1p-1074));
-    *keeps = false;
-    for (lb_zone_key key = 0; (int)key < LB_BOUNDS && !*keeps; key++) {
-        outcome it = weigh_bound(judge, finding, may_halve, key);
-        if (it == IN_DOUBT && !lb_zones_sharpen(judge->zones, arrays, 1, &finding->place, error))
-            return false;
-        it = it == IN_DOUBT ? weigh_bound(judge, finding, may_halve, key) : it;
-        if (it == IN_DOUBT) {
-            lb_limit limit = lb_zones_limit(judge->zones, &finding->place, key);
-            if (limit.scale <= LB_IN_GAPS && truth && !judge->exact)
-                it = weigh_hair(judge, truth, index, finding, limit.strict);
-            if (it == IN_DOUBT && !ask_oracle(judge, in, finding, &limit, &it, error))
-                return false;
-        }
-        *keeps = it == KEPT;
-    }
-    return true;
+    lb_answer asked = *answer;
+    lb_side side =
+        !truth || judge->rule
+            ? LB_EXACTLY
+            : lb_side_at(type, lb_load_bits(lb_nearest_in(judge, truth), type->size, index),
+                         truth->offset[index], truth->radius[index]);
+    asked.exact = judge->rule || (truth ? side == LB_EXACTLY : answer->exact);
+    bool ok = side != LB_SIDE_UNKNOWN || lb_oracle_ask(judge->oracle, in, &asked, error);
+    *exact = asked.exact;
+    return ok;
 }

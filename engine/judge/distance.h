@@ -1,5 +1,4 @@
-/* How far one result is from z, and whether that keeps the bounds of its zone. A screen decides
- * where it can, and the oracle elsewhere. */
+/* How far one result is from z. A screen tells where it can, and the oracle elsewhere. */
 #ifndef LB_ENGINE_JUDGE_DISTANCE_H
 #define LB_ENGINE_JUDGE_DISTANCE_H
 
@@ -20,8 +19,16 @@ bool lb_settles(long double low, long double high, long double maximum);
 bool lb_measure(const lb_judge *judge, const lb_truth *truth, size_t index, lb_finding *finding,
                 lb_error *error);
 
-/* For a result that is measured and misrounded. `in` are the inputs that the bounds are of. */
-bool lb_keeps_bounds(const lb_judge *judge, const lb_truth *truth, size_t index, const lb_value *in,
-                     lb_finding *finding, bool *keeps, lb_error *error);
+/* Whether z is exactly the answer's `want`. */
+bool lb_is_exact(const lb_judge *judge, const lb_truth *truth, size_t index, const lb_value *in,
+                 const lb_answer *answer, bool *exact, lb_error *error);
+
+/* A real result beside one of a block's answers, in long doubles, which hold those of f64. */
+typedef struct {
+    long double unit, units, size, offset, radius; /* the last four as in lb_screened */
+    uint64_t nearest;
+} lb_beside;
+
+lb_beside lb_put_beside(const lb_judge *judge, const lb_truth *truth, size_t index, uint64_t got);
 
 #endif

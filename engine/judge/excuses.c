@@ -2,16 +2,19 @@
 
 #include <math.h>
 
-#include "ref/ops/choices.h"
+#include "engine/judge/distance.h"
 #include "ref/screens/small_screen.h"
+
+static bool has(const lb_judge *judge, lb_contract clauses) {
+    return judge->budget->clauses & clauses;
+}
 
 static bool may_stand_for_overflow(const lb_judge *judge, bool overflows, bool marked, uint64_t y,
                                    uint64_t want) {
     const lb_type_info *type = lb_part_of(judge->out_type);
-    return (overflows && judge->terms->contract.any_overflow) ||
-           (overflows && judge->excuses_largest &&
+    return (overflows && has(judge, LB_OVERFLOW_LARGEST) &&
             y == lb_signed_like(type, type->largest, want)) ||
-           (marked && judge->excuses_range &&
+           (marked && has(judge, LB_RANGE_CLAUSES) &&
             lb_is_same(type, y, lb_signed_like(type, type->infinity, want)));
 }
 
@@ -32,7 +35,7 @@ static bool is_overflow_excused(const lb_judge *judge, const lb_answer *answer,
     const uint64_t *y = sample->got.part, *want = answer->want.part;
     bool marked = answer->mark == LB_OUT_OF_RANGE;
     if (type->kind == LB_INTEGER)
-        return marked && judge->excuses_range;
+        return false;
     if (lb_part_count(judge->out_type) == 1)
         return may_stand_for_overflow(judge, judge->rule ? marked : answer->overflows, marked, *y,
                                       *want);
@@ -40,62 +43,101 @@ static bool is_overflow_excused(const lb_judge *judge, const lb_answer *answer,
     for (int part = 0; excused && part < 2; part++)
         excused = lb_is_same(type, y[part], want[part]) ||
                   (part_overflows(judge, sample, part) &&
-                   may_stand_for_overflow(judge, true, true, y[part], want[part]));
+                   (has(judge, LB_ANY_OVERFLOW) ||
+                    may_stand_for_overflow(judge, true, true, y[part], want[part])));
     return excused;
 }
 
 static bool is_zero_excused(const lb_judge *judge, const lb_answer *answer, lb_value got) {
     const lb_type_info *type = lb_part_of(judge->out_type);
-    const lb_contract *contract = &judge->terms->contract;
     bool excused = type->kind == LB_FLOAT && !answer->by_class;
-    bool any_sign = contract->zero_sign || lb_ignores_zero_sign(judge);
+    bool any_sign = has(judge, LB_ANY_ZERO_SIGN) || lb_ignores_zero_sign(judge);
     for (int part = 0; part < lb_part_count(judge->out_type); part++) {
         uint64_t y = got.part[part], want = answer->want.part[part];
         bool zero = lb_is_zero(type, y) && (any_sign || y == lb_signed_like(type, 0, want));
         bool may_be_zero =
-            lb_is_zero(type, want) || (contract->flush_outputs && answer->tiny[part]);
+            lb_is_zero(type, want) || (has(judge, LB_FLUSH_OUTPUTS) && answer->tiny[part]);
         excused &= lb_is_same(type, y, want) || (zero && may_be_zero);
     }
     return excused;
 }
 
-/* Those about infinities and NaNs, among the inputs or as z. */
-static bool is_nonfinite_excused(const lb_judge *judge, const lb_answer *answer,
-                                 const lb_sample *sample) {
+/* Whether any result would do. */
+static bool is_free(const lb_judge *judge, const lb_answer *answer, const lb_sample *sample) {
     const lb_type_info *type = lb_part_of(judge->out_type);
-    bool finite = lb_is_finite(type, answer->want.part[0]) || answer->overflows ||
-                  answer->mark == LB_OUT_OF_RANGE;
-    bool signals = false;
-    for (int i = 0; i < judge->inputs; i++) {
+    bool marked = answer->mark == LB_OUT_OF_RANGE;
+    bool finite = lb_is_finite(type, answer->want.part[0]) || answer->overflows || marked;
+    for (int i = 0; i < judge->inputs; i++)
         finite &= lb_is_finite(lb_part_of(judge->in_type[i]), sample->in[i].part[0]);
+    return (!finite && has(judge, LB_ANY_NONFINITE)) ||
+           (type->kind == LB_INTEGER
+                ? marked && has(judge, LB_RANGE_CLAUSES)
+                : lb_part_count(judge->out_type) == 1 &&
+                      (judge->rule ? marked : answer->overflows) && has(judge, LB_ANY_OVERFLOW));
+}
+
+static bool is_nan_excused(const lb_judge *judge, const lb_sample *sample) {
+    bool signals = false;
+    for (int i = 0; i < judge->inputs; i++)
         signals |= lb_is_signalling(&lb_types[judge->in_type[i]], sample->in[i].part[0]);
+    return lb_is_nan(lb_part_of(judge->out_type), sample->got.part[0]) &&
+           ((signals && judge->excuses_signal) ||
+            (has(judge, LB_LIMIT_NAN) &&
+             lb_is_infinite(lb_part_of(judge->in_type[0]), sample->in[0].part[0])));
+}
+
+/* A half may go to either whole number beside it. */
+static bool is_half_excused(const lb_judge *judge, const lb_sample *sample) {
+    long double x = lb_to_real(&lb_types[judge->in_type[0]], sample->in[0].part[0]),
+                y = lb_to_real(&lb_types[judge->out_type], sample->got.part[0]);
+    return y == rintl(y) && fabsl(x - y) == 0.5 && !signbit(x) == !signbit(y);
+}
+
+static bool is_either_subnormal(const lb_judge *judge, const lb_sample *sample) {
+    bool both = true, either = false;
+    for (int i = 0; i < judge->inputs; i++) {
+        both &= lb_is_subnormal(&lb_types[judge->in_type[i]], sample->in[i].part[0]);
+        either |= judge->in_type[i] == judge->out_type && lb_same_bits(sample->in[i], sample->got);
     }
-    return (!finite && judge->terms->contract.nonfinite) ||
-           (signals && judge->excuses_signal && lb_is_nan(type, sample->got.part[0])) ||
-           (judge->excuses_limit &&
-            lb_is_infinite(lb_part_of(judge->in_type[0]), sample->in[0].part[0]) &&
-            lb_is_nan(type, sample->got.part[0]));
+    return both && either;
 }
 
 /* A cast's choices are about its input, and another op's about its exact value. */
-bool lb_excuse(const lb_judge *judge, const lb_answer *answer, lb_finding *finding,
-               lb_error *error) {
+static bool find_choices(const lb_judge *judge, lb_finding *finding, lb_error *error) {
     const lb_sample *sample = &finding->sample;
     double x;
-    finding->allowed = sample->misrounded && (is_overflow_excused(judge, answer, sample) ||
-                                              is_zero_excused(judge, answer, sample->got) ||
-                                              is_nonfinite_excused(judge, answer, sample));
-    if (finding->allowed || !sample->misrounded || !judge->terms->contract.choices ||
-        !lb_is_small(&lb_types[judge->out_type]))
-        return true;
     if (judge->rule)
         lb_array_to_doubles(lb_types[judge->in_type[0]].part, sample->in, 1, &x);
     else if (!lb_oracle_estimate(judge->oracle, sample->in, &x, error))
         return false;
     lb_params params = *judge->params;
     params.mode = judge->rule ? params.mode : params.rounding;
-    finding->choices =
-        lb_choices_giving(judge->terms->contract.choices, &params, x, sample->got.part[0]);
-    finding->allowed = finding->choices;
+    unsigned choices = (unsigned)(judge->budget->clauses >> LB_FIRST_CHOICE);
+    finding->excused_by = (lb_contract)lb_choices_giving(choices, &params, x, sample->got.part[0])
+                          << LB_FIRST_CHOICE;
+    finding->allowed = finding->excused_by;
     return true;
+}
+
+bool lb_excuse(const lb_judge *judge, const lb_truth *truth, size_t index, const lb_answer *answer,
+               lb_finding *finding, lb_error *error) {
+    const lb_type_info *type = &lb_types[judge->out_type];
+    const lb_sample *sample = &finding->sample;
+    bool exact = true;
+    finding->free = is_free(judge, answer, sample);
+    finding->allowed = finding->free || is_overflow_excused(judge, answer, sample) ||
+                       is_zero_excused(judge, answer, sample->got) ||
+                       is_nan_excused(judge, sample) ||
+                       (has(judge, LB_EITHER_HALF) && is_half_excused(judge, sample)) ||
+                       (has(judge, LB_EITHER_SUBNORMAL) && is_either_subnormal(judge, sample));
+    if (finding->allowed)
+        return true;
+    if (has(judge, LB_ANY_FLUSHED_SIGN) && has(judge, LB_FLUSH_OUTPUTS) && type->kind == LB_FLOAT &&
+        answer->tiny[0] && lb_is_zero(type, sample->got.part[0])) {
+        if (!lb_is_exact(judge, truth, index, sample->in, answer, &exact, error))
+            return false;
+        finding->allowed = !exact || !lb_is_zero(type, answer->want.part[0]);
+    }
+    return finding->allowed || !(judge->budget->clauses >> LB_FIRST_CHOICE) || !lb_is_small(type) ||
+           find_choices(judge, finding, error);
 }

@@ -9,8 +9,9 @@ static inline bool lb_ignores_zero_sign(const lb_judge *judge) {
     return lb_part_count(judge->out_type) == 2 && !judge->rule;
 }
 
-/* Sets the finding's `allowed` and `choices`, by every clause but the flushing of inputs. */
-bool lb_excuse(const lb_judge *judge, const lb_answer *answer, lb_finding *finding,
-               lb_error *error);
+/* Sets the finding's `allowed`, `free` and `excused_by`, by the clauses that need no bound and no
+ * other input. `truth` is where the answer came from, or null. */
+bool lb_excuse(const lb_judge *judge, const lb_truth *truth, size_t index, const lb_answer *answer,
+               lb_finding *finding, lb_error *error);
 
 #endif

@@ -3,13 +3,16 @@
 #ifndef LB_ENGINE_JUDGE_FINDING_H
 #define LB_ENGINE_JUDGE_FINDING_H
 
+#include "engine/judge/shortcuts.h"
 #include "engine/judge/tally.h"
 #include "engine/judge/zones.h"
 #include "engine/plan/case.h"
 #include "ref/exact/oracle.h"
 
 typedef struct {
-    const lb_terms *terms;
+    const lb_budget *budget;
+    lb_zones *zones;
+    lb_shortcuts shortcuts;
     const lb_params *params;
     lb_oracle *oracle;
     const lb_axis *axis;
@@ -20,15 +23,7 @@ typedef struct {
     bool exact;                               /* measure everything with MPFR */
     bool rough;                               /* figures need no certain digits, as in a search */
     bool directed;                            /* see lb_truth */
-    bool excuses_largest; /* the contract covers the largest value for an overflow */
-    bool excuses_range;   /* the contract covers results marked LB_OUT_OF_RANGE */
-    bool excuses_limit;   /* it covers a NaN for an infinite first input */
-    bool excuses_signal;  /* a NaN may come of a signalling one, as from pow(1, sNaN) in IEEE 754 */
-    bool by_method; /* one of the vendor's decides, in place of the tolerance and of specials */
-    bool has_tolerance;
-    bool counts_over; /* results are held to `budget`, or if there is none, must be right */
-    lb_ulps budget;   /* -1 for none */
-    lb_zones *zones;  /* null for none; a result that keeps their bounds is not over */
+    bool excuses_signal; /* a NaN may come of a signalling one, as from pow(1, sNaN) in IEEE 754 */
     bool keeps_ranges, keeps_heat;
 } lb_judge;
 
@@ -54,8 +49,11 @@ typedef struct {
 
 typedef struct {
     lb_sample sample;
-    bool measured, over, allowed;
-    unsigned choices; /* those of the contract that allow it, if nothing else does */
+    bool measured, allowed;
+    bool free;              /* it is allowed, as any result would be */
+    bool over, missed;      /* it keeps none of its zone's bounds; it is outside the tolerance */
+    bool wrong_side;        /* of z, in a directed mode */
+    lb_contract excused_by; /* those that allow it and go by its value, if nothing else does */
     lb_place place;
     lb_distance distance;
     uint64_t steps;
@@ -65,7 +63,7 @@ typedef struct {
 
 static inline bool lb_finding_fails(const lb_finding *finding) {
     return !finding->allowed &&
-           (finding->over || finding->distance.misses || finding->sample.missing ||
+           (finding->over || finding->missed || finding->sample.missing ||
             finding->sample.spurious ||
             (finding->by_method ? finding->method.unmatched || finding->method.outside
                                 : finding->sample.special));

@@ -2,7 +2,6 @@
 
 #include "engine/judge/distance.h"
 #include "engine/kernels/leftovers.h"
-#include "ref/screens/directed.h"
 
 typedef struct {
     unsigned needed, free; /* any other must not be raised */
@@ -49,7 +48,7 @@ static duty duty_of(const lb_judge *judge, const lb_answer *answer, bool exact,
         it.free |= LB_DIVIDE_FLAG;
     if (answer->finite && got == type->infinity && got != want)
         it.free |= LB_OVERFLOW_FLAG;
-    if (judge->terms->contract.underflow_flag ||
+    if (judge->budget->clauses & LB_SPURIOUS_UNDERFLOW ||
         (answer->finite && (answer->tiny[0] || got < normal) && (want || got || !exact)))
         it.free |= LB_UNDERFLOW_FLAG;
     return it;
@@ -57,17 +56,10 @@ static duty duty_of(const lb_judge *judge, const lb_answer *answer, bool exact,
 
 bool lb_judge_flags(const lb_judge *judge, const lb_truth *truth, size_t index,
                     const lb_answer *answer, unsigned raised, lb_sample *sample, lb_error *error) {
-    const lb_type_info *type = &lb_types[judge->out_type];
-    lb_answer asked = *answer;
-    if (truth && answer->tiny[0]) {
-        lb_side side =
-            lb_side_at(type, lb_load_bits(lb_nearest_in(judge, truth), type->size, index),
-                       truth->offset[index], truth->radius[index]);
-        asked.exact = side == LB_EXACTLY;
-        if (side == LB_SIDE_UNKNOWN && !lb_oracle_ask(judge->oracle, sample->in, &asked, error))
-            return false;
-    }
-    duty it = duty_of(judge, answer, asked.exact, sample);
+    bool exact = answer->exact;
+    if (answer->tiny[0] && !lb_is_exact(judge, truth, index, sample->in, answer, &exact, error))
+        return false;
+    duty it = duty_of(judge, answer, exact, sample);
     sample->missing = (uint8_t)(it.needed & ~raised);
     sample->spurious = (uint8_t)(raised & ~(it.needed | it.free));
     return true;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "engine/judge/bounds.h"
 #include "engine/judge/distance.h"
 #include "engine/judge/excuses.h"
 #include "engine/judge/flags.h"
@@ -10,22 +11,12 @@
 bool lb_judge_start(lb_judge *judge, const lb_case *c, const lb_terms *terms, lb_oracle *oracle,
                     const lb_axis *axis, lb_tally *tally) {
     lb_params params = lb_judged_params(c->op, &c->params);
-    bool by_method = lb_method_for(terms, params.to, &(lb_method){0});
-    bool has_tolerance = terms->has_tolerance && !terms->has_compare;
     bool real = lb_part_count(params.to) + lb_part_count(params.in[0]) == 2 && !c->op->moves;
-    lb_ulps budget = terms->has_max_ulp ? lb_ulps_within(terms->max_ulp) : -1;
-    if (budget == 0 && params.rounding)
-        budget = -1; /* a result on the wrong side of z may be so near that its error rounds to 0 */
-    *judge = (lb_judge){.terms = terms,
+    *judge = (lb_judge){.zones = lb_zones_new(terms, c->op, &c->params),
                         .directed = params.rounding,
-                        .excuses_largest = lb_has_choice(&terms->contract, "overflow=largest"),
                         .keeps_ranges = real && c->op->inputs == 1,
                         .keeps_heat = real && c->op->inputs == 2,
                         .params = &c->params,
-                        .by_method = by_method,
-                        .has_tolerance = has_tolerance,
-                        .counts_over = terms->has_max_ulp || *lb_spec_text(terms).text ||
-                                       !(has_tolerance || by_method),
                         .oracle = oracle,
                         .axis = axis,
                         .tally = tally,
@@ -33,11 +24,12 @@ bool lb_judge_start(lb_judge *judge, const lb_case *c, const lb_terms *terms, lb
                         .in_type = {params.in[0], params.in[1], params.in[2]},
                         .out_type = params.to,
                         .rule = !lb_op_approximates(c->op, &c->params),
-                        .excuses_range = lb_excuses_range(&terms->contract, c->op, &c->params),
-                        .excuses_limit = terms->contract.limit && c->op->has_limits,
-                        .excuses_signal = c->op->inputs > 1 && c->op == lb_op_named(c->op->name),
-                        .budget = budget};
-    return lb_zones_new(terms, &c->params, &judge->zones);
+                        .excuses_signal = c->op->inputs > 1 && c->op == lb_op_named(c->op->name)};
+    if (!judge->zones)
+        return false;
+    judge->budget = lb_zones_budget(judge->zones);
+    judge->shortcuts = lb_shortcuts_for(judge->budget);
+    return true;
 }
 
 void lb_judge_end(lb_judge *judge) {
@@ -79,13 +71,56 @@ static void compare(const lb_judge *judge, const lb_answer *answer, lb_finding *
     finding->measured = answer->finite && !sample->special;
 }
 
-static bool has_infinite_part(const lb_type_info *type, lb_value x) {
-    return lb_is_infinite(type, x.part[0]) || lb_is_infinite(type, x.part[1]);
+/* Whether another result would keep a bound on its distance from z. */
+static bool would_keep(const lb_judge *judge, const lb_truth *truth, size_t index,
+                       const lb_value *in, lb_finding other, uint64_t magnitude, bool *keeps,
+                       lb_error *error) {
+    const lb_type_info *type = &lb_types[judge->out_type];
+    const lb_zone *zone = &judge->budget->zone[other.place.zone];
+    uint64_t want = other.sample.want.part[0];
+    if (!zone->count || !zone->bound[zone->count - 1].size)
+        return true;
+    other.sample.got = lb_real(lb_signed_like(type, magnitude, want));
+    other.sample.misrounded = true;
+    other.steps = lb_steps_between(type, other.sample.got.part[0], want);
+    bool ok = (truth || lb_oracle_ask(judge->oracle, other.sample.in, &(lb_answer){0}, error)) &&
+              lb_measure(judge, truth, index, &other, error) &&
+              lb_hold_to_bounds(judge, truth, index, in, &other, error);
+    *keeps = !other.over;
+    return ok;
+}
+
+/* The clauses that reach as far as the bounds do, in the binades at the ends of the range. */
+static bool excuse_near_ends(const lb_judge *judge, const lb_truth *truth, size_t index,
+                             const lb_value *in, const lb_answer *answer, lb_finding *finding,
+                             lb_error *error) {
+    const lb_type_info *type = &lb_types[judge->out_type];
+    const lb_contract clauses = judge->budget->clauses;
+    uint64_t got = finding->sample.got.part[0], want = answer->want.part[0];
+    unsigned its_class = lb_class_of(type, want);
+    bool same_sign = lb_same_sign(type, got, want), ok = true;
+    lb_contract clause = 0;
+    if (its_class == LB_LEAST_BINADE && lb_is_zero(type, got) &&
+        (same_sign || clauses & (LB_ANY_ZERO_SIGN | LB_ANY_FLUSHED_SIGN)) &&
+        (clause = clauses & LB_NEAR_SUBNORMAL))
+        ok = would_keep(judge, truth, index, in, *finding, lb_least_normal(type) - 1,
+                        &finding->allowed, error);
+    else if (its_class == LB_TOP_BINADE && answer->finite &&
+             (clauses & LB_ANY_OVERFLOW || (same_sign && lb_is_infinite(type, got))) &&
+             (clause = clauses & LB_NEAR_LARGEST))
+        ok = would_keep(judge, truth, index, in, *finding, type->largest, &finding->allowed, error);
+    else if (its_class == LB_INFINITE && answer->overflows && answer->beyond[0] && same_sign &&
+             lb_is_finite(type, got) && (clause = clauses & LB_PAST_LARGEST))
+        ok = lb_is_near_overflow(judge, in, finding, &finding->allowed, error);
+    finding->excused_by = finding->allowed ? clause : 0;
+    finding->free = finding->excused_by == LB_NEAR_LARGEST && clauses & LB_ANY_OVERFLOW;
+    return ok;
 }
 
 /* `in` are the inputs that the kernel was given, which the sample may have flushed. */
 static bool find(const lb_judge *judge, const lb_truth *truth, size_t index, const lb_value *in,
                  lb_answer *answer, lb_finding *finding, lb_error *error) {
+    const lb_budget *budget = judge->budget;
     lb_sample *sample = &finding->sample;
     if (truth)
         *answer = lb_answer_in(judge, truth, index);
@@ -95,41 +130,53 @@ static bool find(const lb_judge *judge, const lb_truth *truth, size_t index, con
     if (finding->measured && !lb_measure(judge, truth, index, finding, error))
         return false;
     sample->error = finding->distance.ulps;
-    bool judged = sample->misrounded && !sample->special;
-    bool infinite = has_infinite_part(lb_part_of(judge->out_type), sample->got) &&
-                    !has_infinite_part(lb_part_of(judge->out_type), sample->want);
-    finding->over = judged && judge->counts_over && sample->error > judge->budget;
-    finding->distance.misses =
-        judged && judge->has_tolerance && (finding->distance.misses || infinite);
-    if ((finding->by_method = judge->by_method))
-        finding->method = lb_method_assess(judge->terms, judge->out_type, sample->got, sample->want,
+    if ((finding->by_method = budget->by_method))
+        finding->method = lb_method_assess(budget, judge->out_type, sample->got, sample->want,
                                            finding->measured ? (double)finding->distance.abs : NAN);
-    bool keeps = false;
-    if (!lb_excuse(judge, answer, finding, error) ||
-        (finding->over && !finding->allowed && judge->zones &&
-         !lb_keeps_bounds(judge, truth, index, in, finding, &keeps, error)))
-        return false;
-    finding->over &= !keeps;
-    return true;
+    return !sample->misrounded ||
+           (lb_excuse(judge, truth, index, answer, finding, error) &&
+            (finding->allowed || sample->special ||
+             lb_hold_to_bounds(judge, truth, index, in, finding, error)) &&
+            (!lb_finding_fails(finding) || lb_part_count(judge->out_type) == 2 ||
+             excuse_near_ends(judge, truth, index, in, answer, finding, error)));
 }
 
-/* Tries each way of replacing subnormal parts of the inputs with zeros. A result that passes as it
- * is counts as flushed only if the zeros explain it better. */
-static bool excuse_flushed_inputs(const lb_judge *judge, lb_finding *finding, lb_error *error) {
+/* How many things a kernel may take a part of an input for: itself, the zero of its sign, and the
+ * other zero. */
+static unsigned readings_of(lb_contract clauses, const lb_type_info *type, uint64_t bits) {
+    if (clauses & LB_FLUSH_INPUTS && lb_is_subnormal(type, bits))
+        return clauses & (LB_ANY_FLUSHED_SIGN | LB_ANY_INPUT_ZERO_SIGN) ? 3 : 2;
+    return clauses & LB_ANY_INPUT_ZERO_SIGN && type->kind == LB_FLOAT && lb_is_zero(type, bits) ? 3
+                                                                                                : 1;
+}
+
+/* Tries each way of reading the inputs. A result that passes as it is counts as excused only if
+ * zeros of the same sign explain it better. */
+static bool excuse_by_inputs(const lb_judge *judge, lb_finding *finding, lb_error *error) {
     lb_truth one, *truth = judge->exact || judge->directed || lb_part_count(judge->out_type) == 2
                                ? NULL
                                : &one;
-    for (unsigned choice = 1; choice < 1U << 2 * judge->inputs && !finding->allowed; choice++) {
+    for (unsigned choice = 1; !finding->allowed; choice++) {
         lb_finding other = {.sample = {.got = finding->sample.got}, .place = finding->place};
-        bool possible = true;
+        unsigned rest = choice;
+        bool flips = false;
         for (int k = 0; k < 2 * judge->inputs; k++) {
             const lb_type_info *type = lb_part_of(judge->in_type[k / 2]);
             uint64_t bits = finding->sample.in[k / 2].part[k % 2];
-            possible &= !(choice >> k & 1) || lb_is_subnormal(type, bits);
+            unsigned readings = k % 2 < lb_part_count(judge->in_type[k / 2])
+                                    ? readings_of(judge->budget->clauses, type, bits)
+                                    : 1,
+                     reading = rest % readings;
             other.sample.in[k / 2].part[k % 2] =
-                choice >> k & 1 ? lb_signed_like(type, 0, bits) : bits;
+                reading ? lb_with_sign(type, lb_is_negative(type, bits) == (reading == 1), 0)
+                        : bits;
+            flips |= reading == 2;
+            rest /= readings;
         }
-        if (!possible)
+        if (rest)
+            break;
+        if ((flips && !lb_finding_fails(finding)) ||
+            memcmp(other.sample.in, finding->sample.in, sizeof other.sample.in) == 0)
             continue;
         if ((truth && !lb_oracle_record(judge->oracle, other.sample.in, truth, 0, error)) ||
             !find(judge, truth, 0, finding->sample.in, &(lb_answer){0}, &other, error))
@@ -137,6 +184,7 @@ static bool excuse_flushed_inputs(const lb_judge *judge, lb_finding *finding, lb
         finding->allowed = !lb_finding_fails(&other) &&
                            (lb_finding_fails(finding) || !other.sample.misrounded ||
                             other.allowed || other.sample.error < finding->sample.error);
+        finding->free = finding->allowed && other.free;
     }
     return true;
 }
@@ -152,15 +200,16 @@ bool lb_judge_assess(const lb_judge *judge, const lb_block *block, size_t index,
     lb_answer answer;
     for (int i = 0; i < judge->inputs; i++)
         sample->in[i] = lb_load(judge->in_type[i], block->in[i], index);
-    finding->place = block->place ? *block->place : lb_nowhere;
-    if (judge->zones && !block->place &&
-        !lb_zones_locate(judge->zones, in, &(size_t){1}, &finding->place, error))
+    if (block->place)
+        finding->place = *block->place;
+    else if (!lb_zones_locate(judge->zones, in, &(size_t){1}, &finding->place, error))
         return false;
-    if ((finding->allowed = finding->place.any))
+    if ((finding->allowed = finding->free = finding->place.any))
         return true;
     if (!find(judge, block->truth, index, sample->in, &answer, finding, error) ||
-        (sample->misrounded && judge->terms->contract.flush_inputs &&
-         !excuse_flushed_inputs(judge, finding, error)) ||
+        (sample->misrounded &&
+         judge->budget->clauses & (LB_FLUSH_INPUTS | LB_ANY_INPUT_ZERO_SIGN) &&
+         !excuse_by_inputs(judge, finding, error)) ||
         (block->raised && !finding->allowed &&
          !lb_judge_flags(judge, block->truth, index, &answer, block->raised[index], sample, error)))
         return false;
@@ -220,19 +269,23 @@ void lb_judge_add(const lb_judge *judge, const lb_finding *finding, size_t regio
                   uint64_t times) {
     lb_tally *tally = judge->tally;
     const lb_sample *sample = &finding->sample;
-    tally->inputs += times;
-    tally->allowed += finding->allowed * times;
-    tally->zone[finding->place.zone].inputs += times;
-    if (finding->allowed)
+    if (finding->allowed) {
+        lb_tally_count(tally, finding->place.zone,
+                       &(lb_counts){times, .allowed = times, .free = finding->free * times});
         return;
-    tally->zone[finding->place.zone].failed += sample->fails * times;
+    }
+    lb_tally_count(
+        tally, finding->place.zone,
+        &(lb_counts){times, .misrounded = sample->misrounded * times,
+                     .special = sample->special * times, .measured = finding->measured * times,
+                     .over = finding->over * times, .missed = finding->missed * times,
+                     .wrong_side = finding->wrong_side * times, .failed = sample->fails * times,
+                     .max_steps = finding->measured ? finding->steps : 0});
     map(judge, finding, times);
     if (sample->missing | sample->spurious && !tally->flagged++)
         tally->first_flagged = *sample;
-    if (judge->by_method)
+    if (finding->by_method)
         lb_method_add(&tally->method, &finding->method, times);
-    tally->misrounded += sample->misrounded * times;
-    tally->special += sample->special * times;
     if (sample->special)
         lb_list_offer(&tally->specials, lb_sample_precedes, sample);
     else if (sample->fails)
@@ -241,10 +294,6 @@ void lb_judge_add(const lb_judge *judge, const lb_finding *finding, size_t regio
         return;
 
     const lb_distance *distance = &finding->distance;
-    tally->measured += times;
-    tally->over += finding->over * times;
-    tally->missed += distance->misses * times;
-    tally->max_steps = finding->steps > tally->max_steps ? finding->steps : tally->max_steps;
     tally->errors.pending += distance->error * times;
     tally->rels.pending += distance->rel * times;
     tally->squares.pending += distance->abs * distance->abs * times;

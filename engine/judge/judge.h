@@ -18,11 +18,6 @@ void lb_judge_add(const lb_judge *judge, const lb_finding *finding, size_t regio
 /* For a measured result that has been counted: updates the maxima and the worst inputs. */
 bool lb_judge_rank(const lb_judge *judge, const lb_block *block, size_t index, lb_error *error);
 
-/* Whether a right result adds nothing but a count to what the vendor's method keeps. */
-static inline bool lb_may_skip_right(const lb_judge *judge) {
-    return !judge->by_method || judge->terms->compare != LB_MIX_TOLERANCE;
-}
-
 /* Its index on the axis. */
 size_t lb_judge_region(const lb_judge *judge, lb_value first_input);
 

@@ -1,38 +1,23 @@
 #include "engine/judge/limits.h"
 
-#include <math.h>
+/* The block's results as doubles. Each array is filled only where a bound reads it. */
+typedef struct {
+    _Alignas(64) double got[LB_BLOCK];
+    double nearest[LB_BLOCK], want[LB_BLOCK], steps[LB_BLOCK];
+    uint8_t wrong[LB_BLOCK]; /* LB_BROKEN for each wrong result that is measured; else LB_KEPT */
+    bool is_read, has_doubles;
+    const lb_judge *judge;
+    const lb_block *block;
+    const lb_errors *errors;
+} results;
 
-/* Each limit is surely broken, or perhaps. The second bit is set with the first. */
-enum { MAYBE = 2, MAYBE_OVER = LB_OVER << MAYBE, MAYBE_MISSED = LB_MISSED << MAYBE };
-
-/* Sets both bits of LB_OVER for each wrong result. */
-LB_VECTORIZED(void, mark_wrong, (size, block, errors, fails), size_t size, const lb_block *block,
-              const lb_errors *errors, uint8_t *restrict fails) {
+LB_VECTORIZED(void, mark_wrong, (size, block, errors, wrong), size_t size, const lb_block *block,
+              const lb_errors *errors, uint8_t *restrict wrong) {
     LB_BY_WIDTH(size, element, {
         const element *restrict got = block->got, *restrict want = (const void *)block->truth->want;
         for (size_t i = 0, count = block->count; i < count; i++)
-            fails[i] =
-                ((got[i] != want[i]) & (errors->state[i] <= LB_WRONG)) ? LB_OVER | MAYBE_OVER : 0;
+            wrong[i] = ((got[i] != want[i]) & (errors->state[i] <= LB_WRONG)) ? LB_BROKEN : LB_KEPT;
     });
-}
-
-/* Keeps the bits of those whose figure is above a limit. `size` is within `radius` of it. */
-LB_VECTORIZED(void, keep_above, (size, radius, scale, limit, count, fails),
-              const double *restrict size, const double *restrict radius,
-              const double *restrict scale, lb_reading limit, size_t count,
-              uint8_t *restrict fails) {
-    for (size_t i = 0; i < count; i++) {
-        double low = (fabs(size[i]) - radius[i]) * scale[i],
-               high = (fabs(size[i]) + radius[i]) * scale[i];
-        fails[i] &= (uint8_t)lb_bits_of((low > limit.high ? LB_OVER : 0.0) +
-                                        (high <= limit.low ? 0.0 : MAYBE_OVER) + 0x1p52);
-    }
-}
-
-static const double *all_of(double value, size_t count, double *room) {
-    for (size_t i = 0; i < count; i++)
-        room[i] = value;
-    return room;
 }
 
 LB_VECTORIZED(void, count_steps, (type, block, steps), const lb_type_info *type,
@@ -42,165 +27,203 @@ LB_VECTORIZED(void, count_steps, (type, block, steps), const lb_type_info *type,
                                 sign = (element)type->sign;
         for (size_t i = 0, count = block->count; i < count; i++) {
             int32_t y = (int32_t)(got[i] & ~sign), z = (int32_t)(want[i] & ~sign);
-            steps[i] = (double)(got[i] & sign ? -y : y) - (want[i] & sign ? -z : z);
+            steps[i] = fabs((double)(got[i] & sign ? -y : y) - (want[i] & sign ? -z : z));
         }
     });
 }
 
-/* A gap is half a unit where z is a power of two, so any z that may be its nearest value is in
- * doubt. */
-LB_VECTORIZED(void, widen_for_gaps, (truth, rule, errors, count, radius), const lb_truth *truth,
-              bool rule, const lb_errors *errors, size_t count, double *restrict radius) {
-    for (size_t i = 0; i < count; i++) {
-        bool may_halve =
-            rule | ((truth->offset[i] >= 0) & (truth->offset[i] < truth->radius[i] + 0x1p-1074));
-        radius[i] = 2 * errors->radius[i] + (may_halve ? fabs(errors->error[i]) : 0);
-    }
-}
-
-static void keep_over_ulps(const lb_judge *judge, const lb_block *block, const lb_errors *errors,
-                           const lb_place *place, uint8_t *fails) {
-    const lb_type_info *type = &lb_types[judge->out_type];
-    double ones[LB_BLOCK], steps[LB_BLOCK], radii[LB_BLOCK];
-    const double *size = errors->error, *radius = errors->radius;
-    if (place->unit == LB_STEP_UNIT && type->kind == LB_FLOAT) {
-        count_steps(type, block, steps);
-        size = steps;
-        radius = all_of(0, block->count, radii);
-    } else if (place->unit == LB_GAP_UNIT) {
-        widen_for_gaps(block->truth, judge->rule, errors, block->count, radii);
-        radius = radii;
-    }
-    keep_above(size, radius, all_of(1, block->count, ones), place->bound[LB_MAX_ULP], block->count,
-               fails);
-}
-
-/* |z| in units. */
-static void find_sizes(const lb_judge *judge, const lb_block *block, const lb_errors *errors,
-                       double *size) {
-    lb_array_to_doubles(judge->out_type, lb_nearest_in(judge, block->truth), block->count, size);
-    for (size_t i = 0; i < block->count; i++)
-        size[i] = fabs(size[i]) / errors->unit[i] + (judge->rule ? 0 : block->truth->offset[i]);
-}
-
-/* Infinities, and a z that is too small for its size to be known, are left in doubt. */
-static void keep_over_abs_and_rel(const lb_judge *judge, const lb_block *block,
-                                  const lb_errors *errors, const lb_place *place, uint8_t *fails) {
-    double got[LB_BLOCK], scale[LB_BLOCK], radius[LB_BLOCK];
-    lb_array_to_doubles(judge->out_type, block->got, block->count, got);
-    for (size_t i = 0; i < block->count; i++)
-        radius[i] = fabs(got[i]) == INFINITY ? INFINITY : errors->radius[i];
-    if (!(place->bound[LB_MAX_ABS].high < 0))
-        keep_above(errors->error, radius, errors->unit, place->bound[LB_MAX_ABS], block->count,
-                   fails);
-    if (place->bound[LB_MAX_REL].high < 0)
+static void read_doubles(results *it) {
+    const lb_judge *judge = it->judge;
+    const lb_block *block = it->block;
+    if (it->has_doubles)
         return;
-    find_sizes(judge, block, errors, scale);
-    for (size_t i = 0; i < block->count; i++) {
-        bool known = (scale[i] > 0x1p20 * errors->radius[i]) & (scale[i] < INFINITY);
-        radius[i] = known ? radius[i] + 0x1p-19 * fabs(errors->error[i]) : INFINITY;
-        scale[i] = known ? 1 / scale[i] : 1;
-    }
-    keep_above(errors->error, radius, scale, place->bound[LB_MAX_REL], block->count, fails);
+    it->has_doubles = true;
+    lb_array_to_doubles(judge->out_type, block->got, block->count, it->got);
+    lb_array_to_doubles(judge->out_type, lb_nearest_in(judge, block->truth), block->count,
+                        it->nearest);
+    if (judge->directed)
+        lb_array_to_doubles(judge->out_type, block->truth->want, block->count, it->want);
 }
 
-static void keep_over_bounds(const lb_judge *judge, const lb_block *block, const lb_errors *errors,
-                             const lb_place *place, uint8_t *fails) {
-    if (!(place->bound[LB_MAX_ULP].high < 0))
-        keep_over_ulps(judge, block, errors, place, fails);
-    if (!(place->bound[LB_MAX_ABS].high < 0 && place->bound[LB_MAX_REL].high < 0))
-        keep_over_abs_and_rel(judge, block, errors, place, fails);
+static const double *wants_of(const results *it) {
+    return it->judge->directed ? it->want : it->nearest;
 }
 
-/* The tolerance's bits, for the results that have any in `wrong`. */
-LB_VECTORIZED(void, add_missed, (judge, block, errors, wrong, fails), const lb_judge *judge,
-              const lb_block *block, const lb_errors *errors, const uint8_t *restrict wrong,
-              uint8_t *restrict fails) {
-    const double rtol = judge->terms->tolerance.rtol, atol = judge->terms->tolerance.atol;
-    const bool rule = judge->rule;
-    double got[LB_BLOCK], want[LB_BLOCK];
-    lb_array_to_doubles(judge->out_type, block->got, block->count, got);
-    lb_array_to_doubles(judge->out_type, lb_nearest_in(judge, block->truth), block->count, want);
-    for (size_t i = 0, count = block->count; i < count; i++) {
-        double unit = errors->unit[i], abs = fabs(errors->error[i]) * unit;
-        double limit = atol + rtol * (fabs(want[i]) + (rule ? 0 : block->truth->offset[i]) * unit);
-        double margin = errors->radius[i] * unit * (1 + rtol) + LB_SLACK * limit;
-        bool infinite = fabs(got[i]) == INFINITY, unsized = fabs(want[i]) == INFINITY;
-        int bits = (((infinite | (abs - margin > limit)) & !unsized) ? LB_MISSED : 0) |
-                   ((infinite | unsized | (abs + margin > limit)) ? MAYBE_MISSED : 0);
-        fails[i] |= (uint8_t)(wrong[i] ? bits : 0);
-    }
-}
-
-typedef struct {
-    uint16_t over, missed, in_doubt;
-} counts;
-
-LB_INLINE bool is_in_doubt(uint8_t bits) {
-    return bits >> MAYBE != (bits & (LB_OVER | LB_MISSED));
-}
-
-LB_VECTORIZED(counts, count_up, (fails, count), const uint8_t *fails, size_t count) {
-    uint16_t over = 0, missed = 0, in_doubt = 0;
+/* Sites with no more than the errors have. They serve a bound in ULP that no error is a hair from.
+ */
+LB_VECTORIZED(void, weigh_roughly, (errors, count, allowed, weights), const lb_errors *errors,
+              size_t count, lb_reading allowed, uint8_t *restrict weights) {
     for (size_t i = 0; i < count; i++) {
-        over += fails[i] & LB_OVER;
-        missed += fails[i] >> 1 & 1;
-        in_doubt += is_in_doubt(fails[i]);
+        lb_miss error = {fabs(errors->error[i]), -errors->radius[i], errors->radius[i]};
+        weights[i] &= (uint8_t)lb_bits_of(lb_weight_of(error, allowed, false) + 0x1p52);
     }
-    return (counts){over, missed, in_doubt};
 }
 
-/* Whether the largest errors show that no result is over. An infinite result keeps no absolute
- * bound, and has an error above 1. */
-static bool are_all_within(const lb_block *block, const lb_errors *errors, lb_reading budget) {
-    const lb_place *place = block->place;
-    double ulps = place->unit == LB_ULP_UNIT
-                      ? errors->most
-                      : 2 * errors->most + (place->unit == LB_STEP_UNIT ? 2 : 0);
-    return errors->most <= budget.low || ulps <= place->bound[LB_MAX_ULP].low ||
-           (errors->most_abs <= place->bound[LB_MAX_ABS].low && errors->most_abs < 1);
+LB_INLINE void weigh_in_scale(const results *restrict it, lb_manner manner, lb_reading size,
+                              uint8_t *restrict weights) {
+    static const double zeros[LB_BLOCK];
+    const lb_judge *judge = it->judge;
+    const lb_type_info *type = &lb_types[judge->out_type];
+    const lb_errors *restrict errors = it->errors;
+    const bool is_float = type->kind == LB_FLOAT;
+    const lb_grid grid = lb_grid_of(type);
+    const double huge = is_float ? grid.huge : INFINITY, exact_below = lb_exact_units(type);
+    const double least_power = is_float ? 2 * grid.least_normal : INFINITY;
+    const double *restrict offset = judge->rule ? zeros : it->block->truth->offset,
+                           *restrict radius = judge->rule ? zeros : it->block->truth->radius,
+                           *restrict want = wants_of(it);
+    const lb_mode direction = judge->budget->direction;
+    const bool by_steps = manner.scale == LB_IN_STEPS || manner.scale >= LB_BESIDE;
+    for (size_t i = 0, count = it->block->count; i < count; i++) {
+        double y = it->got[i], side = copysign(1, it->nearest[i]), unit = errors->unit[i];
+        double nearest = lb_smaller(fabs(it->nearest[i]), huge), per_unit = lb_inverse_power(unit);
+        double apart = (side * lb_larger(lb_smaller(y, huge), -huge) - nearest) * per_unit;
+        double units = is_float ? apart : side * errors->error[i];
+        double steps = !by_steps ? 0 : is_float ? it->steps[i] : fabs(units);
+        double slack = steps < 0x1p53 ? 0 : LB_SLACK * steps;
+        lb_site at =
+            lb_site_of((lb_screened){units, nearest * per_unit, offset[i], radius[i], exact_below,
+                                     (nearest == lb_binade(nearest)) & (nearest >= least_power)},
+                       (lb_site){.unit = unit,
+                                 .steps = {steps - slack, steps + slack},
+                                 .infinite = fabs(y) == INFINITY,
+                                 .inward = fabs(y) < fabs(want[i]),
+                                 .lost = (y == 0) & lb_is_on_wrong_side(direction, y, want[i])});
+        weights[i] &= (uint8_t)lb_bits_of(
+            lb_weight_of(at.error, lb_allowed(manner, size, at), manner.strict) + 0x1p52);
+    }
+}
+
+LB_VECTORIZED(void, weigh_each, (it, manner, size, weights), const results *it, lb_manner manner,
+              lb_reading size, uint8_t *restrict weights) {
+#pragma GCC unroll 8 /* so that each scale gets a loop of its own */
+    for (int scale = 0; scale <= LB_INWARD; scale++)
+        if ((int)manner.scale == scale)
+            weigh_in_scale(it, (lb_manner){scale, manner.strict, manner.from_one, manner.plus},
+                           size, weights);
+}
+
+LB_VECTORIZED(size_t, count_of, (weights, count, weight), const uint8_t *weights, size_t count,
+              uint8_t weight) {
+    uint16_t found = 0;
+    for (size_t i = 0; i < count; i++)
+        found += weights[i] == weight;
+    return found;
+}
+
+/* Whether the largest errors show that every result keeps a bound. An infinite result keeps no
+ * absolute one, and has an absolute error of 1 or more. */
+static bool all_keep(const results *it, const lb_counts *counts, lb_manner manner,
+                     lb_reading size) {
+    bool absolute = manner.scale == LB_ABSOLUTE || manner.scale == LB_RELATIVE;
+    lb_site all = {
+        .error = {0, 0, absolute ? it->errors->most_abs : it->errors->most},
+        .unit = 1,
+        .gap = {0.5, 1},
+        .steps = {0, (double)counts->max_steps * (1 + LB_SLACK * (counts->max_steps >> 53 > 0))},
+        .infinite = it->errors->most_abs >= 1,
+        .lost = counts->wrong_side > 0};
+    all.error.high += 0x1p-400; /* tiny errors count as 0, and are still errors */
+    return lb_weigh(manner, size, &all) == LB_KEPT;
+}
+
+/* Takes from each result's weight what this bound lets pass. */
+static void weigh_bound(results *it, lb_manner manner, lb_reading size, uint8_t *weights) {
+    const lb_type_info *type = &lb_types[it->judge->out_type];
+    size_t count = it->block->count;
+    if (manner.scale == LB_IN_ULPS && !manner.strict && !manner.from_one) {
+        uint8_t rough[LB_BLOCK];
+        weigh_roughly(it->errors, count, size, memcpy(rough, weights, count));
+        if (!count_of(rough, count, LB_UNSURE)) {
+            memcpy(weights, rough, count);
+            return;
+        }
+    }
+    read_doubles(it);
+    if (type->kind == LB_FLOAT && (manner.scale == LB_IN_STEPS || manner.scale >= LB_BESIDE))
+        count_steps(type, it->block, it->steps);
+    weigh_each(it, manner, size, weights);
+}
+
+static void start_weights(results *it, uint8_t *weights) {
+    if (!it->is_read)
+        mark_wrong(lb_types[it->judge->out_type].size, it->block, it->errors, it->wrong);
+    it->is_read = true;
+    memcpy(weights, it->wrong, it->block->count);
+}
+
+/* Leaves `weights` unset, and `kept`, if all the results are within the bounds. */
+static bool weigh_zone(results *it, const lb_counts *counts, uint8_t *weights, bool *kept,
+                       lb_error *error) {
+    const lb_budget *budget = it->judge->budget;
+    lb_place place = *it->block->place;
+    const lb_zone *zone = &budget->zone[place.zone];
+    size_t count = it->block->count;
+    *kept = !budget->has_bounds;
+    for (int k = 0; k < zone->count; k++)
+        *kept |= all_keep(it, counts, zone->bound[k].manner, place.size[k]);
+    for (bool sharp = !budget->sizes_vary; !*kept; sharp = true) {
+        start_weights(it, weights);
+        for (int k = 0; k < zone->count; k++)
+            weigh_bound(it, zone->bound[k].manner, place.size[k], weights);
+        if (sharp || count_of(weights, count, LB_UNSURE) <= count / 32)
+            break;
+        if (!lb_zones_sharpen(it->judge->zones, it->block->in, count, &place, error))
+            return false;
+    }
+    return true;
+}
+
+LB_VECTORIZED(size_t, count_wrong_side, (it, direction), const results *it, lb_mode direction) {
+    const double *restrict want = wants_of(it);
+    size_t found = 0;
+    for (size_t i = 0; i < it->block->count; i++)
+        found += (it->wrong[i] != LB_KEPT) & lb_is_on_wrong_side(direction, it->got[i], want[i]);
+    return found;
+}
+
+/* Judges singly the results that are in doubt, counts those that break the bounds or else the
+ * tolerance, and marks them. */
+static bool settle(const results *it, bool of_tolerance, uint8_t *weights, uint64_t *broken,
+                   lb_error *error) {
+    const lb_block *block = it->block;
+    for (uint8_t *at = weights;
+         (at = memchr(at, LB_UNSURE, block->count - (size_t)(at - weights)));) {
+        lb_finding finding;
+        if (!lb_judge_assess(it->judge, block, (size_t)(at - weights), &finding, error))
+            return false;
+        *at = (of_tolerance ? finding.missed : finding.over) ? LB_BROKEN : LB_KEPT;
+    }
+    *broken = count_of(weights, block->count, LB_BROKEN);
+    return true;
 }
 
 bool lb_find_failures(const lb_judge *judge, const lb_block *block, const lb_errors *errors,
-                      lb_failures *out, lb_error *error) {
-    double limit = judge->budget < 0 ? -1 : (double)lb_ulps_ceiling(judge->budget), ones[LB_BLOCK];
-    lb_reading budget = {limit * (1 - LB_SLACK), limit * (1 + LB_SLACK)};
-    bool may_be_over = judge->counts_over && !are_all_within(block, errors, budget);
-    uint8_t wrong[LB_BLOCK], *fails = out->fails;
-    size_t count = block->count;
-    out->over = out->missed = 0;
-    if (!errors->wrong || !(may_be_over || judge->has_tolerance))
+                      lb_counts *counts, uint8_t *fails, lb_error *error) {
+    const lb_budget *budget = judge->budget;
+    const lb_reading rtol = {budget->tolerance.rtol, budget->tolerance.rtol};
+    uint8_t missed[LB_BLOCK];
+    results it;
+    it.judge = judge, it.block = block, it.errors = errors;
+    it.is_read = it.has_doubles = false;
+    bool kept;
+    if (!errors->wrong)
         return true;
-    mark_wrong(lb_types[judge->out_type].size, block, errors, wrong);
-    memcpy(fails, wrong, count);
-    if (!may_be_over)
-        memset(fails, 0, count);
-    if (may_be_over && judge->budget >= 0)
-        keep_above(errors->error, errors->radius, all_of(1, count, ones), budget, count, fails);
-    if (may_be_over && judge->zones) {
-        lb_place sharp = *block->place;
-        uint8_t before[LB_BLOCK];
-        memcpy(before, fails, count);
-        keep_over_bounds(judge, block, errors, &sharp, fails);
-        if (count_up(fails, count).in_doubt > count / 32) {
-            if (!lb_zones_sharpen(judge->zones, block->in, count, &sharp, error))
-                return false;
-            keep_over_bounds(judge, block, errors, &sharp, memcpy(fails, before, count));
-        }
+    if (budget->direction) {
+        start_weights(&it, fails);
+        read_doubles(&it);
+        counts->wrong_side = count_wrong_side(&it, budget->direction);
     }
-    if (judge->has_tolerance)
-        add_missed(judge, block, errors, wrong, fails);
-    counts found = count_up(fails, count);
-    for (size_t i = 0; i < count && found.in_doubt; i++) {
-        lb_finding finding;
-        if (!is_in_doubt(fails[i]))
-            continue;
-        if (!lb_judge_assess(judge, block, i, &finding, error))
-            return false;
-        fails[i] = (finding.over ? LB_OVER : 0) | (finding.distance.misses ? LB_MISSED : 0);
-    }
-    found = found.in_doubt ? count_up(fails, count) : found;
-    out->over = found.over;
-    out->missed = found.missed;
+    if (!weigh_zone(&it, counts, fails, &kept, error) ||
+        (!kept && !settle(&it, false, fails, &counts->over, error)))
+        return false;
+    if (!budget->has_tolerance || all_keep(&it, counts, lb_tolerance_manner(budget), rtol))
+        return true;
+    start_weights(&it, missed);
+    weigh_bound(&it, lb_tolerance_manner(budget), rtol, missed);
+    if (!settle(&it, true, missed, &counts->missed, error))
+        return false;
+    for (size_t i = 0; i < block->count; i++)
+        fails[i] = (kept ? 0 : fails[i]) | missed[i];
     return true;
 }

@@ -1,18 +1,12 @@
-/* Finds the results of a block that are over the budget, or outside the tolerance. */
+/* Finds the results of a block that are over the bounds of their zone, or outside the tolerance. */
 #ifndef LB_ENGINE_JUDGE_LIMITS_H
 #define LB_ENGINE_JUDGE_LIMITS_H
 
 #include "engine/judge/errors.h"
 
-enum { LB_OVER = 1, LB_MISSED = 2 };
-
-typedef struct {
-    uint64_t over, missed;
-    uint8_t fails[LB_BLOCK]; /* set only if either count is not 0 */
-} lb_failures;
-
-/* A result that is too close to its limit is judged singly. */
+/* Sets `over`, `missed` and `wrong_side` in the counts, which have the block's `max_steps`. Where
+ * either of the first two is not 0, `fails` marks those results. One in doubt is judged singly. */
 bool lb_find_failures(const lb_judge *judge, const lb_block *block, const lb_errors *errors,
-                      lb_failures *out, lb_error *error);
+                      lb_counts *counts, uint8_t *fails, lb_error *error);
 
 #endif

@@ -6,7 +6,7 @@
 #define LB_ENGINE_JUDGE_METHOD_H
 
 #include "engine/judge/sum.h"
-#include "engine/ops/fields.h"
+#include "engine/plan/budget.h"
 
 /* What a method keeps of a row. It merges exactly, as the tally does. */
 typedef struct {
@@ -23,21 +23,26 @@ typedef struct {
     double rel, abs, cap;
 } lb_method_finding;
 
-/* The method for a type of result. False for integers, which must be equal whatever it is. */
-bool lb_method_for(const lb_terms *terms, lb_type type, lb_method *method);
-
-/* That of `close`, where a case has none. */
-lb_tolerance lb_close_tolerance(lb_type type);
-
 /* `distance` is |got - z|, or NaN if that was not measured. */
-lb_method_finding lb_method_assess(const lb_terms *terms, lb_type type, lb_value got, lb_value want,
-                                   double distance);
+lb_method_finding lb_method_assess(const lb_budget *budget, lb_type type, lb_value got,
+                                   lb_value want, double distance);
 
 void lb_method_add(lb_method_tally *tally, const lb_method_finding *finding, uint64_t times);
 void lb_method_merge(lb_method_tally *into, const lb_method_tally *from);
 
-/* Says how `count` results fall short of the method; nothing if they do not. */
-void lb_method_describe(const lb_terms *terms, lb_type type, const lb_method_tally *tally,
+typedef enum {
+    LB_METHOD_HOLDS,
+    LB_METHOD_UNMATCHED,
+    LB_METHOD_LARGEST,
+    LB_METHOD_MEAN,
+    LB_METHOD_SHARE,
+    LB_METHOD_CAP
+} lb_method_fault;
+
+/* The first way in which `count` results fall short of the method. */
+lb_method_fault lb_method_fault_of(const lb_budget *budget, lb_type type,
+                                   const lb_method_tally *tally, uint64_t count);
+void lb_method_describe(const lb_budget *budget, lb_type type, const lb_method_tally *tally,
                         uint64_t count, char *text, size_t size);
 
 #endif

@@ -26,28 +26,34 @@ static bool are_alike(const lb_judge *judge, const lb_piece_results *results) {
     return results->constant || lb_array_is_constant(results->got, size, piece->count);
 }
 
-/* Whether the first finding may be counted for all. */
+/* Whether the first finding may be counted for all. The results differ from z by the same steps and
+ * a hair, so they have one weight under a constant bound in those. */
 static bool stands_for_all(const lb_judge *judge, const lb_finding *finding) {
+    const unsigned by_size = 1U << LB_ABSOLUTE | 1U << LB_RELATIVE | LB_USES_TOLERANCE;
+    const lb_budget *budget = judge->budget;
     const lb_tally *tally = judge->tally;
     const lb_sample *sample = &finding->sample;
-    if ((!sample->misrounded && sample->error == 0) || finding->allowed)
+    if (!sample->misrounded && sample->error == 0)
         return true;
-    if (sample->special)
-        return tally->specials.count == LB_LISTED;
-    return (judge->rule || judge->directed) && !(judge->zones && sample->misrounded) &&
+    if (sample->misrounded && budget->sizes_vary &&
+        (finding->excused_by || (budget->clauses & LB_PAST_LARGEST && sample->special)))
+        return false;
+    if (finding->allowed || sample->special)
+        return finding->allowed || tally->specials.count == LB_LISTED;
+    return (judge->rule || judge->directed) &&
+           !(sample->misrounded &&
+             (budget->sizes_vary || (!judge->rule && budget->uses & by_size))) &&
            (!sample->fails || tally->failures.count == LB_LISTED) &&
            (sample->error == 0 || (tally->worst.count == LB_LISTED &&
                                    !lb_sample_outranks(sample, &tally->worst.item[LB_LISTED - 1])));
 }
 
-/* The contract may judge each such input in a way of its own. */
+/* Whether a clause may judge some of the inputs in a way of their own. */
 static bool may_excuse_inputs(const lb_judge *judge, const lb_piece *piece) {
-    const lb_type_info *type = &lb_types[judge->in_type[0]];
-    const lb_contract *contract = &judge->terms->contract;
-    return type->kind == LB_FLOAT &&
-           ((contract->flush_inputs && lb_magnitude(type, piece->first) < lb_least_normal(type)) ||
-            (contract->nonfinite && lb_is_finite(type, piece->first) !=
-                                        lb_is_finite(type, piece->first + piece->count - 1)));
+    unsigned classes = lb_classes_between(&lb_types[judge->in_type[0]], piece->first,
+                                          piece->first + (uint32_t)piece->count - 1);
+    return classes & judge->shortcuts.inputs &&
+           (classes & (classes - 1) || classes == LB_SUBNORMAL);
 }
 
 bool lb_piece_region(const lb_judge *judge, const lb_piece *piece, size_t *region) {
@@ -61,15 +67,15 @@ bool lb_piece_region(const lb_judge *judge, const lb_piece *piece, size_t *regio
 bool lb_judge_piece(const lb_judge *judge, const lb_piece_results *results, lb_truth *scratch,
                     bool *judged, lb_error *error) {
     const lb_piece *piece = results->piece;
-    lb_place place = lb_nowhere;
+    lb_place place;
     *judged = false;
-    if (judge->zones &&
-        !lb_zones_locate_bits(judge->zones, piece->first, piece->first + piece->count - 1, &place))
+    if (!lb_zones_locate_bits(judge->zones, piece->first, piece->first + piece->count - 1, &place))
         return true;
     if ((*judged = place.any))
-        lb_judge_add(judge, &(lb_finding){.allowed = true, .place = place}, 0, piece->count);
+        lb_judge_add(judge, &(lb_finding){.allowed = true, .free = true, .place = place}, 0,
+                     piece->count);
     if (*judged || piece->form == LB_NO_FORMULA || may_excuse_inputs(judge, piece) ||
-        !lb_may_skip_right(judge))
+        !judge->shortcuts.for_right)
         return true;
     if (piece->form == LB_CUBIC) {
         *judged = !judge->directed && lb_judge_cubic(judge, results, &place);
@@ -84,12 +90,16 @@ bool lb_judge_piece(const lb_judge *judge, const lb_piece_results *results, lb_t
         return false;
     lb_finding last = finding;
     first.in[0] = &(uint32_t){piece->first + (uint32_t)piece->count - 1};
-    if (lb_is_small(&lb_types[judge->out_type]) && finding.sample.misrounded &&
-        !lb_judge_assess(judge, &first, 0, &last, error))
+    const lb_type_info *type = &lb_types[judge->out_type];
+    bool by_value = lb_is_small(type) ||
+                    judge->shortcuts.wants & lb_class_of(type, finding.sample.want.part[0]);
+    if (finding.sample.misrounded && by_value && !lb_judge_assess(judge, &first, 0, &last, error))
         return false;
-    /* One choice must allow both ends, and so all between them. */
-    bool same_choice = finding.choices & last.choices || !(finding.choices | last.choices);
-    if ((*judged = same_choice && finding.sample.special == last.sample.special &&
+    /* One clause must allow both ends, and so all between them. */
+    bool same_clause =
+        finding.excused_by & last.excused_by || !(finding.excused_by | last.excused_by);
+    if ((*judged = same_clause && finding.sample.special == last.sample.special &&
+                   (!finding.sample.misrounded || judge->shortcuts.for_constants) &&
                    stands_for_all(judge, &finding)))
         lb_judge_add(judge, &finding, results->region, piece->count);
     return true;

@@ -7,8 +7,7 @@
 #include "engine/judge/verdict.h"
 
 size_t lb_result_ranges(const lb_result *result, lb_range out[LB_MAX_RANGES]) {
-    lb_zone_tally total = lb_tally_total(result->tally);
-    return lb_failed_count(result, &total)
+    return lb_failed_count(result, &result->tally->count)
                ? lb_ranges_list(&result->tally->ranges, &lb_types[result->c->params.in[0]], out)
                : 0;
 }

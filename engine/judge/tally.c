@@ -131,9 +131,28 @@ static void merge_list(lb_sample_list *into, lb_sample_order *before, const lb_s
         lb_list_offer(into, before, &from->item[i]);
 }
 
-static void merge_zone(lb_zone_tally *into, const lb_zone_tally *from) {
+static void add_counts(lb_counts *into, const lb_counts *from) {
     into->inputs += from->inputs;
+    into->allowed += from->allowed;
+    into->misrounded += from->misrounded;
+    into->special += from->special;
+    into->measured += from->measured;
+    into->free += from->free;
+    into->over += from->over;
+    into->missed += from->missed;
+    into->wrong_side += from->wrong_side;
     into->failed += from->failed;
+    into->max_steps = from->max_steps > into->max_steps ? from->max_steps : into->max_steps;
+}
+
+void lb_tally_count(lb_tally *tally, int zone, const lb_counts *counts) {
+    add_counts(&tally->count, counts);
+    if (zone != LB_NO_ZONE)
+        add_counts(&tally->zone[zone].count, counts);
+}
+
+static void merge_zone(lb_zone_tally *into, const lb_zone_tally *from) {
+    add_counts(&into->count, &from->count);
     into->max_abs = fmaxl(into->max_abs, from->max_abs);
     if (from->has_worst)
         lb_offer_worst(&into->worst, &into->has_worst, &from->worst);
@@ -155,14 +174,7 @@ void lb_tally_merge(lb_tally *into, lb_type type, const lb_tally *from) {
         (!into->flagged || lb_sample_precedes(&from->first_flagged, &into->first_flagged)))
         into->first_flagged = from->first_flagged;
     into->flagged += from->flagged;
-    into->inputs += from->inputs;
-    into->misrounded += from->misrounded;
-    into->special += from->special;
-    into->allowed += from->allowed;
-    into->measured += from->measured;
-    into->over += from->over;
-    into->missed += from->missed;
-    into->max_steps = from->max_steps > into->max_steps ? from->max_steps : into->max_steps;
+    add_counts(&into->count, &from->count);
     into->max_rel = fmaxl(into->max_rel, from->max_rel);
     lb_sum_merge(&into->errors, &from->errors);
     lb_sum_merge(&into->rels, &from->rels);

@@ -35,9 +35,17 @@ typedef struct {
     uint16_t index; /* on the axis */
 } lb_region;
 
-/* Of a zone of the spec. Where there is none, the first holds every input. */
+/* All but the last add up. */
 typedef struct {
-    uint64_t inputs, failed;
+    uint64_t inputs, allowed, misrounded, special, measured;
+    uint64_t free, over, missed, wrong_side; /* as in lb_finding */
+    uint64_t failed;                         /* in any way, though a share may forgive them */
+    uint64_t max_steps;
+} lb_counts;
+
+/* Of a zone of the budget. */
+typedef struct {
+    lb_counts count;
     long double max_abs;
     lb_sample worst;
     bool has_worst;
@@ -68,11 +76,8 @@ typedef struct {
 } lb_event;
 
 typedef struct {
-    uint64_t inputs, misrounded, special, allowed, measured;
-    uint64_t over;    /* misrounded beyond max_ulp, or at all where there is no budget */
-    uint64_t missed;  /* outside the tolerance */
+    lb_counts count;
     uint64_t flagged; /* with a flag missing or spurious */
-    uint64_t max_steps;
     long double max_rel;
     lb_sum errors, rels, squares;
     lb_method_tally method;
@@ -109,6 +114,11 @@ size_t lb_tally_bytes(size_t region_count);
 /* A tally is mostly zeros, so one that waits is kept without them. Null if memory runs out. */
 void *lb_tally_pack(const lb_tally *tally);
 void lb_tally_unpack(const void *packed, lb_tally *tally);
+
+/* The one way to count results, in the row and in their zone. An input that must be refused has no
+ * result, and so no zone. */
+enum { LB_NO_ZONE = -1 };
+void lb_tally_count(lb_tally *tally, int zone, const lb_counts *counts);
 
 lb_region *lb_tally_region(lb_tally *tally, size_t index);
 /* `type` is that of the first input. */

@@ -1,4 +1,5 @@
-/* From a row's tally to its verdict, and the note that gives the reason. */
+/* From a row's tally to its verdict. The verdict follows from a set of reasons, and the note from
+ * those. */
 #ifndef LB_ENGINE_JUDGE_VERDICT_H
 #define LB_ENGINE_JUDGE_VERDICT_H
 
@@ -8,11 +9,11 @@
  * figures, since how far it got depends on the number of workers. */
 bool lb_result_conclude(lb_result *result, lb_error *error);
 
-/* The results that broke the terms. In a row that passes there are none, whatever share may miss.
- */
-uint64_t lb_failed_count(const lb_result *result, const lb_zone_tally *zone);
+/* Of the row's counts or a zone's: the results that broke the terms. In a row that passes there are
+ * none, whatever share may miss. */
+uint64_t lb_failed_count(const lb_result *result, const lb_counts *counts);
 
-/* "all inputs", "a sample" or "a searched sample": what its figures are over. */
-const char *lb_coverage_words(const lb_case *c);
+/* The results outside a tolerance, where its share let them be. */
+uint64_t lb_forgiven_count(const lb_result *result);
 
 #endif

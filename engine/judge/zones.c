@@ -15,40 +15,51 @@ typedef struct {
     lb_place place;
 } cell;
 
+enum { WHERE = LB_MOST_BOUNDS };
+
 struct lb_zones {
-    lb_spec spec;
-    lb_gauge *gauge[LB_MAX_ZONES][LB_WHERE + 1];
+    lb_budget budget;
+    lb_gauge *gauge[LB_MAX_ZONES + 1][WHERE + 1]; /* of each bound, and of the condition */
     lb_params params;
     int input, shift; /* that the cells are of; the bits that they do not go by */
     cell *cells;      /* may be null */
 };
 
-const lb_place lb_nowhere = {.bound = {{-1, -1}, {-1, -1}, {-1, -1}}};
+static bool make_gauge(lb_zones *zones, int zone, int slot, const char *text) {
+    return !text || (zones->gauge[zone][slot] = lb_gauge_new(text, slot == WHERE, &zones->params));
+}
 
-bool lb_zones_new(const lb_terms *terms, const lb_params *params, lb_zones **zones) {
-    lb_field_text text = lb_spec_text(terms);
-    lb_zones *it = *zones = *text.text ? calloc(1, sizeof *it) : NULL;
-    if (!it || !lb_parse_spec(text.text, &it->spec, &(lb_error){""}))
-        return !*text.text;
+lb_zones *lb_zones_new(const lb_terms *terms, const lb_op *op, const lb_params *params) {
+    lb_zones *it = calloc(1, sizeof *it);
+    if (!it)
+        return NULL;
     it->params = *params;
-    for (int zone = 0; zone < it->spec.count; zone++)
-        for (int key = 0; key <= LB_WHERE; key++)
-            if (it->spec.zone[zone].text[key] &&
-                !(it->gauge[zone][key] =
-                      lb_gauge_new(it->spec.zone[zone].text[key], key == LB_WHERE, params)))
-                return false;
-    it->input = it->spec.reads ? __builtin_ctz(it->spec.reads) : 0;
+    const lb_budget *budget = &it->budget;
+    bool ok = lb_budget_of(terms, op, params, &it->budget, &(lb_error){""});
+    for (int zone = 0; ok && zone < budget->count; zone++) {
+        ok = make_gauge(it, zone, WHERE, budget->zone[zone].where);
+        for (int k = 0; ok && k < budget->zone[zone].count; k++)
+            ok = make_gauge(it, zone, k, budget->zone[zone].bound[k].size);
+    }
+    it->input = budget->spec.reads ? __builtin_ctz(budget->spec.reads) : 0;
     const lb_type_info *type = &lb_types[params->in[it->input]];
     it->shift = 8 * (int)type->size - CELL_BITS;
-    return it->spec.reads != 1U << it->input || it->shift < 0 ||
-           (type->kind != LB_FLOAT && type->size > 4) ||
-           (it->cells = calloc(1 << CELL_BITS, sizeof *it->cells));
+    if (ok && (budget->spec.reads != 1U << it->input || it->shift < 0 ||
+               (type->kind != LB_FLOAT && type->size > 4) ||
+               (it->cells = calloc(1 << CELL_BITS, sizeof *it->cells))))
+        return it;
+    lb_zones_free(it);
+    return NULL;
+}
+
+const lb_budget *lb_zones_budget(const lb_zones *zones) {
+    return &zones->budget;
 }
 
 void lb_zones_free(lb_zones *zones) {
-    for (int zone = 0; zones && zone < LB_MAX_ZONES; zone++)
-        for (int key = 0; key <= LB_WHERE; key++)
-            lb_gauge_free(zones->gauge[zone][key]);
+    for (int zone = 0; zones && zone < zones->budget.count; zone++)
+        for (int slot = 0; slot <= WHERE; slot++)
+            lb_gauge_free(zones->gauge[zone][slot]);
     free(zones ? zones->cells : NULL);
     free(zones);
 }
@@ -68,33 +79,26 @@ static bool read_gauge(lb_gauge *gauge, const inputs *at, lb_reading *out) {
 }
 
 static bool read_bounds(lb_zones *zones, const inputs *at, lb_place *place) {
-    for (int key = 0; key < LB_BOUNDS && place->zone < zones->spec.count; key++) {
-        lb_gauge *gauge = zones->gauge[place->zone][key];
-        lb_reading *bound = &place->bound[key];
-        if (gauge && !read_gauge(gauge, at, bound))
+    for (int k = 0; k < zones->budget.zone[place->zone].count; k++)
+        if (zones->gauge[place->zone][k] &&
+            !read_gauge(zones->gauge[place->zone][k], at, &place->size[k]))
             return false;
-        if (gauge && zones->spec.zone[place->zone].strict)
-            *bound = (lb_reading){nextafter(bound->low, -1), nextafter(bound->high, -1)};
-    }
     return true;
 }
 
 /* The zone is MIXED unless it is the same for all. */
 static bool read_place(lb_zones *zones, const inputs *at, lb_place *place) {
-    *place = lb_nowhere;
-    for (; place->zone < zones->spec.count; place->zone++) {
-        lb_gauge *where = zones->gauge[place->zone][LB_WHERE];
+    for (*place = (lb_place){0};; place->zone++) {
+        lb_gauge *where = zones->gauge[place->zone][WHERE];
         lb_reading holds = {1, 1};
         if (where && !read_gauge(where, at, &holds))
             return false;
         if (holds.high == 0)
             continue;
-        place->any = zones->spec.zone[place->zone].any;
-        place->unit = zones->spec.zone[place->zone].unit;
+        place->any = zones->budget.zone[place->zone].any;
         place->zone = holds.low == 1 ? place->zone : MIXED;
         return place->zone == MIXED || read_bounds(zones, at, place);
     }
-    return true;
 }
 
 static const lb_place *place_of_cell(lb_zones *zones, uint64_t index) {
@@ -115,15 +119,16 @@ static const lb_place *place_of_cell(lb_zones *zones, uint64_t index) {
 
 /* False, with `place` left alone, if the other is in another zone. */
 static bool join(lb_place *place, const lb_place *other) {
-    for (int key = 0; key < LB_BOUNDS && other->zone == place->zone; key++)
-        lb_widen(&place->bound[key], other->bound[key]);
+    for (int k = 0; k < LB_MOST_BOUNDS && other->zone == place->zone; k++)
+        lb_widen(&place->size[k], other->size[k]);
     return other->zone == place->zone && place->zone != MIXED;
 }
 
 bool lb_zones_locate_bits(lb_zones *zones, uint64_t first, uint64_t last, lb_place *place) {
     enum { MOST_CELLS = 256 };
-    if (!zones->spec.reads)
-        return read_place(zones, &(inputs){.error = &(lb_error){""}}, place);
+    lb_error ignored;
+    if (!zones->budget.spec.reads)
+        return read_place(zones, &(inputs){.error = &ignored}, place);
     if (!zones->cells || (last >> zones->shift) - (first >> zones->shift) > MOST_CELLS)
         return false;
     *place = *place_of_cell(zones, first >> zones->shift);
@@ -151,7 +156,7 @@ static bool locate_by_cells(lb_zones *zones, const void *array, size_t *count, l
 
 bool lb_zones_locate(lb_zones *zones, const void *const *in, size_t *count, lb_place *place,
                      lb_error *error) {
-    if (!zones->spec.reads)
+    if (!zones->budget.spec.reads)
         return read_place(zones, &(inputs){.error = error}, place);
     if (zones->cells && locate_by_cells(zones, in[zones->input], count, place))
         return true;
@@ -182,31 +187,33 @@ bool lb_zones_sharpen(lb_zones *zones, const void *const *in, size_t count, lb_p
     return read_bounds(zones, &(inputs){in, count, .error = error}, place);
 }
 
-lb_limit lb_zones_limit(const lb_zones *zones, const lb_place *place, lb_zone_key key) {
-    const lb_scale scales[LB_BOUNDS] = {
-        (const lb_scale[]){LB_IN_ULPS, LB_IN_GAPS, LB_IN_STEPS}[place->unit], LB_ABSOLUTE,
-        LB_RELATIVE};
-    return (lb_limit){scales[key], zones->spec.zone[place->zone].strict, lb_gauge_exactly,
-                      zones->gauge[place->zone][key]};
+lb_limit lb_zones_limit(const lb_zones *zones, const lb_place *place, int bound) {
+    return (lb_limit){zones->budget.zone[place->zone].bound[bound].manner, lb_gauge_exactly,
+                      .context = zones->gauge[place->zone][bound]};
 }
 
-long double lb_loosest_bound(const lb_place *place, long double size, long double unit) {
-    const lb_reading *bound = place->bound;
-    return fmaxl(bound[LB_MAX_ULP].high,
-                 fmaxl(bound[LB_MAX_ABS].high,
-                       bound[LB_MAX_REL].high < 0 ? -1 : bound[LB_MAX_REL].high * size) /
-                     unit);
+lb_reading lb_loosest_bound(const lb_budget *budget, const lb_place *place, const lb_site *at) {
+    const lb_zone *zone = &budget->zone[place->zone];
+    lb_reading most = {-1, -1};
+    for (int k = 0; k < zone->count; k++) {
+        lb_reading one = zone->bound[k].size
+                             ? lb_allowed(zone->bound[k].manner, place->size[k], *at)
+                             : (lb_reading){-1, 1};
+        most = (lb_reading){lb_larger(one.low, most.low), lb_larger(one.high, most.high)};
+    }
+    return most;
 }
 
-bool lb_zones_gauge(lb_zones *zones, const lb_value *in, lb_value want, int *zone,
-                    long double *ulps, lb_error *error) {
-    const lb_type_info *type = &lb_types[zones->params.to];
+bool lb_zones_gauge(lb_zones *zones, const lb_value *in, lb_value want, int *zone, double *ulps,
+                    lb_error *error) {
+    const lb_type_info *type = lb_part_of(zones->params.to);
     lb_place place;
     if (!read_place(zones, &(inputs){(const void *[]){in, in + 1, in + 2}, 1, .error = error},
                     &place))
         return false;
+    lb_site at = lb_rough_site(fabsl(lb_to_real(type, want.part[0])),
+                               ldexpl(1, lb_split_magnitude(type, want.part[0]).exponent));
     *zone = place.zone;
-    *ulps = lb_loosest_bound(&place, fabsl(lb_to_real(type, want.part[0])),
-                             ldexpl(1, lb_split_magnitude(type, want.part[0]).exponent));
+    *ulps = lb_loosest_bound(&zones->budget, &place, &at).high;
     return true;
 }

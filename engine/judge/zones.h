@@ -1,26 +1,22 @@
-/* Finds the zone of a spec that inputs belong to, and its bounds there. */
+/* Finds the zone of a budget that inputs belong to, and the sizes of its bounds there. */
 #ifndef LB_ENGINE_JUDGE_ZONES_H
 #define LB_ENGINE_JUDGE_ZONES_H
 
-#include "engine/ops/fields.h"
-#include "ref/estimates/gauge.h"
+#include "engine/judge/weigh.h"
+#include "engine/plan/budget.h"
 
 typedef struct lb_zones lb_zones;
 
-/* Where some inputs lie. A bound that the zone lacks is -1. A strict one is the double below it, so
- * that every error may equal its bound. */
+/* Where some inputs lie. */
 typedef struct {
-    int zone; /* the spec's count, for inputs in none */
+    int zone;
     bool any;
-    lb_unit unit;
-    lb_reading bound[LB_BOUNDS];
+    lb_reading size[LB_MOST_BOUNDS]; /* of each of the zone's bounds */
 } lb_place;
 
-/* That of every input, if there is no spec. */
-extern const lb_place lb_nowhere;
-
-/* Leaves null if the terms have no spec, max_abs or max_rel. False if memory runs out. */
-bool lb_zones_new(const lb_terms *terms, const lb_params *params, lb_zones **zones);
+/* For settled terms. Null if memory runs out. */
+lb_zones *lb_zones_new(const lb_terms *terms, const lb_op *op, const lb_params *params);
+const lb_budget *lb_zones_budget(const lb_zones *zones);
 void lb_zones_free(lb_zones *zones);
 
 /* Cuts `count` down to the first inputs that share a zone. The bounds may be loose. */
@@ -34,13 +30,21 @@ bool lb_zones_sharpen(lb_zones *zones, const void *const *in, size_t count, lb_p
                       lb_error *error);
 
 /* For the oracle: one bound of the place's zone. */
-lb_limit lb_zones_limit(const lb_zones *zones, const lb_place *place, lb_zone_key key);
+lb_limit lb_zones_limit(const lb_zones *zones, const lb_place *place, int bound);
 
-/* The bound that allows most, in ULP, for a z of this size and unit. Negative if there is none. */
-long double lb_loosest_bound(const lb_place *place, long double size, long double unit);
+/* The most that any of the place's bounds allows at a site, in ULP. Negative if none allows any. */
+lb_reading lb_loosest_bound(const lb_budget *budget, const lb_place *place, const lb_site *at);
 
-/* The same for one result, with its zone. It is near enough for a chart, and decides nothing. */
-bool lb_zones_gauge(lb_zones *zones, const lb_value *in, lb_value want, int *zone,
-                    long double *ulps, lb_error *error);
+/* A site that is near enough for a chart or a search, and decides nothing. */
+static inline lb_site lb_rough_site(long double size, long double unit) {
+    return (lb_site){.unit = (double)unit,
+                     .size = {(double)(size / unit), (double)(size / unit)},
+                     .gap = {1, 1},
+                     .steps = {NAN, NAN}};
+}
+
+/* That bound at such a site for one result, with its zone. */
+bool lb_zones_gauge(lb_zones *zones, const lb_value *in, lb_value want, int *zone, double *ulps,
+                    lb_error *error);
 
 #endif

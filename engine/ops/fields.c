@@ -17,8 +17,6 @@
 
 static const char tolerance[] = "tolerance";
 
-const char *const lb_method_names[] = {"close", "mix_tolerance", "stat_rel_err", NULL};
-
 const lb_field lb_param_fields[] = {
     {"type", LB_INPUT_TYPES, LB_FLAG | LB_NEEDED | LB_OF_ALL | LB_PLACEHOLDER, PARAM(in)},
     {"to", LB_TYPE, LB_FLAG | LB_NEEDED | LB_OF_ALL | LB_PLACEHOLDER, PARAM(to)},
@@ -132,7 +130,7 @@ bool lb_field_parse(const lb_field *field, const char *text, void *owner, lb_err
         *(bool *)value = choice;
         return true;
     case LB_CLAUSES:
-        *(lb_contract *)value = (lb_contract){0};
+        *(lb_contract *)value = 0;
         return lb_parse_contract(text, value, error);
     default:
         return parse_number(field, text, value, error);
@@ -160,6 +158,15 @@ lb_value_text lb_format_amount(double x) {
     return out;
 }
 
+lb_value_text lb_format_exactly(double x) {
+    lb_value_text out = lb_format_amount(x);
+    int exponent;
+    double fraction = frexp(x, &exponent);
+    if (isfinite(x) && fraction == (float)fraction && strtold(out.text, NULL) != x)
+        snprintf(out.text, sizeof out.text, "%a", x);
+    return out;
+}
+
 lb_field_text lb_field_print(const lb_field *field, const void *owner) {
     const void *value = (const char *)owner + field->offset;
     lb_field_text out;
@@ -178,7 +185,7 @@ lb_field_text lb_field_print(const lb_field *field, const void *owner) {
                   : field->kind == LB_CHOICE  ? field->choices[*(const int *)value]
                   : lb_keeps_text(field)      ? *(const char *const *)value
                   : field->kind == LB_EXACT   ? (const char *)value
-                  : field->kind == LB_CLAUSES ? lb_format_contract(value).text
+                  : field->kind == LB_CLAUSES ? lb_format_contract(*(const lb_contract *)value).text
                   : field->kind == LB_SWITCH && *(const bool *)value ? "true"
                                                                      : "");
     return out;
@@ -307,16 +314,6 @@ bool lb_parse_params(const lb_op *op, const char *type, const char *text, lb_par
             lb_fail(error, "params \"%s\" do not suit %s", text, op->name));
 }
 
-lb_field_text lb_spec_text(const lb_terms *terms) {
-    lb_field_text out = {""};
-    lb_append(out.text, sizeof out.text, "%s", terms->has_spec ? terms->spec : "");
-    if (terms->has_max_abs)
-        lb_add_to_zone(out.text, sizeof out.text, "max_abs", terms->max_abs);
-    if (terms->has_max_rel)
-        lb_add_to_zone(out.text, sizeof out.text, "max_rel", terms->max_rel);
-    return out;
-}
-
 lb_field_text lb_format_budget(const lb_terms *terms) {
     lb_field_text out = {""};
     for (const lb_field *field = lb_term_fields; field->name; field++) {
@@ -327,4 +324,24 @@ lb_field_text lb_format_budget(const lb_terms *terms) {
                       bare ? "" : field->name, bare ? "" : "=", value.text);
     }
     return out;
+}
+
+/* A field's text runs to the next field's name. A spec comes last, and has such names of its own.
+ */
+bool lb_parse_budget(lb_field_text *text, lb_terms *terms, lb_error *error) {
+    const lb_field *field = lb_term_fields;
+    char *value = text->text, *spec = strcasestr(value, "spec=");
+    for (const lb_field *next = field + 1; next->name; next++) {
+        char key[32] = "";
+        lb_append(key, sizeof key, "%s=", next->name);
+        char *at = next->uses & LB_BUDGET ? strcasestr(value, key) : NULL;
+        if (!at || (spec && at > spec))
+            continue;
+        at[at > value ? -1 : 0] = '\0';
+        if (*value && !lb_field_parse(field, value, terms, error))
+            return false;
+        field = next;
+        value = at + strlen(key);
+    }
+    return !*value || lb_field_parse(field, value, terms, error);
 }

@@ -4,15 +4,12 @@
 #define LB_ENGINE_OPS_FIELDS_H
 
 #include "engine/ops/contract.h"
+#include "engine/ops/methods.h"
 #include "engine/ops/spec.h"
 
 enum { LB_MAX_NAME = 1000 };
 
-/* The vendor's ways to compare a result with its golden. */
-typedef enum { LB_CLOSE_METHOD, LB_MIX_TOLERANCE, LB_STAT_REL_ERR } lb_method;
-extern const char *const lb_method_names[]; /* ends with a null */
-
-/* What one kernel is held to. Each has an entry in fields.c. */
+/* What one kernel is held to, as it was given. Each has an entry in fields.c. */
 typedef struct {
     bool has_max_ulp, has_tolerance, has_status, has_known, has_known_count, has_known_max_ulp,
         has_known_special, has_compare, has_max_abs, has_max_rel, has_standard, has_spec;
@@ -89,6 +86,9 @@ lb_field_text lb_field_print(const lb_field *field, const void *owner);
 
 /* As short as a user typed it, and never so short that it reads back as another number. */
 lb_value_text lb_format_amount(double x);
+/* For a formula, which takes a decimal exactly. A short binary fraction such as 2^-25, which that
+ * text would miss, is written in hex. */
+lb_value_text lb_format_exactly(double x);
 
 /* Where fields come from. */
 typedef struct lb_field_source {
@@ -118,12 +118,9 @@ bool lb_parse_params(const lb_op *op, const char *type, const char *text, lb_par
 bool lb_glean_params(const lb_op *op, const char *type, const char *text, lb_params *params,
                      lb_error *error);
 
-/* The spec of the terms: their own, or one zone that holds max_abs and max_rel. "" if there is
- * none.
- */
-lb_field_text lb_spec_text(const lb_terms *terms);
-
 /* "2", or "rtol=0.001 atol=0 share=0", or both, and so on. A spec comes last. */
 lb_field_text lb_format_budget(const lb_terms *terms);
+/* The reverse. It cuts the text up, and the terms point into that. */
+bool lb_parse_budget(lb_field_text *text, lb_terms *terms, lb_error *error);
 
 #endif

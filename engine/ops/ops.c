@@ -106,6 +106,7 @@ bool lb_op_define(lb_arena *arena, const char *name, const char *formula, int in
     **op = (lb_op){.name = lb_arena_print(arena, "%s", name),
                    .formula = lb_arena_print(arena, "%s", formula),
                    .inputs = inputs ? inputs : __builtin_popcount(named),
+                   .has_limits = true,
                    FAMILY_ARITHMETIC};
     if (!(*op)->name || !(*op)->formula)
         return lb_out_of_memory(error);

@@ -33,7 +33,7 @@ typedef struct lb_op {
     const char *formula, *whole_formula;
     const lb_refusal *refusal; /* in integer types */
     bool moves;
-    bool has_limits; /* it is defined at an infinity only as a limit */
+    bool has_limits; /* at an infinity it may be defined only as a limit */
 
     lb_axis_kind axis;         /* how its charts show the first input */
     const lb_builtin *builtin; /* may be null, as may the rest */

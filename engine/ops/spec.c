@@ -6,19 +6,15 @@
 #include "core/names.h"
 #include "ref/estimates/gauge.h"
 
-const char *const lb_zone_keys[] = {"max_ulp", "max_abs", "max_rel", "where",
-                                    "any",     "strict",  "unit",    NULL};
+const char *const lb_zone_keys[] = {"max_ulp", "max_abs", "max_rel", "where", "any",
+                                    "strict",  "rounds",  "unit",    NULL};
 
 bool lb_check_bound(const char *text, unsigned *reads, lb_error *error) {
-    lb_reading reading = {0};
-    if (!lb_gauge_check(text, false, reads, error))
-        return false;
-    lb_gauge *gauge = *reads ? NULL : lb_gauge_new(text, false, &(lb_params){0});
-    bool ok = *reads ||
-              (gauge ? lb_gauge_inputs(gauge, NULL, 1, &reading, error) : lb_out_of_memory(error));
-    lb_gauge_free(gauge);
-    return ok && ((reading.high >= 0 && reading.low < DBL_MAX) ||
-                  lb_fail(error, "\"%.40s\" must be finite and not negative", text));
+    lb_reading reading;
+    return lb_gauge_check(text, false, reads, error) &&
+           (*reads ||
+            (lb_gauge_constant(text, &reading) && reading.high >= 0 && reading.low < DBL_MAX) ||
+            lb_fail(error, "\"%.40s\" must be finite and not negative", text));
 }
 
 static char *trimmed(char *text) {
@@ -31,6 +27,7 @@ static char *trimmed(char *text) {
 static bool read_part(char *part, lb_spec *spec, lb_zone_terms *zone, lb_error *error) {
     static const char *const switches[] = {"false", "true", NULL};
     static const char *const units[] = {"ulp", "gap", "steps", NULL};
+    static const char *const ways[] = {"either", "trunc", NULL};
     const char *name = trimmed(strsep(&part, "="));
     int key, choice = 0;
     unsigned reads = 0;
@@ -39,15 +36,19 @@ static bool read_part(char *part, lb_spec *spec, lb_zone_terms *zone, lb_error *
     if (!part || zone->text[key])
         return lb_fail(error, "%s %s", name, part ? "is given twice" : "needs = and a value");
     const char *value = zone->text[key] = trimmed(part);
-    if (!(key < LB_BOUNDS ? lb_check_bound(value, &reads, error)
-          : key == LB_WHERE
-              ? lb_gauge_check(value, true, &reads, error)
-              : lb_name_find("value", value, key == LB_UNIT ? units : switches, &choice, error)))
+    if (!(key < LB_BOUNDS   ? lb_check_bound(value, &reads, error)
+          : key == LB_WHERE ? lb_gauge_check(value, true, &reads, error)
+                            : lb_name_find("value", value,
+                                           key == LB_UNIT     ? units
+                                           : key == LB_ROUNDS ? ways
+                                                              : switches,
+                                           &choice, error)))
         return lb_fail_in(error, "%s", name);
     spec->reads |= reads;
     zone->any |= key == LB_ANY && choice;
     zone->strict |= key == LB_STRICT && choice;
-    zone->unit = key == LB_UNIT ? (lb_unit)choice : zone->unit;
+    zone->unit = key == LB_UNIT ? LB_IN_ULPS + (lb_scale)choice : zone->unit;
+    zone->rounds = key == LB_ROUNDS ? LB_BESIDE + (lb_scale)choice : zone->rounds;
     return true;
 }
 
@@ -59,8 +60,8 @@ static bool read_zone(char *text, lb_spec *spec, lb_error *error) {
     for (char *part; (part = strsep(&text, "|"));)
         if (*trimmed(part) && !read_part(part, spec, zone, error))
             return false;
-    return !zone->any ||
-           !(zone->text[LB_MAX_ULP] || zone->text[LB_MAX_ABS] || zone->text[LB_MAX_REL]) ||
+    bool bounded = zone->text[LB_MAX_ULP] || zone->text[LB_MAX_ABS] || zone->text[LB_MAX_REL];
+    return !zone->any || !(bounded || zone->text[LB_ROUNDS]) ||
            lb_fail(error, "it allows any result, so it takes no bound");
 }
 

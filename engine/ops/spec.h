@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-#include "core/error.h"
+#include "ref/exact/measure.h"
 
 enum { LB_MAX_ZONES = 16, LB_MAX_SPEC = 1000 };
 
@@ -19,19 +19,17 @@ typedef enum {
     LB_WHERE,
     LB_ANY,
     LB_STRICT,
+    LB_ROUNDS,
     LB_UNIT,
     LB_ZONE_KEYS
 } lb_zone_key;
 enum { LB_BOUNDS = LB_WHERE };
 extern const char *const lb_zone_keys[]; /* ends with a null */
 
-/* What max_ulp counts: our ULP, the smaller gap at a power of two, or steps from `want`. */
-typedef enum { LB_ULP_UNIT, LB_GAP_UNIT, LB_STEP_UNIT } lb_unit;
-
 typedef struct {
     const char *text[LB_ZONE_KEYS]; /* each may be null */
     bool any, strict;
-    lb_unit unit;
+    lb_scale unit, rounds; /* that of max_ulp; that of `rounds`, if it is given */
 } lb_zone_terms;
 
 /* It points into itself, so it cannot be copied. */

@@ -41,6 +41,7 @@ typedef struct {
     const char *origin;                    /* the words from which `explain` makes it again */
     const char *foreign_op, *foreign_type; /* of a table's line that is always skipped */
     bool nightly, has_call;
+    bool stored; /* it comes from an export, whose terms stand even where they cannot count */
     bool awaits_kernel; /* it names none, and no built-in one can run it */
     const lb_op *op;
     lb_params params;

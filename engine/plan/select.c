@@ -33,26 +33,33 @@ static bool check_kernels(const lb_case *c, lb_error *error) {
 static void override_terms(const lb_case *c, const lb_terms *given, lb_terms *terms) {
     lb_kind kind = lb_types[c->params.to].kind;
     bool budgeted = given->has_max_ulp && lb_op_approximates(c->op, &c->params);
-    if (given->has_standard && given->standard != terms->standard)
+    if (given->has_standard)
         lb_drop_terms(terms, LB_BUDGET);
-    if (given->has_compare || budgeted) {
-        terms->has_spec &= given->has_spec;
-        terms->has_max_abs &= given->has_max_abs;
-        terms->has_max_rel &= given->has_max_rel;
-        terms->has_standard = false;
+    if (given->has_compare || budgeted)
+        terms->has_spec = terms->has_max_abs = terms->has_max_rel = terms->has_max_ulp = false;
+    if (given->has_compare || budgeted || given->has_standard) {
+        terms->has_standard = given->has_standard;
+        terms->standard = given->standard;
     }
-    terms->has_standard |= given->has_standard;
-    terms->standard = given->has_standard ? given->standard : terms->standard;
     if (given->has_compare) {
         terms->has_compare = true;
         terms->compare = kind == LB_COMPLEX ? LB_CLOSE_METHOD : given->compare;
-        terms->has_max_ulp = false;
         terms->has_tolerance &= terms->compare == LB_CLOSE_METHOD && kind != LB_INTEGER;
     }
     if (budgeted) {
         terms->has_max_ulp = true;
         terms->max_ulp = given->max_ulp;
     }
+}
+
+static bool check_suites(const lb_plan *plan, lb_error *error) {
+    for (size_t first = 0, end = 0; first < plan->count; first = end) {
+        while (end < plan->count && strcmp(plan->cases[end]->suite, plan->cases[first]->suite) == 0)
+            end++;
+        if (!lb_check_clauses(plan->cases + first, end - first, error))
+            return false;
+    }
+    return true;
 }
 
 static bool matches(const lb_case *c, const char *filter) {
@@ -79,6 +86,8 @@ bool lb_plan_select(lb_plan *plan, const lb_selection *selection, lb_error *erro
     for (size_t i = 0; i < selection->filter_count; i++)
         if (!check_filter(plan, selection->filters[i], selection->nightly, error))
             return false;
+    if (!check_suites(plan, error))
+        return false;
     size_t kept = 0;
     for (size_t i = 0; i < plan->count; i++) {
         lb_case *c = plan->cases[i];

@@ -73,14 +73,16 @@ static bool check_region(const lb_table *table, size_t row, lb_error *error) {
                            has_op ? "%s and compare need a line each"
                                   : "%s needs an op on its line; * is every op",
                            lb_zone_keys[key]);
-    return true;
+    return !has_op || !*lb_table_cell(table, row, "unit") ||
+           *lb_table_cell(table, row, "max_ulp") ||
+           lb_fail(error, "unit is what max_ulp counts, and the line has none");
 }
 
 /* A column of another name might hold a condition or a bound. */
 static bool check_columns(const lb_table *table, lb_error *error) {
-    static const char *const columns[] = {"op",      "type", "where",  "max_ulp",  "max_abs",
-                                          "max_rel", "any",  "strict", "unit",     "contract",
-                                          "compare", "note", "source", "standard", NULL};
+    static const char *const columns[] = {
+        "op",     "type", "where",    "max_ulp", "max_abs", "max_rel", "any",      "strict",
+        "rounds", "unit", "contract", "compare", "note",    "source",  "standard", NULL};
     if (!lb_table_check_columns(table, columns, 2, error))
         return false;
     for (size_t i = 0; i < table->columns; i++) {
@@ -150,7 +152,7 @@ bool lb_standard_table(lb_plan *plan, const char *name, const lb_table **table, 
 typedef struct {
     char spec[2 * LB_MAX_SPEC], note[LB_MAX_NAME];
     const char *unit;
-    bool found, has_rest; /* some line is for the op; one of those has no `where` */
+    bool found, passed_over; /* some line is for the op; some names it, but not for such a case */
 } gathering;
 
 static bool has_type(const char *cell, lb_type type) {
@@ -182,7 +184,6 @@ static bool add_zone(const lb_table *table, size_t row, gathering *it, lb_error 
             lb_add_to_zone(it->spec, sizeof it->spec, lb_zone_keys[key], value);
     }
     lb_end_zone(it->spec, sizeof it->spec);
-    it->has_rest |= !*lb_table_cell(table, row, "where");
     return lb_parse_spec(it->spec, &(lb_spec){0}, error);
 }
 
@@ -197,6 +198,9 @@ static bool add_line(const lb_table *table, size_t row, lb_terms *terms, gatheri
     if (general && *lb_table_cell(table, row, "unit"))
         it->unit = lb_table_cell(table, row, "unit");
     it->found |= !general;
+    if (*compare && terms->has_compare && strcmp(compare, lb_method_names[terms->compare]) != 0)
+        return lb_fail(error, "the line compares by %s, and so cannot by %s too", compare,
+                       lb_method_names[terms->compare]);
     return lb_parse_contract(lb_table_cell(table, row, "contract"), &terms->contract, error) &&
            (*compare ? lb_term_parse("compare", compare, terms, error)
                      : general || add_zone(table, row, it, error));
@@ -212,11 +216,14 @@ static bool add_lines(const lb_table *table, const lb_case *c, bool general, lb_
                       gathering *it, lb_error *error) {
     for (size_t row = 0; row < table->rows; row++) {
         const char *ops = lb_table_cell(table, row, "op");
-        bool applies = general           ? !*ops
-                       : lists(ops, "*") ? !c->op->moves
-                                         : is_plain(c) && lists(ops, c->op->name);
-        if (applies && has_type(lb_table_cell(table, row, "type"), c->params.to) &&
-            !add_line(table, row, terms, it, error))
+        bool named = !general && lists(ops, c->op->name), applies = general ? !*ops
+                                                                    : lists(ops, "*")
+                                                                        ? !c->op->moves
+                                                                        : named && is_plain(c);
+        if (!has_type(lb_table_cell(table, row, "type"), c->params.to))
+            continue;
+        it->passed_over |= named && !applies;
+        if (applies && !add_line(table, row, terms, it, error))
             return lb_fail_in(error, "%s:%zu", terms->standard, lb_table_line_of(table, row));
     }
     return true;
@@ -232,19 +239,20 @@ bool lb_apply_standard(lb_plan *plan, const lb_case *c, lb_terms *terms, const c
         !add_lines(table, c, false, terms, &it, error))
         return false;
     const char *name = terms->standard = lb_base_name(terms->standard);
-    if (!it.found)
+    if (!it.found || it.passed_over ||
+        (lb_is_truth(&lb_types[c->params.to]) && strstr(it.spec, "max_")))
         return (*skip = lb_arena_print(
                     &plan->arena, "%s has no terms for %s in %s%s%s", name, c->op->name,
                     lb_field_print(lb_param_fields, &c->params).text, plain ? "" : " with ",
                     plain ? "" : lb_format_params(c->op, &c->params).text)) ||
                lb_out_of_memory(error);
-    if (*it.spec && !it.has_rest)
-        lb_add_to_zone(it.spec, sizeof it.spec, "any", "true");
-    else if (strlen(it.spec) > 1 && it.spec[strlen(it.spec) - 2] != ';')
+    if (strlen(it.spec) > 1 && it.spec[strlen(it.spec) - 2] != ';')
         it.spec[strlen(it.spec) - 1] = '\0';
     terms->has_spec = *it.spec;
     terms->spec = lb_arena_print(&plan->arena, "%s", it.spec);
-    terms->remark =
-        lb_arena_print(&plan->arena, "%s%s%s", *it.note ? name : "", *it.note ? ": " : "", it.note);
+    const char *remark = terms->remark ? terms->remark : "";
+    terms->remark = !*it.note ? remark
+                              : lb_arena_print(&plan->arena, "%s%s%s: %s", remark,
+                                               *remark ? "; " : "", name, it.note);
     return (terms->spec && terms->remark) || lb_out_of_memory(error);
 }

@@ -1,18 +1,52 @@
 #include "engine/plan/terms.h"
 
+#include "engine/plan/reach.h"
 #include "engine/plan/standards.h"
 
-static bool check_spec(const lb_case *c, const lb_terms *terms, lb_error *error) {
-    lb_field_text text = lb_spec_text(terms);
-    lb_spec spec;
-    if (!*text.text)
-        return true;
-    if (lb_part_count(c->params.in[0]) + lb_part_count(c->params.to) > 2)
+/* Fails for a term that could never count. */
+static bool check_region(const lb_case *c, const lb_budget *budget, int index, lb_error *error) {
+    const char *const *text = budget->spec.zone[index].text;
+    bool sized = text[LB_MAX_ULP] || text[LB_MAX_ABS] || text[LB_MAX_REL];
+    if (lb_is_truth(&lb_types[c->params.to]) && (sized || text[LB_ROUNDS]))
+        return lb_fail(error, "a bool is right or wrong, so it takes no budget");
+    if (text[LB_UNIT] && !text[LB_MAX_ULP])
+        return lb_fail(error, "region %d has a unit, but no max_ulp to count in it", index + 1);
+    if (budget->spec.zone[index].strict && !sized)
+        return lb_fail(error, "region %d is strict, but has no bound", index + 1);
+    return !text[LB_ROUNDS] || (lb_op_approximates(c->op, &c->params) && !budget->direction) ||
+           lb_fail(error,
+                   "region %d has `rounds`, which is for an op that rounds to nearest, and "
+                   "not by a rule or a mode",
+                   index + 1);
+}
+
+static bool check_rules(const lb_case *c, const lb_terms *terms, const lb_budget *budget,
+                        lb_error *error) {
+    if (terms->has_tolerance && lb_is_truth(&lb_types[c->params.to]))
+        return lb_fail(error, "a bool is right or wrong, so it takes no budget");
+    return !(terms->has_tolerance && terms->has_compare) ||
+           (budget->by_method && budget->method == LB_CLOSE_METHOD) ||
+           lb_fail(error, "a tolerance would have no effect, since %s",
+                   budget->by_method ? "of the vendor's methods only close reads one"
+                                     : "the vendor's methods want integers to be right");
+}
+
+static bool check_budget(const lb_case *c, const lb_terms *terms, lb_error *error) {
+    lb_budget budget;
+    if (lb_part_count(c->params.in[0]) + lb_part_count(c->params.to) > 2 &&
+        (terms->has_spec || terms->has_max_abs || terms->has_max_rel))
         return lb_fail(error, "a spec, max_abs and max_rel are for real types; use a tolerance");
-    return lb_parse_spec(text.text, &spec, error) &&
-           (!(spec.reads >> c->op->inputs) ||
-            lb_fail(error, "the terms use %c, but %s has %d input%s", spec.reads >> 2 ? 'z' : 'y',
-                    c->op->name, c->op->inputs, c->op->inputs == 1 ? "" : "s"));
+    if (!lb_budget_of(terms, c->op, &c->params, &budget, error))
+        return false;
+    unsigned reads = budget.spec.reads;
+    if (reads >> c->op->inputs)
+        return lb_fail(error, "the terms use %c, but %s has %d input%s", reads >> 2 ? 'z' : 'y',
+                       c->op->name, c->op->inputs, c->op->inputs == 1 ? "" : "s");
+    for (int i = 0; i < budget.spec.count && !c->stored; i++)
+        if (!check_region(c, &budget, i, error))
+            return false;
+    return c->stored || (check_rules(c, terms, &budget, error) &&
+                         (!budget.has_regions || lb_check_reach(&budget, &c->params, error)));
 }
 
 static bool check_flags(const lb_case *c, lb_error *error) {
@@ -41,7 +75,7 @@ bool lb_settle_terms(lb_plan *plan, const lb_case *c, lb_terms *terms, const cha
         return lb_fail(error, "a %s has bounds of its own, so it does not go with %s", whole,
                        other);
     return (!terms->has_standard || lb_apply_standard(plan, c, terms, skip, error)) &&
-           check_spec(c, terms, error) && (!terms->flags || check_flags(c, error));
+           check_budget(c, terms, error) && (!terms->flags || check_flags(c, error));
 }
 
 bool lb_needs_fair_sample(const lb_terms *terms) {
@@ -64,4 +98,33 @@ bool lb_settle_case_terms(lb_plan *plan, lb_case *c, lb_error *error) {
     }
     /* An export has the case's own terms. */
     return !c->terms.has_standard || lb_settle_terms(plan, c, &c->terms, &c->unexported, error);
+}
+
+/* These describe a vendor, and hold only for some of its types, modes and saturations. A row's note
+ * names them where they do not. */
+static lb_contract vendors_clauses(const lb_params *params) {
+    return (lb_is_small(&lb_types[params->to]) ? ~(lb_contract)0 << LB_FIRST_CHOICE : 0) |
+           (lb_saturates(params) ? LB_OVERFLOW_INF : 0);
+}
+
+/* A suite may give one contract to cases of many types, so a clause need apply to only one. */
+bool lb_check_clauses(lb_case *const *cases, size_t count, lb_error *error) {
+    lb_contract apply = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (lb_case *const *it = cases; it < cases + count; it++) {
+            const lb_case *c = *it;
+            for (const lb_row *row = c->rows; row < c->rows + c->row_count && !c->stored; row++) {
+                lb_contract given = row->terms.contract, idle = given & ~apply;
+                apply |= lb_clauses_that_apply(given, c->op, &c->params, row->terms.flags) |
+                         (given & vendors_clauses(&c->params));
+                if (pass && idle)
+                    return lb_fail(
+                        error, "%s: case \"%s\": the clause %s can excuse nothing in %s of %s%s",
+                        c->where, c->name, lb_format_contract(idle & -idle).text, c->op->name,
+                        lb_field_print(lb_param_fields, &c->params).text,
+                        count > 1 ? ", nor in any other case that has it" : "");
+            }
+        }
+    }
+    return true;
 }

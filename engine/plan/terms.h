@@ -14,4 +14,7 @@ bool lb_needs_fair_sample(const lb_terms *terms);
 /* Settles the case's own terms, and those of each row. */
 bool lb_settle_case_terms(lb_plan *plan, lb_case *c, lb_error *error);
 
+/* Takes all the cases of a suite, and fails for a clause that applies to none that have it. */
+bool lb_check_clauses(lb_case *const *cases, size_t count, lb_error *error);
+
 #endif

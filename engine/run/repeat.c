@@ -27,7 +27,7 @@ static bool goes_on(const repeats *r) {
 /* With position = "any" a result may change, but it may not fail in a new way. */
 static bool may_change(repeats *r, size_t index, lb_value first, lb_value again) {
     const lb_judge *judge = &r->runner->judge[r->row];
-    if (!judge->terms->contract.position)
+    if (!(judge->budget->clauses & LB_ANY_POSITION))
         return false;
     lb_finding finding[2];
     for (int i = 0; i < 2; i++) {

@@ -48,20 +48,28 @@ typedef struct {
     uint64_t tried[TRIED]; /* hashes of inputs, since a colony often breeds one again */
 } search;
 
+/* Whether errors in ULP compare as they are. */
+static bool has_one_scale(const lb_budget *budget) {
+    return !budget->has_regions && !(budget->uses & (1U << LB_ABSOLUTE | 1U << LB_RELATIVE));
+}
+
 /* A failure outranks all that passes, and a special every error. Under a spec, an error counts as a
  * share of its bound. */
-static double score_of(const lb_finding *finding) {
+static double score_of(const lb_judge *judge, const lb_finding *finding) {
     const lb_distance *d = &finding->distance;
     if (finding->allowed || !(finding->measured || finding->sample.fails))
         return 0;
-    long double bound = d->unit ? lb_loosest_bound(&finding->place, d->size, d->unit) : -1;
+    lb_site at = lb_rough_site(d->size, d->unit ? d->unit : 1);
+    double bound = has_one_scale(judge->budget)
+                       ? 1
+                       : lb_loosest_bound(judge->budget, &finding->place, &at).high;
     double share = log2((double)fminl(1 + d->error / (bound > 0 ? bound : 1), 1e300L));
     return finding->sample.fails ? 1024 + (finding->measured ? share : 1024) : share;
 }
 
 static void offer(search *s, const lb_finding *finding) {
     const lb_case *c = s->runner->c;
-    find it = {.got = finding->sample.got.part[0], .score = score_of(finding)};
+    find it = {.got = finding->sample.got.part[0], .score = score_of(&s->judge, finding)};
     int zone = finding->place.zone;
     uint64_t niche = (uint64_t)zone;
     for (int k = 0; k < c->op->inputs; k++) {
@@ -76,7 +84,7 @@ static void offer(search *s, const lb_finding *finding) {
     }
     if (it.score > s->niche[niche % NICHES].score)
         s->niche[niche % NICHES] = it;
-    if (s->judge.zones && !finding->allowed &&
+    if (!has_one_scale(s->judge.budget) && !finding->allowed &&
         (!s->in_zone[zone] || it.score > s->of_zone[zone].score)) {
         s->of_zone[zone] = it;
         s->in_zone[zone] = true;
@@ -100,12 +108,10 @@ static void rank_niches(search *s) {
 }
 
 static void find_borders(search *s) {
-    lb_spec spec;
-    if (!s->judge.terms->has_spec || !lb_parse_spec(s->judge.terms->spec, &spec, &(lb_error){""}))
-        return;
-    for (const lb_zone_terms *zone = spec.zone; zone < spec.zone + spec.count; zone++)
-        if (zone->text[LB_WHERE])
-            s->borders += lb_formula_numbers(zone->text[LB_WHERE], "", s->border + s->borders,
+    const lb_budget *budget = s->judge.budget;
+    for (const lb_zone *zone = budget->zone; zone < budget->zone + budget->count; zone++)
+        if (zone->where)
+            s->borders += lb_formula_numbers(zone->where, "", s->border + s->borders,
                                              MOST_BORDERS - s->borders);
 }
 
@@ -318,7 +324,8 @@ bool lb_search(lb_runner *runner, size_t row, uint64_t position, size_t span, lb
         s->judge.rough = true;
         s->judge.exact = false;
         /* A twin cannot tell an overflow from a pole, or an underflow from a zero. */
-        s->twin = c->op == lb_op_named(c->op->name) && !c->params.rounding && !s->judge.terms->flags
+        s->twin = c->op == lb_op_named(c->op->name) && !c->params.rounding &&
+                          !(s->judge.budget->uses & LB_USES_FLAGS)
                       ? lb_twin_of(c->op->name, &c->params)
                       : NULL;
         s->position = position - position % lb_chunk_size(c);
@@ -360,7 +367,7 @@ bool lb_take_worse(lb_runner *runner, size_t row, const lb_block *span, const vo
             lb_inputs_from(c, span->in, i, one.in);
             if (!lb_judge_assess(&runner->judge[row], &one, 0, &finding, error))
                 return false;
-            scores[k] = score_of(&finding);
+            scores[k] = score_of(&runner->judge[row], &finding);
         }
         if (scores[1] >= scores[0])
             memcpy(worse + i * size, results[1], size);

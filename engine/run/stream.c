@@ -17,12 +17,12 @@ static void call_refused(lb_runner *runner, size_t index, uint64_t position) {
     for (size_t k = 0; k < c->row_count; k++) {
         if (!lb_row_runs(runner, k) || refuses_the_case(&c->rows[k]))
             continue;
-        runner->tally[k]->inputs++;
-        if (c->rows[k].kernel.has_status)
+        bool unjudged = !c->rows[k].kernel.has_status;
+        lb_tally_count(runner->tally[k], LB_NO_ZONE,
+                       &(lb_counts){1, .allowed = unjudged, .free = unjudged});
+        if (!unjudged)
             lb_watch_call(&runner->watch[k], &call, &c->fields.placement, LB_INNER,
                           position + index);
-        else
-            runner->tally[k]->allowed++;
     }
 }
 

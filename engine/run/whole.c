@@ -62,7 +62,7 @@ static bool run_call(lb_runner *runner, const lb_call *call, lb_error *error) {
             continue;
         runner->tally[k]->refusal = row->terms.has_status ? LB_OK : status;
         lb_watch *watch = &runner->watch[k];
-        watch->free_padding = moving && row->terms.contract.padding ? &moves : NULL;
+        watch->free_padding = moving && row->terms.contract & LB_ANY_PADDING ? &moves : NULL;
         outputs[k] = lb_watch_call(watch, call, &c->fields.placement,
                                    row->terms.has_status ? row->terms.status : status, 0);
         watch->free_padding = NULL;

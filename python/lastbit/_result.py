@@ -36,6 +36,9 @@ class Region:
     verdict: str
     inputs: int
     failed: int
+    misrounded: int
+    special: int
+    allowed: int
     max_ulp: float
     max_abs: float
     worst_input: Input | None
@@ -69,6 +72,8 @@ class Result:
     special: int
     allowed: int
     failed: int
+    forgiven: int
+    free: int
     max_ulp: float
     mean_ulp: float
     max_steps: int

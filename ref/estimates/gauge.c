@@ -135,6 +135,13 @@ bool lb_gauge_inputs(lb_gauge *gauge, const void *const *in, size_t count, lb_re
     return true;
 }
 
+bool lb_gauge_constant(const char *text, lb_reading *out) {
+    lb_gauge *gauge = lb_gauge_new(text, false, &(lb_params){0});
+    bool known = gauge && !gauge->reads && lb_gauge_inputs(gauge, NULL, 1, out, &(lb_error){""});
+    lb_gauge_free(gauge);
+    return known;
+}
+
 bool lb_gauge_between(lb_gauge *gauge, double a, double b, lb_reading *out) {
     LB_INTERVAL(x, 64);
     mpfi_t value[2];
@@ -151,4 +158,69 @@ bool lb_gauge_between(lb_gauge *gauge, double a, double b, lb_reading *out) {
     for (size_t i = 0; i < LB_COUNT(value); i++)
         mpfi_clear(value[i]);
     return outline.kind != LB_UNCLEAR && (!isnan(out->low) || result->kind == LB_SPECIAL_VALUE);
+}
+
+/* Whether its value is always 0 or 1. */
+static bool is_condition_step(const lb_program *program, int index) {
+    const lb_step *step = &program->step[index];
+    return step->kind == LB_STEP_LESS || step->kind == LB_STEP_EQUAL ||
+           (step->kind == LB_STEP_NUMBER && step->special == 0 &&
+            (mpq_sgn(step->fraction) == 0 || mpq_cmp_ui(step->fraction, 1, 1) == 0)) ||
+           (step->kind == LB_STEP_WHERE && is_condition_step(program, step->operand[1]) &&
+            is_condition_step(program, step->operand[2]));
+}
+
+/* `not a` is a == 0. */
+static bool is_negation(const lb_program *program, const lb_step *step) {
+    if (step->kind != LB_STEP_EQUAL)
+        return false;
+    const lb_step *zero = &program->step[step->operand[1]];
+    return is_condition_step(program, step->operand[0]) && zero->kind == LB_STEP_NUMBER &&
+           zero->special == 0 && mpq_sgn(zero->fraction) == 0;
+}
+
+/* Intervals serve a step that reads one input, and `and`, `or` and `not` join such steps. */
+static lb_reading read_box(lb_gauge *gauge, int index, const lb_side_of_box *box,
+                           unsigned *in_doubt) {
+    const lb_step *step = &gauge->program.step[index];
+    const lb_reading either = {0, 1};
+    lb_value corner[LB_MAX_INPUTS];
+    const void *in[LB_MAX_INPUTS];
+    unsigned wide = 0;
+    for (int i = 0; i < gauge->params.inputs; i++) {
+        corner[i] = lb_real(lb_unrank(&lb_types[gauge->params.in[i]], box[i].low));
+        in[i] = &corner[i];
+        wide |= step->reads & (unsigned)(box[i].low < box[i].high) << i;
+    }
+    lb_reading out;
+    gauge->program.result = index;
+    if (!wide)
+        return read_one(gauge, in, 0, &out, &(lb_error){""}) ? out : either;
+    if (step->kind == LB_STEP_WHERE) {
+        lb_reading holds = read_box(gauge, step->operand[0], box, in_doubt);
+        out = read_box(gauge, step->operand[holds.high == 1 ? 1 : 2], box, in_doubt);
+        if (holds.low != holds.high)
+            lb_widen(&out, read_box(gauge, step->operand[2], box, in_doubt));
+        return out;
+    }
+    if (is_negation(&gauge->program, step)) {
+        out = read_box(gauge, step->operand[0], box, in_doubt);
+        return (lb_reading){1 - out.high, 1 - out.low};
+    }
+    int input = __builtin_ctz(wide);
+    const lb_type_info *type = &lb_types[gauge->params.in[input]];
+    long double low = lb_to_real(type, corner[input].part[0]),
+                high = lb_to_real(type, lb_unrank(type, box[input].high));
+    if (step->reads == 1U << input && (double)low == low && (double)high == high &&
+        lb_gauge_between(gauge, (double)low, (double)high, &out))
+        return out;
+    *in_doubt |= wide;
+    return either;
+}
+
+lb_reading lb_gauge_box(lb_gauge *gauge, const lb_side_of_box *box, unsigned *in_doubt) {
+    int result = gauge->program.result;
+    lb_reading out = read_box(gauge, result, box, in_doubt);
+    gauge->program.result = result;
+    return out;
 }

@@ -23,6 +23,9 @@ static inline void lb_widen(lb_reading *all, lb_reading one) {
 /* Sets a bit in `named` for each input that the text uses. A fault's message has its column. */
 bool lb_gauge_check(const char *text, bool is_condition, unsigned *named, lb_error *error);
 
+/* False unless a bound's text is sound, and reads no input. */
+bool lb_gauge_constant(const char *text, lb_reading *out);
+
 /* For a text that has been checked. Null if memory runs out. */
 lb_gauge *lb_gauge_new(const char *text, bool is_condition, const lb_params *params);
 void lb_gauge_free(lb_gauge *gauge);
@@ -35,6 +38,16 @@ bool lb_gauge_inputs(lb_gauge *gauge, const void *const *in, size_t count, lb_re
 
 /* The same for all from a to b, where it reads one input only. False if it cannot tell. */
 bool lb_gauge_between(lb_gauge *gauge, double a, double b, lb_reading *out);
+
+/* The values of an input whose ranks run from `low` to `high`. They have one sign and are finite,
+ * or else they are one value. */
+typedef struct {
+    uint64_t low, high;
+} lb_side_of_box;
+
+/* A condition on all of a box, which has a side for each input. If it cannot tell, the reading is
+ * 0 to 1, and `in_doubt` gets a bit for each input whose side is too wide. */
+lb_reading lb_gauge_box(lb_gauge *gauge, const lb_side_of_box *box, unsigned *in_doubt);
 
 lb_bound_function lb_gauge_exactly; /* its context is the gauge */
 

@@ -30,17 +30,12 @@ typedef struct {
     bool or_infinity; /* a NaN by class, where C's Annex G also permits an infinity */
 } lb_answer;
 
-typedef struct {
-    double rtol, atol, share;
-} lb_tolerance;
-
 /* How far a result y is from z. */
 typedef struct {
     lb_ulps ulps;
     bool below;                     /* y < z */
     long double error, abs, rel;    /* in ULP; |y - z|; that over |z| + 1e-7 */
     long double radius, unit, size; /* the doubt in `error`; one ULP; |z| */
-    bool misses;                    /* the tolerance, if one was given */
 } lb_distance;
 
 #define LB_REL_FLOOR 1e-7L

@@ -64,6 +64,12 @@ lb_ulps_text lb_format_ulps(lb_ulps ulps) {
     return out;
 }
 
+lb_ulps_text lb_format_ulps_edge(lb_ulps ulps) {
+    lb_ulps_text out;
+    snprintf(out.text, sizeof out.text, "%" PRId64 "5e%d", digits_of(ulps), decade_of(ulps) - 7);
+    return out;
+}
+
 long double lb_six_digits(long double x) {
     if (!(x > 0))
         return 0;

@@ -24,6 +24,8 @@ typedef struct {
 } lb_ulps_text;
 
 lb_ulps_text lb_format_ulps(lb_ulps ulps);
+/* Where errors start to round to the next figure, exactly. At that tie, an even figure stays. */
+lb_ulps_text lb_format_ulps_edge(lb_ulps ulps);
 
 /* To twelve significant digits and then to six, ties to even. The first step makes a value at a
  * tie, such as 2^-10, as easy to decide from an enclosure as any other. */

@@ -38,9 +38,10 @@ static void subtract(distances *d, lb_oracle *oracle, lb_value got) {
     d->unit = lb_least_place(type);
     for (int part = 0; part < lb_part_count(oracle->params.to); part++) {
         lb_enclosure *z = &oracle->z[part];
-        if (oracle->answer.beyond[part])
+        bool beyond = oracle->answer.beyond[part];
+        if (beyond && lb_is_same(type, got.part[part], oracle->answer.want.part[part]))
             continue;
-        long unit = lb_unit_exponent(type, z);
+        long unit = beyond ? lb_last_place(type, type->emax) : lb_unit_exponent(type, z);
         d->unit = unit > d->unit ? unit : d->unit;
         mpfi_interv_fr(d->part, z->low, z->high);
         if (oracle->precision > LB_FIRST_PRECISION && !oracle->rational && !lb_is_point(z))
@@ -87,8 +88,9 @@ static bool same_six_digits(long double low, long double high) {
 }
 
 /* `last`: what is still undecided lies exactly on its boundary. */
-static bool conclude(distances *d, long double least, const lb_tolerance *tolerance, bool last,
-                     lb_distance *out) {
+static bool how_far(distances *d, lb_oracle *oracle, bool last, void *distance) {
+    lb_distance *out = distance;
+    long double least = lb_least_error(oracle->params.to);
     long double abs_high = mpfr_get_ld(&d->abs->right, MPFR_RNDU);
     long double size = mpfr_get_ld(&d->size->left, MPFR_RNDN) + LB_REL_FLOOR;
     *out = (lb_distance){.below = d->below,
@@ -103,14 +105,6 @@ static bool conclude(distances *d, long double least, const lb_tolerance *tolera
     else if (out->abs < least || !same_six_digits(out->abs, abs_high) ||
              !same_six_digits(out->rel, abs_high / size))
         return false;
-    /* For y = 0 the two sides are multiples of |z|, which no enclosure could tell apart. */
-    if (tolerance && !(d->from_zero && tolerance->rtol >= 1)) {
-        mpfi_mul_d(d->work, d->size, tolerance->rtol);
-        mpfi_add_d(d->work, d->work, tolerance->atol);
-        out->misses = mpfr_greater_p(&d->abs->left, &d->work->right);
-        if (!out->misses && mpfr_greater_p(&d->abs->right, &d->work->left) && !last)
-            return false;
-    }
     lb_ulps low = figure_of(&d->largest->left, MPFR_RNDD);
     lb_ulps high = figure_of(&d->largest->right, MPFR_RNDU);
     out->ulps = low % 2 ? high : low;
@@ -142,19 +136,8 @@ static bool settle(lb_oracle *oracle, lb_value got, question *ask, void *context
     }
 }
 
-typedef struct {
-    const lb_tolerance *tolerance;
-    lb_distance *distance;
-} measuring;
-
-static bool how_far(distances *d, lb_oracle *oracle, bool last, void *context) {
-    const measuring *it = context;
-    return conclude(d, lb_least_error(oracle->params.to), it->tolerance, last, it->distance);
-}
-
-bool lb_oracle_measure(lb_oracle *oracle, lb_value got, const lb_tolerance *tolerance,
-                       lb_distance *distance, lb_error *error) {
-    return settle(oracle, got, how_far, &(measuring){tolerance, distance}, error);
+bool lb_oracle_measure(lb_oracle *oracle, lb_value got, lb_distance *distance, lb_error *error) {
+    return settle(oracle, got, how_far, distance, error);
 }
 
 typedef struct {
@@ -167,38 +150,69 @@ typedef struct {
 static bool has_smaller_gap_below(const lb_oracle *oracle) {
     const lb_enclosure *z = &oracle->z[0];
     return lb_is_point(z) && mpfr_regular_p(z->low) && mpfr_min_prec(z->low) == 1 &&
-           mpfr_get_exp(z->low) - 1 > lb_part_of(oracle->params.to)->emin;
+           mpfr_get_exp(z->low) - 1 > lb_part_of(oracle->params.to)->emin &&
+           !oracle->answer.beyond[0];
+}
+
+static uint64_t steps_from_want(const lb_oracle *oracle, lb_value got) {
+    return lb_steps_between(lb_part_of(oracle->params.to), got.part[0],
+                            oracle->answer.want.part[0]);
+}
+
+/* Whether z lies strictly between `want` and a result that is next to it. */
+static bool is_beside(distances *d, lb_oracle *oracle, bool last, void *context) {
+    (void)d;
+    comparing *it = context;
+    const lb_type_info *type = lb_part_of(oracle->params.to);
+    const lb_enclosure *z = &oracle->z[0];
+    MPFR_DECL_INIT(y, 64);
+    MPFR_DECL_INIT(want, 64);
+    lb_set_extended(y, type, it->got.part[0]);
+    lb_set_extended(want, type, oracle->answer.want.part[0]);
+    bool above = mpfr_greater_p(z->high, want), below = mpfr_less_p(z->low, want);
+    bool may_be = steps_from_want(oracle, it->got) == 1 &&
+                  (it->limit->manner.scale == LB_BESIDE || mpfr_cmpabs(y, want) < 0);
+    it->within = may_be && above != below && above == mpfr_greater_p(y, want);
+    return !may_be || !(above && below) || last;
 }
 
 static bool is_within(distances *d, lb_oracle *oracle, bool last, void *context) {
     comparing *it = context;
     const lb_limit *limit = it->limit;
-    mpfi_ptr error = limit->scale <= LB_IN_GAPS ? d->largest : d->abs, bound = d->work;
-    bool rational;
-    if (!limit->bound(limit->context, it->in, bound, &rational))
+    const lb_manner *manner = &limit->manner;
+    mpfi_ptr error = manner->scale <= LB_IN_GAPS ? d->largest : d->abs, bound = d->work;
+    bool rational = true;
+    mpfi_set_d(bound, limit->number);
+    if (limit->size && !limit->size(limit->context, it->in, bound, &rational))
         return false;
-    if (limit->scale == LB_IN_STEPS)
-        mpfi_set_ui(error, lb_steps_between(lb_part_of(oracle->params.to), it->got.part[0],
-                                            oracle->answer.want.part[0]));
-    if (limit->scale == LB_IN_GAPS && has_smaller_gap_below(oracle))
+    it->within = false;
+    if (manner->from_one && mpfr_cmp_ui(&bound->left, 1) < 0)
+        return mpfr_cmp_ui(&bound->right, 1) < 0;
+    if (manner->scale == LB_IN_STEPS)
+        mpfi_set_ui(error, steps_from_want(oracle, it->got));
+    if (manner->scale == LB_IN_GAPS && has_smaller_gap_below(oracle))
         mpfi_mul_2ui(error, error, 1);
     /* For y = 0 the error is |z| itself, which no enclosure could show. */
-    if (limit->scale == LB_RELATIVE && d->from_zero && !mpfi_is_zero(d->size))
+    if (manner->scale == LB_RELATIVE && d->from_zero && !mpfi_is_zero(d->size) &&
+        (manner->plus == 0 || mpfr_cmp_ui(&bound->left, 1) >= 0)) {
         mpfi_set_ui(error, 1);
-    else if (limit->scale == LB_RELATIVE)
+    } else if (manner->scale == LB_RELATIVE) {
         mpfi_mul(bound, bound, d->size);
+        mpfi_add_d(bound, bound, manner->plus);
+    }
     bool points = lb_is_one_point(error) && lb_is_one_point(bound);
     bool equal = points && mpfr_equal_p(&error->left, &bound->left);
     bool under = !equal && mpfr_less_p(&error->right, &bound->left);
     bool over = mpfi_nan_p(bound) || (!equal && mpfr_greater_p(&error->left, &bound->right));
-    it->within = under || (!over && !limit->strict);
+    it->within = under || (!over && !manner->strict);
     return under || over || equal || (last && rational);
 }
 
 bool lb_oracle_within(lb_oracle *oracle, const lb_value *in, lb_value got, const lb_limit *limit,
                       bool *within, lb_error *error) {
     comparing it = {limit, in, got, false};
-    bool decided = settle(oracle, got, is_within, &it, error);
+    bool decided =
+        settle(oracle, got, limit->manner.scale < LB_BESIDE ? is_within : is_beside, &it, error);
     *within = it.within;
     return decided;
 }

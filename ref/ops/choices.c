@@ -140,16 +140,22 @@ static const struct {
     bool drops_sign; /* under it, the others apply to the size of a negative number too */
 } rows[] = {CHOICES(ROW)};
 
+unsigned lb_choices_for(const lb_params *params) {
+    unsigned choices = 0;
+    for (size_t i = 0; i < LB_COUNT(rows); i++)
+        if (lb_type_in(params->to, rows[i].types[params->sat]) &&
+            rows[i].modes >> lb_plain_mode(params->mode) & 1)
+            choices |= 1U << i;
+    return choices;
+}
+
 unsigned lb_choices_giving(unsigned choices, const lb_params *params, double x, uint64_t got) {
     const result given = {params, &lb_types[params->to], x, got};
     result unsigned_one = given;
-    for (size_t i = 0; i < LB_COUNT(rows); i++) {
-        if (!lb_type_in(params->to, rows[i].types[params->sat]) ||
-            !(rows[i].modes >> lb_plain_mode(params->mode) & 1))
-            choices &= ~(1U << i);
+    choices &= lb_choices_for(params);
+    for (size_t i = 0; i < LB_COUNT(rows); i++)
         if (choices >> i & 1 && rows[i].drops_sign)
             unsigned_one.x = fabs(x);
-    }
     unsigned found = 0;
     for (size_t i = 0; i < LB_COUNT(rows); i++)
         if (choices >> i & 1 && (rows[i].test(&given) || rows[i].test(&unsigned_one)))

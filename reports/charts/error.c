@@ -156,8 +156,9 @@ bool lb_chart_errors(lb_charts *charts, const lb_report_row *rows, size_t count,
     FILE *out = script.out;
     lb_frame f;
     lb_frame_of(charts->report, rows, count, &f);
-    char facts[200] = "";
-    const char *over = lb_over(lb_coverage_of(charts->report, rows));
+    char facts[300] = "";
+    lb_phrase cover = lb_over(charts->report, lb_most_allowed(charts->report, rows, count));
+    const char *over = cover.text;
     if (alone)
         lb_append(facts, sizeof facts, "%s: %s inputs, %s misrounded, %s special%s%s",
                   lb_table_cell(summary, row, "verdict"), lb_table_cell(summary, row, "inputs"),

@@ -85,7 +85,7 @@ bool lb_chart_heat(lb_charts *charts, const lb_report_row *row, lb_error *error)
     fputs("END\nset title ", out);
     lb_append(facts, sizeof facts,
               "the worst error in each cell%s; white cells have no measured result",
-              lb_over(lb_coverage_of(charts->report, row)));
+              lb_over(charts->report, row).text);
     lb_script_title(out, charts, row->index, true, facts);
     fputs("\nset key outside right top reverse Left samplen 1.5\n", out);
     set_axis(out, 'x', all_x, "first input, x");

@@ -6,12 +6,14 @@
 #include "engine/ops/moves.h"
 #include "reports/charts/cast_matrix.h"
 #include "reports/charts/grades.h"
+#include "reports/findings/accuracy.h"
 
 enum { MOST_GROUPS = 40 };
 
 typedef struct {
     const char *op, *kernel;
     size_t rows[LB_GRADES], total, worst;
+    long double inputs, allowed;
     bool specials, swept; /* the second: every row covers all inputs */
 } group;
 
@@ -34,6 +36,8 @@ static size_t gather(const lb_report *report, group *groups) {
         }
         groups[at].rows[lb_grade_of(summary, row)]++;
         groups[at].total++;
+        groups[at].inputs += lb_report_figure(report, &report->rows[row], "inputs");
+        groups[at].allowed += lb_report_figure(report, &report->rows[row], "allowed");
         groups[at].swept &= lb_coverage_of(report, &report->rows[row]) == LB_SWEPT;
         groups[at].specials |= lb_chart_number(summary, row, "special") > 0;
         if (strtold(lb_table_cell(summary, row, "max_ulp"), NULL) >
@@ -53,7 +57,7 @@ static bool chart_verdicts(lb_charts *charts, lb_error *error) {
     size_t count = gather(charts->report, groups);
     qsort(groups, count, sizeof *groups, by_name);
     lb_script script;
-    if (!lb_script_open(&script, charts, "overview", 980, 250 + 24 * (int)count, error))
+    if (!lb_script_open(&script, charts, "overview", 1100, 250 + 24 * (int)count, error))
         return false;
     FILE *out = script.out;
     fputs("$boxes << END\n", out);
@@ -68,7 +72,7 @@ static bool chart_verdicts(lb_charts *charts, lb_error *error) {
     }
     fprintf(out,
             "END\nset title 'Verdicts by op and kernel'\nset xrange [0:100]\n"
-            "set yrange [%zu-0.4:-0.6]\nset xlabel 'share of rows (%%)'\nset rmargin 50\nset ytics "
+            "set yrange [%zu-0.4:-0.6]\nset xlabel 'share of rows (%%)'\nset rmargin 66\nset ytics "
             "()\n",
             count);
     for (size_t i = 0; i < count; i++) {
@@ -76,9 +80,13 @@ static bool chart_verdicts(lb_charts *charts, lb_error *error) {
         lb_script_text(out, "%s  %.20s", groups[i].op, groups[i].kernel);
         fprintf(out, " at 0,%zu right offset -1,0\nset label ", i);
         const char *most = lb_table_cell(charts->summary, groups[i].worst, "max_ulp");
-        lb_script_text(out, "%zu row%s, max %s ULP (%s)%s", groups[i].total,
-                       groups[i].total == 1 ? "" : "s", *most ? most : "-",
-                       groups[i].swept ? "all" : "sample", groups[i].specials ? ", specials" : "");
+        const group *it = &groups[i];
+        lb_accuracy_cell cell = {.inputs = it->inputs,
+                                 .allowed = it->allowed,
+                                 .coverage = it->swept ? LB_SWEPT : LB_SAMPLED};
+        lb_script_text(out, "%zu row%s, max %s ULP (%s)%s", it->total, it->total == 1 ? "" : "s",
+                       *most ? most : "-", lb_format_cover(&cell, "all").text,
+                       it->specials ? ", specials" : "");
         fprintf(out, " at 100,%zu left offset 1,0\n", i);
     }
     fputs("set lmargin 26\nunset ytics\n", out);

@@ -7,6 +7,7 @@
 
 #include "core/random.h"
 #include "core/type.h"
+#include "reports/findings/loosened.h"
 
 enum { LONGEST_STEM = 70 };
 
@@ -72,8 +73,16 @@ double lb_chart_number(const lb_table *table, size_t row, const char *column) {
 }
 
 double lb_chart_budget(const lb_report *report, const lb_report_row *row) {
-    bool in_ulp = isdigit((unsigned char)*lb_report_cell(report, row, "budget"));
-    return in_ulp ? lb_chart_number(&report->summary, row->index, "budget") : -1;
+    return fmin(lb_budget_in_ulp(report, row), 1e100);
+}
+
+const lb_report_row *lb_most_allowed(const lb_report *report, const lb_report_row *rows,
+                                     size_t count) {
+    const lb_report_row *most = rows;
+    for (const lb_report_row *row = rows; row < rows + count; row++)
+        if (lb_report_figure(report, row, "allowed") > lb_report_figure(report, most, "allowed"))
+            most = row;
+    return most;
 }
 
 size_t lb_chart_zone(const lb_table *profile, size_t line) {

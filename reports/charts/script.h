@@ -48,6 +48,10 @@ bool lb_deserves_charts(const lb_report *report, const lb_report_row *row);
 size_t lb_rows_of_case(const lb_report *report, const lb_report_row *first);
 const char *lb_chart_colour(size_t index);
 
+/* Of the rows in a chart, the one whose figures cover least. */
+const lb_report_row *lb_most_allowed(const lb_report *report, const lb_report_row *rows,
+                                     size_t count);
+
 #define LB_BUDGET_COLOUR "#c0392b"
 
 #endif

@@ -33,9 +33,9 @@ bool lb_chart_speed(lb_charts *charts, const lb_report_row *rows, size_t count, 
         return false;
     FILE *out = script.out;
     bool logarithmic = top > 8;
-    char facts[100] = "";
+    char facts[300] = "";
     lb_append(facts, sizeof facts, "the worst error%s, against time: lower left is better",
-              lb_over(lb_coverage_of(report, rows)));
+              lb_over(report, lb_most_allowed(report, rows, count)).text);
     fputs("set title ", out);
     lb_script_title(out, charts, rows->index, false, facts);
     fprintf(out,

@@ -21,7 +21,7 @@ static bool profile_row(lb_csv_writer *csv, const lb_result *result, const lb_ax
                         const lb_region *region, lb_zones *zones, lb_error *error) {
     double low, high;
     int zone = 0;
-    long double bound = -1;
+    double bound = -1;
     if (zones && !lb_zones_gauge(zones, region->worst.in, region->worst.want, &zone, &bound, error))
         return false;
     lb_axis_bounds(axis, region->index, &low, &high);
@@ -37,7 +37,7 @@ static bool profile_row(lb_csv_writer *csv, const lb_result *result, const lb_ax
     first_input_cell(csv, result->c, &region->worst);
     count_or_empty(csv, bound >= 0 && result->row->terms.has_spec ? (uint64_t)zone + 1 : 0);
     if (bound >= 0)
-        lb_six_digit_cell(csv, fmaxl(bound, result->row->terms.max_ulp));
+        lb_six_digit_cell(csv, bound);
     else
         lb_plain_cell(csv, "");
     lb_csv_end_row(csv);
@@ -51,9 +51,10 @@ bool lb_profile_rows(lb_csv_writer *csv, const lb_result *result, lb_error *erro
     if (!tally->region_count || (!tally->worst.count && !lb_find_term(terms, LB_BUDGET)))
         return true;
     lb_axis axis;
-    lb_zones *zones;
+    bool varies = terms->has_spec || terms->has_max_abs || terms->has_max_rel;
+    lb_zones *zones = varies ? lb_zones_new(terms, result->c->op, &result->c->params) : NULL;
     lb_axis_make(result->c->op->axis, &axis);
-    bool ok = lb_zones_new(terms, &result->c->params, &zones) || lb_out_of_memory(error);
+    bool ok = zones || !varies || lb_out_of_memory(error);
     for (size_t index = 0; ok && index < LB_MAX_REGIONS; index++)
         if (tally->slot[index] && tally->regions[tally->slot[index] - 1].count)
             ok = profile_row(csv, result, &axis, &tally->regions[tally->slot[index] - 1], zones,
@@ -70,16 +71,16 @@ bool lb_region_rows(lb_csv_writer *csv, const lb_result *result, lb_error *error
         return false;
     for (int i = 0; i < spec.count; i++) {
         const lb_zone_tally *zone = &result->tally->zone[i];
-        uint64_t failed = lb_failed_count(result, zone);
+        uint64_t failed = lb_failed_count(result, &zone->count);
         char bound[2 * LB_MAX_SPEC] = "";
         lb_describe_zone(&spec.zone[i], bound, sizeof bound);
         lb_key_cells(csv, result);
         lb_count_cell(csv, (uint64_t)i + 1);
         lb_csv_text(csv, spec.zone[i].text[LB_WHERE] ? spec.zone[i].text[LB_WHERE] : "");
-        lb_csv_text(csv, lb_verdict_names[failed         ? result->verdict
-                                          : zone->inputs ? LB_PASS
-                                                         : LB_SKIP]);
-        lb_count_cell(csv, zone->inputs);
+        lb_csv_text(csv, lb_verdict_names[failed               ? result->verdict
+                                          : zone->count.inputs ? LB_PASS
+                                                               : LB_SKIP]);
+        lb_count_cell(csv, zone->count.inputs);
         lb_count_cell(csv, failed);
         lb_plain_cell(csv, zone->has_worst ? lb_format_ulps(zone->worst.error).text : "");
         if (zone->has_worst)
@@ -89,6 +90,9 @@ bool lb_region_rows(lb_csv_writer *csv, const lb_result *result, lb_error *error
         lb_plain_cell(csv,
                       zone->has_worst ? lb_format_sample(result->c, &zone->worst).bits.text : "");
         lb_csv_text(csv, bound);
+        lb_count_cell(csv, zone->count.misrounded);
+        lb_count_cell(csv, zone->count.special);
+        lb_count_cell(csv, zone->count.allowed);
         lb_csv_end_row(csv);
     }
     return true;
@@ -137,7 +141,8 @@ static void heat_row(lb_csv_writer *csv, const lb_result *result, size_t x, size
 bool lb_heat_rows(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
     (void)error;
     const lb_tally *tally = result->tally;
-    if (!tally->misrounded && !tally->special && !lb_find_term(&result->row->terms, LB_BUDGET))
+    if (!tally->count.misrounded && !tally->count.special &&
+        !lb_find_term(&result->row->terms, LB_BUDGET))
         return true;
     for (size_t x = 0; x < LB_HEAT_SIDE; x++) {
         const uint8_t *grade = tally->heat.grade[x];

@@ -8,8 +8,8 @@
 
 const char *const lb_figure_names[LB_FIGURES] = {"max_ulp", "special", "misrounded"};
 
-static const char *const counts[] = {"inputs", "misrounded", "special", "allowed",
-                                     "count",  "mpfr_calls", "failed",  NULL};
+static const char *const counts[] = {"inputs",     "misrounded", "special",  "allowed", "count",
+                                     "mpfr_calls", "failed",     "forgiven", "free",    NULL};
 static const char *const errors[] = {"max_ulp", "mean_ulp", "ulp", "max_abs", "max_rel", NULL};
 /* These only place things on charts, and may be NaN or words. */
 static const char *const others[] = {"budget",    "low",   "high",     "worst_value", "seconds",
@@ -81,8 +81,16 @@ lb_coverage lb_coverage_of(const lb_report *report, const lb_report_row *row) {
     return strcasecmp(cell, "all") == 0 ? LB_SWEPT : *cell ? LB_SAMPLED : LB_UNSAID;
 }
 
-const char *lb_over(lb_coverage coverage) {
-    return (const char *[]){"", " over a sample", " over all inputs"}[coverage];
+lb_phrase lb_over(const lb_report *report, const lb_report_row *row) {
+    lb_coverage coverage = lb_coverage_of(report, row);
+    lb_phrase out = {""};
+    if (coverage != LB_UNSAID)
+        lb_append(out.text, sizeof out.text, " over %s",
+                  lb_describe_cover(coverage == LB_SWEPT, "a sample",
+                                    (uint64_t)lb_report_figure(report, row, "inputs"),
+                                    (uint64_t)lb_report_figure(report, row, "allowed"))
+                      .text);
+    return out;
 }
 
 bool lb_report_params(const lb_report *report, const lb_report_row *row, const lb_op **op,

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-#include "engine/judge/result.h"
+#include "engine/judge/words.h"
 #include "io/csv.h"
 
 enum { LB_REPORT_FORMAT = 1 };
@@ -101,8 +101,8 @@ int lb_rise(const char *before, const char *now);
 /* What a row's figures are over. A report with no `coverage` column does not say. */
 typedef enum { LB_UNSAID, LB_SAMPLED, LB_SWEPT } lb_coverage;
 lb_coverage lb_coverage_of(const lb_report *report, const lb_report_row *row);
-/* " over all inputs", " over a sample", or "". */
-const char *lb_over(lb_coverage coverage);
+/* " over all inputs", " over a sample" and the like, or "". */
+lb_phrase lb_over(const lb_report *report, const lb_report_row *row);
 
 /* False for a row whose op or fields this lastbit does not have. */
 bool lb_report_params(const lb_report *report, const lb_report_row *row, const lb_op **op,

@@ -14,10 +14,10 @@ static void figure_cells(lb_csv_writer *csv, const lb_result *result) {
     const lb_tally *tally = result->tally;
     const lb_sample *largest = lb_result_largest(result), *worst = lb_result_worst(result);
     lb_sample_text shown = worst ? lb_format_sample(result->c, worst) : (lb_sample_text){0};
-    long double measured = tally->measured ? (long double)tally->measured : 1;
+    long double measured = tally->count.measured ? (long double)tally->count.measured : 1;
     lb_plain_cell(csv, lb_format_ulps(largest ? largest->error : 0).text);
-    lb_mean_cell(csv, &tally->errors, tally->measured);
-    lb_count_cell(csv, tally->max_steps);
+    lb_mean_cell(csv, &tally->errors, tally->count.measured);
+    lb_count_cell(csv, tally->count.max_steps);
     lb_plain_cell(csv, shown.bits.text);
     lb_plain_cell(csv, shown.got.text);
     lb_plain_cell(csv, shown.want.text);
@@ -40,7 +40,8 @@ static bool summary_rows(lb_csv_writer *csv, const lb_result *result, lb_error *
     lb_csv_text(csv, lb_format_params(c->op, &c->params).text);
     lb_csv_text(csv, result->row->kernel.label);
     lb_csv_text(csv, lb_verdict_names[result->verdict]);
-    uint64_t counts[] = {tally->inputs, tally->misrounded, tally->special, tally->allowed};
+    uint64_t counts[] = {tally->count.inputs, tally->count.misrounded, tally->count.special,
+                         tally->count.allowed};
     for (size_t i = 0; i < LB_COUNT(counts); i++)
         lb_count_cell(csv, counts[i]);
     if (tally->stop == LB_RUNNING)
@@ -50,13 +51,14 @@ static bool summary_rows(lb_csv_writer *csv, const lb_result *result, lb_error *
     lb_csv_text(csv, lb_format_budget(terms).text);
     lb_csv_number(csv, "0x%016" PRIx64, c->inputs_id);
     lb_csv_text(csv, result->note);
-    lb_csv_text(csv, lb_format_contract(&terms->contract).text);
+    lb_csv_text(csv, lb_format_contract(terms->contract).text);
     lb_csv_text(csv, terms->has_status ? lb_status_names[terms->status] : "");
     lb_csv_text(csv, *tally->broken.text ? "true" : "false");
-    lb_zone_tally total = lb_tally_total(tally);
-    lb_count_cell(csv, lb_failed_count(result, &total));
+    lb_count_cell(csv, lb_failed_count(result, &tally->count));
     lb_csv_text(csv, c->covers_all && tally->stop == LB_RUNNING ? "all" : "sample");
     lb_csv_text(csv, terms->flags ? "true" : "false");
+    lb_count_cell(csv, lb_forgiven_count(result));
+    lb_count_cell(csv, tally->count.free);
     lb_csv_end_row(csv);
     return true;
 }
@@ -128,7 +130,7 @@ static const struct {
     {"summary.csv",
      "suite,case,op,type,params,kernel,verdict,inputs,misrounded,special,allowed,max_ulp,mean_ulp,"
      "max_steps,worst_input,worst_got,worst_want,max_abs,max_rel,mean_rel,rmse,budget,inputs_id,"
-     "note,contract,status,broken,failed,coverage,flags",
+     "note,contract,status,broken,failed,coverage,flags,forgiven,free",
      summary_rows},
     {"worst.csv",
      "suite,case,kernel,kind,position,input,got,want,input_value,got_value,want_value,ulp,replay,"
@@ -140,7 +142,8 @@ static const struct {
      "region,bound",
      lb_profile_rows},
     {"regions.csv",
-     "suite,case,kernel,region,where,verdict,inputs,failed,max_ulp,max_abs,worst_input,bound",
+     "suite,case,kernel,region,where,verdict,inputs,failed,max_ulp,max_abs,worst_input,bound,"
+     "misrounded,special,allowed",
      lb_region_rows},
     {"ranges.csv", "suite,case,kernel,kind,lo,hi,failed,inputs,lo_value,hi_value,words",
      lb_range_rows},

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "engine/judge/words.h"
+
 typedef struct {
     const lb_op *op;
     const char *name, *params, *mixed; /* the last: its inputs' types, if they differ */
@@ -78,7 +80,9 @@ static void add(const lb_report *report, const entry *it, lb_accuracy_cell *cell
                              : LB_SWEPT;
     cell->measured |= lb_row_has_error(report, row);
     cell->misrounded |= lb_report_figure(report, row, "misrounded") > 0;
-    cell->allowed |= lb_report_figure(report, row, "allowed") > 0;
+    cell->inputs += lb_report_figure(report, row, "inputs");
+    cell->allowed += lb_report_figure(report, row, "allowed");
+    cell->forgiven += lb_report_figure(report, row, "forgiven");
     cell->special |= lb_report_figure(report, row, "special") > 0;
 }
 
@@ -136,10 +140,23 @@ lb_accuracy_text lb_format_accuracy(const lb_report *report, const lb_accuracy_c
                         : cell->special || cell->allowed ? "none"
                         : cell->worst                    ? ""
                                                          : "-";
-    bool exact = cell->measured && !cell->misrounded;
+    bool exact = cell->measured && !cell->misrounded && !cell->allowed;
     lb_append(out.text, sizeof out.text, "%.30s%s", error, cell->special ? "!" : exact ? "*" : "");
     if (cell->verdict > LB_SKIP)
         lb_append(out.text, sizeof out.text, "%s%s", *error ? " " : "",
                   lb_verdict_names[cell->verdict]);
+    return out;
+}
+
+lb_accuracy_text lb_format_cover(const lb_accuracy_cell *cell, const char *whole) {
+    lb_accuracy_text out = {""};
+    const char *const covers[] = {"", "sample", cell->allowed ? "" : whole};
+    lb_append(out.text, sizeof out.text, "%s", covers[cell->coverage]);
+    if (cell->allowed)
+        lb_append(out.text, sizeof out.text, "%s%s allowed", *out.text ? ", " : "",
+                  lb_format_share(cell->allowed, cell->inputs).text);
+    if (cell->forgiven)
+        lb_append(out.text, sizeof out.text, "%s%s forgiven", *out.text ? ", " : "",
+                  lb_format_count((uint64_t)cell->forgiven).text);
     return out;
 }

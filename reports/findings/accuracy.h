@@ -8,7 +8,8 @@
 typedef struct {
     const lb_report_row *worst; /* null if there are none */
     const lb_report_row *swept; /* the worst of those over all inputs, or null */
-    bool measured, misrounded, special, allowed;
+    bool measured, misrounded, special;
+    long double inputs, allowed, forgiven;
     bool several_files;   /* kernels of one name were made of different files */
     lb_verdict verdict;   /* the worst */
     lb_coverage coverage; /* LB_SWEPT only if one sweep accounts for the whole cell */
@@ -38,12 +39,16 @@ bool lb_row_has_error(const lb_report *report, const lb_report_row *row);
 bool lb_accuracy_of(const lb_report *report, lb_accuracy *table, lb_error *error);
 
 typedef struct {
-    char text[64];
+    char text[128];
 } lb_accuracy_text;
 
-/* With * if none is misrounded, ! if some are special, and the verdict of a fault; "-" if it is
- * empty. */
+/* With * if none is misrounded or allowed, ! if some are special, and the verdict of a fault; "-"
+ * if it is empty. */
 lb_accuracy_text lb_format_accuracy(const lb_report *report, const lb_accuracy_cell *cell);
+
+/* What that is over: `whole`, "sample" or "", and any share that was allowed or results that were
+ * forgiven. */
+lb_accuracy_text lb_format_cover(const lb_accuracy_cell *cell, const char *whole);
 
 enum { LB_MOST_ACCURACY_LINES = 200 }; /* a longer table is not shown */
 

@@ -92,7 +92,7 @@ static bool only_moved_to_allowed(line_pair it) {
 typedef struct {
     lb_change_kind kind;
     bool excuses_more;
-    const char *over; /* what its max_ulp is over */
+    lb_phrase over; /* what its max_ulp is over */
     char what[800], uncompared[400];
 } finding;
 
@@ -110,7 +110,7 @@ static void compare_figures(line_pair it, bool absolute, const char *place, find
         if (rise)
             lb_append(found->what, sizeof found->what, "%s%s%s %s to %s%s",
                       *found->what ? "; " : "", place, name, from, to,
-                      i || *place ? "" : found->over);
+                      i || *place ? "" : found->over.text);
         if (rise < 0 && found->kind == LB_UNCHANGED)
             found->kind = LB_BETTER;
         if (rise > 0 &&
@@ -187,7 +187,7 @@ static void classify(const lb_comparison *all, const lb_change *change, finding 
     bool had_figures = before != LB_SKIP && *old_cell(row, "max_ulp");
     *found = (finding){.kind = by_verdict(before, now),
                        .excuses_more = excuses_more(all, row),
-                       .over = lb_over(lb_coverage_of(all->now, change->now))};
+                       .over = lb_over(all->now, change->now)};
     if (found->kind != LB_UNCHANGED)
         lb_append(found->what, sizeof found->what, "%s to %s", lb_verdict_names[before],
                   lb_verdict_names[now]);

@@ -1,83 +1,64 @@
 #include "reports/findings/loosened.h"
 
-#include <math.h>
+#include "engine/plan/budget.h"
 
-#include "engine/ops/contract.h"
+/* They point into `room`. False for a budget that this lastbit cannot read. */
+static bool read_terms(const char *cell, lb_field_text *room, lb_terms *terms) {
+    lb_error ignored;
+    *room->text = '\0';
+    *terms = (lb_terms){0};
+    lb_append(room->text, sizeof room->text, "%s", cell);
+    return lb_parse_budget(room, terms, &ignored);
+}
 
-enum { LIMITS = 4 };
-
-/* max_ulp, rtol, atol and share. A limit that is absent lets anything pass, unless all are. */
-static void read_budget(const char *cell, double limit[LIMITS]) {
-    static const char *const keys[LIMITS] = {"", "rtol=", "atol=", "share="};
-    for (int i = 0; i < LIMITS; i++) {
-        const char *at = strcasestr(cell, keys[i]);
-        char *end = NULL;
-        limit[i] = at ? strtod(at + strlen(keys[i]), &end) : 0;
-        if (!at || end == at + strlen(keys[i]))
-            limit[i] = *cell ? INFINITY : -1;
-    }
+/* Two budgets compare alike whatever the op, so any will do. */
+static bool read_budget(const char *cell, lb_budget *budget) {
+    lb_field_text room;
+    lb_terms terms;
+    lb_error ignored;
+    return read_terms(cell, &room, &terms) &&
+           lb_budget_of(&terms, lb_ops, &(lb_params){.in = {LB_F32}, .to = LB_F32}, budget,
+                        &ignored);
 }
 
 bool lb_has_tolerance(const lb_report *report, const lb_report_row *row) {
-    const char *budget = lb_report_cell(report, row, "budget");
-    return strcasestr(budget, "rtol=") || strcasestr(budget, "max_abs=") ||
-           strcasestr(budget, "max_rel=");
+    lb_budget budget;
+    return read_budget(lb_report_cell(report, row, "budget"), &budget) &&
+           (budget.has_tolerance || budget.by_method ||
+            budget.uses & (1U << LB_ABSOLUTE | 1U << LB_RELATIVE));
 }
 
-/* The end of a budget, from max_abs on, may hold formulas. */
-static const char *bounds_in(const char *budget) {
-    static const char *const keys[] = {"max_abs=", "max_rel=", "standard=", "spec="};
-    for (const char *at = budget; *at; at++)
-        for (size_t i = 0; i < LB_COUNT(keys); i++)
-            if (strncasecmp(at, keys[i], strlen(keys[i])) == 0)
-                return at;
-    return budget + strlen(budget);
+double lb_budget_in_ulp(const lb_report *report, const lb_report_row *row) {
+    lb_field_text room;
+    lb_terms terms;
+    read_terms(lb_report_cell(report, row, "budget"), &room, &terms);
+    return terms.has_max_ulp ? terms.max_ulp : -1;
 }
 
-/* Other bounds count as looser, unless all that differs is plain numbers that fell. */
-static bool bounds_are_looser(const char *from, const char *to) {
-    for (const char *start = from; *from && *from == *to; from++, to++) {
-        char *old_end, *end;
-        if (*from != '=' || from - start < (ptrdiff_t)strlen("max_ulp") ||
-            strncmp(from - strlen("max_ulp"), "max_", strlen("max_")) != 0)
-            continue;
-        double old = strtod(from + 1, &old_end), new = strtod(to + 1, &end);
-        bool plain = !*old_end || *old_end == ';' || strncmp(old_end, " |", 2) == 0 ||
-                     strncmp(old_end, " max_", 5) == 0;
-        if (plain && old_end > from + 1 && end > to + 1 && new <= old) {
-            from = old_end - 1;
-            to = end - 1;
-        }
-    }
-    return *from || *to;
+lb_field_text lb_budget_in_short(const lb_report *report, const lb_report_row *row) {
+    lb_field_text room, out = {""};
+    lb_terms terms;
+    read_terms(lb_report_cell(report, row, "budget"), &room, &terms);
+    const char *whole = terms.has_standard ? terms.standard : terms.has_spec ? "by region" : "";
+    terms.has_standard = terms.has_spec = false;
+    lb_field_text rest = lb_format_budget(&terms);
+    lb_append(out.text, sizeof out.text, "%s%s%s", whole, *whole && *rest.text ? " " : "",
+              rest.text);
+    return out;
 }
 
-/* Older reports hold only 15 digits of a limit. */
+/* Terms that this lastbit cannot read cannot be called harmless. */
 static bool budget_is_looser(const char *before, const char *now) {
-    double from[LIMITS], to[LIMITS];
-    const char *old_method = strcasestr(before, "compare="), *method = strcasestr(now, "compare=");
-    if (method && (!old_method || strcasecmp(method, old_method) != 0))
-        return true;
-    if (*now && (*bounds_in(now) || bounds_in(before) == before) &&
-        bounds_are_looser(bounds_in(before), bounds_in(now)))
-        return true;
-    read_budget(before, from);
-    read_budget(now, to);
-    for (int i = 0; i < LIMITS; i++)
-        if (to[i] - from[i] > 1e-14 * fabs(from[i]))
-            return true;
-    return false;
+    lb_budget old, new;
+    return strcmp(before, now) != 0 &&
+           (!read_budget(before, &old) || !read_budget(now, &new) || lb_is_looser(&old, &new));
 }
 
-/* A clause that this lastbit does not know cannot be called harmless. */
 static bool contract_is_looser(const char *before, const char *now) {
-    lb_contract old = {0}, both;
+    lb_contract old = 0, new = 0;
     lb_error ignored;
     lb_parse_contract(before, &old, &ignored);
-    both = old;
-    return lb_parse_contract(now, &both, &ignored)
-               ? strcmp(lb_format_contract(&old).text, lb_format_contract(&both).text) != 0
-               : strcmp(before, now) != 0;
+    return lb_parse_contract(now, &new, &ignored) ? (new & ~old) != 0 : strcmp(before, now) != 0;
 }
 
 static bool flags_are_looser(const char *before, const char *now) {

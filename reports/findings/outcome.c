@@ -35,11 +35,13 @@ static void add_cause(lb_outcome *outcome, size_t rows, const char *cause) {
                   *outcome->reason ? "; " : "", rows, rows == 1 ? " is" : "s are", cause);
 }
 
-/* A report with no `status` column cannot tell, and keeps the verdict that it was given. */
+/* With a `free` column, such a row is a skip. A report with no `status` column cannot tell, and
+ * keeps the verdict that it was given. */
 static bool judged_anything(const lb_report *report) {
     for (const lb_report_row *row = report->rows; row < report->rows + report->summary.rows; row++)
         if (row->verdict != LB_SKIP &&
             (row->verdict > LB_FIXED || *lb_report_cell(report, row, "status") ||
+             *lb_report_cell(report, row, "free") ||
              lb_report_figure(report, row, "inputs") > lb_report_figure(report, row, "allowed")))
             return true;
     return lb_table_column(&report->summary, "status") < 0;

@@ -1,5 +1,5 @@
 // The cases in detail. A case's body is built when it is opened, so their number hardly matters.
-/* global byId, cases, caseKey, element, tag, grouped, linkTo, byAttention, drawPlot */
+/* global byId, cases, caseKey, element, tag, grouped, coverOf, linkTo, byAttention, drawPlot */
 /* exported caseOf, openCase, built, addCopyButton */
 
 /** @type {Map<string, HTMLDetailsElement>} */
@@ -67,10 +67,11 @@ function picturesOf(owner, row) {
 
 /** @param {Row} row */
 function figuresOf(row) {
-  const over = row.coverage === "all" ? `all ${grouped(row.inputs)}` :
-    `${row.coverage ? "a sample of " : ""}${grouped(row.inputs)}`;
-  return `The worst error is ${row.max_ulp} ULP over ${over} inputs, and the mean ${row.mean_ulp}. ` +
+  const over = Number(row.allowed) ? `${grouped(row.inputs)} inputs (${coverOf(row)} and not judged)` :
+    `${row.coverage === "all" ? "all " : row.coverage && "a sample of "}${grouped(row.inputs)} inputs`;
+  return `The worst error is ${row.max_ulp} ULP over ${over}, and the mean ${row.mean_ulp}. ` +
     `Misrounded: ${grouped(row.misrounded)}. Special: ${grouped(row.special)}. Allowed: ${grouped(row.allowed)}. ` +
+    (Number(row.forgiven) ? `Forgiven by the tolerance's share: ${grouped(row.forgiven)}. ` : "") +
     `Budget: ${row.budget || "none"}${row.contract && `, and ${row.contract}`}.` +
     (row.kernel_ns && ` The kernel took ${row.kernel_ns} ns an element.`);
 }

@@ -2,23 +2,34 @@
 
 #include <stdlib.h>
 
+#include "engine/judge/words.h"
 #include "reports/findings/accuracy.h"
+#include "reports/findings/loosened.h"
 #include "reports/pages/commands.h"
 #include "reports/pages/page_data.h"
 
 enum { MOST_LISTED = 25, MOST_RANGES = 3 };
 
 static void print_coverage(FILE *out, const lb_report *report) {
-    size_t rows[LB_SWEPT + 1] = {0}, empty = 0;
-    for (const lb_report_row *row = report->rows; row < report->rows + report->summary.rows; row++)
-        ++*(lb_report_figure(report, row, "inputs") > 0 ? &rows[lb_coverage_of(report, row)]
-                                                        : &empty);
-    if (rows[LB_SWEPT] + rows[LB_SAMPLED] && (empty || (rows[LB_SWEPT] && rows[LB_SAMPLED])))
-        lb_print_markup(out, "Rows judged on <b>all inputs: %s</b>. On <b>a sample: %s</b>.%s%s%s",
-                        lb_format_count(rows[LB_SWEPT]).text,
-                        lb_format_count(rows[LB_SAMPLED]).text,
-                        empty ? " With no value judged: " : "",
-                        empty ? lb_format_count(empty).text : "", empty ? "." : "");
+    size_t rows[LB_SWEPT + 1] = {0}, empty = 0, in_part = 0;
+    long double inputs = 0, allowed = 0, forgiven = 0;
+    for (const lb_report_row *row = report->rows; row < report->rows + report->summary.rows;
+         row++) {
+        long double its = lb_report_figure(report, row, "inputs"),
+                    left = lb_report_figure(report, row, "allowed");
+        lb_coverage coverage = lb_coverage_of(report, row);
+        ++*(its == left ? &empty : left && coverage == LB_SWEPT ? &in_part : &rows[coverage]);
+        inputs += its, allowed += left, forgiven += lb_report_figure(report, row, "forgiven");
+    }
+    if (in_part ||
+        (rows[LB_SWEPT] + rows[LB_SAMPLED] && (empty || (rows[LB_SWEPT] && rows[LB_SAMPLED]))))
+        lb_print_markup(
+            out, "Rows judged on <b>all inputs: %s</b>.%s%s%s On <b>a sample: %s</b>.%s%s%s",
+            lb_format_count(rows[LB_SWEPT]).text,
+            in_part ? " On a sweep, but for what was allowed: " : "",
+            in_part ? lb_format_count(in_part).text : "", in_part ? "." : "",
+            lb_format_count(rows[LB_SAMPLED]).text, empty ? " With no value judged: " : "",
+            empty ? lb_format_count(empty).text : "", empty ? "." : "");
     else if (rows[LB_SWEPT] || rows[LB_SAMPLED])
         fputs(rows[LB_SWEPT]
                   ? "Each row was judged on <b>all inputs</b>."
@@ -26,6 +37,13 @@ static void print_coverage(FILE *out, const lb_report *report) {
               out);
     else if (rows[LB_UNSAID])
         fputs("This report does not say which rows were judged on all inputs.", out);
+    if (allowed)
+        lb_print_markup(
+            out, " Results that the terms allow, and that were <b>not judged: %s (%s)</b>.",
+            lb_format_count((uint64_t)allowed).text, lb_format_share(allowed, inputs).text);
+    if (forgiven)
+        lb_print_markup(out, " Outside a tolerance, and <b>forgiven by its share: %s</b>.",
+                        lb_format_count((uint64_t)forgiven).text);
 }
 
 static void print_verdict(FILE *out, const lb_report *report, const lb_outcome *outcome) {
@@ -159,20 +177,22 @@ static void print_rows(const lb_page *page, int worst, int best, const char *id,
 
 static void print_accuracy_cell(FILE *out, const lb_report *report, const lb_accuracy_cell *cell,
                                 const char *type) {
-    static const char *const coverages[] = {"", "sample", "all inputs"};
+    lb_accuracy_text cover = lb_format_cover(cell, "all inputs");
     const char *error = cell->measured ? lb_report_cell(report, cell->worst, "max_ulp") : "";
-    const char *remark = cell->special                 ? "leaving out special results"
-                         : cell->allowed               ? "some allowed"
-                         : *error && !cell->misrounded ? "perfect"
-                                                       : "";
+    const char *remark = cell->special ? "leaving out special results"
+                         : *error && !cell->misrounded && !cell->allowed ? "perfect"
+                                                                         : "";
     fprintf(out, "<td class=\"number\" data-type=\"%s\">", type);
     lb_open_link(out, cell->worst);
     lb_print_markup(out, "%s</a>", *error ? error : "none");
     if (cell->verdict > LB_SKIP || cell->verdict == LB_KNOWN)
         lb_print_markup(out, " <span class=\"tag %s\">%s</span>", lb_verdict_names[cell->verdict],
                         lb_verdict_names[cell->verdict]);
-    lb_print_markup(out, " <small>%s%s%s</small>", coverages[cell->coverage],
-                    cell->coverage && *remark ? ", " : "", remark);
+    lb_print_markup(out, " <small>%s%s%s</small>", cover.text, *cover.text && *remark ? ", " : "",
+                    remark);
+    lb_field_text budget = lb_budget_in_short(report, cell->worst);
+    if (*budget.text && (cell->misrounded || cell->allowed))
+        lb_print_markup(out, " <small>budget %s</small>", budget.text);
     fputs("</td>", out);
 }
 

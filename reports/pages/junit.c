@@ -57,9 +57,9 @@ static void open_case(const writer *w, const lb_table *table, size_t row, double
 static const char *const tags[STATES] = {"system-out", "failure", "error", "skipped"};
 
 static void print_details(const writer *w, const lb_report_row *row) {
-    static const char *const columns[] = {"verdict", "note",       "inputs",  "misrounded",
-                                          "special", "failed",     "max_ulp", "coverage",
-                                          "budget",  "worst_input"};
+    static const char *const columns[] = {
+        "verdict", "note",    "inputs",   "misrounded", "special",  "allowed",    "forgiven",
+        "failed",  "max_ulp", "coverage", "budget",     "contract", "worst_input"};
     for (size_t i = 0; i < LB_COUNT(columns); i++)
         if (*lb_report_cell(w->report, row, columns[i]))
             lb_print_markup(w->out, "%s: %s\n", columns[i],
@@ -92,7 +92,8 @@ static void print_row(const writer *w, const lb_report_row *row) {
                         worse ? "worse than the baseline: " : "", change);
         print_details(w, row);
         fprintf(w->out, "</%s>", tags[is]);
-    } else if (*note || *change || *lb_report_cell(w->report, row, "budget")) {
+    } else if (*note || *change || *lb_report_cell(w->report, row, "budget") ||
+               lb_report_figure(w->report, row, "allowed") > 0) {
         fputs("<system-out>", w->out);
         print_details(w, row);
         fputs("</system-out>", w->out);

@@ -1,6 +1,6 @@
 // The table of all results, and getting about the page. Only the rows in view become elements.
 // Links are left to the browser, and each entry of its history keeps the view that it had.
-/* global byId, rows, cases, caseKey, element, tag, grouped, linkTo, byAttention, VERDICTS, CHANGES,
+/* global byId, rows, cases, caseKey, element, tag, grouped, coverOf, linkTo, byAttention, VERDICTS, CHANGES,
    caseOf, openCase, built, addCopyButton, drawPlot */
 
 const PAGE = 25;
@@ -78,7 +78,7 @@ function cell(row, column) {
   if (column === "verdict" || column === "change") return element("td", "", tag(row[column]));
   if (column === "case") return element("td", "", linkTo(row, row.case));
   const text = COUNTS.includes(column) ? grouped(row[column]) :
-    column === "coverage" && row[column] === "all" ? "all inputs" : row[column];
+    column === "coverage" && row[column] ? coverOf(row).replace(/^a /, "") : row[column];
   const content = Object.assign(element("span", "cut", text), text.length > 20 ? { title: text } : {});
   return element("td", NUMBERS.includes(column) ? "number" : "", content);
 }

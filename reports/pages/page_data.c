@@ -128,7 +128,7 @@ static void print_row(const lb_page *page, const lb_report_row *row) {
     static const char *const summary[] = {
         "suite",  "case",    "op",       "type",     "params",     "kernel",
         "inputs", "special", "allowed",  "max_ulp",  "misrounded", "mean_ulp",
-        "budget", "note",    "coverage", "contract", NULL};
+        "budget", "note",    "coverage", "contract", "forgiven",   NULL};
     static const char *const ranges[] = {"lo_value", "hi_value", "failed", "inputs", "words", NULL};
     static const char *const regions[] = {"region", "where",  "bound",   "verdict",
                                           "inputs", "failed", "max_ulp", NULL};

@@ -1,6 +1,6 @@
 // A case's error chart, on dygraphs. The library sees only places from 0 to 1, and none of the
 // users' text. reports/charts/frame.c chose the axes.
-/* global element */
+/* global coverOf, element */
 /* exported drawPlot */
 
 /**
@@ -221,7 +221,7 @@ function drawPlot(place, its) {
     .sort((a, b) => a.at - b.at);
   const area = element("div", "area"), cursor = element("div", "cursor"), readout = element("p", "readout", HINT);
   const all = element("button", "", "Zoom out");
-  const over = its[0].coverage && ` over ${its[0].coverage === "all" ? "all inputs" : "a sample"}`;
+  const over = its[0].coverage && ` over ${[...new Set(its.map(coverOf))].join(" or ")}`;
   const redraw = () => graph.updateOptions({ visibility: series.map(it => it.shown) });
   const figure = element("figure", "plot", area, legendOf(series, redraw), element("div", "tools", readout, all),
     element("figcaption", "quiet", `Each dot is the worst error among nearby inputs${over && `,${over}`}.`));

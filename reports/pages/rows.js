@@ -1,6 +1,6 @@
 // The report's rows, and what the other scripts build their elements with. Users' text enters the
 // page as text nodes alone.
-/* exported byId, rows, cases, caseKey, element, tag, grouped, linkTo, byAttention, VERDICTS, CHANGES */
+/* exported byId, rows, cases, caseKey, element, tag, grouped, coverOf, linkTo, byAttention, VERDICTS, CHANGES */
 "use strict";
 
 /**
@@ -10,7 +10,7 @@
  * @typedef {Record<"region"|"where"|"bound"|"verdict"|"inputs"|"failed"|"max_ulp", string>} Region
  * @typedef {"suite"|"case"|"op"|"type"|"params"|"kernel"|"verdict"|"inputs"|"misrounded"|"special"
  *   |"allowed"|"max_ulp"|"mean_ulp"|"budget"|"note"|"change"|"what"|"where"|"replay"|"coverage"
- *   |"contract"|"kernel_ns"} Column
+ *   |"contract"|"forgiven"|"kernel_ns"} Column
  * @typedef {Record<Column, string>
  *   & {fails: boolean, worst: Sample[], ranges: FailingRange[], regions: Region[], index: number}} Row
  */
@@ -49,6 +49,17 @@ function element(tag, className, ...children) {
 const tag = name => (name ? element("span", `tag ${name}`, name) : "");
 /** @param {string} count */
 const grouped = count => count.replace(/\B(?=(\d{3})+$)/g, ",");
+
+/**
+ * What a row's figures are over.
+ * @param {Row} row
+ */
+function coverOf(row) {
+  const share = 100 * Number(row.allowed) / Number(row.inputs);
+  if (!share) return row.coverage === "all" ? "all inputs" : row.coverage && "a sample";
+  const percent = share < 0.01 ? "under 0.01" : share > 99.9 && share < 100 ? "over 99.9" : Number(share.toPrecision(3));
+  return `${row.coverage === "all" ? "a sweep" : "a sample"}, ${percent}% allowed`;
+}
 
 /**
  * @param {Row} row

@@ -42,7 +42,10 @@ class Edges(Case):
                    special=1, allowed=0)
         case += 'max_ulp = 1, contract = { limit = "nan" }, '
         self.check(self.row(case + 'op = "silu"'), special=0, allowed=1)
-        self.check(self.row(case + 'op = "abs"', status=1), allowed=0)
+        self.check(self.row(case + 'op = "silu(x)"'), special=0, allowed=1)
+        done = self.lastbit("run", self.suite(
+            f'lb.case {{ name = "x", {case} op = "abs" }}'), status=2)
+        self.assertIn("limit=nan can excuse nothing in abs", done.stderr)
 
 
 class Routes(Case):

@@ -79,7 +79,7 @@ class Terms(Case):
             self.check(self.row(gives(*case), status=1), allowed=0)
             self.check(self.row(gives(*case, f"contract = {{ {clause} }}"),
                                 status=2),  # for no other value is judged
-                       verdict="pass", allowed=1, misrounded=0, special=0)
+                       verdict="skip", allowed=1, misrounded=0, special=0)
         self.row(gives(0, "asin", "f32", "-1e-40",
                        'contract = { flush = "both" }'), status=1)
         self.check(self.row(gives(

@@ -42,7 +42,7 @@ class Clauses(Small):
                 self.judge("cast", "f64", x, got, *flags, status=1)
                 flags += ["--contract", clause]
                 self.check(self.judge("cast", "f64", x, got, *flags, status=2),
-                           allowed=1, verdict="pass")
+                           allowed=1, verdict="skip")
                 self.judge("cast", "f64", "1", got, *flags, status=1)
 
     def test_a_sweep_counts_exactly_what_a_clause_allows(self):

@@ -17,7 +17,7 @@ class Standards(Case):
 
     def failing_regions(self):
         return [(it["region"], it["failed"])
-                for it in self.table("regions.csv") if it["verdict"] != "pass"]
+                for it in self.table("regions.csv") if it["verdict"] == "fail"]
 
     def test_a_fault_in_each_region_is_named_by_it(self):
         for op, name, region, where in [
@@ -82,9 +82,12 @@ class Standards(Case):
                     either = line["standard"] in ("vulkan", "wgsl")
                     # OpenCL leaves sign, min and max open for a few inputs.
                     some = line["op"] in ("sign", "min", "max")
+                    half = line["type"] == "f16" and not either
                     self.assertRegex(
-                        spec, r"^;?$|^strict=true\|.*max_ulp=1$" if either
-                        else r"^where=[^|;]*;any=true$" if some else "^;?$")
+                        spec, r"^;?$|^rounds=either$" if either else
+                        r"^where=[^|;]*;any=true$" if some else
+                        r"^(;|rounds=trunc)$" if half else
+                        r"^(where=x==0orabs\(x\)==inf;)?;$")
                     continue
                 for key in ("where", "max_ulp", "max_abs"):
                     self.assertIn(line[key].replace(" ", ""), spec)

@@ -190,8 +190,7 @@ TEST(a_hair_keeps_its_side) {
         subject s = subject_of(cases[i][0], "f32", "");
         lb_value in = lb_real(bits_of(LB_F32, cases[i][1]));
         lb_distance distance;
-        SUCCEEDS(
-            lb_oracle_measure(s.oracle, lb_real(want_of(&s, &in) + 1), NULL, &distance, &error));
+        SUCCEEDS(lb_oracle_measure(s.oracle, lb_real(want_of(&s, &in) + 1), &distance, &error));
         assert_string_equal(lb_format_ulps(distance.ulps).text, cases[i][2]);
         end(&s);
     }

@@ -107,8 +107,8 @@ TEST(h100_dumps_have_their_known_figures) {
         lb_block block = {.count = LB_BLOCK, .in = {in[0], in[1]}};
         SUCCEEDS(lb_find_truth(&runner->answers, &block, &error) &&
                  lb_judge_rows(runner, block, (const void *[]){out}, 0, &error));
-        assert_int_equal(runner->tally[0]->inputs, LB_BLOCK);
-        assert_int_equal(runner->tally[0]->misrounded, dumps[i / 2].misrounded);
+        assert_int_equal(runner->tally[0]->count.inputs, LB_BLOCK);
+        assert_int_equal(runner->tally[0]->count.misrounded, dumps[i / 2].misrounded);
         if (dumps[i / 2].max_ulp) {
             const lb_sample *worst = &runner->tally[0]->worst.item[0];
             assert_int_equal(worst->in[0].part[0], dumps[i / 2].worst);

@@ -66,7 +66,7 @@ static void check_error(const lb_table *t, size_t row) {
     lb_answer answer;
     lb_distance distance;
     SUCCEEDS(lb_oracle_ask(oracle, &in, &answer, &error) &&
-             lb_oracle_measure(oracle, other, NULL, &distance, &error));
+             lb_oracle_measure(oracle, other, &distance, &error));
     const char *ulps = lb_table_cell(t, row, "ulps");
     if (strcmp(lb_format_ulps(distance.ulps).text, ulps) != 0)
         fail_msg("line %zu: got %s ULP, want %s", row + 2, lb_format_ulps(distance.ulps).text,

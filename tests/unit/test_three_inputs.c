@@ -101,8 +101,8 @@ static void assert_judged(size_t row, uint64_t misrounded) {
     const lb_tally *tally = t.runner->tally[row];
     assert_string_equal(tally->stopped.text, "");
     assert_string_equal(tally->broken.text, "");
-    assert_int_equal(tally->inputs, COUNT);
-    assert_int_equal(tally->misrounded, misrounded);
+    assert_int_equal(tally->count.inputs, COUNT);
+    assert_int_equal(tally->count.misrounded, misrounded);
 }
 
 static void assert_skipped(size_t row, const char *why) {

@@ -155,7 +155,7 @@ bool lb_make_check_plan(const lb_options *options, lb_plan *plan, lb_error *erro
                               "--compare and --standard override it; "
                               "the other flags go with an op and --type");
     return lb_flag_integer("--seed", options->seed, 0, UINT64_MAX, &plan->seed, error) &&
-           lb_read_term_flags(options, &selection.terms, error) &&
+           (one_case || lb_read_term_flags(options, &selection.terms, error)) &&
            (one_case ? plan_case(options, plan, error)
                      : lb_import(plan, options->words[0], error) &&
                            lb_check_term_flags(options, plan, error)) &&

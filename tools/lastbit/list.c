@@ -43,14 +43,15 @@ static void print_padded(const char *text, size_t width) {
 }
 
 static void list_line(const lb_table *table, size_t row) {
-    static const char *const columns[] = {"where",   "max_ulp", "max_abs", "max_rel",
-                                          "any",     "strict",  "unit",    "contract",
-                                          "compare", "note",    "source"};
+    static const char *const columns[] = {"where",    "max_ulp", "max_abs", "max_rel",
+                                          "any",      "strict",  "rounds",  "unit",
+                                          "contract", "compare", "note",    "source"};
     const char *ops = lb_table_cell(table, row, "op"), *types = lb_table_cell(table, row, "type");
     fputs("  ", stdout);
     print_padded(*ops && strcmp(ops, "*") != 0 ? ops : "(each op)", 24);
     print_padded(*types && strcmp(types, "*") != 0 ? types : "(each type)", 12);
-    static const char *const bounds[] = {"max_ulp", "max_abs", "max_rel", "any", "compare"};
+    static const char *const bounds[] = {"max_ulp", "max_abs", "max_rel",
+                                         "any",     "rounds",  "compare"};
     bool exact = *ops;
     for (size_t i = 0; i < LB_COUNT(bounds); i++)
         exact &= !*lb_table_cell(table, row, bounds[i]);

@@ -68,7 +68,7 @@ static bool resume(lb_checkpoint *checkpoint, const char *path, lb_error *error)
             continue;
         if (!lb_result_open(row, error))
             return false;
-        judged += row->tally->inputs;
+        judged += row->tally->count.inputs;
         if (!lb_result_close(row, error))
             return false;
     }
