@@ -127,18 +127,36 @@ static void write_elements(const outgoing *o, int operand, const void *elements,
     lb_array_write(o->file[operand], type, lb_is_packed(&o->call.params, type), elements, count);
 }
 
-/* Leaves the right results in the block's truth, or for complex ones in `space`. */
+static bool takes_any_result(const lb_runner *runner, const lb_value *in) {
+    lb_place place = {.any = runner->c->row_count};
+    for (size_t k = 0; place.any && k < runner->c->row_count; k++)
+        if (!lb_zones_locate(runner->judge[k].zones, (const void *[]){in, in + 1, in + 2},
+                             &(size_t){1}, &place, &(lb_error){""}))
+            return false;
+    return place.any;
+}
+
+/* The right results, in the truth or in `room`. Where any is right, one that cannot be decided is
+ * NaN. */
 static const void *wants(exporting *e, const lb_block *block, lb_value *room) {
     const lb_case *c = e->runner->c;
-    for (size_t i = 0; i < block->count && !block->truth; i++) {
+    const lb_truth *truth = block->truth;
+    if (truth && !memchr(truth->mark, LB_IN_DOUBT, block->count))
+        return truth->want;
+    for (size_t i = 0; i < block->count; i++) {
         lb_value in[LB_MAX_INPUTS];
         lb_answer answer;
         lb_load_inputs(c, block->in, i, in);
-        if (!lb_oracle_ask(e->runner->answers.oracle, in, &answer, e->error))
-            return NULL;
+        if (truth && truth->mark[i] != LB_IN_DOUBT) {
+            answer.want = lb_load(c->params.to, truth->want, i);
+        } else if (!lb_oracle_ask(e->runner->answers.oracle, in, &answer, e->error)) {
+            if (!takes_any_result(e->runner, in))
+                return NULL;
+            answer.want = lb_real(lb_types[c->params.to].nan);
+        }
         lb_store(c->params.to, room, i, answer.want);
     }
-    return block->truth ? (const void *)block->truth->want : room;
+    return room;
 }
 
 static bool export_whole(exporting *e) {

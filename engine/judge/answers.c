@@ -49,7 +49,8 @@ static bool audit(lb_answers *answers, const lb_block *block, lb_error *error) {
          (at = next_audit(answers, at)) < block->position + block->count; at++) {
         lb_value in[LB_MAX_INPUTS];
         lb_load_inputs(answers->c, block->in, at - block->position, in);
-        if (!lb_oracle_audit(answers->nearest, in, &answers->truth, at - block->position, error))
+        if (answers->truth.mark[at - block->position] != LB_IN_DOUBT &&
+            !lb_oracle_audit(answers->nearest, in, &answers->truth, at - block->position, error))
             return false;
     }
     return true;
@@ -113,18 +114,27 @@ bool lb_case_is_slow(const lb_case *c) {
             !(is_remembered(c) || lb_screen_serves(reference, &c->params, c->count)));
 }
 
+/* An input that cannot be decided stays in doubt, since a region may excuse it. So do the later
+ * ones of its block: each could take as long, and the judge asks only about those that it needs. */
+static bool record(lb_answers *answers, const lb_value *in, size_t index) {
+    bool decided = lb_oracle_record(answers->nearest, in, &answers->truth, index, &(lb_error){""});
+    answers->truth.mark[index] = decided ? answers->truth.mark[index] : LB_IN_DOUBT;
+    return decided;
+}
+
 static bool recall(lb_answers *answers, const lb_block *block, lb_error *error) {
     lb_truth *truth = &answers->truth;
     size_t in_size = lb_types[answers->c->params.in[0]].size,
            size = lb_types[answers->c->params.to].size;
     if (!answers->memory && !(answers->memory = calloc(UINT16_MAX + 1, sizeof *answers->memory)))
         return lb_out_of_memory(error);
+    memset(truth->mark, LB_IN_DOUBT, block->count);
     for (size_t i = 0; i < block->count; i++) {
         lb_value in = lb_real(lb_load_bits(block->in[0], in_size, i));
         struct lb_remembered *answer = &answers->memory[in.part[0]];
         if (!answer->known) {
-            if (!lb_oracle_record(answers->nearest, &in, truth, i, error))
-                return false;
+            if (!record(answers, &in, i))
+                break;
             *answer =
                 (struct lb_remembered){truth->offset[i], truth->radius[i],
                                        lb_load_bits(truth->want, size, i), truth->mark[i], true};
@@ -152,31 +162,39 @@ static bool find_nearest(lb_answers *answers, const lb_block *block, lb_error *e
          (at = memchr(at, LB_IN_DOUBT, (size_t)(end - at))); at++) {
         lb_value in[LB_MAX_INPUTS];
         lb_load_inputs(c, block->in, (size_t)(at - truth->mark), in);
-        if (!lb_oracle_record(answers->nearest, in, truth, (size_t)(at - truth->mark), error))
-            return false;
+        if (!record(answers, in, (size_t)(at - truth->mark)))
+            break;
     }
     return !answers->screened || audit(answers, block, error);
 }
 
-/* The oracle gives what the offsets leave open, and audits the rest. */
+/* The oracle gives what the offsets leave open, and audits the rest. Beside a power of two, even a
+ * right result's error depends on the side, so the judge must ask. */
 static bool direct(lb_answers *answers, const lb_block *block, lb_error *error) {
     const lb_case *c = answers->c;
     const lb_type_info *type = &lb_types[c->params.to];
     lb_truth *truth = &answers->truth;
     uint64_t audited = next_audit(answers, block->position);
+    bool decides = true; /* as in `record` */
     memcpy(truth->nearest, truth->want, block->count * type->size);
     for (size_t i = 0; i < block->count; i++) {
+        if (truth->mark[i] == LB_SIDELESS || truth->mark[i] == LB_IN_DOUBT) {
+            truth->mark[i] = LB_IN_DOUBT;
+            continue;
+        }
         uint64_t want = lb_load_bits(truth->want, type->size, i);
         bool proved = lb_direct(&c->params, truth->offset[i], truth->radius[i], &want);
-        if (!proved || block->position + i == audited) {
+        if (!proved || block->position + i >= audited) {
             lb_value in[LB_MAX_INPUTS];
             lb_answer answer;
             lb_load_inputs(c, block->in, i, in);
-            if (!lb_oracle_ask(answers->oracle, in, &answer, error) ||
-                (proved && !lb_is_same(type, want, answer.want.part[0]) &&
-                 !lb_audit_fails(answers->oracle, in, error)))
-                return false;
-            want = answer.want.part[0];
+            decides = decides && lb_oracle_ask(answers->oracle, in, &answer, &(lb_error){""});
+            if (decides && proved && !lb_is_same(type, want, answer.want.part[0]))
+                return lb_audit_fails(answers->oracle, in, error);
+            if (decides)
+                want = answer.want.part[0];
+            else if (!proved)
+                truth->mark[i] = LB_IN_DOUBT;
             audited = next_audit(answers, block->position + i + 1);
         }
         lb_store_bits(truth->want, type->size, i, want);

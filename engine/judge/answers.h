@@ -25,7 +25,8 @@ typedef struct {
 bool lb_answers_start(lb_answers *answers, const lb_case *c, const lb_oracle_options *options);
 void lb_answers_end(lb_answers *answers);
 
-/* Fills the truth for a block's inputs, and points the block at it, if the case uses one. */
+/* Fills the truth for a block's inputs, and points the block at it, if the case uses one. It
+ * may leave some marked LB_IN_DOUBT, with no answer, for whoever needs them to ask the oracle. */
 bool lb_find_truth(lb_answers *answers, lb_block *block, lb_error *error);
 
 /* Whether inputs that count up can be answered in pieces. If so, lb_find_piece is lb_describe with

@@ -1,5 +1,6 @@
 #include "engine/judge/block.h"
 
+#include "engine/judge/doubt.h"
 #include "engine/judge/flags.h"
 #include "engine/judge/histogram.h"
 #include "engine/judge/limits.h"
@@ -103,6 +104,7 @@ static bool judge_block(const lb_judge *judge, const lb_block *block, lb_error *
     /* An f64's errors do not fit in doubles, and the loops know only IEEE 754's bits. */
     bool singly = judge->exact || !block->truth || judge->out_type == LB_F64 ||
                   lb_is_small(&lb_types[judge->out_type]) || !judge->shortcuts.for_right ||
+                  lb_block_has_doubt(judge, block) ||
                   (lb_is_truth(&lb_types[judge->out_type]) &&
                    lb_array_range(LB_U8, block->got, block->count).most > 1);
     if (!singly && block->raised && !lb_block_has_flag_fault(judge, block, &singly, error))

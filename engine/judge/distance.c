@@ -111,7 +111,7 @@ static bool measure_screened(const lb_judge *judge, const lb_truth *truth, size_
 bool lb_measure(const lb_judge *judge, const lb_truth *truth, size_t index, lb_finding *finding,
                 lb_error *error) {
     const lb_sample *sample = &finding->sample;
-    if (judge->rule && !sample->misrounded)
+    if (!sample->misrounded && (judge->rule || (truth && truth->mark[index] == LB_SIDELESS)))
         return true;
     if (truth && !judge->exact && measure_screened(judge, truth, index, finding))
         return true;
@@ -123,17 +123,14 @@ bool lb_measure(const lb_judge *judge, const lb_truth *truth, size_t index, lb_f
     return lb_oracle_measure(judge->oracle, sample->got, &finding->distance, error);
 }
 
-bool lb_is_exact(const lb_judge *judge, const lb_truth *truth, size_t index, const lb_value *in,
-                 const lb_answer *answer, bool *exact, lb_error *error) {
+bool lb_sharpen_answer(const lb_judge *judge, const lb_truth *truth, size_t index,
+                       const lb_value *in, lb_answer *answer, lb_error *error) {
     const lb_type_info *type = &lb_types[judge->out_type];
-    lb_answer asked = *answer;
-    lb_side side =
-        !truth || judge->rule
-            ? LB_EXACTLY
-            : lb_side_at(type, lb_load_bits(lb_nearest_in(judge, truth), type->size, index),
-                         truth->offset[index], truth->radius[index]);
-    asked.exact = judge->rule || (truth ? side == LB_EXACTLY : answer->exact);
-    bool ok = side != LB_SIDE_UNKNOWN || lb_oracle_ask(judge->oracle, in, &asked, error);
-    *exact = asked.exact;
-    return ok;
+    answer->exact |= judge->rule;
+    if (!truth || judge->rule)
+        return true;
+    lb_side side = lb_side_at(type, lb_load_bits(lb_nearest_in(judge, truth), type->size, index),
+                              truth->offset[index], truth->radius[index]);
+    answer->exact = side == LB_EXACTLY;
+    return side != LB_SIDE_UNKNOWN || lb_oracle_ask(judge->oracle, in, answer, error);
 }

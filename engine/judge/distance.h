@@ -19,9 +19,9 @@ bool lb_settles(long double low, long double high, long double maximum);
 bool lb_measure(const lb_judge *judge, const lb_truth *truth, size_t index, lb_finding *finding,
                 lb_error *error);
 
-/* Whether z is exactly the answer's `want`. */
-bool lb_is_exact(const lb_judge *judge, const lb_truth *truth, size_t index, const lb_value *in,
-                 const lb_answer *answer, bool *exact, lb_error *error);
+/* Adds to an answer what a truth does not say: whether z is exact, or else has no known side. */
+bool lb_sharpen_answer(const lb_judge *judge, const lb_truth *truth, size_t index,
+                       const lb_value *in, lb_answer *answer, lb_error *error);
 
 /* A real result beside one of a block's answers, in long doubles, which hold those of f64. */
 typedef struct {

@@ -123,7 +123,6 @@ bool lb_excuse(const lb_judge *judge, const lb_truth *truth, size_t index, const
                lb_finding *finding, lb_error *error) {
     const lb_type_info *type = &lb_types[judge->out_type];
     const lb_sample *sample = &finding->sample;
-    bool exact = true;
     finding->free = is_free(judge, answer, sample);
     finding->allowed = finding->free || is_overflow_excused(judge, answer, sample) ||
                        is_zero_excused(judge, answer, sample->got) ||
@@ -134,9 +133,10 @@ bool lb_excuse(const lb_judge *judge, const lb_truth *truth, size_t index, const
         return true;
     if (has(judge, LB_ANY_FLUSHED_SIGN) && has(judge, LB_FLUSH_OUTPUTS) && type->kind == LB_FLOAT &&
         answer->tiny[0] && lb_is_zero(type, sample->got.part[0])) {
-        if (!lb_is_exact(judge, truth, index, sample->in, answer, &exact, error))
+        lb_answer sharp = *answer;
+        if (!lb_sharpen_answer(judge, truth, index, sample->in, &sharp, error))
             return false;
-        finding->allowed = !exact || !lb_is_zero(type, answer->want.part[0]);
+        finding->allowed = !sharp.exact || !lb_is_zero(type, answer->want.part[0]);
     }
     return finding->allowed || !(judge->budget->clauses >> LB_FIRST_CHOICE) || !lb_is_small(type) ||
            find_choices(judge, finding, error);

@@ -27,8 +27,7 @@ static input_kinds kinds_of(const lb_judge *judge, const lb_value *in) {
 /* Annex F leaves open: signalling NaNs, fma(0, infinity, NaN), pow(0, -infinity), whether a result
  * is tiny before or after rounding, and whether an exact one underflows. A result that is over a
  * threshold from `want` may have the flags of either side. */
-static duty duty_of(const lb_judge *judge, const lb_answer *answer, bool exact,
-                    const lb_sample *sample) {
+static duty duty_of(const lb_judge *judge, const lb_answer *answer, const lb_sample *sample) {
     const lb_type_info *type = &lb_types[judge->out_type];
     uint64_t got = lb_magnitude(type, sample->got.part[0]),
              want = lb_magnitude(type, answer->want.part[0]), normal = lb_least_normal(type);
@@ -40,7 +39,7 @@ static duty duty_of(const lb_judge *judge, const lb_answer *answer, bool exact,
         it.needed |= LB_DIVIDE_FLAG;
     if (answer->overflows)
         *(got == want ? &it.needed : &it.free) |= LB_OVERFLOW_FLAG;
-    if (answer->finite && want < normal && got < normal && !exact)
+    if (answer->finite && want < normal && got < normal && !answer->exact)
         it.needed |= LB_UNDERFLOW_FLAG;
     if (has.signalling || (has.nan && has.infinite && has.zero))
         it.free |= LB_INVALID_FLAG;
@@ -49,20 +48,36 @@ static duty duty_of(const lb_judge *judge, const lb_answer *answer, bool exact,
     if (answer->finite && got == type->infinity && got != want)
         it.free |= LB_OVERFLOW_FLAG;
     if (judge->budget->clauses & LB_SPURIOUS_UNDERFLOW ||
-        (answer->finite && (answer->tiny[0] || got < normal) && (want || got || !exact)))
+        (answer->finite && (answer->tiny[0] || got < normal) && (want || got || !answer->exact)))
         it.free |= LB_UNDERFLOW_FLAG;
     return it;
 }
 
-bool lb_judge_flags(const lb_judge *judge, const lb_truth *truth, size_t index,
-                    const lb_answer *answer, unsigned raised, lb_sample *sample, lb_error *error) {
-    bool exact = answer->exact;
-    if (answer->tiny[0] && !lb_is_exact(judge, truth, index, sample->in, answer, &exact, error))
-        return false;
-    duty it = duty_of(judge, answer, exact, sample);
+static bool has_wrong_flags(const lb_judge *judge, const lb_answer *answer, unsigned raised,
+                            lb_sample *sample) {
+    duty it = duty_of(judge, answer, sample);
     sample->missing = (uint8_t)(it.needed & ~raised);
     sample->spurious = (uint8_t)(raised & ~(it.needed | it.free));
-    return true;
+    return sample->missing | sample->spurious;
+}
+
+/* Up to the least normal, underflow depends on z's side of `want`. If that is not known, the flags
+ * must be right on both of the sides that differ, or wrong on both. */
+bool lb_judge_flags(const lb_judge *judge, const lb_truth *truth, size_t index,
+                    const lb_answer *answer, unsigned raised, lb_sample *sample, lb_error *error) {
+    const lb_type_info *type = &lb_types[judge->out_type];
+    uint64_t want = lb_magnitude(type, answer->want.part[0]), normal = lb_least_normal(type);
+    lb_answer inside = *answer;
+    if (want <= normal && !lb_sharpen_answer(judge, truth, index, sample->in, &inside, error))
+        return false;
+    if (want > normal || !inside.sideless)
+        return has_wrong_flags(judge, &inside, raised, sample), true;
+    lb_answer exactly = inside;
+    inside.tiny[0] = exactly.exact = true;
+    exactly.tiny[0] = want < normal;
+    return has_wrong_flags(judge, &inside, raised, sample) ==
+               has_wrong_flags(judge, &exactly, raised, sample) ||
+           lb_oracle_undecided(judge->oracle, error);
 }
 
 bool lb_block_has_flag_fault(const lb_judge *judge, const lb_block *block, bool *has,

@@ -4,6 +4,7 @@
 
 #include "engine/judge/bounds.h"
 #include "engine/judge/distance.h"
+#include "engine/judge/doubt.h"
 #include "engine/judge/excuses.h"
 #include "engine/judge/flags.h"
 #include "ref/exact/record.h"
@@ -117,15 +118,11 @@ static bool excuse_near_ends(const lb_judge *judge, const lb_truth *truth, size_
     return ok;
 }
 
-/* `in` are the inputs that the kernel was given, which the sample may have flushed. */
-static bool find(const lb_judge *judge, const lb_truth *truth, size_t index, const lb_value *in,
-                 lb_answer *answer, lb_finding *finding, lb_error *error) {
+static bool find_against(const lb_judge *judge, const lb_truth *truth, size_t index,
+                         const lb_value *in, const lb_answer *answer, lb_finding *finding,
+                         lb_error *error) {
     const lb_budget *budget = judge->budget;
     lb_sample *sample = &finding->sample;
-    if (truth)
-        *answer = lb_answer_in(judge, truth, index);
-    else if (!lb_oracle_ask(judge->oracle, sample->in, answer, error))
-        return false;
     compare(judge, answer, finding);
     if (finding->measured && !lb_measure(judge, truth, index, finding, error))
         return false;
@@ -139,6 +136,49 @@ static bool find(const lb_judge *judge, const lb_truth *truth, size_t index, con
              lb_hold_to_bounds(judge, truth, index, in, finding, error)) &&
             (!lb_finding_fails(finding) || lb_part_count(judge->out_type) == 2 ||
              excuse_near_ends(judge, truth, index, in, answer, finding, error)));
+}
+
+/* z is on one of three sides of `want`, so a result that fares alike on all is decided. It gets the
+ * largest of its errors, which is then a bound that it is proved to keep. */
+static bool find_on_every_side(const lb_judge *judge, const lb_value *in, lb_finding *finding,
+                               lb_error *error) {
+    const lb_finding blank = *finding;
+    bool ok = true;
+    for (lb_side side = LB_INSIDE; ok && side != LB_SIDE_UNKNOWN; side++) {
+        lb_finding it = blank;
+        lb_answer answer;
+        lb_oracle_suppose(judge->oracle, side);
+        ok = lb_oracle_ask(judge->oracle, it.sample.in, &answer, error) &&
+             find_against(judge, NULL, 0, in, &answer, &it, error);
+        if (ok && side != LB_INSIDE &&
+            (lb_finding_fails(&it) != lb_finding_fails(finding) ||
+             (lb_finding_fails(&it) && it.over != finding->over)))
+            ok = lb_oracle_undecided(judge->oracle, error);
+        if (side == LB_INSIDE ||
+            (!it.allowed && (finding->allowed || it.sample.error > finding->sample.error)))
+            *finding = it;
+    }
+    lb_oracle_suppose(judge->oracle, LB_SIDE_UNKNOWN);
+    return ok;
+}
+
+/* `in` are the inputs that the kernel was given, which the sample may have flushed. `truth` becomes
+ * null if the oracle had to answer. */
+static bool find(const lb_judge *judge, const lb_truth **truth, size_t index, const lb_value *in,
+                 lb_answer *answer, lb_finding *finding, lb_error *error) {
+    const lb_type_info *type = &lb_types[judge->out_type];
+    uint64_t got = finding->sample.got.part[0];
+    if (*truth && lb_is_left_in_doubt(judge, *truth, index, got))
+        *truth = NULL;
+    if (*truth)
+        *answer = lb_answer_in(judge, *truth, index);
+    else if (!lb_oracle_ask(judge->oracle, finding->sample.in, answer, error))
+        return false;
+    if (answer->sideless && lb_is_zero(type, answer->want.part[0]) && lb_is_zero(type, got))
+        answer->want.part[0] = got;
+    return answer->sideless && got != answer->want.part[0]
+               ? find_on_every_side(judge, in, finding, error)
+               : find_against(judge, *truth, index, in, answer, finding, error);
 }
 
 /* How many things a kernel may take a part of an input for: itself, the zero of its sign, and the
@@ -179,7 +219,8 @@ static bool excuse_by_inputs(const lb_judge *judge, lb_finding *finding, lb_erro
             memcmp(other.sample.in, finding->sample.in, sizeof other.sample.in) == 0)
             continue;
         if ((truth && !lb_oracle_record(judge->oracle, other.sample.in, truth, 0, error)) ||
-            !find(judge, truth, 0, finding->sample.in, &(lb_answer){0}, &other, error))
+            !find(judge, &(const lb_truth *){truth}, 0, finding->sample.in, &(lb_answer){0}, &other,
+                  error))
             return false;
         finding->allowed = !lb_finding_fails(&other) &&
                            (lb_finding_fails(finding) || !other.sample.misrounded ||
@@ -206,12 +247,13 @@ bool lb_judge_assess(const lb_judge *judge, const lb_block *block, size_t index,
         return false;
     if ((finding->allowed = finding->free = finding->place.any))
         return true;
-    if (!find(judge, block->truth, index, sample->in, &answer, finding, error) ||
+    const lb_truth *truth = block->truth;
+    if (!find(judge, &truth, index, sample->in, &answer, finding, error) ||
         (sample->misrounded &&
          judge->budget->clauses & (LB_FLUSH_INPUTS | LB_ANY_INPUT_ZERO_SIGN) &&
          !excuse_by_inputs(judge, finding, error)) ||
         (block->raised && !finding->allowed &&
-         !lb_judge_flags(judge, block->truth, index, &answer, block->raised[index], sample, error)))
+         !lb_judge_flags(judge, truth, index, &answer, block->raised[index], sample, error)))
         return false;
     finding->sample.fails = lb_finding_fails(finding);
     return true;

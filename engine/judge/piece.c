@@ -2,6 +2,7 @@
 
 #include "engine/judge/answers.h"
 #include "engine/judge/cubic.h"
+#include "engine/judge/doubt.h"
 
 LB_VECTORIZED(bool, follow_stairs, (stairs, got, size, count), lb_stairs stairs, const void *got,
               size_t size, size_t count) {
@@ -81,7 +82,9 @@ bool lb_judge_piece(const lb_judge *judge, const lb_piece_results *results, lb_t
         *judged = !judge->directed && lb_judge_cubic(judge, results, &place);
         return true;
     }
-    if (!are_alike(judge, results) || !lb_answer_piece(judge->params, piece, scratch))
+    if (!are_alike(judge, results) || !lb_answer_piece(judge->params, piece, scratch) ||
+        lb_is_left_in_doubt(judge, scratch, 0,
+                            lb_load_bits(results->got, lb_types[judge->out_type].size, 0)))
         return true;
     lb_block first = {results->position, 1,       {&piece->first},
                       results->got,      scratch, .place = &place};

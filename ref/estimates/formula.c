@@ -23,6 +23,7 @@ typedef struct {
     lb_evaluator evaluator;
     lb_lanes *lanes;  /* once the screen needs them */
     lb_number result; /* for the oracle's last input */
+    bool spent;       /* no precision is left that could improve it */
 } formula;
 
 static formula *formula_of(const lb_reference *reference) {
@@ -89,12 +90,37 @@ static void sign_last_sum(formula *it) {
         it->result.special = -0.0;
 }
 
+/* A tail that holds 0 has no good bits. But under 2^-LB_FAR, only its sign is in doubt. */
+static bool enclose_zero(lb_oracle *oracle, const formula *it) {
+    const lb_number *result = &it->result;
+    if (!it->spent || result->kind != LB_FINITE || lb_number_sign(&it->evaluator.frame, result) ||
+        !lb_is_below(result->tail.c[0], -LB_FAR))
+        return false;
+    mpfi_get_left(oracle->z[0].low, it->result.tail.c[0]);
+    mpfi_get_right(oracle->z[0].high, it->result.tail.c[0]);
+    oracle->rational = false;
+    return true;
+}
+
+/* Whether terms that have left MPFR's range are all that remains of a value. They do so at every
+ * precision, once that is enough to hold an exponent as large as an input's cube. */
+static bool has_underflowed(const lb_oracle *oracle, const lb_frame *frame,
+                            const lb_number *value) {
+    for (int i = 0; i < oracle->reference->inputs; i++)
+        if (mpfr_regular_p(oracle->x[i][0]) &&
+            frame->precision < LB_FIRST_PRECISION + 3 * labs(mpfr_get_exp(oracle->x[i][0])))
+            return false;
+    return value->kind == LB_FINITE && !lb_has_scale(value) && !lb_has_head(value) &&
+           lb_is_below(value->tail.c[0], mpfr_get_emin() + LB_LAST_PRECISION);
+}
+
 /* Cancellation may need far more precision than z does. But a small tail beside an exact head
  * has digits that the last precision could not show, and then a higher one needs no new work. */
 static bool enclose(lb_oracle *oracle) {
     formula *it = formula_of(oracle->reference);
     if (oracle->precision > LB_FIRST_PRECISION &&
-        enclose_result(oracle, &it->result, oracle->precision / 2 + SPARE_BITS))
+        (enclose_zero(oracle, it) ||
+         enclose_result(oracle, &it->result, oracle->precision / 2 + SPARE_BITS)))
         return true;
     for (lb_frame frame = {oracle->precision, 1, NULL}; frame.precision <= LB_LAST_PRECISION;
          frame.precision *= 2) {
@@ -102,10 +128,13 @@ static bool enclose(lb_oracle *oracle) {
         for (int i = 0; i < oracle->reference->inputs; i++)
             lb_number_real(&frame, &it->evaluator.input[i], oracle->x[i][0]);
         lb_number_reset(&it->result);
-        lb_number_unscale(&frame, &it->result, lb_evaluate(&it->evaluator, it->program.result));
+        const lb_number *value = lb_evaluate(&it->evaluator, it->program.result);
+        lb_number_unscale(&frame, &it->result, value);
         if (oracle->params.rounding == LB_FLOOR)
             sign_last_sum(it);
-        if (enclose_result(oracle, &it->result, oracle->precision - SPARE_BITS))
+        it->spent = frame.precision == LB_LAST_PRECISION || has_underflowed(oracle, &frame, value);
+        if (enclose_zero(oracle, it) ||
+            enclose_result(oracle, &it->result, oracle->precision - SPARE_BITS))
             return true;
     }
     return false;

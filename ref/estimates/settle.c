@@ -37,13 +37,15 @@ LB_VECTORIZED(lb_lane_set, settle_ordinary, (type, column, out), const lb_type_i
         radius = has_side ? lb_smaller(radius, fabs(offset)) : radius;
         bool sharp = (radius <= LB_SHARP * fabs(offset)) |
                      ((fabs(offset) + radius) * unit < least) | (units * unit > grid.huge);
-        out->offset[i] = offset;
-        out->radius[i] = radius;
         double scaled = want * lb_units_per_one(grid, want);
         out->bits[i] = lb_grid_bits(grid, want, lb_bits_of(scaled + 0x1p52) & UINT32_MAX) |
                        (head < 0 ? sign : 0);
         bool known = rounds & (has_side | (want != lb_binade(want)));
-        out->mark[i] = !known ? LB_IN_DOUBT : sharp ? LB_PLAIN : LB_BLUNT;
+        bool sideless = rounds & !has_side & (want != 0) & ((far - near) * unit < least) &
+                        (want == lb_binade(want));
+        out->offset[i] = sideless ? 0 : offset;
+        out->radius[i] = sideless ? 2 * (far - near) : radius;
+        out->mark[i] = sideless ? LB_SIDELESS : !known ? LB_IN_DOUBT : sharp ? LB_PLAIN : LB_BLUNT;
         odd |= (lb_lane_set) !((fabs(head) > 0) & (fabs(head) < INFINITY)) << i;
     }
     return odd;

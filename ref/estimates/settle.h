@@ -8,7 +8,7 @@
 /* The estimates rounded to a float type of up to 32 bits; `offset` and `radius` as in lb_truth. */
 typedef struct {
     _Alignas(64) double offset[LB_LANES], radius[LB_LANES];
-    uint64_t bits[LB_LANES], mark[LB_LANES]; /* LB_PLAIN, LB_BLUNT or LB_IN_DOUBT */
+    uint64_t bits[LB_LANES], mark[LB_LANES]; /* LB_PLAIN, LB_SIDELESS, LB_BLUNT or LB_IN_DOUBT */
 } lb_settled;
 
 /* Only the lanes of `need`, which are tidy, get answers. */

@@ -15,9 +15,13 @@ typedef enum {
     LB_PLAIN,
     LB_OUT_OF_RANGE, /* an overflow, an invalid integer, or padding: a contract may allow more */
     LB_REFUSED,      /* there is no result, and the call must be refused */
-    LB_IN_DOUBT,     /* the screen leaves this input to the oracle */
+    LB_IN_DOUBT,     /* this input is left to the oracle */
+    LB_SIDELESS,     /* so is its side of `want`, which only a result of other bits can need */
     LB_BLUNT         /* only within a screen: see ref/screens/blunt.h */
 } lb_mark;
+
+/* Where |z| lies beside the size of a value. */
+typedef enum { LB_INSIDE = -1, LB_EXACTLY, LB_OUTSIDE, LB_SIDE_UNKNOWN } lb_side;
 
 typedef struct {
     lb_value want;
@@ -28,6 +32,9 @@ typedef struct {
     bool overflows, exact; /* a finite z does; z is known to be `want` */
     bool by_class;    /* a complex result of which only the class counts: zero, infinity or NaN */
     bool or_infinity; /* a NaN by class, where C's Annex G also permits an infinity */
+    /* z is `want` or a hair to either side, where that could tell: `want` is a power of two, a
+     * subnormal, or a zero, which may then have either sign. See lb_oracle_suppose. */
+    bool sideless;
 } lb_answer;
 
 /* How far a result y is from z. */
@@ -52,7 +59,8 @@ enum { LB_BLOCK = 2048 }; /* the most inputs that a screen takes at once */
  *
  * Unless a rule defines the op or `want` is NaN, (|z| - |want|) / unit is within radius +
  * 2^-51 |offset| of `offset`. The offset is NaN for an infinite z; an infinite `want` counts as
- * 2^(emax+1). Where `want` is a power of two the offset's sign is certain, and so is the unit.
+ * 2^(emax+1). Where `want` is a power of two the offset's sign is certain, and so is the unit,
+ * unless the mark is LB_SIDELESS: then the offset is 0, and `want` itself has error 0.
  * In a directed mode all that holds of `nearest`, the answer of LB_RINT, in place of `want`. */
 typedef struct {
     _Alignas(64) unsigned char want[LB_BLOCK * sizeof(uint64_t)];

@@ -39,6 +39,18 @@ static void mark_near_whole(lb_enclosure *z, lb_explanation *out) {
                       mpfr_lessequal_p(shown, z->low) ? "above" : "below", DIGITS, shown);
 }
 
+/* z has no neighbours to show if its enclosure holds a value of the type. */
+static bool print_near_value(const lb_oracle *oracle, lb_enclosure *z, lb_explanation *out) {
+    MPFR_DECL_INIT(value, 64);
+    MPFR_DECL_INIT(width, 64);
+    lb_set_extended(value, lb_part_of(oracle->params.to), neighbour(oracle, z->high, LB_FLOOR));
+    if (!lb_surrounds(z, value))
+        return false;
+    mpfr_sub(width, z->high, z->low, MPFR_RNDU);
+    mpfr_snprintf(out->digits, sizeof out->digits, "%.*Rg, to within %.0RUe", DIGITS, value, width);
+    return true;
+}
+
 static void explain_part(const lb_oracle *oracle, lb_enclosure *z, lb_explanation *out) {
     const lb_type_info *type = lb_part_of(oracle->params.to);
     MPFR_DECL_INIT(below, 128);
@@ -48,6 +60,7 @@ static void explain_part(const lb_oracle *oracle, lb_enclosure *z, lb_explanatio
     out->reduced = oracle->reduced;
     print_digits(z, out);
     mark_near_whole(z, out);
+    out->has_neighbours = out->has_neighbours && !print_near_value(oracle, z, out);
     if (!out->has_neighbours)
         return;
     out->below = neighbour(oracle, z->low, LB_FLOOR);
@@ -73,10 +86,9 @@ bool lb_oracle_explain(lb_oracle *oracle, const lb_value *in, lb_explanation par
     if (!lb_oracle_ask(oracle, in, &answer, error))
         return false;
     /* Enclosing again also brings back the number that a rule replaced with its result. */
-    do {
+    while (oracle->precision < PRECISION)
         if (!lb_oracle_refine(oracle, error))
             return false;
-    } while (oracle->precision < PRECISION);
     for (int part = 0; part < lb_part_count(oracle->params.to); part++)
         explain_part(oracle, &oracle->z[part], &parts[part]);
     return true;

@@ -7,7 +7,7 @@
 /* One part of the real number that the op rounds, for people. */
 typedef struct {
     char digits[80];
-    bool has_neighbours;       /* it is finite */
+    bool has_neighbours;       /* it is finite, and they are known */
     uint64_t below, above;     /* equal if it is representable */
     bool has_below, has_above; /* a type with no infinity has none past its range */
     bool tie;

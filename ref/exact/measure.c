@@ -108,7 +108,9 @@ static bool how_far(distances *d, lb_oracle *oracle, bool last, void *distance) 
     lb_ulps low = figure_of(&d->largest->left, MPFR_RNDD);
     lb_ulps high = figure_of(&d->largest->right, MPFR_RNDU);
     out->ulps = low % 2 ? high : low;
-    return low == high || last;
+    /* An error that no precision parts from a tie of its last digit is printed as that tie is. Its
+     * bounds are weighed against the error itself. */
+    return low == high || last || oracle->precision == LB_LAST_PRECISION;
 }
 
 /* Says whether the distances settle a question. `last`: what is undecided lies on its boundary. */

@@ -1,4 +1,5 @@
-/* Raises the precision of an enclosure until the right result, and z's binade, are certain. */
+/* Raises the precision of an enclosure until the right result is certain, and so is z's binade, or
+ * else no precision parts z from that result. */
 #include "ref/exact/oracle.h"
 
 #include <stdlib.h>
@@ -21,6 +22,7 @@ lb_oracle *lb_oracle_new(const lb_reference *reference, const lb_params *params)
     }
     oracle->params = *params;
     oracle->precision = LB_FIRST_PRECISION;
+    oracle->supposed = LB_SIDE_UNKNOWN;
     for (int part = 0; part < 2; part++) {
         for (int i = 0; i < LB_MAX_INPUTS; i++)
             mpfr_init2(oracle->x[i][part], 64);
@@ -64,11 +66,28 @@ bool lb_oracle_undecided(const lb_oracle *oracle, lb_error *error) {
                    LB_LAST_PRECISION);
 }
 
+void lb_oracle_suppose(lb_oracle *oracle, lb_side side) {
+    oracle->supposed = side;
+}
+
+/* z is proved to be within 2^-LB_CLOSE of `want`, so one point stands for each side. */
+static bool enclose_supposed(lb_oracle *oracle) {
+    MPFR_DECL_INIT(want, 64);
+    MPFR_DECL_INIT(hair, 2);
+    lb_set_extended(want, &lb_types[oracle->params.to], oracle->answer.want.part[0]);
+    mpfr_set_si_2exp(hair, mpfr_signbit(want) ? -oracle->supposed : oracle->supposed, -LB_CLOSE,
+                     MPFR_RNDN);
+    lb_enclose_truncated(&oracle->z[0], mpfr_add(oracle->z[0].low, want, hair, MPFR_RNDZ));
+    oracle->rational = oracle->supposed == LB_EXACTLY;
+    return true;
+}
+
 static bool enclose(lb_oracle *oracle, mpfr_prec_t precision, lb_error *error) {
     if (precision <= LB_LAST_PRECISION) {
         set_precision(oracle, precision);
         oracle->rational = oracle->reference->rational;
-        if (oracle->reference->enclose(oracle))
+        if ((oracle->supposed == LB_SIDE_UNKNOWN ? oracle->reference->enclose
+                                                 : enclose_supposed)(oracle))
             return true;
     }
     return lb_oracle_undecided(oracle, error);
@@ -94,6 +113,18 @@ static bool in_one_binade(lb_enclosure *z) {
     return sign * mpfr_cmp_si_2exp(far, sign, mpfr_get_exp(near)) <= 0;
 }
 
+/* No figure and no class depends on the binade of a z that is all under the least size of a float,
+ * past the value after its largest, or of a sign that it lacks. */
+static bool is_outside(const lb_type_info *type, lb_enclosure *z) {
+    MPFR_DECL_INIT(least, 64);
+    MPFR_DECL_INIT(end, 64);
+    lb_set_extended(least, type, lb_with_sign(type, false, 1));
+    lb_split past = lb_split_of(type, type->infinity);
+    mpfr_set_uj_2exp(end, past.significand, past.exponent, MPFR_RNDN);
+    return mpfr_cmpabs(lb_far_end(z), least) < 0 || mpfr_cmpabs(lb_near_end(z), end) > 0 ||
+           (type->traits & LB_POSITIVE && mpfr_sgn(z->high) < 0);
+}
+
 static uint64_t result_for(const lb_oracle *oracle, mpfr_ptr z, lb_mark *mark) {
     const lb_type_info *type = lb_part_of(oracle->params.to);
     bool out_of_range;
@@ -104,21 +135,61 @@ static uint64_t result_for(const lb_oracle *oracle, mpfr_ptr z, lb_mark *mark) {
     return bits;
 }
 
-static bool decide(lb_oracle *oracle) {
+/* For an enclosure that holds 0. Rounding is monotonic, so all of it has one result if its ends do;
+ * but a truth has another at 0 itself. A float's zeros count as one, once no precision is left to
+ * find the sign. */
+static bool decide_at_zero(lb_oracle *oracle, lb_enclosure *z) {
+    const lb_type_info *type = &lb_types[oracle->params.to];
     lb_answer *answer = &oracle->answer;
+    MPFR_DECL_INIT(zero, 2);
+    mpfr_set_zero(zero, 1);
+    answer->want.part[0] = result_for(oracle, zero, &answer->mark);
+    answer->sideless = !oracle->reference->rule;
+    lb_mark marks[2];
+    return type->kind != LB_COMPLEX && oracle->precision == LB_LAST_PRECISION &&
+           lb_is_zero(type, result_for(oracle, z->low, &marks[0])) &&
+           lb_is_zero(type, result_for(oracle, z->high, &marks[1])) && marks[0] == answer->mark &&
+           marks[1] == answer->mark;
+}
+
+/* For an enclosure of one sign and one result. Its side of that result gives the unit at a power of
+ * two, and at a subnormal it says whether there is an underflow. */
+static bool decide_binade(lb_oracle *oracle, lb_enclosure *z, bool seeks_side) {
+    const lb_type_info *type = &lb_types[oracle->params.to];
+    uint64_t bits = oracle->answer.want.part[0];
+    if (type->kind != LB_FLOAT)
+        return in_one_binade(z);
+    if (oracle->answer.mark == LB_OUT_OF_RANGE || is_outside(type, z))
+        return true;
+    MPFR_DECL_INIT(want, 64);
+    MPFR_DECL_INIT(width, 64);
+    lb_set_extended(want, type, bits);
+    if (!lb_surrounds(z, want) || (in_one_binade(z) && !lb_is_subnormal(type, bits)))
+        return in_one_binade(z);
+    oracle->answer.sideless = true;
+    mpfr_sub(width, z->high, z->low, MPFR_RNDU);
+    return seeks_side ? oracle->precision == LB_LAST_PRECISION
+                      : mpfr_cmp_ld(width, lb_least_error(oracle->params.to) / 2) < 0;
+}
+
+static bool decide(lb_oracle *oracle, bool seeks_side) {
+    lb_answer *answer = &oracle->answer;
+    answer->sideless = false;
     for (int part = 0; part < lb_part_count(oracle->params.to); part++) {
         lb_enclosure *z = &oracle->z[part];
         if (lb_is_point(z)) {
             answer->want.part[part] = result_for(oracle, z->low, &answer->mark);
             continue;
         }
+        if (mpfr_sgn(z->low) < 0 && mpfr_sgn(z->high) > 0)
+            return decide_at_zero(oracle, z);
         LB_REAL(end, oracle->precision + 1);
         lb_set_inside(end, z, false);
         lb_mark other;
         answer->want.part[part] = result_for(oracle, end, &answer->mark);
         lb_set_inside(end, z, true);
-        if (!(oracle->reference->rule || in_one_binade(z)) ||
-            result_for(oracle, end, &other) != answer->want.part[part] || other != answer->mark)
+        if (result_for(oracle, end, &other) != answer->want.part[part] || other != answer->mark ||
+            !(oracle->reference->rule || decide_binade(oracle, z, seeks_side)))
             return false;
     }
     return true;
@@ -168,18 +239,21 @@ static bool is_value(const lb_oracle *oracle) {
     return mpfr_equal_p(want, oracle->z[0].low);
 }
 
-bool lb_oracle_ask(lb_oracle *oracle, const lb_value *in, lb_answer *answer, lb_error *error) {
+static bool ask(lb_oracle *oracle, const lb_value *in, bool seeks_side, lb_answer *answer,
+                lb_error *error) {
     const lb_type *types = oracle->params.in;
+    bool supposing = oracle->supposed != LB_SIDE_UNKNOWN;
     oracle->calls++;
     oracle->reduced = oracle->assumed = false;
-    oracle->answer = (lb_answer){.mark = LB_PLAIN};
+    oracle->answer = supposing ? (lb_answer){.want = oracle->answer.want, .sideless = true}
+                               : (lb_answer){.mark = LB_PLAIN};
     memcpy(oracle->in, in, (size_t)oracle->reference->inputs * sizeof *in);
     for (int i = 0; i < oracle->reference->inputs; i++)
         for (int part = 0; part < lb_part_count(types[i]); part++)
             lb_set_bits(oracle->x[i][part], lb_part_of(types[i]), in[i].part[part]);
     if (!enclose(oracle, LB_FIRST_PRECISION, error))
         return false;
-    while (!decide(oracle))
+    while (!supposing && !decide(oracle, seeks_side))
         if (!lb_oracle_refine(oracle, error))
             return false;
     lb_mark mark = oracle->answer.mark;
@@ -191,6 +265,14 @@ bool lb_oracle_ask(lb_oracle *oracle, const lb_value *in, lb_answer *answer, lb_
     oracle->answer.mark = mark;
     *answer = oracle->answer;
     return true;
+}
+
+bool lb_oracle_ask(lb_oracle *oracle, const lb_value *in, lb_answer *answer, lb_error *error) {
+    return ask(oracle, in, true, answer, error);
+}
+
+bool lb_oracle_glance(lb_oracle *oracle, const lb_value *in, lb_answer *answer, lb_error *error) {
+    return ask(oracle, in, false, answer, error);
 }
 
 bool lb_oracle_estimate(lb_oracle *oracle, const lb_value *in, double *z, lb_error *error) {

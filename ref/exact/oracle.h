@@ -19,6 +19,10 @@ uint64_t lb_oracle_calls(const lb_oracle *oracle);
 bool lb_oracle_ask(lb_oracle *oracle, const lb_value *in, lb_answer *answer, lb_error *error);
 void lb_oracle_assume(lb_oracle *oracle, lb_value want);
 
+/* After an answer that is `sideless`, every question takes z to lie on this side of `want`, until
+ * the side is LB_SIDE_UNKNOWN again. What holds on all three sides is true. */
+void lb_oracle_suppose(lb_oracle *oracle, lb_side side);
+
 /* For an op that approximates: z as a double, rounded to odd, so that it rounds again as z does. */
 bool lb_oracle_estimate(lb_oracle *oracle, const lb_value *in, double *z, lb_error *error);
 

@@ -21,6 +21,8 @@ bool lb_piece_record(const lb_piece *piece, lb_type to, size_t index, lb_truth *
         lb_store_bits(truth->want, lb_types[to].size, 0, piece->constant.want);
         truth->mark[0] = (uint8_t)piece->constant.mark;
     }
+    if (piece->form == LB_STAIRS && piece->offset == 0 && piece->radius > 0)
+        truth->mark[0] = LB_SIDELESS;
     truth->offset[0] = piece->offset;
     truth->radius[0] = piece->radius;
     return piece->form != LB_NO_FORMULA;

@@ -17,11 +17,17 @@ static double offset_of(lb_oracle *oracle, mpfr_srcptr end, long unit, mpfr_rnd_
 /* The judge adds up offsets, so even a tiny one needs digits of its own. An f64's may be too small
  * for a double; the judge takes those results singly, and asks again where it matters. */
 bool lb_oracle_locate(lb_oracle *oracle, lb_location *place, lb_error *error) {
+    const lb_type_info *type = &lb_types[oracle->params.to];
     lb_enclosure *z = &oracle->z[0];
     *place =
         (lb_location){.offset = oracle->answer.finite ? 0 : NAN, .flat = oracle->answer.finite};
+    if (oracle->answer.sideless) { /* the radius is the most that counts as no error */
+        long double least = lb_least_error(oracle->params.to) / 2;
+        place->radius = fmax(0x1p-1074, (double)ldexpl(least, (int)-lb_unit_exponent(type, z)));
+        return true;
+    }
     while (!oracle->answer.beyond[0]) {
-        long unit = lb_unit_exponent(&lb_types[oracle->params.to], z);
+        long unit = lb_unit_exponent(type, z);
         double near = offset_of(oracle, lb_near_end(z), unit, MPFR_RNDD);
         double far = offset_of(oracle, lb_far_end(z), unit, MPFR_RNDU);
         if (near == 0 && !lb_is_point(z)) /* z is not at the end of its enclosure */
@@ -29,7 +35,10 @@ bool lb_oracle_locate(lb_oracle *oracle, lb_location *place, lb_error *error) {
         long double most = ldexpl(fmax(fabs(near), fabs(far)), (int)unit);
         *place = (lb_location){near, fabs(far - near) + (near == 0 ? 0 : 0x1p-1074),
                                most < lb_least_error(oracle->params.to)};
-        if (place->flat || place->radius <= 0x1p-30 * fabs(near) || oracle->params.to == LB_F64)
+        if (near < 0 && far > 0)
+            *place = (lb_location){0, fmax(-near, far), place->flat};
+        if (place->flat || place->radius <= 0x1p-30 * fabs(place->offset) ||
+            oracle->params.to == LB_F64)
             break;
         if (!lb_oracle_refine(oracle, error))
             return false;
@@ -41,10 +50,10 @@ bool lb_oracle_record(lb_oracle *oracle, const lb_value *in, lb_truth *truth, si
                       lb_error *error) {
     lb_answer answer;
     lb_location place;
-    if (!lb_oracle_ask(oracle, in, &answer, error))
+    if (!lb_oracle_glance(oracle, in, &answer, error))
         return false;
     lb_store(oracle->params.to, truth->want, index, answer.want);
-    truth->mark[index] = (uint8_t)answer.mark;
+    truth->mark[index] = (uint8_t)(answer.sideless ? LB_SIDELESS : answer.mark);
     if (oracle->reference->rule)
         return true;
     if (!lb_oracle_locate(oracle, &place, error))
@@ -54,6 +63,11 @@ bool lb_oracle_record(lb_oracle *oracle, const lb_value *in, lb_truth *truth, si
     return true;
 }
 
+/* One of the two may know a side that the other does not. */
+static lb_mark without_side(lb_mark mark) {
+    return mark == LB_SIDELESS ? LB_PLAIN : mark;
+}
+
 static bool agree(const lb_oracle *oracle, const lb_truth *exact, const lb_truth *screen,
                   size_t index) {
     const lb_type_info *type = &lb_types[oracle->params.to];
@@ -61,14 +75,17 @@ static bool agree(const lb_oracle *oracle, const lb_truth *exact, const lb_truth
     uint64_t screened = lb_load_bits(screen->want, type->size, index);
     if (lb_is_nan(type, want) || lb_is_nan(type, screened))
         return lb_is_nan(type, want) && lb_is_nan(type, screened);
-    if (want != screened || exact->mark[0] != screen->mark[index])
+    bool either_zero = exact->mark[0] == LB_SIDELESS && lb_is_zero(type, want);
+    if ((either_zero ? !lb_is_zero(type, screened) : want != screened) ||
+        without_side(exact->mark[0]) != without_side(screen->mark[index]))
         return false;
     if (lb_is_rule(oracle->reference))
         return true;
     double offset = exact->offset[0], other = screen->offset[index];
     if (isnan(offset) || (lb_is_infinite(type, want) && offset >= 0))
         return isnan(offset) ? isnan(other) : other >= 0;
-    if (lb_starts_binade(type, want) && !lb_is_zero(type, want) && (offset < 0) != (other < 0))
+    if (lb_starts_binade(type, want) && !lb_is_zero(type, want) && (offset < 0) != (other < 0) &&
+        exact->mark[0] != LB_SIDELESS && screen->mark[index] != LB_SIDELESS)
         return false; /* there, the side decides the unit */
     return fabs(offset - other) <=
            exact->radius[0] + screen->radius[index] + LB_SLACK * fabs(offset);
@@ -84,6 +101,6 @@ bool lb_audit_fails(const lb_oracle *oracle, const lb_value *in, lb_error *error
 bool lb_oracle_audit(lb_oracle *oracle, const lb_value *in, const lb_truth *screen, size_t index,
                      lb_error *error) {
     lb_truth exact;
-    return lb_oracle_record(oracle, in, &exact, 0, error) &&
-           (agree(oracle, &exact, screen, index) || lb_audit_fails(oracle, in, error));
+    return !lb_oracle_record(oracle, in, &exact, 0, &(lb_error){""}) ||
+           agree(oracle, &exact, screen, index) || lb_audit_fails(oracle, in, error);
 }

@@ -13,14 +13,14 @@ typedef struct {
 /* Where the z that the oracle was last asked about lies beside `want`. Not for rules. */
 bool lb_oracle_locate(lb_oracle *oracle, lb_location *place, lb_error *error);
 
-/* Writes the oracle's answer to one input into a block. */
+/* Writes the oracle's answer to one input into a block. It fails only if that is undecided. */
 bool lb_oracle_record(lb_oracle *oracle, const lb_value *in, lb_truth *truth, size_t index,
                       lb_error *error);
 
 /* Fails as an audit does at this input. */
 bool lb_audit_fails(const lb_oracle *oracle, const lb_value *in, lb_error *error);
 
-/* Fails unless a screen's answer to one input of a block agrees with the oracle's. */
+/* Fails if the oracle decides one input of a block, and the screen's answer disagrees. */
 bool lb_oracle_audit(lb_oracle *oracle, const lb_value *in, const lb_truth *screen, size_t index,
                      lb_error *error);
 

@@ -19,13 +19,17 @@ struct lb_oracle {
     mpfr_t x[LB_MAX_INPUTS][2]; /* the parts of the inputs, exactly */
     lb_enclosure z[2];
     mpfr_prec_t precision;
-    bool rational; /* z is, so an error can fall exactly on a decimal boundary */
-    bool assumed;  /* z is `want`, as lb_oracle_assume sets it */
-    bool reduced;  /* z was too large for an integer that wraps, and is its remainder */
+    bool rational;    /* z is, so an error can fall exactly on a decimal boundary */
+    bool assumed;     /* z is `want`, as lb_oracle_assume sets it */
+    bool reduced;     /* z was too large for an integer that wraps, and is its remainder */
+    lb_side supposed; /* see lb_oracle_suppose */
     lb_value in[LB_MAX_INPUTS];
     lb_answer answer;
     void *kept; /* by the screen, from one block to the next */
 };
+
+/* As lb_oracle_ask, but it seeks no side of a `want` other than 0 once that has no error. */
+bool lb_oracle_glance(lb_oracle *oracle, const lb_value *in, lb_answer *answer, lb_error *error);
 
 typedef bool lb_screen_function(lb_oracle *oracle, const void *const *in, size_t count,
                                 lb_truth *truth, lb_error *error);
@@ -44,8 +48,8 @@ typedef struct {
         LB_LEVEL, /* it is NaN or past the range, or a constant and perhaps a hair */
         LB_LINE   /* it is x times a signed power of two, and perhaps a hair */
     } kind;
-    int side;      /* +1 if the hair adds to the magnitude, -1 if it takes from it, 0 for none */
-    double hair;   /* at least its size */
+    int side;      /* +1 if the hair adds to the magnitude, -1 if it takes from it, else 0 */
+    double hair;   /* at least its size; 0 for none */
     double factor; /* the constant or the power of two; NaN where the oracle must tell */
 } lb_outline;
 

@@ -20,6 +20,10 @@ static inline bool lb_is_point(const lb_enclosure *z) {
     return mpfr_nan_p(z->low) || mpfr_equal_p(z->low, z->high);
 }
 
+static inline bool lb_surrounds(const lb_enclosure *z, mpfr_srcptr x) {
+    return mpfr_less_p(z->low, x) && mpfr_less_p(x, z->high);
+}
+
 /* The end that is nearer to zero, and the other. */
 static inline mpfr_ptr lb_near_end(lb_enclosure *z) {
     return mpfr_signbit(z->low) ? z->high : z->low;

@@ -39,7 +39,9 @@
         "where(abs(x) < 0.25, _cospi(x), sinpi(abs(x) + 0.5))")                                    \
     ROW(erfcx, 1, FUNCTION, MAGNITUDE, NULL, NULL,                                                 \
         "where(x < -1, exp(x^2)*erfc(x), where(x == inf, 0, _erfcx(x)))")                          \
-    ROW(ndtr, 1, FUNCTION, MAGNITUDE, NULL, NULL, "erfc(-x/sqrt(2))/2")                            \
+    ROW(ndtr, 1, FUNCTION, MAGNITUDE, NULL,                                                        \
+        NULL, /* an exact exponent keeps the tail's sign in a sum */                               \
+        "where(-inf < x < -16, exp(-x^2/2)*_erfcx(-x/sqrt(2)), erfc(-x/sqrt(2)))/2")               \
     ROW(lgamma, 1, FUNCTION, MAGNITUDE, NULL, NULL,                                                \
         "_mpfr_lgamma(x, where(-inf < x < 0, log(pi/abs(sinpi(x))) - _lgamma(1 - x), "             \
         "_lgamma(abs(x))))")                                                                       \

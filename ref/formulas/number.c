@@ -265,6 +265,8 @@ static void multiply_specials(const lb_frame *frame, lb_number *out, const lb_nu
     double factor = other->kind == LB_FINITE ? lb_number_sign(frame, other) : other->special;
     if (other->kind != LB_FINITE || factor != 0 || isnan(special->special))
         lb_number_special(out, special->special * factor);
+    else if (special->special == 0 && !frame->x) /* a zero of unknown sign, which `other` holds */
+        lb_number_copy(frame, out, other);
 }
 
 void lb_number_mul(const lb_frame *frame, lb_number *out, const lb_number *a, const lb_number *b) {

@@ -88,7 +88,7 @@ lb_outline lb_formula_outline(lb_evaluator *evaluator, mpfi_srcptr x) {
         return (lb_outline){LB_LEVEL, 1, lb_upper_bound(whole.c[0], 0), sign * 0.0};
     lb_outline it = {value.head.k ? LB_LINE : LB_LEVEL, lb_jet_sign(&value.tail) * sign,
                      value.tail.length ? lb_upper_bound(value.tail.c[0], 0) : 0, 0};
-    bool has_hair = it.side && lb_is_below(value.tail.c[0], HAIR);
+    bool has_hair = value.tail.length && lb_is_below(value.tail.c[0], HAIR);
     return (has_hair || !value.tail.length) && has_exact_factor(&value.head, &it.factor)
                ? it
                : (lb_outline){.kind = LB_SMOOTH};

@@ -6,8 +6,6 @@
 #include "core/params.h"
 #include "ref/exact/oracle.h"
 
-typedef enum { LB_INSIDE = -1, LB_EXACTLY, LB_OUTSIDE, LB_SIDE_UNKNOWN } lb_side;
-
 /* Where a finite |z| lies beside the size of its nearest value, by the offset and the radius. */
 lb_side lb_side_at(const lb_type_info *type, uint64_t nearest, double offset, double radius);
 

@@ -20,6 +20,7 @@ enum { LEAST_INPUTS = 1 << 14 };
 typedef struct {
     uint32_t want;
     lb_location place;
+    lb_mark mark;
 } answer;
 
 typedef struct lb_cell lb_cell;
@@ -56,6 +57,7 @@ static bool locate(lb_oracle *oracle, uint32_t x, answer *out) {
     bool known = lb_oracle_ask(oracle, &(lb_value){{x, 0}}, &found, &ignored) &&
                  lb_oracle_locate(oracle, &out->place, &ignored);
     out->want = (uint32_t)found.want.part[0];
+    out->mark = found.sideless ? LB_SIDELESS : LB_PLAIN;
     return known;
 }
 
@@ -101,13 +103,26 @@ static void examine_function(lb_oracle *oracle, lb_cell *cell, uint32_t first, u
     }
 }
 
+static bool lacks_side(lb_outline outline) {
+    return outline.hair > 0 && !outline.side;
+}
+
 /* For an exact result and perhaps a hair. The least unit beside it bounds the offset. */
 static answer with_hair(lb_outline outline, double result) {
     const lb_type_info *f32 = &lb_types[LB_F32];
     double most =
         fmax(outline.hair, 0x1p-900) * lb_units_per_one(lb_grid_of(f32), fabs(result) / 2);
-    return (answer){(uint32_t)lb_nearest_float(f32, result),
-                    {outline.side * most / 2, abs(outline.side) * most / 2, true}};
+    return (answer){
+        (uint32_t)lb_nearest_float(f32, result),
+        {outline.side * most / 2, lacks_side(outline) ? most : abs(outline.side) * most / 2, true},
+        lacks_side(outline) ? LB_SIDELESS : LB_PLAIN};
+}
+
+static lb_outline outline_of(const lb_reference *reference, uint32_t first, uint32_t count) {
+    LB_INTERVAL(x, 64);
+    double a = (double)lb_to_real(&lb_types[LB_F32], first);
+    mpfi_interv_d(x, a, (double)lb_to_real(&lb_types[LB_F32], first + count - 1));
+    return isinf(a) ? (lb_outline){.kind = LB_UNCLEAR} : reference->outline(reference, x);
 }
 
 static bool is_normal(double x) {
@@ -116,14 +131,14 @@ static bool is_normal(double x) {
 
 static void examine_formula(lb_oracle *oracle, lb_cell *cell, uint32_t first, uint32_t count) {
     const lb_reference *reference = oracle->reference;
-    double a = (double)lb_to_real(&lb_types[LB_F32], first),
-           b = (double)lb_to_real(&lb_types[LB_F32], first + count - 1);
-    lb_outline outline = {.kind = LB_UNCLEAR};
+    double a = (double)lb_to_real(&lb_types[LB_F32], first);
+    lb_outline outline = outline_of(reference, first, count);
     lb_modelling modelling = LB_TOO_WIDE;
-    LB_INTERVAL(x, 64);
-    mpfi_interv_d(x, a, b);
-    if (!isinf(a))
-        outline = reference->outline(reference, x);
+    /* A hair's side is worth halving for, where the least cell would have it. At the least normal,
+     * it also says whether a result may be flushed. */
+    if (lacks_side(outline) && (fabs(outline.factor) == FLT_MIN ||
+                                !lacks_side(outline_of(reference, first, 1 << LEAST_FORMULA_BITS))))
+        outline.kind = LB_SMOOTH;
     if (outline.kind == LB_LEVEL) {
         cell->kind = FLAT;
         if (!isnan(outline.factor))
@@ -239,6 +254,7 @@ LB_VECTORIZED(void, screen_cell, (cell, x, first, count, truth), const lb_cell *
         return;
     if (cell->kind == FLAT || cell->kind == LINE) {
         const answer flat = cell->flat;
+        memset(truth->mark + first, (int)flat.mark, count);
         const uint32_t of_input = cell->kind == LINE ? UINT32_MAX : 0;
         for (size_t i = first; i < first + count; i++) {
             lb_store_bits(truth->want, sizeof flat.want, i, flat.want + (x[i] & of_input));
@@ -341,7 +357,7 @@ bool lb_taylor_describe(lb_oracle *oracle, lb_piece *piece, lb_error *error) {
         piece->radius = cell->flat.place.radius;
         piece->form = cell->kind == FLAT ? LB_CONSTANT : LB_STAIRS;
         if (cell->kind == FLAT)
-            piece->constant = (lb_constant){cell->flat.want, LB_PLAIN};
+            piece->constant = (lb_constant){cell->flat.want, cell->flat.mark};
         else
             piece->stairs = (lb_stairs){.direction = 1, .base = cell->flat.want + piece->first};
         return true;

@@ -74,7 +74,7 @@ class Routes(Case):
                             self.table(out="old")[0]["inputs_id"])
 
     def test_what_cannot_be_decided_is_an_error(self):
-        row = self.row('op = "sqrt(x)^2 - x", type = "f32", inputs = '
+        row = self.row('op = "sqrt(x)^2 + 2^-23", type = "f32", inputs = '
                        f'gen.values {{ 4, 2 }}, {symbol("silu")}', status=2)
         self.check(row, verdict="error")
         self.assertIn("input 0x40000000 (2) cannot be decided", row["note"])

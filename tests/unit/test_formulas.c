@@ -197,7 +197,7 @@ TEST(a_hair_keeps_its_side) {
 }
 
 TEST(what_cannot_be_decided_is_an_error_that_names_the_input) {
-    subject s = subject_of("sin(x)^2 + cos(x)^2", "f32", "");
+    subject s = subject_of("sin(x)^2 + cos(x)^2 + 2^-24", "f32", "");
     lb_error why;
     assert_false(lb_oracle_ask(s.oracle, &(lb_value){{0x40400000, 0}}, &(lb_answer){0}, &why));
     assert_string_equal(

@@ -82,7 +82,9 @@ bool lb_print_reference(const lb_case *c, const lb_value *in, lb_answer *answer,
         printf("%-13s status inner", "want");
     else
         print_value("want", c->params.to, answer->want, false);
-    puts(answer->by_class ? "  (only its class counts)" : "");
+    bool either_sign =
+        answer->sideless && lb_is_zero(&lb_types[c->params.to], answer->want.part[0]);
+    puts(answer->by_class ? "  (only its class counts)" : either_sign ? "  (of either sign)" : "");
     return true;
 }
 
