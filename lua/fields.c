@@ -100,7 +100,7 @@ static const char *text_of(const lb_field_source *source, const lb_field *field)
         return zones_of(L, at, field->name);
     if (strcmp(field->name, "standard") == 0)
         return standard_of(L, at);
-    if (field->kind == LB_SWITCH)
+    if (field->kind == LB_SWITCH || field->choices == lb_truth_names)
         return lb_to_flag(L, at, field->name) ? "true" : "false";
     if (field->kind == LB_INPUT_TYPES && lua_istable(L, at))
         return types_of(L, at, field->name);

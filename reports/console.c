@@ -64,6 +64,8 @@ static void print_sample(const lb_result *result, const lb_sample *sample) {
     size_t width = strlen(shown.bits.text);
     width = strlen(shown.got.text) > width ? strlen(shown.got.text) : width;
     width = strlen(shown.want.text) > width ? strlen(shown.want.text) : width;
+    if (*lb_call_of(result, sample))
+        printf(INDENT "call   %s\n", lb_call_of(result, sample));
     if (*shown.index.text)
         printf(INDENT "index  %s\n", shown.index.text);
     printf(INDENT "input  %-*s  %s%s\n", (int)width, shown.bits.text, shown.values.text,

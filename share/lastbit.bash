@@ -15,12 +15,12 @@ _lastbit_flags() {
   local judging="--max-ulp --compare --standard --timeout --jobs --oracle --shard --resume $reporting"
   local one_case="--type --to --mode --sat --packed --pattern --c0 --direction --shape $kernel --batch
                   --tolerance --contract --input --output --format --seed --alpha --beta --negative-slope
-                  --max-abs --max-rel --spec --flags --range --samples
+                  --max-abs --max-rel --spec --flags --repeats --range --samples
                   --known --known-count --known-special --known-max-ulp"
   case $1 in
     run) echo "$selecting $kernel --dumps --isa $judging" ;;
     list) echo "$selecting $kernel --ops --standards" ;;
-    explain) echo "$one_case --suite --export --case --label --position --level -D
+    explain) echo "$one_case --suite --export --case --label --position --repeat --level -D
                    --dumps --max-ulp --compare --standard --isa --timeout" ;;
     check) echo "$one_case --filter --isa $judging" ;;
     export) echo "$selecting --out" ;;
@@ -53,6 +53,7 @@ _lastbit() {
     --kernel) _lastbit_words "3510 3510-cann9.2 tuned plugin:" ;;
     --type | --to) _lastbit_words "$(_lastbit_types)" ;;
     --mode) _lastbit_words "rint floor ceil round trunc odd even zero none" ;;
+    --repeats) _lastbit_words "true false" ;;
     --direction) _lastbit_words "pack unpack" ;;
     --abi) _lastbit_words "scalar array v128 v256 v512" ;;
     --format) _lastbit_words "raw text npy" ;;
@@ -66,7 +67,7 @@ _lastbit() {
     --lib | --input | --output | --suite) _lastbit_paths -f ;;
     --filter | --seed | -D | --max-ulp | --timeout | --jobs | --pattern | --c0 | --shape | --position | \
       --symbol | --case | --label | --tolerance | --contract | --alpha | --beta | --negative-slope | \
-      --max-abs | --max-rel | --spec | --range | --samples | --batch | --known*) ;;
+      --max-abs | --max-rel | --spec | --range | --samples | --repeat | --batch | --known*) ;;
     *)
       if [[ $current == -* ]]; then
         _lastbit_words "$(_lastbit_flags "$command")"

@@ -32,6 +32,9 @@ endforeach()
 add_library(formulas MODULE plugins/formulas.c)
 target_link_libraries(formulas PRIVATE m)
 
+add_library(shapes MODULE plugins/shapes.c)
+target_link_libraries(shapes PRIVATE m)
+
 add_library(short_cuts MODULE plugins/short_cuts.c)
 target_link_libraries(short_cuts PRIVATE m)
 

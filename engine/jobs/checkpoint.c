@@ -35,6 +35,7 @@ static void move_row(stream *s, lb_row *row) {
     const char **texts[] = {&row->kernel.label, &row->replay,       &row->kernel_hash,
                             &row->kernel_files, &row->terms.remark, &row->skip};
     MOVE(s, row->kernel.batch);
+    MOVE(s, row->kernel.repeats);
     MOVE(s, row->terms);
     MOVE(s, row->errs);
     MOVE(s, row->case_id);

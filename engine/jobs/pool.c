@@ -8,6 +8,7 @@
 #include "core/clock.h"
 #include "engine/inputs/gen_search.h"
 #include "engine/jobs/worker.h"
+#include "engine/judge/show.h"
 #include "engine/judge/verdict.h"
 
 enum { POLL_MILLISECONDS = 50, MOST_RESTING = 2 }; /* for each job */
@@ -163,6 +164,16 @@ static bool feed(pool *p, lb_worker *worker, lb_error *error) {
     return true;
 }
 
+static void describe_repeat(const lb_case *c, const lb_pulse *pulse, char *text, size_t size) {
+    char *replay = pulse->repeat && pulse->row < c->row_count
+                       ? lb_repeat_command(c, &c->rows[pulse->row], pulse->repeat)
+                       : NULL;
+    lb_append(text, size, " in a repeat with %.*s", (int)sizeof pulse->words, pulse->words);
+    if (replay && strlen(text) + strlen(replay) + 16 < size)
+        lb_append(text, size, ", which this makes again: %s", replay);
+    free(replay);
+}
+
 static void describe_loss(const pool *p, const lb_case *c, const lb_pulse *pulse, bool timed_out,
                           int status, char *text, size_t size) {
     if (timed_out)
@@ -171,6 +182,8 @@ static void describe_loss(const pool *p, const lb_case *c, const lb_pulse *pulse
         lb_append(text, size, "%s", lb_describe_end(status).text);
     if (pulse->beat % 2 == 0)
         lb_append(text, size, " outside a kernel's call");
+    else if (*pulse->words)
+        describe_repeat(c, pulse, text, size);
     else if (pulse->count > 0)
         lb_append(text, size, " in a call of %" PRId64 " element%s, first input %s", pulse->count,
                   pulse->count == 1 ? "" : "s", lb_format_case_inputs(c, pulse->in).text);
@@ -221,7 +234,7 @@ static bool recover(pool *p, lb_worker *worker, bool timed_out, lb_error *error)
             row->unsaved = true;
         }
     }
-    if (!tally || pulse.count < 2 || c->op->moves || c->form != LB_ACCEPTED ||
+    if (!tally || pulse.count < 2 || *pulse.words || c->op->moves || c->form != LB_ACCEPTED ||
         !c->rows[pulse.row].kernel.kind->shares_buffers)
         return assign(p, worker, task, error);
     task.rows = (lb_row_set)1 << pulse.row;
@@ -256,7 +269,8 @@ static bool check_alive(pool *p, lb_worker *worker, lb_error *error) {
         worker->beat = beat;
         worker->beat_since = lb_seconds();
     }
-    bool timed_out = lb_seconds() - worker->beat_since > p->options->timeout && beat % 2;
+    bool timed_out =
+        lb_seconds() - worker->beat_since > p->options->timeout + worker->pulse->grace && beat % 2;
     return !(timed_out || lb_child_wait(&worker->child, 0)) || recover(p, worker, timed_out, error);
 }
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "engine/plan/terms.h"
+
 const char *const lb_verdict_names[] = {"pass",    "known", "skip",  "fixed", "fail",
                                         "timeout", "crash", "error", NULL};
 
@@ -95,10 +97,16 @@ const lb_sample *lb_result_worst(const lb_result *result) {
     return worst;
 }
 
+const lb_misfit *lb_result_misfit(const lb_result *result) {
+    const lb_misfit *misfit = &result->tally->repeats.misfit;
+    bool lenient = result->tally->count.failed || lb_needs_fair_sample(&result->row->terms);
+    return *misfit->call && (misfit->is_stark || !lenient) ? misfit : NULL;
+}
+
 const lb_sample *lb_result_guilty(const lb_result *result) {
     const lb_tally *tally = result->tally;
     lb_listing listing = lb_result_listing(result);
-    if (tally->specials.count && tally->specials.item[0].fails)
+    if (tally->specials.count && tally->specials.item[0].fails && !lb_result_misfit(result))
         return &tally->specials.item[0];
     return listing.count && listing.item[0]->fails ? listing.item[0] : NULL;
 }
@@ -116,7 +124,8 @@ static void list_some(lb_listing *listing, const lb_sample_list *list, bool fail
 
 lb_listing lb_result_listing(const lb_result *result) {
     const lb_tally *tally = result->tally;
-    lb_listing listing = {0};
+    const lb_misfit *misfit = lb_result_misfit(result);
+    lb_listing listing = {.count = misfit != NULL, .item = {misfit ? &misfit->sample : NULL}};
     list_some(&listing, &tally->worst, true, LB_LISTED);
     list_some(&listing, &tally->failures, true, LB_LISTED);
     list_some(&listing, &tally->specials, true, LB_COUNT(listing.item));

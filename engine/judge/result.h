@@ -70,16 +70,25 @@ void lb_result_count_ranges(lb_result *result);
 const lb_sample *lb_result_worst(const lb_result *result);
 /* The measured result with the largest error. May be null. */
 const lb_sample *lb_result_largest(const lb_result *result);
+/* The misfit that fails the row; null if there is none. Where the row's values fail too, or its
+ * terms forgive a share, that takes a stark one. */
+const lb_misfit *lb_result_misfit(const lb_result *result);
+/* The words for the call of a sample that is that misfit; "" for any other. */
+static inline const char *lb_call_of(const lb_result *result, const lb_sample *sample) {
+    const lb_misfit *misfit = &result->tally->repeats.misfit;
+    return sample == &misfit->sample ? misfit->call : "";
+}
+
 /* The failure to show first. May be null. */
 const lb_sample *lb_result_guilty(const lb_result *result);
 
 typedef struct {
     size_t count;
-    const lb_sample *item[3 * LB_LISTED];
+    const lb_sample *item[3 * LB_LISTED + 1];
 } lb_listing;
 
-/* The results that a report names: measured ones that fail, specials, and then the largest errors
- * that pass. An input that gave the same result twice stands once. */
+/* The results that a report names: a misfit, measured ones that fail, specials, and then the
+ * largest errors that pass. An input that gave the same result twice stands once. */
 lb_listing lb_result_listing(const lb_result *result);
 
 #endif

@@ -53,7 +53,8 @@ lb_sample_text lb_format_sample(const lb_case *c, const lb_sample *sample) {
                             .want_value = lb_format_decimal(out, sample->want),
                             .bits = lb_format_inputs(judged.in, c->op->inputs, sample->in),
                             .values = lb_format_input_values(judged.in, c->op->inputs, sample->in),
-                            .index = format_index(c, sample->position)};
+                            .index = sample->repeat ? (lb_index_text){""}
+                                                    : format_index(c, sample->position)};
 }
 
 static void print_flag(FILE *out, const char *flag, const char *value) {
@@ -61,33 +62,45 @@ static void print_flag(FILE *out, const char *flag, const char *value) {
     lb_print_shell_word(out, value);
 }
 
-char *lb_replay_command(const lb_result *result, const lb_sample *sample) {
-    const lb_case *c = result->c;
+/* Only its own call shows a misfit again. Without a sample, the command is for a whole repeat. */
+static char *command_for(const lb_case *c, const lb_row *row, const lb_sample *sample,
+                         unsigned repeat, bool is_misfit) {
+    bool alone = row->replay && !(is_misfit && row->kernel.repeats != LB_REPEATS_WITH_LAYOUTS);
     char *text = NULL;
     size_t length;
     FILE *out = open_memstream(&text, &length);
     if (!out)
         return NULL;
-    if (result->row->replay) {
+    if (alone) {
         fputs("lastbit explain ", out);
         lb_print_shell_word(out, c->op->name);
         fprintf(out, " --type %s%s%s", lb_field_print(lb_param_fields, &c->params).text,
-                lb_format_flags(c->op, &c->params).text, result->row->replay);
+                lb_format_flags(c->op, &c->params).text, row->replay);
     } else {
         fprintf(out, "lastbit explain%s", c->origin);
         print_flag(out, "--case", c->name);
-        print_flag(out, "--label", result->row->kernel.label);
-        fprintf(out, " --position %" PRIu64, sample->position);
+        print_flag(out, "--label", row->kernel.label);
+        if (is_misfit)
+            fprintf(out, " --repeat %u", repeat);
     }
-    if (result->row->replay && c->op->moves) /* it is explained by its place, not by its bits */
+    if (sample && (!alone || c->op->moves)) /* a layout is explained by a place, not by bits */
         fprintf(out, " --position %" PRIu64, sample->position);
-    else
+    if (sample && !(alone && c->op->moves))
         fprintf(out, " %s", lb_format_sample(c, sample).bits.text);
     bool failed = ferror(out);
     if (fclose(out) == 0 && !failed)
         return text;
     free(text);
     return NULL;
+}
+
+char *lb_replay_command(const lb_result *result, const lb_sample *sample) {
+    return command_for(result->c, result->row, sample, sample->repeat, *lb_call_of(result, sample));
+}
+
+char *lb_repeat_command(const lb_case *c, const lb_row *row, unsigned repeat) {
+    return row->kernel.repeats == LB_REPEATS_WITH_LAYOUTS ? NULL
+                                                          : command_for(c, row, NULL, repeat, true);
 }
 
 bool lb_sample_is_tie(const lb_case *c, const lb_sample *sample) {

@@ -19,6 +19,9 @@ lb_sample_text lb_format_sample(const lb_case *c, const lb_sample *sample);
 /* A shell command that shows the sample again. The caller frees it; null if memory runs out. */
 char *lb_replay_command(const lb_result *result, const lb_sample *sample);
 
+/* The same for one of a row's repeats as a whole; null too if no command can make it. */
+char *lb_repeat_command(const lb_case *c, const lb_row *row, unsigned repeat);
+
 /* Whether the number that the sample's op rounds is exactly between two results. */
 bool lb_sample_is_tie(const lb_case *c, const lb_sample *sample);
 

@@ -104,6 +104,26 @@ void lb_offer_worst(lb_sample *worst, bool *has_worst, const lb_sample *sample) 
     *has_worst = true;
 }
 
+void lb_offer_misfit(lb_misfit *kept, const lb_misfit *misfit) {
+    if (*misfit->call &&
+        (!*kept->call ||
+         (misfit->is_stark != kept->is_stark ? misfit->is_stark
+          : misfit->clarity != kept->clarity
+              ? misfit->clarity > kept->clarity
+              : !misfit->sample.repeat && lb_sample_precedes(&misfit->sample, &kept->sample))))
+        *kept = *misfit;
+}
+
+static void merge_repeats(lb_repeat_tally *into, const lb_repeat_tally *from) {
+    lb_misfit misfit = into->misfit;
+    uint64_t cleared = into->cleared + from->cleared;
+    lb_offer_misfit(&misfit, &from->misfit);
+    if (from->others || *from->declined)
+        *into = *from;
+    into->misfit = misfit;
+    into->cleared = cleared;
+}
+
 static bool comes_first(const lb_event *event, uint64_t position) {
     return !event->text[0] || position < event->position;
 }
@@ -185,6 +205,7 @@ void lb_tally_merge(lb_tally *into, lb_type type, const lb_tally *from) {
     merge_list(&into->worst, lb_sample_outranks, &from->worst);
     merge_list(&into->specials, lb_sample_precedes, &from->specials);
     merge_list(&into->failures, lb_sample_precedes, &from->failures);
+    merge_repeats(&into->repeats, &from->repeats);
     if (from->broken.text[0])
         lb_tally_break(into, from->broken.position, "%s", from->broken.text);
     if (from->stop != LB_RUNNING)

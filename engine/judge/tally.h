@@ -17,6 +17,8 @@ typedef struct {
     lb_ulps error;
     bool misrounded, special, fails;
     uint8_t missing, spurious; /* exception flags, as engine/kernels/leftovers.h has them */
+    unsigned
+        repeat; /* the number of the repeat that gave it, or 0. The position is then in that. */
 } lb_sample;
 
 enum { LB_LISTED = 10 };
@@ -75,6 +77,23 @@ typedef struct {
     char text[720]; /* empty if it has not happened */
 } lb_event;
 
+/* A result that fails for the call that it was in. */
+typedef struct {
+    char call[100]; /* "the last 4 of 12 elements"; empty if there is no such result */
+    lb_sample sample;
+    bool is_stark;    /* it is far more wrong than any result of a plain call */
+    unsigned clarity; /* how well its call shows the fault */
+} lb_misfit;
+
+/* All but the first two come from one chunk. */
+typedef struct {
+    lb_misfit misfit;
+    uint64_t cleared; /* failures in the case's own calls that were not those of their values */
+    uint64_t others;  /* results with other bits than in a plain call, which pass */
+    lb_ulps worst_other;
+    char declined[320], reason[120]; /* the kinds of call, and why it declined the first */
+} lb_repeat_tally;
+
 typedef struct {
     lb_counts count;
     uint64_t flagged; /* with a flag missing or spurious */
@@ -90,6 +109,7 @@ typedef struct {
     lb_ranges ranges;
     lb_heat heat;
 
+    lb_repeat_tally repeats;
     lb_event broken, stopped;
     lb_stop stop;
     lb_status refusal; /* that the case's one call had to get, if no `status` said so */
@@ -134,6 +154,9 @@ lb_sample_order lb_sample_precedes, lb_sample_outranks;
 void lb_list_offer(lb_sample_list *list, lb_sample_order *before, const lb_sample *sample);
 /* Keeps the sample if it outranks the one that is there, or there is none. */
 void lb_offer_worst(lb_sample *worst, bool *has_worst, const lb_sample *sample);
+
+/* Keeps a stark one, then the clearest, and then the first. */
+void lb_offer_misfit(lb_misfit *kept, const lb_misfit *misfit);
 
 /* A call that breaks the rules fails the row, which goes on. A stop ends it. */
 LB_PRINTF(3) void lb_tally_break(lb_tally *tally, uint64_t position, const char *format, ...);

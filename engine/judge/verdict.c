@@ -23,6 +23,22 @@ typedef struct {
 #define remark(it, ...) (say(it, "%s", *(it)->note.message ? "; " : ""), say(it, __VA_ARGS__))
 #define COUNT(n) lb_format_count(n).text
 
+static bool has_misfit(const row *it) {
+    return lb_result_misfit(it->result);
+}
+
+static void say_misfit(row *it) {
+    const lb_misfit *misfit = &it->tally->repeats.misfit;
+    const lb_sample *sample = &misfit->sample;
+    remark(it, "broken call: wrong for %s, where a result is ", misfit->call);
+    if (sample->special)
+        say(it, "%s in place of %s", lb_format_decimal(it->to, sample->got).text,
+            lb_format_decimal(it->to, sample->want).text);
+    else
+        say(it, "%s ULP off", lb_format_ulps(sample->error).text);
+    say(it, ": the fault is in the call, and not in the values");
+}
+
 static bool is_broken(const row *it) {
     return *it->tally->broken.text;
 }
@@ -120,10 +136,10 @@ static const struct {
     bool (*holds)(const row *it);
     void (*describe)(row *it);
     bool may_be_known;
-} reasons[] = {{is_broken, say_broken, false},    {breaks_regions, say_regions, true},
-               {is_over, say_over, true},         {misses_share, say_missed, true},
-               {breaks_method, say_method, true}, {has_specials, say_specials, true},
-               {has_wrong_flags, say_flags, true}};
+} reasons[] = {{has_misfit, say_misfit, false},     {is_broken, say_broken, false},
+               {breaks_regions, say_regions, true}, {is_over, say_over, true},
+               {misses_share, say_missed, true},    {breaks_method, say_method, true},
+               {has_specials, say_specials, true},  {has_wrong_flags, say_flags, true}};
 
 /* Whether it judged no value and no pinned status. If so, the note says why. A result that a
  * standard names, such as a flushed zero, was judged by that standard. */
@@ -223,6 +239,18 @@ static lb_verdict decide(row *it) {
     return LB_FIXED;
 }
 
+static void remark_on_repeats(row *it) {
+    const lb_repeat_tally *repeats = &it->tally->repeats;
+    if (repeats->others && !has_misfit(it)) {
+        remark(it, "%s result%s in repeats had other bits that pass", COUNT(repeats->others),
+               repeats->others == 1 ? "" : "s");
+        if (repeats->worst_other > 0)
+            say(it, ", at worst %s ULP", lb_format_ulps(repeats->worst_other).text);
+    }
+    if (*repeats->declined)
+        remark(it, "it declined %s (%s)", repeats->declined, repeats->reason);
+}
+
 /* What a verdict does not tell. */
 static void add_remarks(row *it) {
     const lb_terms *terms = it->terms;
@@ -260,6 +288,7 @@ bool lb_result_conclude(lb_result *result, lb_error *error) {
     } else if (lb_budget_of(it.terms, c->op, &c->params, &it.budget, error)) {
         result->verdict = decide(&it);
         add_remarks(&it);
+        remark_on_repeats(&it);
     } else {
         return false;
     }

@@ -52,7 +52,8 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
 bool lb_builtin_kernel(const char *name, lb_kernel *kernel, lb_error *error) {
     static const lb_kernel_kind kind = {
         .shares_buffers = true, .fit = fit, .replay = replay, .call = run};
-    *kernel = (lb_kernel){.kind = &kind, .has_status = true, .has_shapes = true};
+    *kernel = (lb_kernel){
+        .kind = &kind, .has_status = true, .has_shapes = true, .repeats = LB_DENSE_REPEATS};
     if (!lb_name_find("kernel", name, lb_family_names, &kernel->variant, error))
         return false;
     kernel->label = lb_family_names[kernel->variant];

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "engine/kernels/command_id.h"
@@ -195,7 +196,15 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
     lb_arena_free(&it.arena);
     if (ok && status != 0)
         keep_errors(&it, status, reply);
-    return ok && (status != 0 || read_result(&it, reply, error));
+    ok = ok && (status != 0 || read_result(&it, reply, error));
+    /* A program's way to decline a broadcast is to exit, or to write no fitting result. */
+    if (call->repeat && call->repeat->inputs && (status ? WIFEXITED(status) : !ok)) {
+        lb_append(reply->message, sizeof reply->message, "%s", ok ? "" : "no result of that shape");
+        reply->died = 0;
+        reply->status = LB_PLUGIN_UNSUPPORTED;
+        return true;
+    }
+    return ok;
 }
 
 bool lb_command_kernel(const char *const *words, const char *folder, lb_file_format format,
@@ -203,6 +212,7 @@ bool lb_command_kernel(const char *const *words, const char *folder, lb_file_for
     static const lb_kernel_kind kind = {.describe = lb_describe_command, .call = run};
     *kernel = (lb_kernel){.kind = &kind,
                           .jobs = 1,
+                          .repeats = LB_FEW_REPEATS,
                           .batch = LB_MAX_BATCH,
                           .variant = (int)format,
                           .path = folder,

@@ -12,11 +12,21 @@ enum { LB_REPLAY_WORDS = 8 };
 
 typedef struct lb_kernel_kind lb_kernel_kind;
 
+/* Which of the calls of engine/run/shapes.c are worth making on a kernel. */
+typedef enum {
+    LB_NO_REPEATS,
+    LB_FEW_REPEATS,
+    LB_DENSE_REPEATS,
+    LB_REPEATS_WITH_LAYOUTS
+} lb_repeat_set;
+
 typedef struct {
     const lb_kernel_kind *kind;
     const char *label;  /* the report's name for it */
     size_t jobs, batch; /* the most calls at once, and elements in a call; 0 for no limit */
     bool has_status, has_shapes; /* it can refuse a call; it can broadcast */
+    bool takes_longer;           /* its batch is lastbit's own choice, and no limit */
+    lb_repeat_set repeats;
 
     /* Each kind's header says which of these it uses, and how. */
     int variant;
@@ -33,6 +43,8 @@ typedef struct {
     int died;               /* the wait status of a program that failed; otherwise 0 */
     const char *left_wrong; /* as lb_leave_kernel says */
     unsigned raised;        /* the floating-point flags of a kernel in another process */
+    bool misshapen;         /* its result has a wrong shape, which the message gives */
+    bool unmade;            /* its library has no such call, so it did not decline it */
     double seconds;
 } lb_reply;
 
@@ -52,7 +64,7 @@ typedef enum {
 
 /* All but `call` may be null. */
 struct lb_kernel_kind {
-    bool shares_buffers; /* with lastbit. If not, calling it again would show nothing. */
+    bool shares_buffers; /* with lastbit. Only then is it repeated strictly. */
     bool reports_flags;  /* in its reply, since they are not raised in this process */
     bool is_recording;   /* it has results only for the case's own inputs */
 

@@ -113,6 +113,7 @@ lb_kernel lb_plugin_kernel(const char *library, const char *name) {
                        .label = name ? name : lb_base_name(library),
                        .has_status = true,
                        .has_shapes = true,
+                       .repeats = LB_DENSE_REPEATS,
                        .path = library,
                        .name = name};
 }

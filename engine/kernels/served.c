@@ -9,7 +9,8 @@
 
 #include "core/array.h"
 
-enum { ALIGNMENT = 64, REQUEST_BYTES = (LB_OPERANDS * (LB_MAX_RANK + 1) + 1) * 24 };
+enum { ALIGNMENT = 64, REQUEST_BYTES = (LB_OPERANDS * (LB_MAX_RANK + 1) + 1) * 24 + 64 };
+enum { DECLINED = 16, MISSHAPEN = 32, UNMADE = 64 }; /* in an answer, beside the flags */
 
 /* A worker's own way to the server. It has none while `memory` is null. */
 typedef struct {
@@ -90,7 +91,12 @@ static lb_operand as_shared(const lb_call *call, int index) {
 /* Returns the bytes that the call needs, which are never 0. */
 static size_t lay_out(const lb_call *call, size_t *offset, char *request) {
     size_t end = 0;
-    lb_append(request, REQUEST_BYTES, "%" PRIu64 ":", call->position);
+    lb_append(request, REQUEST_BYTES, "%" PRIu64, call->position);
+    if (call->repeat)
+        lb_append(request, REQUEST_BYTES, ",%s,%u,%d",
+                  call->repeat->layout ? call->repeat->layout : "dense", call->repeat->inputs,
+                  call->repeat->is_among_few);
+    lb_append(request, REQUEST_BYTES, ":");
     for (int i = 0; i < LB_OPERANDS; i++) {
         if (!lb_op_has_operand(call->op, i))
             continue;
@@ -110,7 +116,7 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
     connection *it = opened->state;
     size_t offset[LB_OPERANDS] = {0};
     char request[REQUEST_BYTES] = "";
-    uint8_t raised;
+    char answer[sizeof reply->message];
     if (!reserve(it, lay_out(call, offset, request), error))
         return false;
     for (int i = 0; i < call->op->inputs; i++) {
@@ -121,10 +127,19 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
         else
             memcpy(it->memory + offset[i], in.data, lb_operand_bytes(&in));
     }
-    if (!send_packet(it->socket, request, NULL) ||
-        TEMP_FAILURE_RETRY(recv(it->socket, &raised, 1, 0)) != 1)
+    ssize_t length = send_packet(it->socket, request, NULL)
+                         ? TEMP_FAILURE_RETRY(recv(it->socket, answer, sizeof answer, 0))
+                         : 0;
+    if (length < 1)
         return lb_fail(error, "the process of %s has gone", kernel->label);
-    reply->raised = raised;
+    if (*answer & (DECLINED | MISSHAPEN | UNMADE)) {
+        reply->status = LB_PLUGIN_UNSUPPORTED;
+        reply->misshapen = *answer & MISSHAPEN;
+        reply->unmade = *answer & UNMADE;
+        lb_append(reply->message, sizeof reply->message, "%.*s", (int)length - 1, answer + 1);
+        return true;
+    }
+    reply->raised = (unsigned)*answer;
     lb_operand out = as_shared(call, LB_OUT);
     if (out.packed)
         lb_array_unpack(it->memory + offset[LB_OUT], (size_t)call->count, out.data);
@@ -147,5 +162,6 @@ static void close_kernel(const lb_opened *opened) {
 lb_kernel lb_served_kernel(const char *label) {
     static const lb_kernel_kind kind = {
         .reports_flags = true, .open = open_kernel, .call = run, .close = close_kernel};
-    return (lb_kernel){.kind = &kind, .label = label, .has_shapes = true};
+    return (lb_kernel){
+        .kind = &kind, .label = label, .has_shapes = true, .repeats = LB_REPEATS_WITH_LAYOUTS};
 }

@@ -163,6 +163,11 @@ lb_kernel lb_symbol_kernel(const char *library, const char *name, lb_abi abi) {
                                         .replay = replay,
                                         .open = find,
                                         .call = run};
-    return (lb_kernel){
-        .kind = &kind, .label = name, .variant = (int)abi, .path = library, .name = name};
+    return (lb_kernel){.kind = &kind,
+                       .label = name,
+                       /* A scalar function sees nothing of a call. */
+                       .repeats = abi == LB_SCALAR_ABI ? LB_NO_REPEATS : LB_DENSE_REPEATS,
+                       .variant = (int)abi,
+                       .path = library,
+                       .name = name};
 }

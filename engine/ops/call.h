@@ -9,8 +9,19 @@ typedef struct {
     void *data;
     lb_type type;
     lb_shape shape;
-    bool packed; /* only between the watch and a kernel that shares its buffers */
+    bool packed;   /* only between the watch and a kernel that shares its buffers */
+    size_t period; /* only for the watch: if not 0, `data` has this even count, which goes round */
 } lb_operand;
+
+/* What a kernel and its watch know of a call that is no part of the case's counts. */
+typedef struct {
+    unsigned number;    /* as a replay gives it; 0 for a plain call */
+    const char *words;  /* for people; may be null or empty */
+    const char *layout; /* how a served function gets some of its inputs; may be null */
+    unsigned inputs;    /* a bit for each of those, or for the one that is broadcast */
+    bool is_among_few;  /* a kernel for which each shape is costly gets it too */
+    double grace;       /* seconds that it may take beyond the timeout, for its length */
+} lb_repeat_kind;
 
 typedef struct {
     const struct lb_op *op;
@@ -20,6 +31,7 @@ typedef struct {
     uint64_t position; /* of the first of them, in the case */
     uint8_t *raised;   /* if set, each element gets a call of its own, whose flags go here */
     lb_path *scratch;  /* a folder for the caller to remove; the kernel makes it if it is "" */
+    const lb_repeat_kind *repeat; /* null for one of the case's own calls */
 } lb_call;
 
 /* Where a call's buffers go. Zeroed, they are distinct and 64-byte aligned. */

@@ -17,6 +17,8 @@
 
 static const char tolerance[] = "tolerance";
 
+const char *const lb_truth_names[] = {"false", "true", NULL};
+
 const lb_field lb_param_fields[] = {
     {"type", LB_INPUT_TYPES, LB_FLAG | LB_NEEDED | LB_OF_ALL | LB_PLACEHOLDER, PARAM(in)},
     {"to", LB_TYPE, LB_FLAG | LB_NEEDED | LB_OF_ALL | LB_PLACEHOLDER, PARAM(to)},
@@ -45,6 +47,7 @@ const lb_field lb_term_fields[] = {
     {"standard", LB_PROSE, LB_FLAG | LB_BUDGET, TERM(standard, has_standard)},
     {"spec", LB_ZONES, LB_FLAG | LB_EXPORTED_LAST | LB_BUDGET, TERM(spec, has_spec)},
     {"flags", LB_SWITCH, LB_FLAG, .offset = offsetof(lb_terms, flags)},
+    {"repeats", LB_CHOICE, LB_FLAG, TERM(repeats, has_repeats), .choices = lb_truth_names},
     {"contract", LB_CLAUSES, LB_FLAG | LB_EXPORTED, .offset = offsetof(lb_terms, contract)},
     {"status", LB_CHOICE, 0, TERM(status, has_status), .choices = lb_status_names},
     {"known", LB_PROSE, LB_FLAG | LB_OF_KNOWN, TERM(known, has_known)},
@@ -124,8 +127,7 @@ bool lb_field_parse(const lb_field *field, const char *text, void *owner, lb_err
                lb_fail(error, "%s must be a finite number of up to %d characters, not \"%.60s\"",
                        field->name, LB_MAX_CONSTANT, text);
     case LB_SWITCH:
-        if (!lb_name_find(field->name, text, (const char *[]){"false", "true", NULL}, &choice,
-                          error))
+        if (!lb_name_find(field->name, text, lb_truth_names, &choice, error))
             return false;
         *(bool *)value = choice;
         return true;

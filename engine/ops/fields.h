@@ -9,11 +9,14 @@
 
 enum { LB_MAX_NAME = 1000 };
 
+extern const char *const lb_truth_names[]; /* the choices of a field that is true by default */
+
 /* What one kernel is held to, as it was given. Each has an entry in fields.c. */
 typedef struct {
     bool has_max_ulp, has_tolerance, has_status, has_known, has_known_count, has_known_max_ulp,
         has_known_special, has_compare, has_max_abs, has_max_rel, has_standard, has_spec;
-    bool flags;
+    bool flags, has_repeats;
+    int repeats; /* 1 for true, as it is if it is not given */
     lb_contract contract;
     lb_status status;
     lb_method compare;

@@ -12,6 +12,20 @@ size_t lb_span_size(const lb_case *c) {
     return span ? span : USUAL_SPAN;
 }
 
+size_t lb_longest_call(const lb_case *c) {
+    size_t longest = LB_MAX_BATCH;
+    for (const lb_row *row = c->rows; row < c->rows + c->row_count; row++)
+        if (row->kernel.batch && !row->kernel.takes_longer && row->kernel.batch < longest)
+            longest = row->kernel.batch;
+    return longest;
+}
+
+bool lb_row_repeats(const lb_row *row) {
+    return row->kernel.repeats != LB_NO_REPEATS && !row->skip &&
+           (!row->terms.has_repeats || row->terms.repeats) &&
+           !(row->terms.has_status && row->terms.status != LB_OK);
+}
+
 uint64_t lb_chunk_size(const lb_case *c) {
     if (c->one_call)
         return c->count ? c->count : 1;
@@ -24,12 +38,19 @@ uint64_t lb_chunk_size(const lb_case *c) {
     return size;
 }
 
-uint64_t lb_chunk_count(const lb_case *c) {
+static uint64_t chunks_with_inputs(const lb_case *c) {
     return c->one_call ? 1 : (c->count + lb_chunk_size(c) - 1) / lb_chunk_size(c);
 }
 
+uint64_t lb_chunk_count(const lb_case *c) {
+    bool repeats = false;
+    for (size_t k = 0; k < c->row_count; k++)
+        repeats |= lb_row_repeats(&c->rows[k]);
+    return chunks_with_inputs(c) + (repeats && !c->one_call);
+}
+
 uint64_t lb_chunk_inputs(const lb_case *c, uint64_t chunk) {
-    uint64_t size = lb_chunk_size(c), left = c->count - chunk * size;
+    uint64_t size = lb_chunk_size(c), left = chunk * size < c->count ? c->count - chunk * size : 0;
     return left < size ? left : size;
 }
 
@@ -41,6 +62,6 @@ lb_share lb_deal(lb_dealer *dealer, const lb_case *c) {
     uint64_t shards = dealer->shard.count ? dealer->shard.count : 1, size = lb_chunk_inputs(c, 0);
     int kind = size < LEAST_CHUNK ? 0 : 63 - __builtin_clzll(size);
     uint64_t turn = (dealer->dealt[kind] + (uint64_t)kind) % shards;
-    dealer->dealt[kind] += lb_chunk_count(c);
+    dealer->dealt[kind] += chunks_with_inputs(c);
     return (lb_share){(dealer->shard.index + shards - turn) % shards, shards};
 }

@@ -6,10 +6,16 @@
 
 /* The most elements in one call of a case that streams its inputs. */
 size_t lb_span_size(const lb_case *c);
+/* The most in any of its calls. */
+size_t lb_longest_call(const lb_case *c);
 /* Chunks are cut by a case's size and its span alone, so they are the same in every run. */
 uint64_t lb_chunk_size(const lb_case *c);
 uint64_t lb_chunk_count(const lb_case *c);
 uint64_t lb_chunk_inputs(const lb_case *c, uint64_t chunk);
+
+/* Whether a row of a case that streams its inputs gets repeats. They are the case's last chunk,
+ * which has no inputs. So whatever stops a row in its own calls comes before what they find. */
+bool lb_row_repeats(const lb_row *row);
 
 /* Whether the input at this position is one that a search chooses. */
 bool lb_is_searched(const lb_case *c, uint64_t position);

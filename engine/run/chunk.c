@@ -1,6 +1,8 @@
 #include "engine/run/chunk.h"
 
 #include "core/clock.h"
+#include "engine/run/blame.h"
+#include "engine/run/repeats.h"
 #include "engine/run/search.h"
 #include "engine/run/stream.h"
 #include "engine/run/whole.h"
@@ -23,20 +25,22 @@ static void run(lb_runner *runner, uint64_t first, uint64_t count, lb_row_set ro
     runner->answers.first = first;
     runner->answers.count = count;
     runner->rows = rows;
-    for (size_t k = 0; k < c->row_count; k++) {
-        lb_tally_clear(runner->tally[k]);
-        runner->watch[k].begun = first > 0;
+    for (lb_row_set left = rows; left; left &= left - 1) {
+        lb_tally_clear(runner->tally[__builtin_ctz(left)]);
+        runner->watch[__builtin_ctz(left)].begun = first > 0;
     }
 
     lb_error error;
     double start = lb_seconds();
     bool done = (c->one_call                ? lb_run_whole
+                 : count == 0               ? lb_run_repeats
                  : lb_is_searched(c, first) ? run_searches
                                             : lb_run_stream)(runner, &error);
     /* The rows share the work, so each gets an equal part of its cost. */
     unsigned sharing = (unsigned)__builtin_popcount(rows);
     calls = (lb_oracle_calls(runner->answers.oracle) - calls + sharing - 1) / sharing;
-    for (size_t k = 0; k < c->row_count; k++) {
+    for (lb_row_set left = rows; left; left &= left - 1) {
+        size_t k = (size_t)__builtin_ctz(left);
         runner->tally[k]->seconds = (lb_seconds() - start) / sharing;
         runner->tally[k]->mpfr_calls = calls;
         if (!done)
@@ -44,17 +48,57 @@ static void run(lb_runner *runner, uint64_t first, uint64_t count, lb_row_set ro
     }
 }
 
-void lb_run_chunk(lb_runner *runner, uint64_t chunk, lb_row_set rows) {
-    run(runner, chunk * lb_chunk_size(runner->c), lb_chunk_inputs(runner->c, chunk), rows);
+/* If the chunk's own calls made a row fail, as a last one with a tail may, the values that lay
+ * there are not to blame. The row's figures then come from plain calls. */
+static void clear_the_values(lb_runner *runner, size_t row) {
+    lb_tally *tally = runner->tally[row];
+    lb_misfit misfit = {0};
+    lb_error error;
+    if (tally->stop != LB_RUNNING || !lb_row_repeats(&runner->c->rows[row]) || runner->c->one_call)
+        return;
+    if (!lb_cross_examine(runner, row, &misfit, &error))
+        lb_tally_stop(tally, LB_ERRED, runner->answers.first, error.message);
+    if (!*misfit.call)
+        return;
+    lb_event broken = tally->broken;
+    double seconds = tally->seconds;
+    uint64_t failed = tally->count.failed;
+    runner->plainly = true;
+    run(runner, runner->answers.first, runner->answers.count, (lb_row_set)1 << row);
+    runner->plainly = false;
+    tally->broken = *broken.text ? broken : tally->broken;
+    tally->seconds += seconds;
+    tally->repeats.misfit = misfit;
+    uint64_t left = tally->count.failed;
+    tally->repeats.cleared = failed > left ? failed - left : 0;
 }
 
-bool lb_replay(lb_runner *runner, size_t row, lb_finding *finding) {
+void lb_run_chunk(lb_runner *runner, uint64_t chunk, lb_row_set rows) {
     const lb_case *c = runner->c;
+    run(runner, chunk * lb_chunk_size(c), lb_chunk_inputs(c, chunk), rows);
+    for (size_t k = 0; k < c->row_count; k++)
+        if (rows >> k & 1)
+            clear_the_values(runner, k);
+}
+
+bool lb_replay(lb_runner *runner, size_t row, bool is_misfit, lb_finding *finding) {
+    const lb_case *c = runner->c;
+    runner->wanted = finding;
+    if (finding->sample.repeat) {
+        run(runner, (lb_chunk_count(c) - 1) * lb_chunk_size(c), 0, (lb_row_set)1 << row);
+        return !runner->wanted;
+    }
     uint64_t position = finding->sample.position, span = c->one_call ? c->count : lb_span_size(c);
     uint64_t before = position % lb_chunk_size(c) / span * span;
     uint64_t left = lb_chunk_inputs(c, position / lb_chunk_size(c)) - before;
-    runner->wanted = finding;
     run(runner, position - position % lb_chunk_size(c) + before, left < span ? left : span,
         (lb_row_set)1 << row);
+    /* If the chunk's calls were at fault, the report has the results of plain ones. */
+    if (!is_misfit && before == 0 && left <= span) {
+        lb_finding *unfound = runner->wanted;
+        runner->wanted = finding;
+        clear_the_values(runner, row);
+        runner->wanted = runner->wanted ? unfound : NULL;
+    }
     return !runner->wanted;
 }

@@ -7,8 +7,8 @@
 /* Leaves each row's results, or why it stopped, in its tally. */
 void lb_run_chunk(lb_runner *runner, uint64_t chunk, lb_row_set rows);
 
-/* Makes once more the call that gave a row its result at the finding's position, and judges that
- * result. False if the call gave none; the row's tally then says why. */
-bool lb_replay(lb_runner *runner, size_t row, lb_finding *finding);
+/* Makes once more the call that gave a row its result at the finding's position, or its repeat, and
+ * judges that result. False if the call gave none; the row's tally then says why. */
+bool lb_replay(lb_runner *runner, size_t row, bool is_misfit, lb_finding *finding);
 
 #endif

@@ -43,6 +43,23 @@ bool lb_refill_if_constant(void *array, size_t size, size_t count) {
     return constant;
 }
 
+void lb_tile(void *out, size_t bytes, const void *pattern, size_t period, size_t skipped) {
+    for (size_t done = 0, now; done < bytes; done += now, skipped = 0) {
+        now = bytes - done < period - skipped ? bytes - done : period - skipped;
+        memcpy((char *)out + done, (const char *)pattern + skipped, now);
+    }
+}
+
+bool lb_is_tiled(const void *array, size_t bytes, const void *pattern, size_t period,
+                 size_t skipped) {
+    for (size_t done = 0, now; done < bytes; done += now, skipped = 0) {
+        now = bytes - done < period - skipped ? bytes - done : period - skipped;
+        if (memcmp((const char *)array + done, (const char *)pattern + skipped, now) != 0)
+            return false;
+    }
+    return true;
+}
+
 LB_VECTORIZED(void, count_up, (first, count, out), uint32_t first, size_t count, void *out) {
     LB_WITH_TYPE(32, element, {
         for (size_t i = 0; i < count; i++)

@@ -16,6 +16,13 @@ bool lb_holds_fill(const void *array, size_t size, size_t count);
 /* If all `count` > 0 elements have one value, other than the fill, replaces them by the fill. */
 bool lb_refill_if_constant(void *array, size_t size, size_t count);
 
+/* Fills `bytes` bytes with copies of a pattern, starting `skipped` bytes into it. */
+void lb_tile(void *out, size_t bytes, const void *pattern, size_t period, size_t skipped);
+
+/* Whether they still are such copies. */
+bool lb_is_tiled(const void *array, size_t bytes, const void *pattern, size_t period,
+                 size_t skipped);
+
 /* These two are for 32-bit elements. The second says whether they still count up from `first`, and
  * replaces them by the `count` that follow. */
 void lb_count_up(uint32_t first, size_t count, void *out);

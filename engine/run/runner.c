@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/judge/block.h"
+#include "engine/run/plain.h"
 
 lb_runner *lb_runner_new(const lb_case *c, const lb_oracle_options *options, lb_pulse *pulse) {
     lb_runner *runner = aligned_alloc(_Alignof(lb_runner), sizeof *runner);
@@ -90,6 +91,11 @@ const void *lb_call_row(lb_runner *runner, size_t row, lb_call call, uint64_t po
     if (call.raised && !lb_watch_call(&runner->watch[row], &call, placement, LB_OK, position))
         return NULL;
     call.raised = NULL;
+    if (runner->plainly) {
+        const void *in[] = {call.operand[0].data, call.operand[1].data, call.operand[2].data};
+        return lb_call_plainly(runner->c, &runner->watch[row], in, (size_t)call.count, position,
+                               false);
+    }
     return lb_watch_call(&runner->watch[row], &call, placement, LB_OK, position);
 }
 

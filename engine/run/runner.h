@@ -29,6 +29,7 @@ typedef struct {
     lb_tally *tally[LB_MAX_KERNELS];
 
     lb_row_set rows;    /* that the chunk in hand is for */
+    bool plainly;       /* its own calls are at fault, so it is run again in plain ones */
     lb_finding *wanted; /* by lb_replay, until it is found */
 } lb_runner;
 

@@ -1,8 +1,8 @@
 #include "engine/run/stream.h"
 
 #include "engine/run/narrow.h"
-#include "engine/run/repeat.h"
 #include "engine/run/search.h"
+#include "engine/run/strict.h"
 #include "engine/run/sweep.h"
 
 static bool refuses_the_case(const lb_row *row) {
@@ -70,9 +70,9 @@ static bool run_span(lb_runner *runner, uint64_t position, size_t count, lb_erro
     }
     if (any && !lb_judge_blocks(runner, position, count, outputs, 0, error))
         return false;
-    for (size_t k = 0; k < c->row_count && c->count <= LB_SMALL_CASE; k++)
+    for (size_t k = 0; k < c->row_count && c->count <= LB_SMALL_CASE && !runner->plainly; k++)
         if ((span.got = outputs[k]) && c->rows[k].kernel.kind->shares_buffers &&
-            !lb_repeat(runner, k, &span, error))
+            !lb_repeat_strictly(runner, k, &span, error))
             return false;
     return true;
 }

@@ -2,7 +2,7 @@
 
 #include "engine/judge/piece.h"
 #include "engine/run/narrow.h"
-#include "engine/run/repeat.h"
+#include "engine/run/strict.h"
 
 bool lb_can_sweep(const lb_runner *runner) {
     const lb_case *c = runner->c;
@@ -11,7 +11,8 @@ bool lb_can_sweep(const lb_runner *runner) {
             c->rows[k].terms.flags)
             return false;
     return lb_answers_have_pieces(&runner->answers) && c->count > LB_SMALL_CASE &&
-           !runner->wanted && !c->fields.placement.in_place && !c->fields.placement.overlap;
+           !runner->wanted && !runner->plainly && !c->fields.placement.in_place &&
+           !c->fields.placement.overlap;
 }
 
 /* The piece starts `offset` elements into each output. What it does not settle goes in blocks. */

@@ -57,7 +57,28 @@ static void unmap(lb_watch *watch) {
     watch->arena_bytes = 0;
 }
 
+/* Trades the watch's arena for the process's spare one. Fresh pages cost more than most calls. */
+static void trade_arena(lb_watch *watch, bool for_larger) {
+    static char *spare;
+    static size_t spare_bytes;
+    char *own = watch->arena;
+    size_t own_bytes = watch->arena_bytes;
+    if (for_larger != (spare_bytes > own_bytes))
+        return;
+    watch->arena = spare;
+    watch->arena_bytes = spare_bytes;
+    watch->ready = 0;
+    spare = own;
+    spare_bytes = own_bytes;
+}
+
+void lb_watch_rest(lb_watch *watch) {
+    trade_arena(watch, false);
+}
+
 static bool reserve(lb_watch *watch, size_t bytes) {
+    if (bytes > watch->arena_bytes)
+        trade_arena(watch, true);
     if (bytes <= watch->arena_bytes)
         return true;
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
@@ -73,8 +94,10 @@ static bool reserve(lb_watch *watch, size_t bytes) {
 }
 
 void lb_watch_free(lb_watch *watch) {
+    lb_watch_rest(watch);
     unmap(watch);
     free(watch->saved);
+    free(watch->plain_results);
     for (int i = 0; i < LB_OPERANDS; i++)
         free(watch->nibbles[i]);
 }
@@ -101,6 +124,10 @@ static lb_value input_at(const lb_watch *watch, const lb_operand *operand, size_
                              : lb_load(operand->type, operand->data, index);
 }
 
+static size_t stored_bytes(const lb_operand *operand) {
+    return operand->period ? lb_leading_bytes(operand, operand->period) : lb_operand_bytes(operand);
+}
+
 static void prepare(lb_watch *watch, const arena_map *map, const lb_call *call, int fill) {
     char *arena = map->base;
     bool repeats = watch->counting && watch->ready == call->count;
@@ -112,8 +139,8 @@ static void prepare(lb_watch *watch, const arena_map *map, const lb_call *call, 
     watch->ready = 0;
     watch->refilled = false;
     for (int i = 0; i < call->op->inputs && !watch->counting; i++)
-        memcpy(arena + map->operand[i].start, call->operand[i].data,
-               map->operand[i].end - map->operand[i].start);
+        lb_tile(arena + map->operand[i].start, map->operand[i].end - map->operand[i].start,
+                call->operand[i].data, stored_bytes(&call->operand[i]), 0);
 }
 
 static lb_inputs_text inputs_at(const lb_watch *watch, const lb_call *call, size_t index) {
@@ -138,7 +165,9 @@ static void report(lb_watch *watch, const lb_call *call, uint64_t position, size
     va_start(arguments, format);
     vsnprintf(what, sizeof what, format, arguments);
     va_end(arguments);
-    lb_inputs_text inputs = inputs_at(watch, call, index);
+    if (call->repeat && call->repeat->words && *call->repeat->words)
+        lb_append(what, sizeof what, ", with %s", call->repeat->words);
+    lb_inputs_text inputs = call->repeat ? (lb_inputs_text){""} : inputs_at(watch, call, index);
     lb_tally_break(watch->tally, position, "%s, in a call with shape %s%s%s", what,
                    lb_format_shape(&call->operand[LB_OUT].shape).text,
                    !*inputs.text ? ""
@@ -158,9 +187,10 @@ static void check_memory(lb_watch *watch, const arena_map *map, const lb_call *c
     }
     for (int i = 0; i < call->op->inputs && !watch->counting; i++) {
         extent input = map->operand[i];
+        size_t period = stored_bytes(&call->operand[i]);
         EACH_GAP (gap, input.start, input.end, &map->writable, 1)
-            if (memcmp(arena + gap.start, (char *)call->operand[i].data + (gap.start - input.start),
-                       gap.end - gap.start) != 0)
+            if (!lb_is_tiled(arena + gap.start, gap.end - gap.start, call->operand[i].data, period,
+                             (gap.start - input.start) % period))
                 report(watch, call, position, 0, "changed its input %d", i);
     }
     extent out = map->operand[LB_OUT], claimed[LB_OPERANDS];
@@ -194,6 +224,14 @@ static void announce(lb_watch *watch, const lb_call *call, uint64_t position) {
     pulse->row = watch->row;
     pulse->position = position;
     pulse->count = call->count;
+    pulse->repeat = call->repeat ? call->repeat->number : 0;
+    pulse->grace = call->repeat ? call->repeat->grace : 0;
+    *pulse->words = '\0';
+    if (call->repeat && call->repeat->words && *call->repeat->words)
+        lb_append(pulse->words, sizeof pulse->words, "%s", call->repeat->words);
+    else if (call->repeat)
+        lb_append(pulse->words, sizeof pulse->words, "a call of %s element%s",
+                  lb_format_count((uint64_t)call->count).text, call->count == 1 ? "" : "s");
     for (int i = 0; i < call->op->inputs; i++)
         if (lb_shape_count(&call->operand[i].shape) > 0)
             pulse->in[i] = input_at(watch, &call->operand[i], 0);
@@ -205,10 +243,20 @@ static void beat(lb_pulse *pulse) {
     atomic_store_explicit(&pulse->beat, next, memory_order_release);
 }
 
+static void stop(lb_watch *watch, const lb_call *call, lb_stop why, uint64_t position,
+                 const char *cause) {
+    char text[sizeof(lb_event)] = "";
+    if (call->repeat)
+        lb_append(text, sizeof text, "in a repeat with %s: ", watch->pulse->words);
+    lb_append(text, sizeof text, "%s", cause);
+    lb_tally_stop(watch->tally, why, position, text);
+}
+
 /* Returns whether the kernel ran and gave the expected status. */
 static bool attempt(lb_watch *watch, const lb_call *call, const lb_placement *placement,
                     arena_map *map, lb_status expected, uint64_t position, int fill) {
     lb_call given = *call;
+    *watch->declined = '\0';
     given.position = position;
     given.scratch = &watch->pulse->scratch;
     for (int i = 0; i < LB_OPERANDS; i++)
@@ -221,30 +269,39 @@ static bool attempt(lb_watch *watch, const lb_call *call, const lb_placement *pl
     beat(watch->pulse);
     bool loaded = lb_kernel_call(watch->kernel, &given, &reply, &error);
     beat(watch->pulse);
-    if (!call->raised && !watch->repeating) { /* such short calls would say little of its speed */
+    bool extra = watch->repeating || call->repeat;
+    watch->seconds = reply.seconds;
+    if (!call->raised && !extra) { /* those would say little of its speed */
         watch->tally->kernel_seconds += reply.seconds;
         watch->tally->kernel_elements += (uint64_t)(call->count > 0 ? call->count : 0);
     }
     if (reply.left_wrong)
         report(watch, call, position, 0, "%s", reply.left_wrong);
+    if (reply.misshapen) {
+        report(watch, call, position, 0, "%s", reply.message);
+        return false;
+    }
     if (!loaded) {
-        lb_tally_stop(watch->tally, LB_ERRED, position, error.message);
+        stop(watch, call, LB_ERRED, position, error.message);
         return false;
     }
     if (reply.died) {
-        lb_tally_stop(watch->tally, lb_stop_for_death(reply.died), position, reply.message);
+        stop(watch, call, lb_stop_for_death(reply.died), position, reply.message);
         return false;
     }
     if (reply.status == LB_PLUGIN_UNSUPPORTED || reply.status == LB_PLUGIN_ERROR) {
         bool erred = reply.status == LB_PLUGIN_ERROR;
         const char *silent =
             erred ? "the plugin reported an error" : "the plugin does not support this";
-        if (erred || !watch->repeating)
-            lb_tally_stop(watch->tally,
-                          erred          ? LB_ERRED
-                          : watch->begun ? LB_GAVE_UP
-                                         : LB_SKIPPED,
-                          position, *reply.message ? reply.message : silent);
+        const char *why = *reply.message ? reply.message : silent;
+        if (!erred && !reply.unmade)
+            lb_append(watch->declined, sizeof watch->declined, "%s", why);
+        if (erred || !extra)
+            stop(watch, call,
+                 erred          ? LB_ERRED
+                 : watch->begun ? LB_GAVE_UP
+                                : LB_SKIPPED,
+                 position, why);
         return false;
     }
     watch->begun = true;
@@ -345,7 +402,7 @@ const void *lb_watch_call(lb_watch *watch, const lb_call *call, const lb_placeme
     lb_call given = *call;
     for (int i = 0; i < LB_OPERANDS; i++) {
         lb_operand *operand = &given.operand[i];
-        size_t count = (size_t)lb_shape_count(&operand->shape);
+        size_t count = operand->period ? operand->period : (size_t)lb_shape_count(&operand->shape);
         if (!(operand->packed =
                   lb_op_has_operand(call->op, i) && lb_is_packed(&call->params, operand->type)))
             continue;

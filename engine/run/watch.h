@@ -16,6 +16,9 @@ typedef struct {
     uint64_t position;
     int64_t count;
     lb_value in[LB_MAX_INPUTS]; /* the call's first inputs */
+    char words[100];            /* for the call, if it is a repeat; else empty */
+    unsigned repeat;            /* its number, if it has one */
+    double grace;               /* of a repeat */
     lb_path scratch;            /* the folder of its commands, for the parent to remove */
 } lb_pulse;
 
@@ -27,7 +30,9 @@ typedef struct {
     const lb_moves *free_padding; /* if set, its padding may stay unwritten */
     bool begun;     /* the kernel has answered a call of this case, so it may not disown the case */
     bool repeating; /* the call is an extra one, which the kernel may decline */
-    bool constant;  /* the last output is known to hold one value throughout */
+    char declined[120]; /* why it declined the last call; empty if it did not */
+    double seconds;     /* that the last call took */
+    bool constant;      /* the last output is known to hold one value throughout */
 
     bool counting; /* the call's input is not stored: it counts up from `first` */
     uint32_t first, ready_from;
@@ -37,6 +42,7 @@ typedef struct {
     char *arena; /* a mapping between two fences */
     size_t arena_bytes;
     uint8_t *nibbles[LB_OPERANDS]; /* the last packed inputs, and the output unpacked */
+    void *plain_results;           /* as lb_call_plainly gives them */
     char *saved;
     size_t saved_bytes, saved_alike; /* its size, and how much of it holds one value */
 } lb_watch;
@@ -55,6 +61,8 @@ const void *lb_watch_counting_call(lb_watch *watch, const lb_call *call,
 /* Why a row stops whose kernel's process ended with this wait status. */
 lb_stop lb_stop_for_death(int status);
 
+/* Lets the next watch that needs large buffers have these. */
+void lb_watch_rest(lb_watch *watch);
 void lb_watch_free(lb_watch *watch);
 
 #endif

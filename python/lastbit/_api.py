@@ -41,6 +41,8 @@ def check(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
             inputs, and `device` says where the arrays go. `out` is a folder
             for the report, in which `name` and `label` name the case and the
             kernel. `jobs`, `batch`, `oracle` and `baseline` are as in a run.
+            `repeats=False` leaves out the calls of other lengths, shapes and
+            strides, which the function may also decline by raising.
 
     Raises:
         AccuracyError: The kernel failed. Its text is the console's.
@@ -76,9 +78,12 @@ def measure(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
         operands = Operands(session.vocabulary, dtype, arrays, results, fields)
         # These need calls that the program shapes.
         in_parts = (fields.get("batch") or fields.get("flags")
+                    or fields.get("repeats")
                     or _result_shape(op, operands, []) is None)
         if results is None and operands.library.is_remote(operands.device):
             fields.setdefault("batch", DEVICE_BATCH)
+        if arrays and fields.get("repeats") is None:
+            fields["repeats"] = False
         report = session.folder / "report"
         command = _command(session, op, operands, fields, [
             f"--served={label}", f"--out={report}", "--no-charts",

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy
 
+from ._layouts import LAYOUTS, Layout
 from ._libraries import NUMPY
 from ._operands import Operand, Operands
 from ._types import Bits
@@ -19,6 +20,8 @@ MOST_REQUEST = 1 << 12
 # NumPy's words for the floating-point flags, and their bits in an answer.
 FLAGS = {"invalid value": 1, "divide by zero": 2, "overflow": 4,
          "underflow": 8}
+DECLINED, MISSHAPEN, UNMADE = 16, 32, 64  # answers to a repeat
+MOST_REASON = 100  # characters
 
 
 @functools.lru_cache(maxsize=64)
@@ -26,6 +29,10 @@ def _places(request: bytes) -> list[Place]:
     parts = [word.partition(b":") for word in request.split()]
     return [(int(offset), tuple(int(it) for it in shape.split(b"x") if it))
             for offset, _, shape in parts]
+
+
+def _answer(kind: int, reason: str) -> bytes:
+    return bytes([kind]) + reason[:MOST_REASON].encode(errors="replace")
 
 
 class Worker:
@@ -82,17 +89,22 @@ class Kernel:
             request = worker.socket.recv(MOST_REQUEST)
         if not request:
             return False
-        position, _, places = request.partition(b":")
+        head, _, places = request.partition(b":")
+        position, *repeat = head.decode().split(",")
         *inputs, output = _places(places)
         self._raised = 0
-        if self._arrays:
+        refusal = None
+        if repeat:
+            refusal = self._repeat(worker, inputs, output, *repeat)
+        elif self._arrays:
             self._take_part(worker, int(position), output)
         elif self._is_direct:
             self._call_in_place(worker, inputs, output)
         else:
             self._call_on_copies(worker, inputs, output)
         with contextlib.suppress(ConnectionError):
-            worker.socket.send(bytes([self._raised]), socket.MSG_NOSIGNAL)
+            worker.socket.send(refusal or bytes([self._raised]),
+                               socket.MSG_NOSIGNAL)
         return True
 
     def _bits(self, result: Any, shape: tuple[int, ...]) -> Bits:
@@ -116,14 +128,45 @@ class Kernel:
         worker.array(output, self._operands.output)[...] = part.reshape(
             output[1])
 
+    def _copy(self, worker: Worker, place: Place, index: int,
+              layout: Layout = LAYOUTS["dense"]) -> Any:
+        """The function may change its arguments, or keep them."""
+        operands, operand = self._operands, self._operands.input(index)
+        return layout.view(operands.library.wrap(
+            layout.store(worker.array(place, operand)).copy(), operand.dtype,
+            operands.device), operands.library)
+
+    def _repeat(self, worker: Worker, inputs: list[Place], output: Place,
+                name: str, chosen: str, is_among_few: str) -> bytes | None:
+        """Returns the answer, if the function gave no results."""
+        library, layout = self._operands.library, LAYOUTS[name]
+        if library not in layout.libraries or (library.compiles_each_shape
+                                               and not int(is_among_few)):
+            return bytes([UNMADE])
+        given = [self._copy(worker, place, i, layout) if int(chosen) >> i & 1
+                 else self._copy(worker, place, i)
+                 for i, place in enumerate(inputs)]
+        try:
+            bits = self._operands.output.bits(self._function(*given),
+                                              self._what)
+        except Exception as error:
+            lines = str(error).strip().splitlines()
+            return _answer(DECLINED,
+                           ": ".join([type(error).__name__, *lines[:1]]))
+        shape = output[1]
+        if bits.shape != shape and not bits.size == math.prod(shape) == 1:
+            # A flat result shows that the function is for flat arrays.
+            is_flat = len(shape) == 1 and all(it[1] == shape for it in inputs)
+            return _answer(MISSHAPEN if is_flat or bits.ndim > 1 else DECLINED,
+                           f"returned the shape {bits.shape}")
+        worker.array(output, self._operands.output)[...] = bits.reshape(shape)
+        return None
+
     def _call_on_copies(self, worker: Worker, inputs: list[Place],
                         output: Place) -> None:
-        """The function may change its arguments, or keep them."""
         operands = self._operands
         bits = self._bits(self._function(*[
-            operands.library.wrap(
-                worker.array(place, operands.input(i)).copy(),
-                operands.input(i).dtype, operands.device)
+            self._copy(worker, place, i)
             for i, place in enumerate(inputs)]), output[1])
         worker.array(output, operands.output)[...] = bits
         self._is_direct = (operands.library is NUMPY
@@ -131,7 +174,7 @@ class Kernel:
 
     def _call_in_place(self, worker: Worker, inputs: list[Place],
                        output: Place) -> None:
-        """A ufunc does neither, and its first result has shown its dtype."""
+        """A ufunc needs no copies, and has shown its result's dtype."""
         def view(place: Place, operand: Operand) -> Any:
             return NUMPY.wrap(worker.array(place, operand), operand.dtype,
                               None)

@@ -99,6 +99,10 @@ def as_flags(vocabulary: Vocabulary, fields: Mapping[str, Any]) -> list[str]:
         if vocabulary.is_switch.get(key):
             _expect(key, value, bool, "True or False")
             flags.append(flag)
+        elif key == "repeats":
+            if not isinstance(value, bool):
+                raise ValueError(f"{key} must be True or False, not {value!r}")
+            flags.append(f"{flag}={str(value).lower()}")
         elif key == "range":
             flags += _ranges(value)
         elif key in writers and not isinstance(value, str):

@@ -29,6 +29,8 @@ def _numpy_dtype(name: str) -> "numpy.dtype[Any] | None":
 class NumPy:
     """NumPy, with the types of ml_dtypes if that is installed."""
 
+    compiles_each_shape = False
+
     def __init__(self) -> None:
         self._dtypes: dict[str, Any] = {}
 
@@ -71,6 +73,10 @@ class NumPy:
         twin[...] = plain
         return twin
 
+    def expand(self, array: Any, shape: tuple[int, ...]) -> Any:
+        """A view that has the array's elements several times."""
+        return numpy.broadcast_to(array, shape)
+
     def unwrap(self, array: Any) -> Bits:
         """The same elements, under any NumPy dtype of their size."""
         plain = numpy.asarray(array)
@@ -81,6 +87,8 @@ class NumPy:
 
 class Jax(NumPy):
     """JAX, whose dtypes are NumPy's."""
+
+    compiles_each_shape = True
 
     def find_device(self, device: Any, like: Any) -> Any:
         jax = sys.modules["jax"]
@@ -138,6 +146,9 @@ class Torch(NumPy):
 
     def copy(self, array: Any, device: Any) -> Any:
         return deepcopy(array.detach()).to(device)
+
+    def expand(self, array: Any, shape: tuple[int, ...]) -> Any:
+        return array.expand(shape)
 
     def unwrap(self, array: Any) -> Bits:
         tensor = array.detach().resolve_conj().resolve_neg()

@@ -147,7 +147,8 @@ def read_result(folder: Path, operands: Operands, passed: bool,
             tables.get(name, b"").decode(errors="replace"), newline="")))
 
     [summary] = rows("summary.csv")
-    failing = [it for it in rows("worst.csv") if it["fails"] == "true"]
+    failing = [it for it in rows("worst.csv")
+               if it["fails"] == "true" and not it["call"]]
     if failing and summary["verdict"] == "fail":
         # The largest error is listed first, but a special is graver.
         gravest = min(failing, key=lambda it: it["kind"] != "special")

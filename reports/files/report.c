@@ -103,12 +103,13 @@ bool lb_report_params(const lb_report *report, const lb_report_row *row, const l
                            lb_report_cell(report, row, "params"), params, &ignored);
 }
 
-/* Specials fail any budget, so they come first. A report with no `fails` column lists its worst
- * first. */
+/* A call that is at fault comes first, and then specials, which fail any budget. A report with no
+ * `fails` column lists its worst first. */
 const char *lb_failing_replay(const lb_report *report, const lb_report_row *row) {
     const lb_table *worst = &report->part[LB_WORST];
     for (size_t i = row->part[LB_WORST].first; i < row->part[LB_WORST].end; i++)
-        if (strcmp(lb_table_cell(worst, i, "kind"), "special") == 0)
+        if (*lb_table_cell(worst, i, "call") ||
+            strcmp(lb_table_cell(worst, i, "kind"), "special") == 0)
             return lb_table_cell(worst, i, "replay");
     return strcasecmp(lb_part_cell(report, row, LB_WORST, "fails"), "false") == 0
                ? ""

@@ -53,8 +53,8 @@ static bool summary_rows(lb_csv_writer *csv, const lb_result *result, lb_error *
     lb_csv_text(csv, result->note);
     lb_csv_text(csv, lb_format_contract(terms->contract).text);
     lb_csv_text(csv, terms->has_status ? lb_status_names[terms->status] : "");
-    lb_csv_text(csv, *tally->broken.text ? "true" : "false");
-    lb_count_cell(csv, lb_failed_count(result, &tally->count));
+    lb_csv_text(csv, *tally->broken.text || lb_result_misfit(result) ? "true" : "false");
+    lb_count_cell(csv, lb_failed_count(result, &tally->count) + tally->repeats.cleared);
     lb_csv_text(csv, c->covers_all && tally->stop == LB_RUNNING ? "all" : "sample");
     lb_csv_text(csv, terms->flags ? "true" : "false");
     lb_count_cell(csv, lb_forgiven_count(result));
@@ -84,6 +84,7 @@ static bool worst_rows(lb_csv_writer *csv, const lb_result *result, lb_error *er
         lb_csv_text(csv, replay);
         lb_csv_text(csv, sample->fails ? "true" : "false");
         lb_csv_text(csv, shown.index.text);
+        lb_csv_text(csv, lb_call_of(result, sample));
         lb_csv_end_row(csv);
         free(replay);
     }
@@ -134,7 +135,7 @@ static const struct {
      summary_rows},
     {"worst.csv",
      "suite,case,kernel,kind,position,input,got,want,input_value,got_value,want_value,ulp,replay,"
-     "fails,index",
+     "fails,index,call",
      worst_rows},
     {"histogram.csv", "suite,case,kernel,low,high,count", histogram_rows},
     {"profile.csv",

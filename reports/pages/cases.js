@@ -44,7 +44,8 @@ function samplesTable(samples) {
   /** @param {...string} lines */
   const bits = (...lines) => element("span", "bits", lines.join("\n"));
   return tableOf(["error (ULP)", "the result is", "input", "the kernel gave", "right result", "replay"],
-    samples.map(it => [it.ulp, element("span", "", it.kind, " ", tag(it.fails.toLowerCase() === "true" ? "fail" : "")),
+    samples.map(it => [it.ulp, element("span", "", it.kind, it.call && ` in ${it.call}`, " ",
+      tag(it.fails.toLowerCase() === "true" ? "fail" : "")),
       bits(it.input_value, it.input), bits(it.got_value, it.got), bits(it.want_value, it.want), commandOf(it.replay)]));
 }
 

@@ -36,7 +36,9 @@ static const char *explain_command(const lb_report *report, const lb_report_row 
 /* A report with no `broken` column cannot tell whether a failing row had a broken call. */
 lb_command_text lb_replay_of(const lb_report *report, const lb_report_row *row) {
     lb_command_text command = {""};
-    if (row->verdict != LB_FAIL || strcasecmp(lb_report_cell(report, row, "broken"), "false") == 0)
+    if (row->verdict != LB_FAIL ||
+        strcasecmp(lb_report_cell(report, row, "broken"), "false") == 0 ||
+        *lb_part_cell(report, row, LB_WORST, "call"))
         lb_append(command.text, sizeof command.text, "%s", explain_command(report, row));
     FILE *out = *command.text ? NULL : fmemopen(command.text, sizeof command.text - 1, "w");
     if (out) {

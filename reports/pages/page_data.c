@@ -135,7 +135,7 @@ static void print_row(const lb_page *page, const lb_report_row *row) {
     static const char *const change[] = {"change", "what", "where", NULL};
     static const char *const worst[] = {"kind",        "input",     "got",        "want",
                                         "input_value", "got_value", "want_value", "ulp",
-                                        "replay",      "fails",     NULL};
+                                        "replay",      "fails",     "call",       NULL};
     const lb_report *report = page->report;
     FILE *out = page->out;
     fputc('{', out);

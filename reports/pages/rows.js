@@ -5,7 +5,7 @@
 
 /**
  * @typedef {Record<"kind"|"input"|"got"|"want"|"input_value"|"got_value"|"want_value"|"ulp"|"replay"
- *   |"fails", string>} Sample A line of worst.csv.
+ *   |"fails"|"call", string>} Sample A line of worst.csv.
  * @typedef {Record<"lo_value"|"hi_value"|"failed"|"inputs"|"words", string>} FailingRange A line of ranges.csv.
  * @typedef {Record<"region"|"where"|"bound"|"verdict"|"inputs"|"failed"|"max_ulp", string>} Region
  * @typedef {"suite"|"case"|"op"|"type"|"params"|"kernel"|"verdict"|"inputs"|"misrounded"|"special"

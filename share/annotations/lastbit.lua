@@ -161,6 +161,7 @@
 ---@field spec? lastbit.Region[] An input belongs to the first whose `where` holds.
 ---@field standard? "opencl"|"vulkan"|"wgsl"|"cuda"|"cann"|string A name, or the path of a table.
 ---@field flags? boolean Judges the exception flags too.
+---@field repeats? boolean False spares the kernel the calls of other lengths and shapes.
 ---@field tolerance? lastbit.Tolerance
 ---@field compare? "close"|"mix_tolerance"|"stat_rel_err" One of the vendor's methods decides.
 ---@field contract? lastbit.Contract

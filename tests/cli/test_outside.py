@@ -46,8 +46,9 @@ class Outside(Case):
 
     def test_a_program_runs_once_a_batch(self):
         code = COPY + "\nopen('calls', 'a').write(sys.argv[3] + ' ')"
-        self.row(WHOLE + python(code, "{in0}", "{out}", "{n}{type}{x}",
-                                more="batch = 600"))
+        self.row(WHOLE + "repeats = false, "
+                 + python(code, "{in0}", "{out}", "{n}{type}{x}",
+                          more="batch = 600"))
         self.assertEqual((self.dir / "calls").read_text(),
                          "600f32{x} 400f32{x} ")
 

@@ -14,7 +14,8 @@ SUITE = f'''
 lb.case {{ name = "a", op = "ndtri", type = "f32", max_ulp = 135,
   inputs = gen.uniform(0, 1, 500) }}
 lb.case {{ name = "b", op = "asin", type = "f32", max_ulp = lb.param("ulp", 2),
-  kernel = {{ bad("dies", {{ at = 0x3f100000, give = 11 }}), {STALLS},
+  kernel = {{ bad("dies", {{ at = 0x3f100000, give = 11 }}),
+             {{ {STALLS}, repeats = false }},
              {{ "3510", max_ulp = 937 }} }},
   inputs = gen.bit_range(0x3f000000, {0x3f000000 + SWEEP - 1}) }}
 lb.case {{ name = "c", op = "rint", type = "f16", inputs = gen.all() }}

@@ -10,7 +10,8 @@ local sweep = gen.bit_range(0x3f000000, 0x3f0fffff)
 local function asin(name, kernel) lb.case {{ name = name, op = "asin",
   type = "f32", max_ulp = lb.param("ulp", 2), kernel = kernel,
   inputs = sweep }} end
-asin("sweep", {{ {STALLS}, "3510", "tuned", lb.symbol("libm.so.6", "asinf") }})
+asin("sweep", {{ {{ {STALLS}, repeats = false }}, "3510", "tuned",
+                lb.symbol("libm.so.6", "asinf") }})
 asin("stops", {{ bad("dies", {{ at = 0x3f080001, give = 11 }}),
                 bad "garbage" }})
 asin("gives-up", bad("dies", {{ at = 0x3f090001, give = 2 }}))

@@ -170,8 +170,8 @@ def test_a_report_that_cannot_be_written_keeps_the_verdict(tmp_path):
 
 def test_batch_limits_a_call():
     lengths = set()
-    lastbit.check("neg", lambda x: lengths.add(len(x)) or -x, "i8", batch=100)
-    assert lengths == {100, 56}
+    lastbit.check("neg", lambda x: lengths.add(x.size) or -x, "i8", batch=100)
+    assert lengths == {*range(1, 68), 100}
 
 
 def test_a_16_bit_sweep_is_screened_and_agrees_with_mpfr(tmp_path):

@@ -26,7 +26,7 @@ def test_a_right_kernel_gets_every_input_once():
         seen.append(x)
         return numpy.sqrt(x)
 
-    result = lastbit.check("sqrt", sqrt, numpy.float16)
+    result = lastbit.check("sqrt", sqrt, numpy.float16, repeats=False)
     assert result and result.passed
     assert (result.verdict, result.inputs, result.misrounded, result.coverage,
             result.kernel) == ("pass", 65536, 0, "all", "sqrt")

@@ -92,7 +92,7 @@ static bool make_case(bool broadcast, const lb_kernel *kernels, size_t count, lb
 static void run_case(bool broadcast, const lb_kernel *kernels, size_t count) {
     SUCCEEDS(make_case(broadcast, kernels, count, &error));
     assert_int_equal(t.c.count, COUNT);
-    assert_int_equal(lb_chunk_count(&t.c), 1);
+    assert_int_equal(lb_chunk_inputs(&t.c, 0), COUNT);
     t.runner = lb_runner_new(&t.c, &(lb_oracle_options){.seed = 1}, &t.pulse);
     lb_run_chunk(t.runner, 0, ((lb_row_set)1 << count) - 1);
 }

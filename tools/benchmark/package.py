@@ -1,6 +1,8 @@
 """What tools/benchmark/python times. Its argument is a scratch folder."""
+import contextlib
 import csv
 import functools
+import importlib
 import os
 import subprocess
 import sys
@@ -82,8 +84,34 @@ def sweep_16_bits() -> None:
                  "over the target of a second" if took[0] > 1 else "")
 
 
+def cost_of_repeats() -> None:
+    """They cost the same however many inputs a case has."""
+    libraries = {"numpy": numpy}
+    for name in ("torch", "jax.numpy"):
+        with contextlib.suppress(ImportError):
+            libraries[name] = importlib.import_module(name)
+    for name, library in libraries.items():
+        def times(dtype: Any, **fields: Any) -> tuple[float, float]:
+            return min(timed(functools.partial(
+                lastbit.measure, "exp", library.exp, dtype, max_ulp=4,
+                **fields)) for _ in range(5))
+
+        took = times(library.float16)
+        line(f"{name}.exp in f16", took, "target: a second" * (
+            name != "jax.numpy"))
+        both = [times(library.float32, range=(1, 1.01), repeats=it)
+                for it in (True, False)]
+        more = both[0][0] - both[1][0], both[0][1] - both[1][1]
+        sweep = timed(functools.partial(lastbit.measure, "exp", library.exp,
+                                        library.float32, max_ulp=4))
+        line(f"{name}.exp in f32", sweep)
+        line("of which repeats", more,
+             f"{more[1] / (sweep[1] - more[1]):.2%} more (target 2%)")
+
+
 if __name__ == "__main__":
     print(f"NumPy {numpy.__version__}")
     print(f"{'sweep':28} {'seconds':>8} {'core-seconds':>13}")
     sweep_f32(Path(sys.argv[1], "report"))
     sweep_16_bits()
+    cost_of_repeats()

@@ -24,7 +24,7 @@ typedef struct {
     const char *level, *seed, *kernel, *isa, *timeout, *jobs, *oracle, *out, *strict, *no_charts,
         *ops, *standards, *samples, *shard, *resume, *baseline;
     const char *lib, *symbol, *abi, *output, *suite, *export, *case_name, *label, *position, *dumps,
-        *batch;
+        *batch, *repeat;
     const char *served, *name, *golden, *replaces_baseline, *withdraw; /* of the Python package */
     struct lb_given_field {
         const char *key, *text;

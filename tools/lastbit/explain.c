@@ -261,7 +261,8 @@ bool lb_command_explain(const lb_options *options, lb_plan *plan, int *status, l
         return lb_explain_replay(options, plan, status, error);
     if (options->suite || options->export || options->level || options->seed ||
         options->define_count || options->input_count || options->output || options->format_count ||
-        options->range_count || options->samples || options->dumps || options->batch)
+        options->range_count || options->samples || options->dumps || options->batch ||
+        options->repeat)
         return lb_fail(
             error,
             "these flags replay a result of a report, and need --case, --label and --position");

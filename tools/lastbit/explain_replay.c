@@ -2,10 +2,12 @@
 #include <inttypes.h>
 
 #include "engine/run/chunk.h"
+#include "engine/run/shapes.h"
 #include "tools/lastbit/explain.h"
 
 typedef struct {
-    uint64_t seed, position;
+    uint64_t seed, position, repeat;
+    bool is_misfit; /* the command has --repeat, which is 0 for one of the case's own calls */
     bool has_input; /* the command gave one, which the position must still hold */
 } replay;
 
@@ -40,8 +42,12 @@ static bool call_again(const lb_question *question, lb_error *error) {
         lb_runner_new(question->c, &(lb_oracle_options){.seed = it->seed}, question->pulse);
     if (!runner)
         return lb_out_of_memory(error);
-    lb_finding finding = {.sample.position = it->position};
-    bool found = lb_replay(runner, row, &finding);
+    lb_finding finding = {.sample = {.position = it->position, .repeat = (unsigned)it->repeat}};
+    bool found = lb_replay(runner, row, it->is_misfit, &finding);
+    if (it->repeat && *question->pulse->words)
+        printf("%-13s %s\n", "call", question->pulse->words);
+    if (it->repeat && !found && *runner->watch[row].declined)
+        lb_tally_stop(runner->tally[row], LB_SKIPPED, 0, runner->watch[row].declined);
     bool ok = (!found || print_result(question, &finding.sample, error)) &&
               lb_print_finding(question, found ? &finding : NULL, runner->tally[row], error);
     if (ok && found && !finding.sample.misrounded)
@@ -50,7 +56,8 @@ static bool call_again(const lb_question *question, lb_error *error) {
     return ok;
 }
 
-#define REPLAYING "--case --label --position --seed --isa --timeout --max-ulp --compare --standard "
+#define REPLAYING                                                                                  \
+    "--case --label --position --repeat --seed --isa --timeout --max-ulp --compare --standard "
 #define A_KERNEL "--kernel --lib --symbol --abi "
 
 /* Leaves in `words` those after the op. */
@@ -59,8 +66,8 @@ static bool make_plan(const lb_options *options, lb_plan *plan, lb_options *word
     lb_options origin = *options;
     const char *place = options->export ? options->export : options->suite;
     *words = *options;
-    if (!options->label || !options->position)
-        return lb_fail(error, "--case goes with --label and --position");
+    if (!options->label || !(options->position || options->repeat))
+        return lb_fail(error, "--case goes with --label, and with --position or --repeat");
     if (lb_flag_text(options, "type") && (place || !options->word_count))
         return lb_fail(error, "--type goes with an op, and not with --suite or --export");
     if (lb_flag_text(options, "type")) {
@@ -90,14 +97,22 @@ static bool make_plan(const lb_options *options, lb_plan *plan, lb_options *word
 static bool replay_row(const lb_options *options, lb_question question, uint64_t seed, int *status,
                        lb_error *error) {
     const lb_case *c = question.c;
-    replay it = {.seed = seed, .has_input = options->word_count};
+    replay it = {.seed = seed, .is_misfit = options->repeat, .has_input = options->word_count};
     question.more = &it;
     if (c->count == 0 || question.row->skip)
         return lb_fail(error, "case \"%s\" has no results", c->name);
     if (it.has_input && options->word_count != lb_words_per_result(c))
         return lb_fail(error, "an input of case \"%s\" is %zu words, not %zu", c->name,
                        lb_words_per_result(c), options->word_count);
-    return lb_flag_integer("--position", options->position, 0, c->count - 1, &it.position, error) &&
+    lb_repeat repeat = {.result = lb_vector_shape((int64_t)c->count)};
+    if (!lb_flag_integer("--repeat", options->repeat, 0, UINT16_MAX, &it.repeat, error))
+        return false;
+    if (it.repeat && (c->one_call || !lb_row_repeats(question.row) ||
+                      !lb_find_repeat(c, &question.row->kernel, (unsigned)it.repeat, &repeat) ||
+                      !repeat.is_made))
+        return lb_fail(error, "case \"%s\" has no repeat %s", c->name, options->repeat);
+    return lb_flag_integer("--position", options->position, 0,
+                           (uint64_t)lb_shape_count(&repeat.result) - 1, &it.position, error) &&
            (!it.has_input || lb_read_input_words(c, options->words, question.in, error)) &&
            lb_ask_apart(options, &question, call_again, status, error);
 }

@@ -75,6 +75,7 @@ static const struct flag {
     FLAG("--case", case_name, LB_EXPLAIN, true, NOTHING),
     FLAG("--label", label, LB_EXPLAIN, true, NOTHING),
     FLAG("--position", position, LB_EXPLAIN, true, NOTHING),
+    FLAG("--repeat", repeat, LB_EXPLAIN, true, NOTHING),
 };
 
 enum { MOST_FLAGS = 128 };

@@ -37,6 +37,7 @@ bool lb_adapt_to_server(const lb_options *options, lb_arena *arena, lb_case *c, 
     c->rows->kernel.label = options->served;
     if (!options->batch && c->input[0].gen->count > LB_MAX_BATCH)
         c->rows->kernel.batch = LONG_CALL;
+    c->rows->kernel.takes_longer = !options->batch;
     /* `explain` cannot call such a kernel, so a replay only shows what is right. */
     c->rows->replay =
         c->op->moves && c->input[0].shape

@@ -1,10 +1,12 @@
-#include "engine/run/repeat.h"
+#include "engine/run/strict.h"
 
 #include <inttypes.h>
 
+#include "engine/run/blame.h"
+#include "engine/run/shapes.h"
+
 enum {
-    MOST_LANES = 64, /* bytes in the widest vector */
-    LONGEST = MOST_LANES + 3,
+    LONGEST = LB_LONGEST_TAIL,
     ROW = 19 /* of the calls that broadcast: a vector and a tail */
 };
 
@@ -15,6 +17,7 @@ typedef struct {
     const void *const *in;
     lb_value results[LB_SMALL_CASE]; /* of the first call, packed */
     lb_value copies[LB_MAX_INPUTS][LONGEST];
+    lb_call flat; /* kept, since making one costs as much as a short call */
     lb_error *error;
     bool failed;
 } repeats;
@@ -30,13 +33,11 @@ static bool may_change(repeats *r, size_t index, lb_value first, lb_value again)
     if (!(judge->budget->clauses & LB_ANY_POSITION))
         return false;
     lb_finding finding[2];
-    for (int i = 0; i < 2; i++) {
-        lb_value got;
-        lb_store(judge->out_type, &got, 0, i ? again : first);
-        lb_block block = {.position = index, .count = 1, .got = &got};
-        lb_inputs_from(r->runner->c, r->in, index, block.in);
-        r->failed = r->failed || !lb_judge_assess(judge, &block, 0, &finding[i], r->error);
-    }
+    lb_block block = {0};
+    lb_inputs_from(r->runner->c, r->in, 0, block.in);
+    for (int i = 0; i < 2; i++)
+        r->failed = r->failed || !lb_assess_result(judge, &block, index, i ? again : first,
+                                                   &finding[i], r->error);
     const lb_finding *was = &finding[0], *now = &finding[1];
     return r->failed || !lb_finding_fails(now) ||
            (lb_finding_fails(was) && now->sample.special <= was->sample.special &&
@@ -46,7 +47,6 @@ static bool may_change(repeats *r, size_t index, lb_value first, lb_value again)
 /* Output i of the call belongs to input `first + i * step`. */
 static void check(repeats *r, const lb_call *call, size_t first, size_t step, const char *how) {
     const lb_case *c = r->runner->c;
-    const lb_type_info *part = lb_part_of(c->params.to);
     size_t size = lb_types[c->params.to].size, count = (size_t)call->count;
     if (count > lb_span_size(c))
         return;
@@ -62,10 +62,7 @@ static void check(repeats *r, const lb_call *call, size_t first, size_t step, co
         size_t index = first + i * step;
         lb_value was = lb_load(c->params.to, r->results, index),
                  now = lb_load(c->params.to, out, i);
-        bool same = true;
-        for (int k = 0; k < 2; k++)
-            same &= lb_is_same(part, was.part[k], now.part[k]);
-        if (same || may_change(r, index, was, now))
+        if (lb_is_same_result(c->params.to, was, now) || may_change(r, index, was, now))
             continue;
         lb_value in[LB_MAX_INPUTS];
         lb_load_inputs(c, r->in, index, in);
@@ -76,27 +73,35 @@ static void check(repeats *r, const lb_call *call, size_t first, size_t step, co
     }
 }
 
+static const lb_call *flat_call(repeats *r, const void *const *in, size_t count) {
+    r->flat.count = r->flat.operand[LB_OUT].shape.extent[0] = (int64_t)count;
+    for (int i = 0; i < r->runner->c->op->inputs; i++) {
+        r->flat.operand[i].data = (void *)in[i];
+        r->flat.operand[i].shape.extent[0] = (int64_t)count;
+    }
+    return &r->flat;
+}
+
 static void check_piece(repeats *r, size_t first, size_t count) {
-    const void *in[LB_MAX_INPUTS];
+    const void *in[LB_MAX_INPUTS] = {0};
     lb_inputs_from(r->runner->c, r->in, first, in);
-    lb_call call = lb_vector_call(r->runner->c, in, count);
-    check(r, &call, first, 1, "");
+    check(r, flat_call(r, in, count), first, 1, "");
 }
 
 /* A call that holds nothing but copies of one input. */
-static lb_call copies_of(repeats *r, size_t index, size_t count) {
+static const lb_call *copies_of(repeats *r, size_t index, size_t count) {
     const lb_case *c = r->runner->c;
-    const void *in[LB_MAX_INPUTS];
+    const void *in[LB_MAX_INPUTS] = {0};
     for (int k = 0; k < c->op->inputs; k++) {
         lb_fill(c->params.in[k], r->copies[k], count, lb_load(c->params.in[k], r->in[k], index));
         in[k] = r->copies[k];
     }
-    return lb_vector_call(c, in, count);
+    return flat_call(r, in, count);
 }
 
 static void check_paths(repeats *r, size_t index) {
     const lb_op *op = r->runner->c->op;
-    lb_call call = copies_of(r, index, ROW);
+    lb_call call = *copies_of(r, index, ROW);
     for (int k = 0; k < op->inputs; k++) {
         char how[64] = "";
         lb_append(how, sizeof how, " with a scalar %s", op->operand[k].name);
@@ -112,13 +117,15 @@ static void check_paths(repeats *r, size_t index) {
           op->inputs == 2 ? " with both operands broadcast" : " with all operands broadcast");
 }
 
-bool lb_repeat(lb_runner *runner, size_t row, const lb_block *first_call, lb_error *error) {
+bool lb_repeat_strictly(lb_runner *runner, size_t row, const lb_block *first_call,
+                        lb_error *error) {
     const lb_case *c = runner->c;
     repeats r = {.runner = runner,
                  .row = row,
                  .count = first_call->count,
                  .position = first_call->position,
                  .in = first_call->in,
+                 .flat = lb_vector_call(c, first_call->in, first_call->count),
                  .error = error};
     memcpy(r.results, first_call->got, r.count * lb_types[c->params.to].size);
     runner->watch[row].repeating = true;
@@ -129,10 +136,8 @@ bool lb_repeat(lb_runner *runner, size_t row, const lb_block *first_call, lb_err
     /* Copies put it in every lane. Too few inputs to make long pieces get every length here. */
     for (size_t index = 0; index < r.count; index++) {
         for (size_t length = r.count <= LONGEST ? 1 : LONGEST; length <= LONGEST && goes_on(&r);
-             length++) {
-            lb_call call = copies_of(&r, index, length);
-            check(&r, &call, index, 0, "");
-        }
+             length++)
+            check(&r, copies_of(&r, index, length), index, 0, "");
         if (c->op->inputs > 1 && c->rows[row].kernel.has_shapes && goes_on(&r))
             check_paths(&r, index);
     }
