@@ -112,13 +112,20 @@
 ---What is allowed besides the budget.
 ---@class lastbit.Contract
 ---@field flush? "inputs"|"outputs"|"both" Subnormals may be taken as zeros.
+---@field flushed_sign? "any" The zero that a subnormal becomes may have either sign.
+---@field near_subnormal? "zero" A zero will do where a subnormal would keep a bound.
 ---@field zero_sign? "any"
+---@field input_zero_sign? "any" A zero input may be taken for the other zero.
+---@field near_largest? "overflow" An infinity will do where the largest value would keep a bound.
+---@field past_largest? "bounded" A finite result past the range is held to the bounds.
+---@field halves? "either" A rounding op may take a half either way.
+---@field two_subnormals? "either" Of two subnormal inputs, either may be the result.
 ---@field overflow? "inf"|"largest"|"any" What an overflow may give.
 ---@field nonfinite? "any" Where an input or the exact value is infinite or NaN.
 ---@field flags? "spurious_underflow"
 ---@field invalid_int? "any" For NaN, or a value out of range, cast to an integer.
 ---@field padding? "any" In a packed layout.
----@field limit? "nan" An activation may give NaN at an infinity.
+---@field limit? "nan" An activation or a formula may give NaN at an infinity.
 ---@field position? "any" A result may change with the call's length or the lane.
 ---@field nan? "zero"|"nan"|"largest" What NaN may give. This and the rest are for small floats.
 ---@field infinity? "nan"
@@ -151,6 +158,7 @@
 ---@field max_rel? lastbit.Bound
 ---@field any? boolean Any result is allowed.
 ---@field strict? boolean An error may not equal its bound.
+---@field rounds? "either"|"trunc" The other value beside the exact one passes too; with "trunc", if it is nearer to zero.
 ---@field unit? "ulp"|"gap"|"steps" What max_ulp counts.
 
 ---What a kernel is held to.
