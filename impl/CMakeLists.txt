@@ -1,9 +1,9 @@
 set(loops asin_3510.c asin_tuned.c cast_loops.c div_complex_loops.c div_integer_loops.c div_loops.c
     ndtri_3510.c ndtri_tuned.c round_loops.c search_loops.c small_loops.c)
 
-add_library(lastbit_kernels STATIC $<TARGET_OBJECTS:lb_base> call.c cast.c copy_block.c copy_nibbles.c
-            div.c
-            hard_cases.c layout.c pack.c rows.c settings.c unary.c)
+add_library(lastbit_kernels STATIC $<TARGET_OBJECTS:lb_base> call.c cast.c div.c hard_cases.c
+            layouts/copy_block.c layouts/copy_nibbles.c layouts/layout.c layouts/pack.c rows.c
+            settings.c unary.c)
 target_include_directories(lastbit_kernels PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(lastbit_kernels PUBLIC m)
 

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(lb_io STATIC ${sources})
 target_link_libraries(lb_io PUBLIC lb_core PRIVATE system::csv system::unistring system::z
                       system::zip system::jansson)

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "core/clock.h"
-#include "engine/judge/range_words.h"
-#include "engine/judge/words.h"
+#include "engine/results/range_words.h"
+#include "engine/results/words.h"
 #include "reports/findings/accuracy.h"
 
 #define INDENT "      "

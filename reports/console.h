@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "engine/jobs/pool.h"
-#include "engine/judge/show.h"
+#include "engine/results/show.h"
 #include "reports/files/text.h"
 #include "reports/findings/outcome.h"
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Fails if an include goes against the order of the folders, or in a ring.
+"""Fails if an include goes against the order of the rooms, or in a ring, or if
+a room has too many files.
 
 A header and the .c file of its name count as one module.
 """
@@ -9,9 +10,10 @@ import sys
 from pathlib import Path
 
 # Each may include those before it, and only them.
-ORDER = """include core io ref/exact ref/screens ref/ops
-    ref/formulas ref/estimates impl
-    engine/ops engine/inputs engine/kernels engine/plan engine/judge engine/run
+ORDER = """include core io io/arrays ref/exact ref/screens ref/ops
+    ref/formulas ref/estimates impl impl/layouts
+    engine/ops engine/inputs engine/kernels engine/plan engine/tally
+    engine/judge engine/bulk engine/results engine/run
     engine/jobs engine/exchange lua reports/files reports/findings
     reports/charts reports/pages reports tools/lastbit""".split()
 # Except that a mistake which the references shared with the kernels would
@@ -20,6 +22,7 @@ APART = {"impl": ("io", "ref"), "ref": ("io",), "engine": ("impl",),
          "lua": ("impl",), "reports": ("impl", "lua"), "tools": ("impl",)}
 # These share one header among several files.
 MAY_RING = ("impl", "lua", "tools", "core/simd")
+MOST_FILES = 36  # in a folder; one with more has more than one job
 
 
 def room_of(path: str) -> int:
@@ -47,6 +50,11 @@ def faults(root: Path) -> list[str]:
                     found.append(f"{path}: it may not include {other}")
                 if other[:-2] != path[:-2] and not path.startswith(MAY_RING):
                     uses.setdefault(path[:-2], set()).add(other[:-2])
+    for room in ORDER:
+        count = sum(it.is_file() for it in (root / room).glob("*"))
+        if count > MOST_FILES:
+            found.append(f"{room}: it has {count} files, and the limit is "
+                         f"{MOST_FILES}")
     try:
         graphlib.TopologicalSorter(uses).prepare()
     except graphlib.CycleError as ring:

@@ -4,7 +4,7 @@
 
 #include "core/arena.h"
 #include "engine/ops/ops.h"
-#include "io/array_file.h"
+#include "io/arrays/array_file.h"
 
 enum { LB_MAX_INPUTS_LOG2 = 40 }; /* in one generator */
 

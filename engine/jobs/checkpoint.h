@@ -6,8 +6,8 @@
 #define LB_ENGINE_JOBS_CHECKPOINT_H
 
 #include "engine/jobs/facts.h"
-#include "engine/judge/result.h"
 #include "engine/plan/identity.h"
+#include "engine/results/result.h"
 #include "io/journal.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #define LB_ENGINE_JOBS_MERGE_H
 
 #include "engine/jobs/facts.h"
-#include "engine/judge/result.h"
+#include "engine/results/result.h"
 
 /* The work of a run that has not finished, and that of a shard that has. */
 #define LB_CHECKPOINT_FILE "checkpoint.lastbit"

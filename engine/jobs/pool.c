@@ -8,8 +8,8 @@
 #include "core/clock.h"
 #include "engine/inputs/gen_search.h"
 #include "engine/jobs/worker.h"
-#include "engine/judge/show.h"
-#include "engine/judge/verdict.h"
+#include "engine/results/show.h"
+#include "engine/results/verdict.h"
 
 enum { POLL_MILLISECONDS = 50, MOST_RESTING = 2 }; /* for each job */
 #define SAVE_INTERVAL 0.5                          /* seconds; a case is also saved when it ends */

@@ -4,9 +4,9 @@
 #define LB_ENGINE_JUDGE_FINDING_H
 
 #include "engine/judge/shortcuts.h"
-#include "engine/judge/tally.h"
 #include "engine/judge/zones.h"
 #include "engine/plan/case.h"
+#include "engine/tally/tally.h"
 #include "ref/exact/oracle.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 /* The judge compares a kernel's results with the right ones, and keeps the tally.
  *
- * judge.c takes one result at a time, and is the definition. block.c does the same for a
- * whole block in vector loops, and hands to judge.c whatever it cannot prove or must record.
- * piece.c does it for a piece of a sweep, and leaves to block.c whatever it cannot. */
+ * judge.c takes one result at a time, and is the definition. engine/bulk/block.c does the same for
+ * a whole block in vector loops, and hands to judge.c whatever it cannot prove or must record.
+ * engine/bulk/piece.c does it for a piece of a sweep, and leaves to block.c whatever it cannot. */
 #ifndef LB_ENGINE_JUDGE_JUDGE_H
 #define LB_ENGINE_JUDGE_JUDGE_H
 

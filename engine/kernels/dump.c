@@ -1,7 +1,7 @@
 #include "engine/kernels/dump.h"
 
 #include "core/random.h"
-#include "io/bundle.h"
+#include "io/arrays/bundle.h"
 
 static bool prepare(lb_kernel *kernel, const lb_op *op, const lb_params *params, lb_arena *arena,
                     lb_error *error) {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "engine/judge/block.h"
+#include "engine/bulk/block.h"
 #include "engine/run/plain.h"
 
 lb_runner *lb_runner_new(const lb_case *c, const lb_oracle_options *options, lb_pulse *pulse) {

@@ -1,6 +1,6 @@
 #include "engine/run/sweep.h"
 
-#include "engine/judge/piece.h"
+#include "engine/bulk/piece.h"
 #include "engine/run/narrow.h"
 #include "engine/run/strict.h"
 

@@ -5,9 +5,9 @@
 
 #include <stdatomic.h>
 
-#include "engine/judge/tally.h"
 #include "engine/kernels/kernel.h"
 #include "engine/ops/moves.h"
+#include "engine/tally/tally.h"
 
 /* What a worker is doing, in memory that the parent shares, for when the worker dies. */
 typedef struct {

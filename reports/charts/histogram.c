@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "engine/judge/tally.h"
+#include "engine/tally/tally.h"
 
 enum { LEAST_REACH = 8, MOST_TICS = 9 }; /* bins on each side; tics on each side */
 

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-#include "engine/judge/result.h"
+#include "engine/results/result.h"
 #include "io/csv.h"
 
 /* Writes the lines that one row of the run has in a table. */

@@ -2,11 +2,11 @@
 
 #include <math.h>
 
-#include "engine/judge/range_words.h"
-#include "engine/judge/show.h"
-#include "engine/judge/verdict.h"
 #include "engine/judge/zones.h"
 #include "engine/ops/moves.h"
+#include "engine/results/range_words.h"
+#include "engine/results/show.h"
+#include "engine/results/verdict.h"
 
 static void first_input_cell(lb_csv_writer *csv, const lb_case *c, const lb_sample *sample) {
     const lb_type_info *type = lb_part_of(lb_judged_params(c->op, &c->params).in[0]);

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-#include "engine/judge/words.h"
+#include "engine/results/words.h"
 #include "io/csv.h"
 
 enum { LB_REPORT_FORMAT = 1 };

@@ -4,9 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "engine/judge/show.h"
-#include "engine/judge/verdict.h"
 #include "engine/ops/moves.h"
+#include "engine/results/show.h"
+#include "engine/results/verdict.h"
 #include "reports/files/places.h"
 #include "reports/files/report.h"
 

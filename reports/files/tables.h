@@ -3,7 +3,7 @@
 #define LB_REPORTS_FILES_TABLES_H
 
 #include "engine/jobs/facts.h"
-#include "engine/judge/result.h"
+#include "engine/results/result.h"
 
 bool lb_write_tables(const char *folder, lb_results *results, lb_error *error);
 /* run.csv, where a key's several values share a cell. */

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "engine/judge/words.h"
+#include "engine/results/words.h"
 
 typedef struct {
     const lb_op *op;

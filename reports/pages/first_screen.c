@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "engine/judge/words.h"
+#include "engine/results/words.h"
 #include "reports/findings/accuracy.h"
 #include "reports/findings/loosened.h"
 #include "reports/pages/commands.h"

@@ -51,3 +51,10 @@ class Includes(Case):
         self.assertEqual(
             self.faults({"engine/attic/old.c": []}),
             ["engine/attic/old.c: its folder has no place in the order"])
+
+    def test_a_room_with_too_many_files(self):
+        full = {f"engine/plan/{i}.c": [] for i in range(36)}
+        self.assertEqual(self.faults(full), [])
+        self.assertEqual(
+            self.faults({"engine/plan/more.c": []}),
+            ["engine/plan: it has 37 files, and the limit is 36"])

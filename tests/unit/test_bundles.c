@@ -3,8 +3,8 @@
 #include <zip.h>
 
 #include "core/random.h"
-#include "io/array_file.h"
-#include "io/bundle.h"
+#include "io/arrays/array_file.h"
+#include "io/arrays/bundle.h"
 #include "tests/unit/support.h"
 
 enum { ROUNDS = 4000, COUNT = 24, MOST_BYTES = 2048 };

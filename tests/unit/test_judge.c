@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "core/random.h"
-#include "engine/judge/result.h"
 #include "engine/kernels/builtin.h"
 #include "engine/plan/complete.h"
+#include "engine/results/result.h"
 #include "engine/run/chunk.h"
 #include "ref/exact/reference.h"
 #include "ref/ops/functions.h"

@@ -1,8 +1,8 @@
 /* Seeded properties of the parsers: what is written is read back, and damage never crashes them. */
 #include "core/random.h"
+#include "io/arrays/npy.h"
 #include "io/csv.h"
 #include "io/literal.h"
-#include "io/npy.h"
 #include "ref/exact/parse.h"
 #include "tests/unit/support.h"
 

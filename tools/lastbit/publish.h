@@ -3,7 +3,7 @@
 #define LB_TOOLS_PUBLISH_H
 
 #include "engine/jobs/facts.h"
-#include "engine/judge/result.h"
+#include "engine/results/result.h"
 #include "reports/console.h"
 #include "reports/files/folder.h"
 #include "tools/lastbit/commands.h"

@@ -1,6 +1,6 @@
 /* The commands that work on what runs have stored: merge, diff and report. */
 #include "engine/jobs/merge.h"
-#include "engine/judge/verdict.h"
+#include "engine/results/verdict.h"
 #include "reports/findings/trend.h"
 #include "reports/pages/pages.h"
 #include "tools/lastbit/publish.h"

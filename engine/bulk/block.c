@@ -1,0 +1,206 @@
+#include "engine/bulk/block.h"
+
+#include "engine/bulk/histogram.h"
+#include "engine/bulk/limits.h"
+#include "engine/bulk/records.h"
+#include "engine/judge/doubt.h"
+#include "engine/judge/flags.h"
+
+static bool has_input(const lb_judge *judge, const lb_block *block, unsigned classes) {
+    for (int k = 0; k < judge->inputs; k++)
+        if (lb_has_class(judge->in_type[k], block->in[k], block->count, classes, NULL))
+            return true;
+    return false;
+}
+
+static bool count_singly(const lb_judge *judge, const lb_block *block, lb_error *error) {
+    for (size_t i = 0; i < block->count; i++) {
+        lb_finding finding;
+        if (block->truth && block->truth->mark[i] == LB_REFUSED)
+            continue;
+        if (!lb_judge_assess(judge, block, i, &finding, error))
+            return false;
+        lb_judge_add(judge, &finding, lb_judge_region(judge, finding.sample.in[0]), 1);
+    }
+    return true;
+}
+
+/* Whether two floats lie in one binade of normal numbers, as they do for most failures. */
+static bool share_binade(const lb_type_info *type, uint64_t a, uint64_t b) {
+    uint64_t exponent = a & type->infinity;
+    return type->kind == LB_FLOAT && !lb_is_small(type) && (a ^ b) >> type->fraction_bits == 0 &&
+           exponent && exponent != type->infinity;
+}
+
+/* Results that fail in one way, and whose inputs rise within a span, are added together. */
+static void add_ranges(const lb_judge *judge, const lb_block *block, const uint8_t *fails) {
+    const lb_type_info *from = &lb_types[judge->in_type[0]], *to = &lb_types[judge->out_type];
+    lb_ranges *ranges = &judge->tally->ranges;
+    uint64_t first = 0, last = 0, reach = 0, count = 0;
+    lb_fault fault = LB_ERROR_FAULT;
+    for (size_t i = 0; i < block->count; i++) {
+        if (!fails[i])
+            continue;
+        uint64_t bits = lb_load_bits(block->in[0], from->size, i);
+        uint64_t got = lb_load_bits(block->got, to->size, i),
+                 want = lb_load_bits(block->truth->want, to->size, i);
+        lb_fault its = share_binade(to, got, want) ? LB_ERROR_FAULT : lb_fault_of(to, got, want);
+        if (its != fault || bits <= last || bits > reach) {
+            lb_ranges_add_some(ranges, from, fault, first, last, count);
+            first = bits, count = 0, fault = its;
+            reach = lb_ranges_reach(ranges, from, first);
+        }
+        last = bits;
+        count++;
+    }
+    lb_ranges_add_some(ranges, from, fault, first, last, count);
+}
+
+LB_VECTORIZED(void, grade, (state, fails, count, steps), const uint8_t *restrict state,
+              const uint8_t *restrict fails, size_t count, uint8_t *restrict steps) {
+    for (size_t i = 0; i < count; i++) {
+        int step = state[i] == LB_SPECIAL ? LB_HEAT_SPECIAL : steps[i] + 1;
+        steps[i] = (uint8_t)(state[i] > LB_SPECIAL ? 0 : step | (fails[i] ? LB_HEAT_FAILS : 0));
+    }
+}
+
+/* Adds the specials to the marks of the failures, and counts them all. */
+static void mark_failures(const lb_judge *judge, const lb_block *block, const uint8_t *state,
+                          lb_counts *counts, uint8_t *fails) {
+    uint64_t weighed = counts->over + counts->missed;
+    if (!weighed && (counts->special || judge->keeps_heat))
+        memset(fails, 0, block->count);
+    uint16_t failed = 0;
+    for (size_t i = 0, count = weighed + counts->special ? block->count : 0; i < count; i++)
+        failed += (fails[i] |= state[i] == LB_SPECIAL) != 0;
+    counts->failed = failed;
+}
+
+/* Whether the block's failures can be counted without judge.c. */
+static bool are_plain(const lb_judge *judge, const lb_block *block, const lb_counts *counts,
+                      const uint8_t *fails) {
+    return !counts->failed ||
+           (!(counts->over + counts->missed && judge->tally->failures.count < LB_LISTED) &&
+            !lb_has_class(judge->out_type, block->truth->want, block->count, judge->shortcuts.wants,
+                          fails));
+}
+
+/* Counts the results, and notes where the failures and the errors lie. `steps` are the histogram's.
+ */
+static void add(const lb_judge *judge, const lb_block *block, const uint8_t *state,
+                const lb_counts *counts, const uint8_t *fails, uint8_t *steps) {
+    lb_tally_count(judge->tally, block->place->zone, counts);
+    if (counts->failed && judge->keeps_ranges)
+        add_ranges(judge, block, fails);
+    if (judge->keeps_heat) {
+        grade(state, fails, block->count, steps);
+        lb_heat_add(&judge->tally->heat, judge->in_type, block->in, steps, block->count);
+    }
+}
+
+/* For a block in one zone. */
+static bool judge_block(const lb_judge *judge, const lb_block *block, lb_error *error) {
+    lb_tally *tally = judge->tally;
+    /* An f64's errors do not fit in doubles, and the loops know only IEEE 754's bits. */
+    bool singly = judge->exact || !block->truth || judge->out_type == LB_F64 ||
+                  lb_is_small(&lb_types[judge->out_type]) || !judge->shortcuts.for_right ||
+                  lb_block_has_doubt(judge, block) ||
+                  (lb_is_truth(&lb_types[judge->out_type]) &&
+                   lb_array_range(LB_U8, block->got, block->count).most > 1);
+    if (!singly && block->raised && !lb_block_has_flag_fault(judge, block, &singly, error))
+        return false;
+    if (singly)
+        return count_singly(judge, block, error);
+
+    lb_errors errors;
+    lb_census found;
+    bool masked = lb_take_census(judge, block, errors.state, &found);
+    errors.wrong = found.count[LB_WRONG];
+    errors.measured = found.count[LB_RIGHT] + errors.wrong + found.count[LB_OVERFLOWED];
+    lb_counts counts = {block->count - found.count[LB_IGNORED],
+                        .allowed = found.count[LB_ALLOWED] + found.count[LB_FREE],
+                        .free = found.count[LB_FREE],
+                        .misrounded = errors.wrong + found.count[LB_SPECIAL],
+                        .special = found.count[LB_SPECIAL],
+                        .measured = errors.measured,
+                        .max_steps = found.max_steps};
+    if ((counts.special && tally->specials.count < LB_LISTED) ||
+        (counts.special && judge->excuses_signal && has_input(judge, block, LB_SIGNALLING_NAN)) ||
+        (counts.misrounded &&
+         (!judge->shortcuts.for_blocks || has_input(judge, block, judge->shortcuts.inputs))))
+        return count_singly(judge, block, error);
+    if (!masked)
+        memset(errors.state, LB_RIGHT, block->count);
+
+    uint8_t fails[LB_BLOCK], steps[LB_BLOCK];
+    lb_region *region = NULL;
+    if (errors.measured && (judge->rule || block->truth->flat) && !errors.wrong &&
+        tally->zone[block->place->zone].has_worst)
+        region = lb_common_region(judge, block);
+    bool has_errors = errors.measured && !(region && region->has_worst);
+    if (has_errors)
+        lb_measure_errors(judge, block, masked, &errors);
+    if (has_errors && !lb_find_failures(judge, block, &errors, &counts, fails, error))
+        return false;
+    mark_failures(judge, block, errors.state, &counts, fails);
+    if (!are_plain(judge, block, &counts, fails) ||
+        (has_errors &&
+         !lb_add_to_histogram(&errors, tally->histogram, judge->keeps_heat ? steps : NULL)))
+        return count_singly(judge, block, error);
+    tally->method.pairs += found.count[LB_RIGHT];
+    add(judge, block, errors.state, &counts, fails,
+        memset(steps, 0, judge->keeps_heat && !has_errors ? block->count : 0));
+    if (!has_errors) {
+        tally->histogram[LB_ZERO_BIN] += errors.measured;
+        if (region)
+            region->count += errors.measured;
+        return true;
+    }
+    tally->errors.pending += errors.sum;
+    tally->rels.pending += errors.rels;
+    tally->squares.pending += errors.squares;
+    return lb_keep_records(judge, block, &errors, error);
+}
+
+/* The answers from `first` on, for a part that has its inputs. */
+static const lb_truth *copy_truth(const lb_judge *judge, const lb_truth *truth, size_t first,
+                                  const lb_block *part, lb_truth *out) {
+    size_t size = lb_types[judge->out_type].size, count = part->count;
+    memcpy(out->want, truth->want + first * size, count * size);
+    memcpy(out->nearest, truth->nearest + first * size, judge->directed ? count * size : 0);
+    memcpy(out->offset, truth->offset + first, count * sizeof *out->offset);
+    memcpy(out->radius, truth->radius + first, count * sizeof *out->radius);
+    memcpy(out->mark, truth->mark + first, count);
+    out->range = lb_array_range(judge->in_type[0], part->in[0], count);
+    out->flat = truth->flat;
+    return out;
+}
+
+/* Cuts the block into parts that each lie in one zone. */
+bool lb_judge_block(const lb_judge *judge, const lb_block *block, lb_error *error) {
+    enum { SHORT = 8 };
+    lb_place place;
+    lb_truth truth;
+    lb_block part = {.place = &place};
+    for (size_t first = 0; first < block->count; first += part.count) {
+        part.position = block->position + first;
+        part.count = block->count - first;
+        part.got = (const char *)block->got + first * lb_types[judge->out_type].size;
+        part.raised = block->raised ? block->raised + first : NULL;
+        for (int i = 0; i < judge->inputs; i++)
+            part.in[i] = (const char *)block->in[i] + first * lb_types[judge->in_type[i]].size;
+        if (!lb_zones_locate(judge->zones, part.in, &part.count, &place, error))
+            return false;
+        part.truth = !block->truth || part.count == block->count
+                         ? block->truth
+                         : copy_truth(judge, block->truth, first, &part, &truth);
+        if (place.any && !(part.truth && memchr(part.truth->mark, LB_REFUSED, part.count)))
+            lb_judge_add(judge, &(lb_finding){.allowed = true, .free = true, .place = place}, 0,
+                         part.count);
+        else if (!(place.any || (part.count < SHORT && part.count < block->count)
+                       ? count_singly
+                       : judge_block)(judge, &part, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,213 @@
+#include "engine/bulk/cubic.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "engine/bulk/cubic_errors.h"
+#include "engine/bulk/records.h"
+#include "engine/judge/distance.h"
+
+enum { MOST_ERROR = 999 }; /* from 1,000, figures have fewer decimals */
+
+LB_VECTORIZED(bool, weigh_each, (found, allowed, count), const lb_cubic_errors *found,
+              lb_reading allowed, uint64_t *count) {
+    uint64_t broken = 0, not_kept = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        lb_miss error = {fabs(found->error[i]), -found->radius, found->radius};
+        broken += !lb_may_keep(error, allowed, false);
+        not_kept += !lb_keeps(error, allowed, false);
+    }
+    *count = broken;
+    return broken == not_kept;
+}
+
+/* Where the head is whole, each error is a whole number less the tail. If the tail is small, the
+ * two extremes then show that none is over a bound, even by a hair. */
+static bool keep_by_a_hair(const lb_cubic *cubic, const lb_cubic_errors *found,
+                           lb_reading allowed) {
+    double reach = (double)found->count / 2,
+           spread = cubic->radius + LB_SLACK * fabs(cubic->tail[0]);
+    for (int k = 1; k < (int)LB_COUNT(cubic->tail); k++)
+        spread += fabs(cubic->tail[k]) * pow(reach, k) * (1 + LB_SLACK);
+    double low = cubic->tail[0] - spread, high = cubic->tail[0] + spread;
+    return cubic->head[0] == rint(cubic->head[0]) && cubic->head[1] == rint(cubic->head[1]) &&
+           lb_larger(-low, high) < 0.25 &&
+           lb_keeps((lb_miss){rint(found->high), -high, -low}, allowed, true) &&
+           lb_keeps((lb_miss){-rint(found->low), low, high}, allowed, true);
+}
+
+/* Counts the errors above what is allowed. False if one may be either. */
+static bool count_above(const lb_cubic *cubic, const lb_cubic_errors *found, lb_reading allowed,
+                        uint64_t *count) {
+    double least = lb_larger(lb_larger(found->low, -found->high), 0);
+    double weight = lb_weight_of((lb_miss){0, least - found->radius, found->most + found->radius},
+                                 allowed, false);
+    *count = weight == LB_BROKEN ? found->count : 0;
+    return weight != LB_UNSURE || keep_by_a_hair(cubic, found, allowed) ||
+           (found->has_each && weigh_each(found, allowed, count));
+}
+
+/* A result is misrounded if it errs by more than half a unit. No z on the grid is a power of two.
+ * `limit` gets the error above which results fail. */
+static bool count_failures(const lb_judge *judge, const lb_cubic *cubic, const lb_place *place,
+                           const lb_cubic_errors *found, lb_counts *counts, double *limit) {
+    const lb_budget *budget = judge->budget;
+    const lb_site at = {.unit = cubic->unit, {cubic->least, cubic->most}, {1, 1}, {NAN, NAN}};
+    const lb_reading rtol = {budget->tolerance.rtol, budget->tolerance.rtol};
+    if (!count_above(cubic, found, (lb_reading){0.5, 0.5}, &counts->misrounded))
+        return false;
+    if (!counts->misrounded || !judge->shortcuts.for_cubics)
+        return !counts->misrounded;
+    const struct {
+        bool holds;
+        lb_reading allowed;
+        uint64_t *count;
+    } demands[] = {{budget->has_bounds, lb_loosest_bound(budget, place, &at), &counts->over},
+                   {budget->has_tolerance, lb_allowed(lb_tolerance_manner(budget), rtol, at),
+                    &counts->missed}};
+    *limit = INFINITY;
+    for (size_t i = 0; i < LB_COUNT(demands); i++) {
+        lb_reading allowed = {lb_larger(demands[i].allowed.low, 0.5),
+                              lb_larger(demands[i].allowed.high, 0.5)};
+        if (!demands[i].holds)
+            continue;
+        *limit = lb_smaller(*limit, allowed.high);
+        *demands[i].count = counts->misrounded;
+        if (allowed.high > 0.5 && !count_above(cubic, found, allowed, demands[i].count))
+            return false;
+    }
+    counts->failed = counts->over > counts->missed ? counts->over : counts->missed;
+    return true;
+}
+
+/* On a grid that holds neither zero nor infinity, each failure is a mere error. */
+static void add_ranges(const lb_judge *judge, uint32_t first, const lb_cubic_errors *found,
+                       double limit, uint64_t failed) {
+    const lb_type_info *type = &lb_types[judge->in_type[0]];
+    lb_ranges *ranges = &judge->tally->ranges;
+    if (failed == found->count) {
+        lb_ranges_add(ranges, type, LB_ERROR_FAULT, first, failed);
+        return;
+    }
+    for (size_t low = 0, end; failed; low = end) {
+        while (fabs(found->error[low]) <= limit)
+            low++;
+        uint64_t reach = lb_ranges_reach(ranges, type, first + low) - first, here = 0;
+        size_t high = reach < found->count ? reach : found->count - 1;
+        end = high + 1;
+        while (fabs(found->error[high]) <= limit)
+            high--;
+        for (size_t i = low; end < found->count && i <= high; i++)
+            here += fabs(found->error[i]) > limit;
+        here = end < found->count ? here : failed;
+        lb_ranges_add_some(ranges, type, LB_ERROR_FAULT, first + low, first + high, here);
+        failed -= here;
+    }
+}
+
+/* Every edge of a bin is a multiple of 1/8, and an error up to 5e-7 above it still has its figure.
+ * This gives the eighths that each figure reaches into, with its sign. False if one is in doubt. */
+LB_VECTORIZED(bool, find_eighths, (found, side, eighths), const lb_cubic_errors *restrict found,
+              double side, int16_t *restrict eighths) {
+    const double low = 1 - 8 * (5e-7 + found->radius + 0x1p-40),
+                 high = 1 - 8 * (5e-7 - found->radius - 0x1p-40);
+    int32_t doubt = 0;
+    for (size_t i = 0, count = found->count; i < count; i++) {
+        double scaled = found->error[i] * (8 * side);
+        int32_t least = (int32_t)(scaled + copysign(low, scaled));
+        doubt |= least ^ (int32_t)(scaled + copysign(high, scaled));
+        eighths[i] = (int16_t)least;
+    }
+    return !doubt;
+}
+
+LB_VECTORIZED(size_t, count_below, (eighths, count, limit), const int16_t *eighths, size_t count,
+              int16_t limit) {
+    uint16_t below = 0;
+    for (size_t i = 0; i < count; i++)
+        below += eighths[i] < limit;
+    return below;
+}
+
+static size_t bin_at(double error) {
+    return lb_bin_of(lb_ulps_near(fabs(error)), error < 0);
+}
+
+/* `side` is the sign of z. */
+static bool add_to_histogram(const lb_cubic_errors *found, double side, uint64_t *histogram) {
+    size_t a = bin_at(side * (found->low - found->radius));
+    size_t b = bin_at(side * (found->high + found->radius)), last = a > b ? a : b, below = 0;
+    if (a == b) {
+        histogram[a] += found->count;
+        return true;
+    }
+    if (!found->has_each)
+        return false;
+    int16_t eighths[LB_MOST_PIECE];
+    if (!find_eighths(found, side, eighths))
+        return false;
+    for (size_t bin = a < b ? a : b; bin < last; bin++) {
+        double top = bin < LB_ZERO_BIN ? -8 * lb_bin_edges[LB_ZERO_BIN - 1 - bin]
+                                       : 8 * lb_bin_edges[bin - LB_ZERO_BIN] + 1;
+        size_t up_to_top = count_below(eighths, found->count, (int16_t)top);
+        histogram[bin] += up_to_top - below;
+        below = up_to_top;
+    }
+    histogram[last] += found->count - below;
+    return true;
+}
+
+/* Whether the sums and the maxima have all the digits that a report shows. */
+static bool is_sharp(const lb_tally *tally, const lb_zone_tally *zone, const lb_cubic *cubic,
+                     const lb_cubic_errors *found) {
+    double most = found->most, radius = found->radius, unit = cubic->unit;
+    double rel_radius =
+        radius / (cubic->least + lb_cubic_rel_floor(cubic)) + found->most_rel * 0x1p-44;
+    return radius * (double)found->count <= 0x1p-22 * found->sum &&
+           most * unit >= 0x1p60 * (double)lb_least_error(LB_F32) &&
+           floor(most - radius + 0.5) == floor(most + radius + 0.5) &&
+           lb_settles((most - radius) * unit, (most + radius) * unit, zone->max_abs) &&
+           lb_settles(found->most_rel - rel_radius, found->most_rel + rel_radius, tally->max_rel);
+}
+
+bool lb_judge_cubic(const lb_judge *judge, const lb_piece_results *results, const lb_place *place) {
+    const lb_cubic *cubic = &results->piece->cubic;
+    size_t count = results->piece->count, region_index = results->region;
+    lb_tally *tally = judge->tally;
+    lb_zone_tally *zone = &tally->zone[place->zone];
+    bool may_be_infinite = cubic->top * cubic->unit > FLT_MAX;
+    bool may_be_tiny = cubic->bottom * cubic->unit < 2 * FLT_MIN;
+    /* Only a bound in ULP takes an infinity for the next value. */
+    if (may_be_infinite && judge->budget->uses >> LB_IN_STEPS)
+        return false;
+    if (judge->budget->clauses & LB_FLUSH_OUTPUTS && cubic->bottom < 0x1p23)
+        return false;
+    if (!tally->slot[region_index]) /* the region's first result is a record */
+        return false;
+    lb_region *region = lb_tally_region(tally, region_index);
+    lb_cubic_errors found;
+    lb_counts counts = {count, .measured = count};
+    double limit = 0;
+    if (!lb_measure_cubic(cubic, results->got, count,
+                          fmin(lb_least_record(tally, place->zone, region), MOST_ERROR), &found) ||
+        !count_failures(judge, cubic, place, &found, &counts, &limit) ||
+        (counts.failed && (tally->failures.count < LB_LISTED || cubic->bottom == 0 ||
+                           may_be_infinite || (may_be_tiny && judge->shortcuts.wants))) ||
+        !is_sharp(tally, zone, cubic, &found) ||
+        !add_to_histogram(&found, cubic->base >> 31 ? -1 : 1, tally->histogram))
+        return false;
+    if (counts.failed)
+        add_ranges(judge, results->piece->first, &found, limit, counts.failed);
+    counts.max_steps = (uint64_t)floor(found.most + 0.5);
+    lb_tally_count(tally, place->zone, &counts);
+    tally->method.pairs += count;
+    zone->max_abs = fmaxl(zone->max_abs, found.most * cubic->unit);
+    tally->max_rel = fmaxl(tally->max_rel, found.most_rel);
+    tally->errors.pending += found.sum;
+    tally->rels.pending += found.rels;
+    tally->squares.pending += (long double)found.squares * cubic->unit * cubic->unit;
+    region->count += count;
+    region->misrounded += counts.misrounded;
+    region->errors.pending += found.sum;
+    return true;
+}

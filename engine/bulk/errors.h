@@ -1,0 +1,26 @@
+/* The error of each result of a block, with their sums and maxima. */
+#ifndef LB_ENGINE_BULK_ERRORS_H
+#define LB_ENGINE_BULK_ERRORS_H
+
+#include "engine/bulk/census.h"
+
+enum { LB_CLASSES = 16 }; /* arrays are padded with zeros to a multiple of this */
+
+typedef struct {
+    /* In ULP. The error is within `radius` of `error`; both are 0 where nothing is measured. */
+    _Alignas(64) double error[LB_BLOCK];
+    double radius[LB_BLOCK];
+    double unit[LB_BLOCK], weight[LB_BLOCK]; /* turn an error into abs and into rel */
+    uint8_t state[LB_BLOCK];
+    size_t padded;
+
+    uint64_t measured, wrong;
+    double sum, rels, squares;       /* of the errors, the rel figures, and the squares of abs */
+    double most, most_abs, most_rel; /* upper bounds */
+} lb_errors;
+
+/* The caller sets `state`. Unless `masked`, every result is measured. */
+void lb_measure_errors(const lb_judge *judge, const lb_block *block, bool masked,
+                       lb_errors *errors);
+
+#endif

@@ -1,0 +1,149 @@
+#include "engine/bulk/records.h"
+
+#include <math.h>
+
+_Static_assert((int)LB_CLASSES >= (int)LB_LISTED, "see least_listed");
+
+static double upper_bound(const lb_errors *errors, size_t i) {
+    return fabs(errors->error[i]) + errors->radius[i];
+}
+
+static bool is_measured(const lb_errors *errors, size_t i) {
+    return errors->state[i] <= LB_OVERFLOWED;
+}
+
+lb_region *lb_common_region(const lb_judge *judge, const lb_block *block) {
+    const lb_type_info *type = &lb_types[judge->in_type[0]];
+    lb_bit_range range = block->truth->range;
+    if (lb_is_small(type) || !lb_same_sign(type, range.least, range.most) ||
+        lb_is_nan(type, range.most))
+        return NULL;
+    size_t region = lb_judge_region(judge, lb_real(range.least));
+    return region == lb_judge_region(judge, lb_real(range.most))
+               ? lb_tally_region(judge->tally, region)
+               : NULL;
+}
+
+/* The error that a result needs to displace a record. */
+static double to_beat(const lb_sample *record) {
+    return (double)lb_ulps_ceiling(record ? record->error : 0);
+}
+
+static double to_be_listed(const lb_tally *tally) {
+    return to_beat(tally->worst.count == LB_LISTED ? &tally->worst.item[LB_LISTED - 1] : NULL);
+}
+
+static double to_lead(const lb_zone_tally *zone, const lb_region *region) {
+    return region->has_worst && zone->has_worst
+               ? to_beat(region->worst.error < zone->worst.error ? &region->worst : &zone->worst)
+               : -1;
+}
+
+double lb_least_record(const lb_tally *tally, int zone, const lb_region *region) {
+    return fmin(to_lead(&tally->zone[zone], region), to_be_listed(tally));
+}
+
+/* Each class of positions has a result at least as bad as the least of the classes' maxima. So a
+ * result with a smaller figure than that is neither the block's worst nor among those listed. */
+LB_VECTORIZED(double, least_listed, (errors), const lb_errors *errors) {
+    double most[LB_CLASSES] = {0};
+    for (size_t i = 0; i < errors->padded; i += LB_CLASSES)
+        for (size_t k = 0; k < LB_CLASSES; k++)
+            most[k] = lb_larger(fabs(errors->error[i + k]) - errors->radius[i + k], most[k]);
+    double least = INFINITY;
+    for (size_t k = 0; k < LB_CLASSES; k++)
+        least = most[k] < least ? most[k] : least;
+    lb_ulps figure = lb_ulps_near(least);
+    return figure ? (double)lb_ulps_ceiling(figure - 1) : -1;
+}
+
+static bool keep_in_one_region(const lb_judge *judge, const lb_block *block,
+                               const lb_errors *errors, lb_region *region, lb_error *error) {
+    region->count += errors->measured;
+    region->misrounded += errors->wrong;
+    region->errors.pending += errors->sum;
+    double needed = lb_least_record(judge->tally, block->place->zone, region);
+    if (errors->most < needed)
+        return true;
+    double least = least_listed(errors);
+    needed = fmax(needed, least);
+    for (size_t i = 0; i < block->count; i++) {
+        if (upper_bound(errors, i) < needed || !is_measured(errors, i))
+            continue;
+        if (!lb_judge_rank(judge, block, i, error))
+            return false;
+        needed = fmax(lb_least_record(judge->tally, block->place->zone, region), least);
+    }
+    return true;
+}
+
+static bool keep_scattered(const lb_judge *judge, const lb_block *block, const lb_errors *errors,
+                           lb_error *error) {
+    size_t size = lb_types[judge->out_type].size;
+    double x[LB_BLOCK], lead[LB_MAX_REGIONS], sum[LB_MAX_REGIONS];
+    uint16_t index[LB_BLOCK];
+    bool seen[LB_MAX_REGIONS] = {false};
+    double least = least_listed(errors), listed = fmax(to_be_listed(judge->tally), least);
+    lb_array_to_doubles(judge->in_type[0], block->in[0], block->count, x);
+    for (size_t i = 0; i < block->count; i++)
+        index[i] = (uint16_t)lb_axis_region(judge->axis, x[i]);
+    for (size_t i = 0; i < block->count; i++) {
+        if (!is_measured(errors, i))
+            continue;
+        size_t r = index[i];
+        lb_region *region = lb_tally_region(judge->tally, r);
+        if (!seen[r]) {
+            seen[r] = true;
+            lead[r] = to_lead(&judge->tally->zone[block->place->zone], region);
+            sum[r] = 0;
+        }
+        region->count++;
+        region->misrounded +=
+            lb_load_bits(block->got, size, i) != lb_load_bits(block->truth->want, size, i);
+        sum[r] += fabs(errors->error[i]);
+        if (upper_bound(errors, i) < lead[r] && upper_bound(errors, i) < listed)
+            continue;
+        if (!lb_judge_rank(judge, block, i, error))
+            return false;
+        lead[r] = to_lead(&judge->tally->zone[block->place->zone], region);
+        listed = fmax(to_be_listed(judge->tally), least);
+    }
+    for (size_t r = 0; r < LB_MAX_REGIONS; r++)
+        if (seen[r])
+            lb_tally_region(judge->tally, r)->errors.pending += sum[r];
+    return true;
+}
+
+static bool may_raise(double bound, long double maximum) {
+    return bound > maximum && lb_six_digits(bound) > lb_six_digits(maximum);
+}
+
+/* The result with the highest bound nearly always settles it. Where errors rise it is the last. */
+static bool keep_maximum(const lb_judge *judge, const lb_block *block, const lb_errors *errors,
+                         const double *factor, double most, const long double *maximum,
+                         lb_error *error) {
+    if (!may_raise(most, *maximum))
+        return true;
+    size_t top = block->count - 1;
+    while (top > 0 && upper_bound(errors, top) * factor[top] < most)
+        top--;
+    if (!lb_judge_rank(judge, block, top, error))
+        return false;
+    for (size_t i = may_raise(most, *maximum) ? 0 : block->count; i < block->count; i++)
+        if (may_raise(upper_bound(errors, i) * factor[i], *maximum) &&
+            !lb_judge_rank(judge, block, i, error))
+            return false;
+    return true;
+}
+
+bool lb_keep_records(const lb_judge *judge, const lb_block *block, const lb_errors *errors,
+                     lb_error *error) {
+    lb_tally *tally = judge->tally;
+    lb_region *region = lb_common_region(judge, block);
+    return (region ? keep_in_one_region(judge, block, errors, region, error)
+                   : keep_scattered(judge, block, errors, error)) &&
+           keep_maximum(judge, block, errors, errors->unit, errors->most_abs,
+                        &tally->zone[block->place->zone].max_abs, error) &&
+           keep_maximum(judge, block, errors, errors->weight, errors->most_rel, &tally->max_rel,
+                        error);
+}

@@ -1,0 +1,135 @@
+#include "engine/results/result.h"
+
+#include <stdlib.h>
+
+#include "engine/plan/terms.h"
+
+const char *const lb_verdict_names[] = {"pass",    "known", "skip",  "fixed", "fail",
+                                        "timeout", "crash", "error", NULL};
+
+bool lb_results_make(lb_results *results, const lb_plan *plan, lb_error *error) {
+    size_t rows = 0;
+    for (size_t i = 0; i < plan->count; i++)
+        rows += plan->cases[i]->row_count;
+    *results = (lb_results){calloc(rows + 1, sizeof *results->item), 0};
+    for (size_t i = 0; results->item && i < plan->count; i++)
+        for (size_t k = 0; k < plan->cases[i]->row_count; k++)
+            results->item[results->count++] =
+                (lb_result){.c = plan->cases[i], .row = &plan->cases[i]->rows[k]};
+    return results->item || lb_out_of_memory(error);
+}
+
+void lb_result_free(lb_result *result) {
+    free(result->tally);
+    free(result->packed);
+    free(result->judged);
+    free(result->note);
+}
+
+void lb_results_free(lb_results *results) {
+    for (size_t i = 0; i < results->count; i++)
+        lb_result_free(&results->item[i]);
+    free(results->item);
+    *results = (lb_results){0};
+}
+
+bool lb_result_open(lb_result *result, lb_error *error) {
+    if (result->tally)
+        return true;
+    if (!(result->tally = lb_tally_new()))
+        return lb_out_of_memory(error);
+    if (result->packed) {
+        lb_tally_unpack(result->packed, result->tally);
+        free(result->packed);
+        result->packed = NULL;
+        return true;
+    }
+    if (result->row->skip)
+        lb_tally_stop(result->tally, result->row->errs ? LB_ERRED : LB_SKIPPED, 0,
+                      result->row->skip);
+    result->judged = calloc(lb_judged_bytes(result->c), 1);
+    return result->judged || lb_out_of_memory(error);
+}
+
+bool lb_result_close(lb_result *result, lb_error *error) {
+    if (result->tally && !(result->packed = lb_tally_pack(result->tally)))
+        return lb_out_of_memory(error);
+    free(result->tally);
+    result->tally = NULL;
+    return true;
+}
+
+bool lb_result_needs(const lb_result *result, uint64_t chunk) {
+    const lb_tally *tally = result->tally;
+    return !lb_result_has(result, chunk) &&
+           (!tally || tally->stop == LB_RUNNING ||
+            chunk < tally->stopped.position / lb_chunk_size(result->c));
+}
+
+void lb_result_add(lb_result *result, uint64_t chunk, const lb_tally *tally) {
+    lb_tally_merge(result->tally, result->c->params.in[0], tally);
+    result->judged[chunk / 8] |= (uint8_t)(1 << chunk % 8);
+    result->unsaved = true;
+}
+
+void lb_result_count_ranges(lb_result *result) {
+    if (!result->tally->ranges.count || result->c->search_calls ||
+        result->tally->stop != LB_RUNNING)
+        return;
+    lb_ranges_count(&result->tally->ranges, result->c->input[0].gen, result->c->count);
+    result->unsaved = true;
+}
+
+const lb_sample *lb_result_largest(const lb_result *result) {
+    const lb_sample *worst = NULL;
+    for (size_t i = 0; i < result->tally->region_count; i++) {
+        const lb_region *region = &result->tally->regions[i];
+        if (region->has_worst && (!worst || lb_sample_outranks(&region->worst, worst)))
+            worst = &region->worst;
+    }
+    return worst;
+}
+
+const lb_sample *lb_result_worst(const lb_result *result) {
+    const lb_sample *worst = lb_result_largest(result);
+    if (result->tally->specials.count && (!worst || worst->error == 0))
+        return &result->tally->specials.item[0];
+    return worst;
+}
+
+const lb_misfit *lb_result_misfit(const lb_result *result) {
+    const lb_misfit *misfit = &result->tally->repeats.misfit;
+    bool lenient = result->tally->count.failed || lb_needs_fair_sample(&result->row->terms);
+    return *misfit->call && (misfit->is_stark || !lenient) ? misfit : NULL;
+}
+
+const lb_sample *lb_result_guilty(const lb_result *result) {
+    const lb_tally *tally = result->tally;
+    lb_listing listing = lb_result_listing(result);
+    if (tally->specials.count && tally->specials.item[0].fails && !lb_result_misfit(result))
+        return &tally->specials.item[0];
+    return listing.count && listing.item[0]->fails ? listing.item[0] : NULL;
+}
+
+static void list_some(lb_listing *listing, const lb_sample_list *list, bool failing, size_t most) {
+    for (const lb_sample *it = list->item; it < list->item + list->count; it++) {
+        bool wanted = it->fails == failing && listing->count < most;
+        for (size_t i = 0; wanted && i < listing->count; i++)
+            wanted = memcmp(listing->item[i]->in, it->in, sizeof it->in) != 0 ||
+                     !lb_same_bits(listing->item[i]->got, it->got);
+        if (wanted)
+            listing->item[listing->count++] = it;
+    }
+}
+
+lb_listing lb_result_listing(const lb_result *result) {
+    const lb_tally *tally = result->tally;
+    const lb_misfit *misfit = lb_result_misfit(result);
+    lb_listing listing = {.count = misfit != NULL, .item = {misfit ? &misfit->sample : NULL}};
+    list_some(&listing, &tally->worst, true, LB_LISTED);
+    list_some(&listing, &tally->failures, true, LB_LISTED);
+    list_some(&listing, &tally->specials, true, LB_COUNT(listing.item));
+    list_some(&listing, &tally->specials, false, LB_COUNT(listing.item));
+    list_some(&listing, &tally->worst, false, LB_COUNT(listing.item));
+    return listing;
+}

@@ -1,0 +1,114 @@
+#include "engine/results/show.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "io/shell.h"
+#include "ref/exact/explain.h"
+
+static bool has_axes(const lb_array_file *file) {
+    return file && file->layout.shape.rank > 1;
+}
+
+/* A streamed case is flat, but its files remember their shape. Null if there is no one shape. */
+static const lb_shape *shape_of_results(const lb_case *c) {
+    if (c->shape && c->shape->rank > 1)
+        return c->shape;
+    const lb_shape *shape = NULL;
+    for (size_t k = 0; k < c->row_count + (c->one_call ? 0 : (size_t)c->op->inputs); k++) {
+        const lb_gen *gen = k < c->row_count ? NULL : c->input[k - c->row_count].gen;
+        const lb_array_file *file = k < c->row_count ? c->rows[k].kernel.file
+                                    : gen            ? gen->file
+                                                     : NULL;
+        if (!has_axes(file))
+            continue;
+        if (shape && !lb_same_shape(shape, &file->layout.shape))
+            return NULL;
+        shape = &file->layout.shape;
+    }
+    return shape;
+}
+
+static lb_index_text format_index(const lb_case *c, uint64_t position) {
+    const lb_shape *shape = shape_of_results(c);
+    lb_index_text out = {""};
+    uint64_t stride = shape ? (uint64_t)lb_shape_count(shape) : 0;
+    if (stride != c->count || position >= stride)
+        return out;
+    for (int axis = 0; axis < shape->rank; axis++) {
+        stride /= (uint64_t)shape->extent[axis];
+        lb_append(out.text, sizeof out.text, "%s%" PRIu64 "%s", axis ? ", " : "[",
+                  position / stride % (uint64_t)shape->extent[axis],
+                  axis + 1 < shape->rank ? "" : "]");
+    }
+    return out;
+}
+
+lb_sample_text lb_format_sample(const lb_case *c, const lb_sample *sample) {
+    lb_params judged = lb_judged_params(c->op, &c->params);
+    lb_type out = judged.to;
+    return (lb_sample_text){.got = lb_format_result(out, sample->got),
+                            .want = lb_format_result(out, sample->want),
+                            .got_value = lb_format_decimal(out, sample->got),
+                            .want_value = lb_format_decimal(out, sample->want),
+                            .bits = lb_format_inputs(judged.in, c->op->inputs, sample->in),
+                            .values = lb_format_input_values(judged.in, c->op->inputs, sample->in),
+                            .index = sample->repeat ? (lb_index_text){""}
+                                                    : format_index(c, sample->position)};
+}
+
+static void print_flag(FILE *out, const char *flag, const char *value) {
+    fprintf(out, " %s ", flag);
+    lb_print_shell_word(out, value);
+}
+
+/* Only its own call shows a misfit again. Without a sample, the command is for a whole repeat. */
+static char *command_for(const lb_case *c, const lb_row *row, const lb_sample *sample,
+                         unsigned repeat, bool is_misfit) {
+    bool alone = row->replay && !(is_misfit && row->kernel.repeats != LB_REPEATS_WITH_LAYOUTS);
+    char *text = NULL;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    if (!out)
+        return NULL;
+    if (alone) {
+        fputs("lastbit explain ", out);
+        lb_print_shell_word(out, c->op->name);
+        fprintf(out, " --type %s%s%s", lb_field_print(lb_param_fields, &c->params).text,
+                lb_format_flags(c->op, &c->params).text, row->replay);
+    } else {
+        fprintf(out, "lastbit explain%s", c->origin);
+        print_flag(out, "--case", c->name);
+        print_flag(out, "--label", row->kernel.label);
+        if (is_misfit)
+            fprintf(out, " --repeat %u", repeat);
+    }
+    if (sample && (!alone || c->op->moves)) /* a layout is explained by a place, not by bits */
+        fprintf(out, " --position %" PRIu64, sample->position);
+    if (sample && !(alone && c->op->moves))
+        fprintf(out, " %s", lb_format_sample(c, sample).bits.text);
+    bool failed = ferror(out);
+    if (fclose(out) == 0 && !failed)
+        return text;
+    free(text);
+    return NULL;
+}
+
+char *lb_replay_command(const lb_result *result, const lb_sample *sample) {
+    return command_for(result->c, result->row, sample, sample->repeat, *lb_call_of(result, sample));
+}
+
+char *lb_repeat_command(const lb_case *c, const lb_row *row, unsigned repeat) {
+    return row->kernel.repeats == LB_REPEATS_WITH_LAYOUTS ? NULL
+                                                          : command_for(c, row, NULL, repeat, true);
+}
+
+bool lb_sample_is_tie(const lb_case *c, const lb_sample *sample) {
+    const lb_reference *reference = lb_op_reference(c->op, &c->params);
+    lb_oracle *oracle = reference ? lb_oracle_new(reference, &c->params) : NULL;
+    lb_explanation parts[2];
+    lb_error ignored;
+    bool tie = oracle && lb_oracle_explain(oracle, sample->in, parts, &ignored) && parts[0].tie;
+    lb_oracle_free(oracle);
+    return tie;
+}

@@ -1,0 +1,28 @@
+/* Results as people read them. */
+#ifndef LB_ENGINE_RESULTS_SHOW_H
+#define LB_ENGINE_RESULTS_SHOW_H
+
+#include "engine/results/result.h"
+
+typedef struct {
+    char text[LB_MAX_RANK * 4 + 32]; /* the extents multiply to 2^58 at most */
+} lb_index_text;
+
+typedef struct {
+    lb_value_text got, want, got_value, want_value;
+    lb_inputs_text bits, values;
+    lb_index_text index; /* "[3, 17, 5]"; empty unless the results have several axes */
+} lb_sample_text;
+
+lb_sample_text lb_format_sample(const lb_case *c, const lb_sample *sample);
+
+/* A shell command that shows the sample again. The caller frees it; null if memory runs out. */
+char *lb_replay_command(const lb_result *result, const lb_sample *sample);
+
+/* The same for one of a row's repeats as a whole; null too if no command can make it. */
+char *lb_repeat_command(const lb_case *c, const lb_row *row, unsigned repeat);
+
+/* Whether the number that the sample's op rounds is exactly between two results. */
+bool lb_sample_is_tie(const lb_case *c, const lb_sample *sample);
+
+#endif

@@ -1,0 +1,22 @@
+/* What a row's figures are over, and what it was held to, as people read them. */
+#ifndef LB_ENGINE_RESULTS_WORDS_H
+#define LB_ENGINE_RESULTS_WORDS_H
+
+#include "engine/results/result.h"
+
+typedef struct {
+    char text[160];
+} lb_phrase;
+
+/* "49.6%". It is 0% or 100% only if that is exact. */
+lb_phrase lb_format_share(long double part, long double whole);
+
+/* "all inputs" or "a sample", and "a sweep, but for 12 inputs (0.02%) allowed and not judged". */
+lb_phrase lb_describe_cover(bool swept, const char *sample, uint64_t inputs, uint64_t allowed);
+lb_phrase lb_result_cover(const lb_result *result);
+
+/* "0.6", "0.6 ULP or max_abs=1", "vulkan, region 1: max_abs=2^-11", and so on: all that its largest
+ * error was held to. "" if it had to be right. */
+lb_field_text lb_result_terms(const lb_result *result);
+
+#endif

@@ -1,0 +1,227 @@
+#include "engine/tally/tally.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Each is 1, 1.25, 1.5 or 1.75 times a power of two, which histogram.c relies on. */
+const double lb_bin_edges[LB_ZERO_BIN] = {0,   0.125, 0.25, 0.375, 0.5,  0.625, 0.75, 0.875, 1,
+                                          1.5, 2,     3,    4,     6,    8,     16,   32,    64,
+                                          128, 256,   512,  1024,  2048, 4096,  8192};
+
+size_t lb_bin_of(lb_ulps error, bool below) {
+    size_t step = 0;
+    for (; step < LB_ZERO_BIN; step++) {
+        double edge = lb_bin_edges[step];
+        if (error <= (edge < 1000 ? (lb_ulps)(edge * 1e6) : lb_ulps_of((int64_t)(edge * 1e5), 1)))
+            break;
+    }
+    return below ? LB_ZERO_BIN - step : LB_ZERO_BIN + step;
+}
+
+size_t lb_tally_bytes(size_t region_count) {
+    return sizeof(lb_tally) + region_count * sizeof(lb_region);
+}
+
+lb_tally *lb_tally_new(void) {
+    lb_tally *tally = malloc(lb_tally_bytes(LB_MAX_REGIONS));
+    if (tally)
+        lb_tally_clear(tally);
+    return tally;
+}
+
+void lb_tally_clear(lb_tally *tally) {
+    memset(tally, 0, sizeof *tally);
+}
+
+/* Each run is a count of zero words, a count of other words, and those words. One of neither ends
+ * the list. Returns the number of words, and writes them unless `out` is null. */
+static size_t pack(const lb_tally *tally, uint32_t *out) {
+    size_t end = lb_tally_bytes(tally->region_count) / sizeof *out, used = 0;
+    for (size_t at = 0, zeros = 1, others = 0; zeros + others; used += 1 + others) {
+        for (zeros = 0; at < end && zeros < UINT16_MAX && !lb_load_bits(tally, sizeof *out, at);
+             at++)
+            zeros++;
+        for (others = 0; at < end && others < UINT16_MAX && lb_load_bits(tally, sizeof *out, at);
+             at++)
+            others++;
+        if (out) {
+            out[used] = (uint32_t)(zeros << 16 | others);
+            memcpy(out + used + 1, (const char *)tally + (at - others) * sizeof *out,
+                   others * sizeof *out);
+        }
+    }
+    return used;
+}
+
+void *lb_tally_pack(const lb_tally *tally) {
+    uint32_t *packed = malloc(pack(tally, NULL) * sizeof *packed);
+    if (packed)
+        pack(tally, packed);
+    return packed;
+}
+
+void lb_tally_unpack(const void *packed, lb_tally *tally) {
+    char *out = (char *)tally;
+    for (const uint32_t *run = packed; *run; run += 1 + (*run & UINT16_MAX)) {
+        size_t zeros = (*run >> 16) * sizeof *run, others = (*run & UINT16_MAX) * sizeof *run;
+        out = mempcpy((char *)memset(out, 0, zeros) + zeros, run + 1, others);
+    }
+}
+
+lb_region *lb_tally_region(lb_tally *tally, size_t index) {
+    if (!tally->slot[index]) {
+        memset(&tally->regions[tally->region_count], 0, sizeof(lb_region));
+        tally->regions[tally->region_count].index = (uint16_t)index;
+        tally->slot[index] = (uint16_t)++tally->region_count;
+    }
+    return &tally->regions[tally->slot[index] - 1];
+}
+
+bool lb_sample_precedes(const lb_sample *a, const lb_sample *b) {
+    return a->position < b->position;
+}
+
+bool lb_sample_outranks(const lb_sample *a, const lb_sample *b) {
+    return a->error != b->error ? a->error > b->error : a->position < b->position;
+}
+
+void lb_list_offer(lb_sample_list *list, lb_sample_order *before, const lb_sample *sample) {
+    size_t place = list->count;
+    while (place > 0 && before(sample, &list->item[place - 1]))
+        place--;
+    if (place == LB_LISTED || (place > 0 && list->item[place - 1].position == sample->position))
+        return;
+    list->count += list->count < LB_LISTED;
+    memmove(&list->item[place + 1], &list->item[place], (list->count - 1 - place) * sizeof *sample);
+    list->item[place] = *sample;
+}
+
+void lb_offer_worst(lb_sample *worst, bool *has_worst, const lb_sample *sample) {
+    if (!*has_worst || lb_sample_outranks(sample, worst))
+        *worst = *sample;
+    *has_worst = true;
+}
+
+void lb_offer_misfit(lb_misfit *kept, const lb_misfit *misfit) {
+    if (*misfit->call &&
+        (!*kept->call ||
+         (misfit->is_stark != kept->is_stark ? misfit->is_stark
+          : misfit->clarity != kept->clarity
+              ? misfit->clarity > kept->clarity
+              : !misfit->sample.repeat && lb_sample_precedes(&misfit->sample, &kept->sample))))
+        *kept = *misfit;
+}
+
+static void merge_repeats(lb_repeat_tally *into, const lb_repeat_tally *from) {
+    lb_misfit misfit = into->misfit;
+    uint64_t cleared = into->cleared + from->cleared;
+    lb_offer_misfit(&misfit, &from->misfit);
+    if (from->others || *from->declined)
+        *into = *from;
+    into->misfit = misfit;
+    into->cleared = cleared;
+}
+
+static bool comes_first(const lb_event *event, uint64_t position) {
+    return !event->text[0] || position < event->position;
+}
+
+void lb_tally_break(lb_tally *tally, uint64_t position, const char *format, ...) {
+    if (!comes_first(&tally->broken, position))
+        return;
+    tally->broken.position = position;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(tally->broken.text, sizeof tally->broken.text, format, arguments);
+    va_end(arguments);
+}
+
+void lb_tally_stop(lb_tally *tally, lb_stop stop, uint64_t position, const char *why) {
+    if (!comes_first(&tally->stopped, position))
+        return;
+    tally->stop = stop;
+    tally->stopped = (lb_event){.position = position};
+    lb_append(tally->stopped.text, sizeof tally->stopped.text, "%s", why);
+}
+
+static void merge_list(lb_sample_list *into, lb_sample_order *before, const lb_sample_list *from) {
+    for (size_t i = 0; i < from->count; i++)
+        lb_list_offer(into, before, &from->item[i]);
+}
+
+static void add_counts(lb_counts *into, const lb_counts *from) {
+    into->inputs += from->inputs;
+    into->allowed += from->allowed;
+    into->misrounded += from->misrounded;
+    into->special += from->special;
+    into->measured += from->measured;
+    into->free += from->free;
+    into->over += from->over;
+    into->missed += from->missed;
+    into->wrong_side += from->wrong_side;
+    into->failed += from->failed;
+    into->max_steps = from->max_steps > into->max_steps ? from->max_steps : into->max_steps;
+}
+
+void lb_tally_count(lb_tally *tally, int zone, const lb_counts *counts) {
+    add_counts(&tally->count, counts);
+    if (zone != LB_NO_ZONE)
+        add_counts(&tally->zone[zone].count, counts);
+}
+
+static void merge_zone(lb_zone_tally *into, const lb_zone_tally *from) {
+    add_counts(&into->count, &from->count);
+    into->max_abs = fmaxl(into->max_abs, from->max_abs);
+    if (from->has_worst)
+        lb_offer_worst(&into->worst, &into->has_worst, &from->worst);
+}
+
+lb_zone_tally lb_tally_total(const lb_tally *tally) {
+    lb_zone_tally total = {0};
+    for (size_t i = 0; i < LB_COUNT(tally->zone); i++)
+        merge_zone(&total, &tally->zone[i]);
+    return total;
+}
+
+void lb_tally_merge(lb_tally *into, lb_type type, const lb_tally *from) {
+    for (size_t i = 0; i < LB_COUNT(into->zone); i++)
+        merge_zone(&into->zone[i], &from->zone[i]);
+    lb_ranges_merge(&into->ranges, &lb_types[type], &from->ranges);
+    lb_heat_merge(&into->heat, &from->heat);
+    if (from->flagged &&
+        (!into->flagged || lb_sample_precedes(&from->first_flagged, &into->first_flagged)))
+        into->first_flagged = from->first_flagged;
+    into->flagged += from->flagged;
+    add_counts(&into->count, &from->count);
+    into->max_rel = fmaxl(into->max_rel, from->max_rel);
+    lb_sum_merge(&into->errors, &from->errors);
+    lb_sum_merge(&into->rels, &from->rels);
+    lb_sum_merge(&into->squares, &from->squares);
+    lb_method_merge(&into->method, &from->method);
+    for (size_t bin = 0; bin < LB_BINS; bin++)
+        into->histogram[bin] += from->histogram[bin];
+    merge_list(&into->worst, lb_sample_outranks, &from->worst);
+    merge_list(&into->specials, lb_sample_precedes, &from->specials);
+    merge_list(&into->failures, lb_sample_precedes, &from->failures);
+    merge_repeats(&into->repeats, &from->repeats);
+    if (from->broken.text[0])
+        lb_tally_break(into, from->broken.position, "%s", from->broken.text);
+    if (from->stop != LB_RUNNING)
+        lb_tally_stop(into, from->stop, from->stopped.position, from->stopped.text);
+    into->refusal = from->refusal != LB_OK ? from->refusal : into->refusal;
+    into->seconds += from->seconds;
+    into->kernel_seconds += from->kernel_seconds;
+    into->kernel_elements += from->kernel_elements;
+    into->mpfr_calls += from->mpfr_calls;
+    for (size_t i = 0; i < from->region_count; i++) {
+        const lb_region *theirs = &from->regions[i];
+        lb_region *ours = lb_tally_region(into, theirs->index);
+        ours->count += theirs->count;
+        ours->misrounded += theirs->misrounded;
+        lb_sum_merge(&ours->errors, &theirs->errors);
+        if (theirs->has_worst)
+            lb_offer_worst(&ours->worst, &ours->has_worst, &theirs->worst);
+    }
+}

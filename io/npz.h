@@ -1,9 +1,0 @@
-/* NumPy's .npz: a zip archive of .npy files, stored or deflated. */
-#ifndef LB_IO_NPZ_H
-#define LB_IO_NPZ_H
-
-#include "io/bundle.h"
-
-extern const lb_bundle_kind lb_npz;
-
-#endif
