@@ -43,7 +43,7 @@ def test_a_kernel_gets_every_bit_pattern_in_its_own_arrays(library, name):
         seen.append(as_bytes(x))
         return x
 
-    result = lastbit.check("x", same, dtype, jobs=1)
+    result = lastbit.check("x", same, dtype, jobs=1, repeats=False)
     size = 2 if name == "bfloat16" else 1
     assert result.type == NARROW[name]
     assert b"".join(seen) == numpy.arange(256 ** size).astype(
@@ -60,7 +60,7 @@ def test_inputs_results_and_reference(library, name):
     assert isinstance(want, ARRAYS[library])
     assert (want.dtype, want.shape) == (x.dtype, x.shape)
     assert as_bytes(want) == as_bytes(squares)
-    wrong = lastbit.measure("neg", x, inputs=x)
+    wrong = lastbit.measure("neg", squares[:2], inputs=squares[:2])
     assert wrong.worst_want == -wrong.worst_got == -wrong.worst_input != 0
 
 
