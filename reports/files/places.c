@@ -8,44 +8,45 @@
 #include "engine/results/show.h"
 #include "engine/results/verdict.h"
 
-static void first_input_cell(lb_csv_writer *csv, const lb_case *c, const lb_sample *sample) {
+static lb_numeral first_input(const lb_case *c, const lb_sample *sample) {
     const lb_type_info *type = lb_part_of(lb_judged_params(c->op, &c->params).in[0]);
-    lb_csv_number(csv, "%.17Lg", lb_to_real(type, sample->in[0].part[0]));
+    return lb_full_numeral(lb_to_real(type, sample->in[0].part[0]));
 }
 
-static void count_or_empty(lb_csv_writer *csv, uint64_t count) {
-    lb_csv_number(csv, "%.0" PRIu64, count);
+static lb_numeral unless_zero(uint64_t count) {
+    return lb_print_numeral("%.0" PRIu64, count);
 }
 
-static bool profile_row(lb_csv_writer *csv, const lb_result *result, const lb_axis *axis,
-                        const lb_region *region, lb_zones *zones, lb_error *error) {
+#define PROFILE(COLUMN)                                                                            \
+    LB_KEY_COLUMNS(COLUMN)                                                                         \
+    COLUMN("axis", TEXT, lb_axis_names[result->c->op->axis], 0)                                    \
+    COLUMN("low", NUMBER, lb_full_numeral(low).text, 0)                                            \
+    COLUMN("high", NUMBER, lb_full_numeral(high).text, 0)                                          \
+    COLUMN("inputs", COUNT, region->count, 0)                                                      \
+    COLUMN("misrounded", COUNT, region->misrounded, 0)                                             \
+    COLUMN("max_ulp", ERROR, lb_format_ulps(region->worst.error).text, 0)                          \
+    COLUMN("mean_ulp", ERROR, lb_mean_numeral(&region->errors, region->count).text, 0)             \
+    COLUMN("worst_input", VALUES, lb_format_sample(result->c, &region->worst).bits.text, 0)        \
+    COLUMN("worst_value", NUMBER, first_input(result->c, &region->worst).text, 0)                  \
+    COLUMN("region", COUNT, unless_zero(number).text, 0)                                           \
+    COLUMN("bound", NUMBER, bound >= 0 ? lb_short_numeral(bound).text : "", 0)
+const lb_column lb_profile_columns[] = LB_COLUMNS(PROFILE);
+
+static bool profile_line(lb_csv_writer *csv, const lb_result *result, const lb_axis *axis,
+                         const lb_region *region, lb_zones *zones, lb_error *error) {
     double low, high;
     int zone = 0;
     double bound = -1;
     if (zones && !lb_zones_gauge(zones, region->worst.in, region->worst.want, &zone, &bound, error))
         return false;
     lb_axis_bounds(axis, region->index, &low, &high);
-    lb_key_cells(csv, result);
-    lb_plain_cell(csv, lb_axis_names[result->c->op->axis]);
-    lb_csv_number(csv, "%.17g", low);
-    lb_csv_number(csv, "%.17g", high);
-    lb_count_cell(csv, region->count);
-    lb_count_cell(csv, region->misrounded);
-    lb_plain_cell(csv, lb_format_ulps(region->worst.error).text);
-    lb_mean_cell(csv, &region->errors, region->count);
-    lb_plain_cell(csv, lb_format_sample(result->c, &region->worst).bits.text);
-    first_input_cell(csv, result->c, &region->worst);
-    count_or_empty(csv, bound >= 0 && result->row->terms.has_spec ? (uint64_t)zone + 1 : 0);
-    if (bound >= 0)
-        lb_six_digit_cell(csv, bound);
-    else
-        lb_plain_cell(csv, "");
-    lb_csv_end_row(csv);
+    uint64_t number = bound >= 0 && result->row->terms.has_spec ? (uint64_t)zone + 1 : 0;
+    LB_WRITE_LINE(csv, PROFILE);
     return true;
 }
 
 /* An exact row with no budget would be all zeros, and is left out. */
-bool lb_profile_rows(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
+bool lb_profile_lines(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
     const lb_tally *tally = result->tally;
     const lb_terms *terms = &result->row->terms;
     if (!tally->region_count || (!tally->worst.count && !lb_find_term(terms, LB_BUDGET)))
@@ -57,88 +58,101 @@ bool lb_profile_rows(lb_csv_writer *csv, const lb_result *result, lb_error *erro
     bool ok = zones || !varies || lb_out_of_memory(error);
     for (size_t index = 0; ok && index < LB_MAX_REGIONS; index++)
         if (tally->slot[index] && tally->regions[tally->slot[index] - 1].count)
-            ok = profile_row(csv, result, &axis, &tally->regions[tally->slot[index] - 1], zones,
-                             error);
+            ok = profile_line(csv, result, &axis, &tally->regions[tally->slot[index] - 1], zones,
+                              error);
     lb_zones_free(zones);
     return ok;
 }
 
-bool lb_region_rows(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
+#define REGIONS(COLUMN)                                                                            \
+    LB_KEY_COLUMNS(COLUMN)                                                                         \
+    COLUMN("region", COUNT, i + 1, LB_ON_PAGE)                                                     \
+    COLUMN("where", TEXT, where ? where : "", LB_ON_PAGE)                                          \
+    COLUMN("verdict", TEXT, lb_verdict_names[verdict], LB_ON_PAGE)                                 \
+    COLUMN("inputs", COUNT, zone->count.inputs, LB_ON_PAGE)                                        \
+    COLUMN("failed", COUNT, failed, LB_ON_PAGE)                                                    \
+    COLUMN("max_ulp", ERROR, zone->has_worst ? lb_format_ulps(zone->worst.error).text : "",        \
+           LB_ON_PAGE)                                                                             \
+    COLUMN("max_abs", ERROR, zone->has_worst ? lb_short_numeral(zone->max_abs).text : "", 0)       \
+    COLUMN("worst_input", VALUES,                                                                  \
+           zone->has_worst ? lb_format_sample(result->c, &zone->worst).bits.text : "", 0)          \
+    COLUMN("bound", TERM, bound, LB_ON_PAGE)                                                       \
+    COLUMN("misrounded", COUNT, zone->count.misrounded, 0)                                         \
+    COLUMN("special", COUNT, zone->count.special, 0)                                               \
+    COLUMN("allowed", COUNT, zone->count.allowed, 0)
+const lb_column lb_regions_columns[] = LB_COLUMNS(REGIONS);
+
+static void regions_line(lb_csv_writer *csv, const lb_result *result, const lb_spec *spec, int i) {
+    const lb_zone_tally *zone = &result->tally->zone[i];
+    const char *where = spec->zone[i].text[LB_WHERE];
+    uint64_t failed = lb_failed_count(result, &zone->count);
+    lb_verdict verdict = failed ? result->verdict : zone->count.inputs ? LB_PASS : LB_SKIP;
+    char bound[2 * LB_MAX_SPEC] = "";
+    lb_describe_zone(&spec->zone[i], bound, sizeof bound);
+    LB_WRITE_LINE(csv, REGIONS);
+}
+
+bool lb_regions_lines(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
     lb_spec spec;
     if (!result->row->terms.has_spec || result->tally->stop != LB_RUNNING)
         return true;
     if (!lb_parse_spec(result->row->terms.spec, &spec, error))
         return false;
-    for (int i = 0; i < spec.count; i++) {
-        const lb_zone_tally *zone = &result->tally->zone[i];
-        uint64_t failed = lb_failed_count(result, &zone->count);
-        char bound[2 * LB_MAX_SPEC] = "";
-        lb_describe_zone(&spec.zone[i], bound, sizeof bound);
-        lb_key_cells(csv, result);
-        lb_count_cell(csv, (uint64_t)i + 1);
-        lb_csv_text(csv, spec.zone[i].text[LB_WHERE] ? spec.zone[i].text[LB_WHERE] : "");
-        lb_csv_text(csv, lb_verdict_names[failed               ? result->verdict
-                                          : zone->count.inputs ? LB_PASS
-                                                               : LB_SKIP]);
-        lb_count_cell(csv, zone->count.inputs);
-        lb_count_cell(csv, failed);
-        lb_plain_cell(csv, zone->has_worst ? lb_format_ulps(zone->worst.error).text : "");
-        if (zone->has_worst)
-            lb_six_digit_cell(csv, zone->max_abs);
-        else
-            lb_plain_cell(csv, "");
-        lb_plain_cell(csv,
-                      zone->has_worst ? lb_format_sample(result->c, &zone->worst).bits.text : "");
-        lb_csv_text(csv, bound);
-        lb_count_cell(csv, zone->count.misrounded);
-        lb_count_cell(csv, zone->count.special);
-        lb_count_cell(csv, zone->count.allowed);
-        lb_csv_end_row(csv);
-    }
+    for (int i = 0; i < spec.count; i++)
+        regions_line(csv, result, &spec, i);
     return true;
 }
 
-bool lb_range_rows(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
+#define RANGES(COLUMN)                                                                             \
+    LB_KEY_COLUMNS(COLUMN)                                                                         \
+    COLUMN("kind", TEXT, lb_fault_names[it->fault], 0)                                             \
+    COLUMN("lo", VALUES, lb_format_bits(type, lb_real(it->low)).text, 0)                           \
+    COLUMN("hi", VALUES, lb_format_bits(type, lb_real(it->high)).text, 0)                          \
+    COLUMN("failed", COUNT, it->failed, LB_ON_PAGE)                                                \
+    COLUMN("inputs", COUNT, unless_zero(it->inputs).text, LB_ON_PAGE)                              \
+    COLUMN("lo_value", NUMBER, lb_full_numeral(lb_to_real(&lb_types[type], it->low)).text,         \
+           LB_ON_PAGE)                                                                             \
+    COLUMN("hi_value", NUMBER, lb_full_numeral(lb_to_real(&lb_types[type], it->high)).text,        \
+           LB_ON_PAGE)                                                                             \
+    COLUMN("words", TEXT, lb_describe_range(result, it).text, LB_ON_PAGE)
+const lb_column lb_ranges_columns[] = LB_COLUMNS(RANGES);
+
+bool lb_ranges_lines(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
     (void)error;
     lb_type type = result->c->params.in[0];
     lb_range ranges[LB_MAX_RANGES];
-    for (lb_range *it = ranges, *end = ranges + lb_result_ranges(result, ranges); it < end; it++) {
-        lb_key_cells(csv, result);
-        lb_csv_text(csv, lb_fault_names[it->fault]);
-        lb_plain_cell(csv, lb_format_bits(type, lb_real(it->low)).text);
-        lb_plain_cell(csv, lb_format_bits(type, lb_real(it->high)).text);
-        lb_count_cell(csv, it->failed);
-        count_or_empty(csv, it->inputs);
-        lb_csv_number(csv, "%.17Lg", lb_to_real(&lb_types[type], it->low));
-        lb_csv_number(csv, "%.17Lg", lb_to_real(&lb_types[type], it->high));
-        lb_csv_text(csv, lb_describe_range(result, it).text);
-        lb_csv_end_row(csv);
-    }
+    for (lb_range *it = ranges, *end = ranges + lb_result_ranges(result, ranges); it < end; it++)
+        LB_WRITE_LINE(csv, RANGES);
     return true;
 }
 
-static void heat_row(lb_csv_writer *csv, const lb_result *result, size_t x, size_t first_y,
-                     size_t last_y) {
+#define HEAT(COLUMN)                                                                               \
+    LB_KEY_COLUMNS(COLUMN)                                                                         \
+    COLUMN("x_low", NUMBER, lb_full_numeral(edge[0]).text, 0)                                      \
+    COLUMN("x_high", NUMBER, lb_full_numeral(edge[1]).text, 0)                                     \
+    COLUMN("y_low", NUMBER, lb_full_numeral(edge[2]).text, 0)                                      \
+    COLUMN("y_high", NUMBER, lb_full_numeral(edge[3]).text, 0)                                     \
+    COLUMN("kind", TEXT, grade &LB_HEAT_SPECIAL ? "special" : "measured", 0)                       \
+    COLUMN("ulp_up_to", NUMBER, up_to.text, 0)                                                     \
+    COLUMN("fails", TRUTH, grade &LB_HEAT_FAILS && result->verdict != LB_PASS, 0)
+const lb_column lb_heat_columns[] = LB_COLUMNS(HEAT);
+
+static void heat_line(lb_csv_writer *csv, const lb_result *result, size_t x, size_t first_y,
+                      size_t last_y) {
     int grade = result->tally->heat.grade[x][first_y], step = grade % LB_HEAT_SPECIAL - 1;
     double edge[4];
     lb_heat_bounds(x, &edge[0], &edge[1]);
     lb_heat_bounds(first_y, &edge[2], &(double){0});
     lb_heat_bounds(last_y, &(double){0}, &edge[3]);
-    lb_key_cells(csv, result);
-    for (size_t i = 0; i < LB_COUNT(edge); i++)
-        lb_csv_number(csv, "%.17g", edge[i]);
-    lb_csv_text(csv, grade & LB_HEAT_SPECIAL ? "special" : "measured");
+    lb_numeral up_to = {""};
     if (step >= 0)
-        lb_csv_number(csv, "%g", step < LB_ZERO_BIN ? lb_bin_edges[step] : INFINITY);
-    else
-        lb_plain_cell(csv, "");
-    lb_csv_text(csv, grade & LB_HEAT_FAILS && result->verdict != LB_PASS ? "true" : "false");
-    lb_csv_end_row(csv);
+        up_to = lb_print_numeral("%g", step < LB_ZERO_BIN ? lb_bin_edges[step] : INFINITY);
+    LB_WRITE_LINE(csv, HEAT);
 }
 
 /* Equal cells that follow each other along y share a line. A row that had to be right, and is, has
  * nothing to show. */
-bool lb_heat_rows(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
+bool lb_heat_lines(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
     (void)error;
     const lb_tally *tally = result->tally;
     if (!tally->count.misrounded && !tally->count.special &&
@@ -149,7 +163,7 @@ bool lb_heat_rows(lb_csv_writer *csv, const lb_result *result, lb_error *error) 
         for (size_t y = 0, first = 0; y < LB_HEAT_SIDE; y++) {
             first = y && grade[y] == grade[y - 1] ? first : y;
             if (grade[y] && (y + 1 == LB_HEAT_SIDE || grade[y + 1] != grade[y]))
-                heat_row(csv, result, x, first, y);
+                heat_line(csv, result, x, first, y);
         }
     }
     return true;

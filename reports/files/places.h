@@ -2,8 +2,10 @@
 #ifndef LB_REPORTS_FILES_PLACES_H
 #define LB_REPORTS_FILES_PLACES_H
 
-#include "reports/files/cells.h"
+#include "reports/files/columns.h"
 
-lb_row_writer lb_profile_rows, lb_region_rows, lb_range_rows, lb_heat_rows;
+extern const lb_column lb_profile_columns[], lb_regions_columns[], lb_ranges_columns[],
+    lb_heat_columns[];
+lb_row_writer lb_profile_lines, lb_regions_lines, lb_ranges_lines, lb_heat_lines;
 
 #endif

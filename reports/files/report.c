@@ -3,43 +3,7 @@
 #include <ctype.h>
 #include <strings.h>
 
-#include "core/names.h"
-#include "reports/files/folder.h"
-
 const char *const lb_figure_names[LB_FIGURES] = {"max_ulp", "special", "misrounded"};
-
-static const char *const counts[] = {"inputs",     "misrounded", "special",  "allowed", "count",
-                                     "mpfr_calls", "failed",     "forgiven", "free",    NULL};
-static const char *const errors[] = {"max_ulp", "mean_ulp", "ulp", "max_abs", "max_rel", NULL};
-/* These only place things on charts, and may be NaN or words. */
-static const char *const others[] = {"budget",    "low",   "high",     "worst_value", "seconds",
-                                     "kernel_ns", "bound", "lo_value", "hi_value",    "x_low",
-                                     "x_high",    "y_low", "y_high",   "ulp_up_to",   NULL};
-
-static const struct {
-    const char *name;
-    lb_depth depth;
-    bool always; /* a whole report has it */
-} parts[LB_PARTS] = {[LB_WORST] = {"worst.csv", LB_READ_TO_COMPARE, true},
-                     [LB_PROFILE] = {"profile.csv", LB_READ_TO_COMPARE, true},
-                     [LB_HISTOGRAM] = {"histogram.csv", LB_READ_TO_DRAW, true},
-                     [LB_TIMING] = {"timing.csv", LB_READ_TO_DRAW, false},
-                     [LB_CHANGES] = {"changes.csv", LB_READ_TO_DRAW, false},
-                     [LB_TREND] = {"trend.csv", LB_READ_TO_DRAW, false},
-                     [LB_REGIONS] = {"regions.csv", LB_READ_SUMMARY, false},
-                     [LB_RANGES] = {"ranges.csv", LB_READ_TO_COMPARE, false},
-                     [LB_HEAT] = {"heat.csv", LB_READ_TO_COMPARE, false},
-                     [LB_BASELINE] = {"baseline.csv", LB_READ_TO_DRAW, false}};
-
-const char *lb_part_file(lb_part part) {
-    return parts[part].name;
-}
-
-static lb_path file_name(const lb_report *report, const char *table) {
-    lb_path name = {""};
-    lb_append(name.text, sizeof name.text, "%s%s", report->prefix, table);
-    return name;
-}
 
 const char *lb_report_fact(const lb_report *report, const char *key) {
     for (size_t i = 0; i < report->run.rows; i++)
@@ -103,8 +67,7 @@ bool lb_report_params(const lb_report *report, const lb_report_row *row, const l
                            lb_report_cell(report, row, "params"), params, &ignored);
 }
 
-/* A call that is at fault comes first, and then specials, which fail any budget. A report with no
- * `fails` column lists its worst first. */
+/* A call that is at fault comes first, and then specials, which fail any budget. */
 const char *lb_failing_replay(const lb_report *report, const lb_report_row *row) {
     const lb_table *worst = &report->part[LB_WORST];
     for (size_t i = row->part[LB_WORST].first; i < row->part[LB_WORST].end; i++)
@@ -121,73 +84,7 @@ bool lb_report_is_complete(const lb_report *report) {
     return !report->run.columns || strcasecmp(lb_report_fact(report, "complete"), "true") == 0;
 }
 
-static bool read_facts(lb_report *report, lb_error *error) {
-    if (lb_file_exists(report->folder, LB_READY) && !lb_file_exists(report->folder, "run.csv"))
-        return lb_fail(error, "%s holds an unfinished report: its run ended while writing it",
-                       report->folder);
-    if (!lb_file_exists(report->folder, "run.csv"))
-        return lb_file_exists(report->folder, "summary.csv") ||
-               lb_fail(error, "%s is not a report folder: it has no summary.csv", report->folder);
-    if (!lb_table_read(&report->run, report->folder, "run.csv", "key", error))
-        return false;
-    const char *text = lb_report_fact(report, "format_version");
-    char *end;
-    double version = strtod(text, &end);
-    if (version > LB_REPORT_FORMAT)
-        return lb_fail(error,
-                       "%s has report format version %s, and this lastbit reads up to version %d; "
-                       "use a newer lastbit",
-                       report->folder, text, LB_REPORT_FORMAT);
-    return (version >= 1 && !*end) ||
-           lb_fail(error, "%s/run.csv has no format_version that is a number", report->folder);
-}
-
-static bool fail_at(const lb_report *report, const char *name, const lb_table *table, size_t row,
-                    lb_error *error) {
-    return lb_fail_in(error, "%s/%s%s:%zu", report->folder, report->prefix, name,
-                      lb_table_line_of(table, row));
-}
-
-static bool read_table(const lb_report *report, const char *name, lb_table *table,
-                       lb_error *error) {
-    if (!lb_table_read(table, report->folder, file_name(report, name).text, "case", error))
-        return false;
-    lb_table_mend_utf8(table);
-    for (size_t column = 0; column < table->columns; column++) {
-        const char *title = table->lines[0].cells[column];
-        bool is_count = lb_name_index_any_case(title, counts) >= 0;
-        bool is_number = is_count || lb_name_index_any_case(title, errors) >= 0;
-        if (!is_number && lb_name_index_any_case(title, others) < 0)
-            continue;
-        for (size_t row = 0; row < table->rows; row++) {
-            char *cell = (char *)table->lines[row + 1].cells[column];
-            if (*cell && !lb_csv_tidy_number(cell, table->delimiter, is_count) && is_number) {
-                lb_error_set(error, "%s is \"%.100s\", which is not plainly a number", title, cell);
-                return fail_at(report, name, table, row, error);
-            }
-        }
-    }
-    return true;
-}
-
-/* To a spreadsheet the kernel 3510 is a number, which may come back as 3510.00 or 3,510. */
-static const char *kernel_of(const lb_table *table, size_t row) {
-    const char *cell = lb_table_cell(table, row, "kernel");
-    char number[16] = "";
-    lb_append(number, sizeof number, "%s", *cell == '3' ? cell : "");
-    bool is_3510 =
-        lb_csv_tidy_number(number, table->delimiter, true) && strtod(number, NULL) == 3510;
-    return is_3510 ? "3510" : cell;
-}
-
-static lb_report_row key_of(const lb_table *table, size_t row) {
-    return (lb_report_row){.suite = lb_table_cell(table, row, "suite"),
-                           .name = lb_table_cell(table, row, "case"),
-                           .kernel = kernel_of(table, row),
-                           .index = row};
-}
-
-static int by_key(const void *a, const void *b) {
+int lb_by_row_key(const void *a, const void *b) {
     const lb_report_row *x = *(const lb_report_row *const *)a,
                         *y = *(const lb_report_row *const *)b;
     int order = strcmp(x->name, y->name);
@@ -197,126 +94,6 @@ static int by_key(const void *a, const void *b) {
 
 const lb_report_row *lb_report_find(const lb_report *report, const lb_report_row *like) {
     const lb_report_row **found =
-        bsearch(&like, report->by_key, report->summary.rows, sizeof(void *), by_key);
+        bsearch(&like, report->by_key, report->summary.rows, sizeof(void *), lb_by_row_key);
     return found ? *found : NULL;
-}
-
-/* An empty cell must not make a row look as if it could not be compared. */
-static bool read_row(const lb_report *report, lb_report_row *row, lb_error *error) {
-    const char *verdict = lb_report_cell(report, row, "verdict");
-    const char *id = lb_report_cell(report, row, "inputs_id");
-    int index = lb_name_index_any_case(verdict, lb_verdict_names);
-    if (index < 0)
-        return lb_fail(error, "\"%.100s\" is not a verdict", verdict);
-    row->verdict = (lb_verdict)index;
-    if (strlen(id) != 18 || strspn(id, "0123456789abcdefxABCDEFX") != 18)
-        return lb_fail(error, "inputs_id is \"%.100s\", and not 0x with 16 hex digits", id);
-    bool has_figures = index == LB_PASS || index == LB_KNOWN || index == LB_FIXED ||
-                       lb_report_figure(report, row, "inputs") > 0;
-    for (size_t i = 0; i < LB_FIGURES && has_figures; i++)
-        if (!*lb_report_cell(report, row, lb_figure_names[i]))
-            return lb_fail(error, "%s is empty or absent", lb_figure_names[i]);
-    return true;
-}
-
-static bool read_summary(lb_report *report, lb_error *error) {
-    static const char *const needed[] = {"suite", "kernel", "verdict", "inputs_id"};
-    lb_table *summary = &report->summary;
-    if (!lb_report_is_complete(report))
-        return lb_fail(error, "%s holds an unfinished report; finish it with --resume",
-                       report->folder);
-    if (!read_table(report, "summary.csv", summary, error))
-        return false;
-    for (size_t i = 0; i < LB_COUNT(needed); i++)
-        if (lb_table_column(summary, needed[i]) < 0)
-            return lb_fail(error, "%s/%ssummary.csv has no column \"%s\"", report->folder,
-                           report->prefix, needed[i]);
-    report->rows = lb_arena_alloc(&summary->arena, summary->rows, sizeof *report->rows);
-    report->by_key = lb_arena_alloc(&summary->arena, summary->rows, sizeof(void *));
-    if (!report->rows || !report->by_key)
-        return lb_out_of_memory(error);
-    for (size_t i = 0; i < summary->rows; i++) {
-        report->rows[i] = key_of(summary, i);
-        report->by_key[i] = &report->rows[i];
-        if (!read_row(report, &report->rows[i], error))
-            return fail_at(report, "summary.csv", summary, i, error);
-    }
-    qsort(report->by_key, summary->rows, sizeof(void *), by_key);
-    for (const lb_report_row **at = report->by_key + 1; at < report->by_key + summary->rows; at++) {
-        if (by_key(at - 1, at) != 0)
-            continue;
-        lb_error_set(error, "case \"%s\" has the kernel \"%s\" at line %zu too", at[0]->name,
-                     at[0]->kernel, lb_table_line_of(summary, at[-1]->index));
-        return fail_at(report, "summary.csv", summary, at[0]->index, error);
-    }
-    return true;
-}
-
-/* A counting sort into the summary's order. Rows that belong to none of its rows come last. */
-static bool attach(lb_report *report, lb_part part, lb_error *error) {
-    lb_table *table = &report->part[part];
-    lb_report_row strays = {0};
-    lb_rows **owners = lb_arena_alloc(&table->arena, table->rows, sizeof(lb_rows *));
-    lb_table_line *lines = lb_arena_alloc(&table->arena, table->rows + 1, sizeof *lines);
-    if (!owners || !lines)
-        return lb_out_of_memory(error);
-    for (size_t i = 0; i < table->rows; i++) {
-        lb_report_row key = key_of(table, i);
-        const lb_report_row *owner = lb_report_find(report, &key);
-        owners[i] = &(owner ? &report->rows[owner->index] : &strays)->part[part];
-        owners[i]->end++;
-    }
-    for (size_t i = 0, first = 0; i <= report->summary.rows; i++) {
-        lb_rows *rows = &(i < report->summary.rows ? &report->rows[i] : &strays)->part[part];
-        size_t count = rows->end;
-        *rows = (lb_rows){first, first};
-        first += count;
-    }
-    lines[0] = table->lines[0];
-    for (size_t i = 0; i < table->rows; i++)
-        lines[++owners[i]->end] = table->lines[i + 1];
-    table->lines = lines;
-    return true;
-}
-
-static bool read_if_there(const lb_report *report, lb_table *table, const char *name,
-                          const char *key, lb_error *error) {
-    return !lb_file_exists(report->folder, name) ||
-           lb_table_read(table, report->folder, name, key, error);
-}
-
-static bool read_report(lb_report *report, lb_depth depth, lb_error *error) {
-    bool drawing = depth == LB_READ_TO_DRAW;
-    bool ok = read_facts(report, error) && (depth < LB_READ_SUMMARY || read_summary(report, error));
-    for (int part = 0; ok && part < LB_PARTS; part++) {
-        bool needed = drawing && (parts[part].always ||
-                                  (part == LB_CHANGES && *lb_report_fact(report, "baseline")));
-        if (needed || (depth >= parts[part].depth &&
-                       lb_file_exists(report->folder, file_name(report, parts[part].name).text)))
-            ok = read_table(report, parts[part].name, &report->part[part], error) &&
-                 attach(report, (lb_part)part, error);
-    }
-    return ok &&
-           (!drawing || (read_if_there(report, &report->layouts, "layouts.csv", "pattern", error) &&
-                         read_if_there(report, &report->nights, "nights.csv", "date", error)));
-}
-
-bool lb_report_read(lb_report *report, const char *folder, lb_depth depth, lb_error *error) {
-    *report = (lb_report){.folder = folder, .prefix = ""};
-    return read_report(report, depth, error);
-}
-
-bool lb_baseline_read(lb_report *report, const char *folder, lb_error *error) {
-    bool has_accepted = lb_file_exists(folder, LB_ACCEPTED_PREFIX "summary.csv");
-    *report = (lb_report){.folder = folder, .prefix = has_accepted ? LB_ACCEPTED_PREFIX : ""};
-    return read_report(report, LB_READ_TO_COMPARE, error);
-}
-
-void lb_report_free(lb_report *report) {
-    lb_table *tables[] = {&report->run, &report->summary, &report->layouts, &report->nights};
-    for (size_t i = 0; i < LB_COUNT(tables); i++)
-        lb_table_free(tables[i]);
-    for (int part = 0; part < LB_PARTS; part++)
-        lb_table_free(&report->part[part]);
-    *report = (lb_report){0};
 }

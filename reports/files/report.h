@@ -1,5 +1,4 @@
-/* A report folder, read back from its CSV files. They may have been through a spreadsheet, which
- * moves lines and columns, and rewrites numbers. */
+/* A report in memory, and what can be asked of it. reading.h makes one. */
 #ifndef LB_REPORTS_FILES_REPORT_H
 #define LB_REPORTS_FILES_REPORT_H
 
@@ -7,8 +6,6 @@
 
 #include "engine/results/words.h"
 #include "io/csv.h"
-
-enum { LB_REPORT_FORMAT = 1 };
 
 /* The columns by which a row is worse or better; max_ulp is the first. */
 enum { LB_FIGURES = 3 };
@@ -29,8 +26,6 @@ typedef enum {
     LB_PARTS
 } lb_part;
 
-const char *lb_part_file(lb_part part);
-
 typedef struct {
     size_t first, end;
 } lb_rows;
@@ -39,6 +34,8 @@ typedef struct {
     const char *suite, *name, *kernel;
     size_t index; /* in the summary */
     lb_verdict verdict;
+    bool judged_nothing; /* although its verdict is not `skip` */
+    int standards_age;   /* of the tables that its `standard` came from; 0 for those shipped now */
     lb_rows part[LB_PARTS];
 } lb_report_row;
 
@@ -48,23 +45,22 @@ typedef struct {
     lb_table run, summary, layouts, nights, part[LB_PARTS];
     lb_report_row *rows;
     const lb_report_row **by_key;
+    bool judged_nothing; /* so that the run was broken, whatever its rows' verdicts */
 } lb_report;
 
-/* How much to read; each includes those before it. From the summary on, an unfinished report is
- * refused. */
-typedef enum { LB_READ_FACTS, LB_READ_SUMMARY, LB_READ_TO_COMPARE, LB_READ_TO_DRAW } lb_depth;
+/* The cell of a term that a report does not give. */
+#define LB_UNRECORDED "not recorded"
 
-/* Keeps `folder`. The caller frees the report even on failure. */
-bool lb_report_read(lb_report *report, const char *folder, lb_depth depth, lb_error *error);
-/* Reads enough to compare. Of a report that replaced its own baseline, it reads what has been
- * accepted. */
-bool lb_baseline_read(lb_report *report, const char *folder, lb_error *error);
-void lb_report_free(lb_report *report);
+static inline bool lb_is_recorded(const char *cell) {
+    return strcmp(cell, LB_UNRECORDED) != 0;
+}
 
 /* A value of run.csv; "" if it has none. */
 const char *lb_report_fact(const lb_report *report, const char *key);
 bool lb_report_is_complete(const lb_report *report);
 
+/* The order of `by_key`, for qsort. */
+int lb_by_row_key(const void *a, const void *b);
 /* The row with the same suite, case and kernel as one of another report; null if there is none. */
 const lb_report_row *lb_report_find(const lb_report *report, const lb_report_row *like);
 
@@ -98,7 +94,7 @@ static inline double lb_cell_number(const lb_table *table, size_t line, const ch
 /* Of two cells with numbers: positive if the second is the larger. */
 int lb_rise(const char *before, const char *now);
 
-/* What a row's figures are over. A report with no `coverage` column does not say. */
+/* What a row's figures are over. An empty cell does not say. */
 typedef enum { LB_UNSAID, LB_SAMPLED, LB_SWEPT } lb_coverage;
 lb_coverage lb_coverage_of(const lb_report *report, const lb_report_row *row);
 /* " over all inputs", " over a sample" and the like, or "". */

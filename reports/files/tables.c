@@ -1,97 +1,132 @@
 #include "reports/files/tables.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "engine/ops/moves.h"
 #include "engine/results/show.h"
 #include "engine/results/verdict.h"
 #include "reports/files/places.h"
-#include "reports/files/report.h"
 
-static void figure_cells(lb_csv_writer *csv, const lb_result *result) {
+/* Those of a row that stopped early are empty. */
+typedef struct {
+    lb_numeral max_ulp, mean_ulp, max_steps, max_abs, max_rel, mean_rel, rmse;
+    lb_sample_text worst;
+} figures;
+
+static figures figures_of(const lb_result *result) {
     const lb_tally *tally = result->tally;
+    figures it = {0};
+    if (tally->stop != LB_RUNNING)
+        return it;
     const lb_sample *largest = lb_result_largest(result), *worst = lb_result_worst(result);
-    lb_sample_text shown = worst ? lb_format_sample(result->c, worst) : (lb_sample_text){0};
     long double measured = tally->count.measured ? (long double)tally->count.measured : 1;
-    lb_plain_cell(csv, lb_format_ulps(largest ? largest->error : 0).text);
-    lb_mean_cell(csv, &tally->errors, tally->count.measured);
-    lb_count_cell(csv, tally->count.max_steps);
-    lb_plain_cell(csv, shown.bits.text);
-    lb_plain_cell(csv, shown.got.text);
-    lb_plain_cell(csv, shown.want.text);
-    lb_six_digit_cell(csv, lb_tally_total(tally).max_abs);
-    lb_six_digit_cell(csv, tally->max_rel);
-    lb_six_digit_cell(csv, lb_sum_value(&tally->rels) / measured);
-    lb_six_digit_cell(csv, sqrtl(lb_sum_value(&tally->squares) / measured));
+    it.max_ulp = lb_print_numeral("%s", lb_format_ulps(largest ? largest->error : 0).text);
+    it.mean_ulp = lb_mean_numeral(&tally->errors, tally->count.measured);
+    it.max_steps = lb_print_numeral("%" PRIu64, tally->count.max_steps);
+    it.max_abs = lb_short_numeral(lb_tally_total(tally).max_abs);
+    it.max_rel = lb_short_numeral(tally->max_rel);
+    it.mean_rel = lb_short_numeral(lb_sum_value(&tally->rels) / measured);
+    it.rmse = lb_short_numeral(sqrtl(lb_sum_value(&tally->squares) / measured));
+    if (worst)
+        it.worst = lb_format_sample(result->c, worst);
+    return it;
 }
 
-static bool summary_rows(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
+#define SUMMARY(COLUMN)                                                                            \
+    COLUMN("suite", TEXT, c->suite, LB_ON_PAGE)                                                    \
+    COLUMN("case", TEXT, c->name, LB_ON_PAGE)                                                      \
+    COLUMN("op", TEXT, c->foreign_op ? c->foreign_op : c->op->name, LB_ON_PAGE)                    \
+    COLUMN("type", TEXT, c->foreign_op ? c->foreign_type : type.text, LB_ON_PAGE)                  \
+    COLUMN("params", TEXT, lb_format_params(c->op, &c->params).text, LB_ON_PAGE)                   \
+    COLUMN("kernel", TEXT, result->row->kernel.label, LB_ON_PAGE)                                  \
+    COLUMN("verdict", TEXT, lb_verdict_names[result->verdict], LB_IN_JUNIT)                        \
+    COLUMN("inputs", COUNT, tally->count.inputs, LB_ON_PAGE | LB_IN_JUNIT)                         \
+    COLUMN("misrounded", COUNT, tally->count.misrounded, LB_ON_PAGE | LB_IN_JUNIT)                 \
+    COLUMN("special", COUNT, tally->count.special, LB_ON_PAGE | LB_IN_JUNIT)                       \
+    COLUMN("allowed", COUNT, tally->count.allowed, LB_ON_PAGE | LB_IN_JUNIT)                       \
+    COLUMN("max_ulp", ERROR, found.max_ulp.text, LB_ON_PAGE | LB_IN_JUNIT)                         \
+    COLUMN("mean_ulp", ERROR, found.mean_ulp.text, LB_ON_PAGE)                                     \
+    COLUMN("max_steps", COUNT, found.max_steps.text, 0)                                            \
+    COLUMN("worst_input", VALUES, found.worst.bits.text, LB_IN_JUNIT)                              \
+    COLUMN("worst_got", VALUES, found.worst.got.text, 0)                                           \
+    COLUMN("worst_want", VALUES, found.worst.want.text, 0)                                         \
+    COLUMN("max_abs", ERROR, found.max_abs.text, 0)                                                \
+    COLUMN("max_rel", ERROR, found.max_rel.text, 0)                                                \
+    COLUMN("mean_rel", NUMBER, found.mean_rel.text, 0)                                             \
+    COLUMN("rmse", NUMBER, found.rmse.text, 0)                                                     \
+    COLUMN("budget", TERM, lb_format_budget(terms).text, LB_ON_PAGE | LB_IN_JUNIT)                 \
+    COLUMN("inputs_id", VALUES, lb_print_numeral("0x%016" PRIx64, c->inputs_id).text, 0)           \
+    COLUMN("note", TEXT, result->note, LB_ON_PAGE | LB_IN_JUNIT)                                   \
+    COLUMN("contract", TEXT, lb_format_contract(terms->contract).text, LB_ON_PAGE | LB_IN_JUNIT)   \
+    COLUMN("status", TEXT, terms->has_status ? lb_status_names[terms->status] : "", 0)             \
+    COLUMN("broken", TRUTH, *tally->broken.text || lb_result_misfit(result), 0)                    \
+    COLUMN("failed", COUNT, failed, LB_IN_JUNIT)                                                   \
+    COLUMN("coverage", TEXT, is_swept ? "all" : "sample", LB_ON_PAGE | LB_IN_JUNIT)                \
+    COLUMN("flags", TRUTH, terms->flags, 0)                                                        \
+    COLUMN("forgiven", COUNT, lb_forgiven_count(result), LB_ON_PAGE | LB_IN_JUNIT)                 \
+    COLUMN("free", COUNT, tally->count.free, 0)
+const lb_column lb_summary_columns[] = LB_COLUMNS(SUMMARY);
+
+static bool summary_lines(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
     (void)error;
-    enum { FIGURES = 10 };
     const lb_case *c = result->c;
     const lb_tally *tally = result->tally;
     const lb_terms *terms = &result->row->terms;
     lb_field_text type = lb_field_print(lb_param_fields, &c->params);
-    const char *texts[] = {c->suite, c->name, c->foreign_op ? c->foreign_op : c->op->name,
-                           c->foreign_op ? c->foreign_type : type.text};
-    lb_csv_texts(csv, texts, LB_COUNT(texts));
-    lb_csv_text(csv, lb_format_params(c->op, &c->params).text);
-    lb_csv_text(csv, result->row->kernel.label);
-    lb_csv_text(csv, lb_verdict_names[result->verdict]);
-    uint64_t counts[] = {tally->count.inputs, tally->count.misrounded, tally->count.special,
-                         tally->count.allowed};
-    for (size_t i = 0; i < LB_COUNT(counts); i++)
-        lb_count_cell(csv, counts[i]);
-    if (tally->stop == LB_RUNNING)
-        figure_cells(csv, result);
-    for (int i = 0; i < FIGURES && tally->stop != LB_RUNNING; i++)
-        lb_plain_cell(csv, "");
-    lb_csv_text(csv, lb_format_budget(terms).text);
-    lb_csv_number(csv, "0x%016" PRIx64, c->inputs_id);
-    lb_csv_text(csv, result->note);
-    lb_csv_text(csv, lb_format_contract(terms->contract).text);
-    lb_csv_text(csv, terms->has_status ? lb_status_names[terms->status] : "");
-    lb_csv_text(csv, *tally->broken.text || lb_result_misfit(result) ? "true" : "false");
-    lb_count_cell(csv, lb_failed_count(result, &tally->count) + tally->repeats.cleared);
-    lb_csv_text(csv, c->covers_all && tally->stop == LB_RUNNING ? "all" : "sample");
-    lb_csv_text(csv, terms->flags ? "true" : "false");
-    lb_count_cell(csv, lb_forgiven_count(result));
-    lb_count_cell(csv, tally->count.free);
-    lb_csv_end_row(csv);
+    figures found = figures_of(result);
+    uint64_t failed = lb_failed_count(result, &tally->count) + tally->repeats.cleared;
+    bool is_swept = c->covers_all && tally->stop == LB_RUNNING;
+    LB_WRITE_LINE(csv, SUMMARY);
     return true;
 }
 
-static bool worst_rows(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
+#define WORST(COLUMN)                                                                              \
+    LB_KEY_COLUMNS(COLUMN)                                                                         \
+    COLUMN("kind", TEXT, kind, LB_ON_PAGE)                                                         \
+    COLUMN("position", COUNT, sample->position, 0)                                                 \
+    COLUMN("input", VALUES, shown.bits.text, LB_ON_PAGE)                                           \
+    COLUMN("got", VALUES, shown.got.text, LB_ON_PAGE)                                              \
+    COLUMN("want", VALUES, shown.want.text, LB_ON_PAGE)                                            \
+    COLUMN("input_value", VALUES, shown.values.text, LB_ON_PAGE)                                   \
+    COLUMN("got_value", VALUES, shown.got_value.text, LB_ON_PAGE)                                  \
+    COLUMN("want_value", VALUES, shown.want_value.text, LB_ON_PAGE)                                \
+    COLUMN("ulp", ERROR, sample->special ? "" : lb_format_ulps(sample->error).text, LB_ON_PAGE)    \
+    COLUMN("replay", TEXT, replay, LB_ON_PAGE)                                                     \
+    COLUMN("fails", TRUTH, sample->fails, LB_ON_PAGE)                                              \
+    COLUMN("index", TEXT, shown.index.text, 0)                                                     \
+    COLUMN("call", TEXT, lb_call_of(result, sample), LB_ON_PAGE)
+const lb_column lb_worst_columns[] = LB_COLUMNS(WORST);
+
+static bool worst_line(lb_csv_writer *csv, const lb_result *result, const lb_sample *sample,
+                       lb_error *error) {
+    char *replay = lb_replay_command(result, sample);
+    if (!replay)
+        return lb_out_of_memory(error);
+    lb_sample_text shown = lb_format_sample(result->c, sample);
+    const char *kind = sample->special ? "special" : sample->misrounded ? "misrounded" : "right";
+    LB_WRITE_LINE(csv, WORST);
+    free(replay);
+    return true;
+}
+
+static bool worst_lines(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
     lb_listing listing = lb_result_listing(result);
-    for (size_t i = 0; i < listing.count; i++) {
-        const lb_sample *sample = listing.item[i];
-        char *replay = lb_replay_command(result, sample);
-        if (!replay)
-            return lb_out_of_memory(error);
-        lb_sample_text shown = lb_format_sample(result->c, sample);
-        lb_key_cells(csv, result);
-        lb_plain_cell(csv, sample->special      ? "special"
-                           : sample->misrounded ? "misrounded"
-                                                : "right");
-        lb_count_cell(csv, sample->position);
-        const char *cells[] = {shown.bits.text,   shown.got.text,       shown.want.text,
-                               shown.values.text, shown.got_value.text, shown.want_value.text};
-        for (size_t k = 0; k < LB_COUNT(cells); k++)
-            lb_plain_cell(csv, cells[k]);
-        lb_plain_cell(csv, sample->special ? "" : lb_format_ulps(sample->error).text);
-        lb_csv_text(csv, replay);
-        lb_csv_text(csv, sample->fails ? "true" : "false");
-        lb_csv_text(csv, shown.index.text);
-        lb_csv_text(csv, lb_call_of(result, sample));
-        lb_csv_end_row(csv);
-        free(replay);
-    }
-    return true;
+    bool ok = true;
+    for (size_t i = 0; ok && i < listing.count; i++)
+        ok = worst_line(csv, result, listing.item[i], error);
+    return ok;
 }
 
-static bool histogram_rows(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
+#define HISTOGRAM(COLUMN)                                                                          \
+    LB_KEY_COLUMNS(COLUMN)                                                                         \
+    COLUMN("low", NUMBER, lb_print_numeral("%g", low).text, 0)                                     \
+    COLUMN("high", NUMBER, lb_print_numeral("%g", high).text, 0)                                   \
+    COLUMN("count", COUNT, result->tally->histogram[bin], 0)
+static const lb_column histogram_columns[] = LB_COLUMNS(HISTOGRAM);
+
+static bool histogram_lines(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
     (void)error;
     for (int bin = 0; bin < LB_BINS; bin++) {
         if (!result->tally->histogram[bin])
@@ -99,59 +134,62 @@ static bool histogram_rows(lb_csv_writer *csv, const lb_result *result, lb_error
         int step = abs(bin - LB_ZERO_BIN);
         double inner = step ? lb_bin_edges[step - 1] : 0;
         double outer = step < LB_ZERO_BIN ? lb_bin_edges[step] : INFINITY;
-        lb_key_cells(csv, result);
-        lb_csv_number(csv, "%g", bin < LB_ZERO_BIN ? -outer : inner);
-        lb_csv_number(csv, "%g", bin < LB_ZERO_BIN ? 0 - inner : outer);
-        lb_count_cell(csv, result->tally->histogram[bin]);
-        lb_csv_end_row(csv);
+        double low = bin < LB_ZERO_BIN ? -outer : inner,
+               high = bin < LB_ZERO_BIN ? 0 - inner : outer;
+        LB_WRITE_LINE(csv, HISTOGRAM);
     }
     return true;
 }
 
-static bool timing_rows(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
+#define TIMING(COLUMN)                                                                             \
+    LB_KEY_COLUMNS(COLUMN)                                                                         \
+    COLUMN("seconds", NUMBER, lb_print_numeral("%.3f", tally->seconds).text, 0)                    \
+    COLUMN("mpfr_calls", COUNT, tally->mpfr_calls, 0)                                              \
+    COLUMN("kernel_ns", NUMBER, each.text, LB_ON_PAGE)                                             \
+    COLUMN("kernel_hash", TEXT, result->row->kernel_hash, 0)                                       \
+    COLUMN("kernel_files", TEXT, result->row->kernel_files, 0)
+const lb_column lb_timing_columns[] = LB_COLUMNS(TIMING);
+
+static bool timing_lines(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
     (void)error;
-    lb_key_cells(csv, result);
-    lb_csv_number(csv, "%.3f", result->tally->seconds);
-    lb_count_cell(csv, result->tally->mpfr_calls);
-    if (result->tally->kernel_elements && !result->row->kernel.file)
-        lb_csv_number(csv, "%.3f",
-                      1e9 * result->tally->kernel_seconds / (double)result->tally->kernel_elements);
-    else
-        lb_csv_text(csv, "");
-    lb_csv_text(csv, result->row->kernel_hash);
-    lb_csv_text(csv, result->row->kernel_files);
-    lb_csv_end_row(csv);
+    const lb_tally *tally = result->tally;
+    lb_numeral each = {""};
+    if (tally->kernel_elements && !result->row->kernel.file)
+        each =
+            lb_print_numeral("%.3f", 1e9 * tally->kernel_seconds / (double)tally->kernel_elements);
+    LB_WRITE_LINE(csv, TIMING);
     return true;
 }
 
 static const struct {
-    const char *name, *header;
+    const char *name;
+    const lb_column *columns;
     lb_row_writer *write;
 } tables[] = {
-    {"summary.csv",
-     "suite,case,op,type,params,kernel,verdict,inputs,misrounded,special,allowed,max_ulp,mean_ulp,"
-     "max_steps,worst_input,worst_got,worst_want,max_abs,max_rel,mean_rel,rmse,budget,inputs_id,"
-     "note,contract,status,broken,failed,coverage,flags,forgiven,free",
-     summary_rows},
-    {"worst.csv",
-     "suite,case,kernel,kind,position,input,got,want,input_value,got_value,want_value,ulp,replay,"
-     "fails,index,call",
-     worst_rows},
-    {"histogram.csv", "suite,case,kernel,low,high,count", histogram_rows},
-    {"profile.csv",
-     "suite,case,kernel,axis,low,high,inputs,misrounded,max_ulp,mean_ulp,worst_input,worst_value,"
-     "region,bound",
-     lb_profile_rows},
-    {"regions.csv",
-     "suite,case,kernel,region,where,verdict,inputs,failed,max_ulp,max_abs,worst_input,bound,"
-     "misrounded,special,allowed",
-     lb_region_rows},
-    {"ranges.csv", "suite,case,kernel,kind,lo,hi,failed,inputs,lo_value,hi_value,words",
-     lb_range_rows},
-    {"heat.csv", "suite,case,kernel,x_low,x_high,y_low,y_high,kind,ulp_up_to,fails", lb_heat_rows},
-    {"timing.csv", "suite,case,kernel,seconds,mpfr_calls,kernel_ns,kernel_hash,kernel_files",
-     timing_rows},
+    {"summary.csv", lb_summary_columns, summary_lines},
+    {"worst.csv", lb_worst_columns, worst_lines},
+    {"histogram.csv", histogram_columns, histogram_lines},
+    {"profile.csv", lb_profile_columns, lb_profile_lines},
+    {"regions.csv", lb_regions_columns, lb_regions_lines},
+    {"ranges.csv", lb_ranges_columns, lb_ranges_lines},
+    {"heat.csv", lb_heat_columns, lb_heat_lines},
+    {"timing.csv", lb_timing_columns, timing_lines},
 };
+
+lb_cell_type lb_type_of_column(const char *name) {
+    for (size_t t = 0; t < LB_COUNT(tables); t++)
+        for (const lb_column *it = tables[t].columns; it->name; it++)
+            if (strcasecmp(it->name, name) == 0)
+                return it->type;
+    return LB_CELL_TEXT;
+}
+
+#define LAYOUTS(COLUMN)                                                                            \
+    COLUMN("pattern", TEXT, lb_pattern_names[pattern], 0)                                          \
+    COLUMN("row", COUNT, (uint64_t)(source / tiling.cols), 0)                                      \
+    COLUMN("col", COUNT, (uint64_t)(source % tiling.cols), 0)                                      \
+    COLUMN("offset", COUNT, (uint64_t)offset, 0)
+static const lb_column layouts_columns[] = LB_COLUMNS(LAYOUTS);
 
 static bool write_layouts(const char *folder, const lb_results *results, lb_error *error) {
     unsigned patterns = 0;
@@ -161,19 +199,14 @@ static bool write_layouts(const char *folder, const lb_results *results, lb_erro
     lb_csv_writer csv;
     if (!patterns)
         return true;
-    if (!lb_csv_create(&csv, folder, "layouts.csv", "pattern,row,col,offset", error))
+    if (!lb_create_table(&csv, folder, "layouts.csv", layouts_columns, error))
         return false;
     for (int pattern = 0; pattern < LB_PATTERN_COUNT; pattern++) {
         lb_tiling tiling = lb_layout_example((lb_pattern)pattern);
         for (int64_t offset = 0; offset < lb_tiling_capacity(&tiling); offset++) {
             int64_t source = lb_tiling_source(&tiling, offset);
-            if (source < 0 || !(patterns >> pattern & 1))
-                continue;
-            lb_csv_text(&csv, lb_pattern_names[pattern]);
-            lb_count_cell(&csv, (uint64_t)(source / tiling.cols));
-            lb_count_cell(&csv, (uint64_t)(source % tiling.cols));
-            lb_count_cell(&csv, (uint64_t)offset);
-            lb_csv_end_row(&csv);
+            if (source >= 0 && patterns >> pattern & 1)
+                LB_WRITE_LINE(&csv, LAYOUTS);
         }
     }
     return lb_csv_close(&csv, error);
@@ -184,7 +217,7 @@ bool lb_write_facts(const char *folder, const lb_facts *facts, lb_error *error) 
     if (!lb_csv_create(&csv, folder, "run.csv", "key,value", error))
         return false;
     lb_csv_text(&csv, "format_version");
-    lb_count_cell(&csv, LB_REPORT_FORMAT);
+    lb_csv_number(&csv, "%d", LB_REPORT_FORMAT);
     lb_csv_end_row(&csv);
     for (size_t i = 0; i < facts->count; i++) {
         char values[1 << 14] = "";
@@ -215,7 +248,7 @@ bool lb_write_tables(const char *folder, lb_results *results, lb_error *error) {
     lb_error later;
     size_t open = 0;
     while (open < LB_COUNT(tables) &&
-           lb_csv_create(&files[open], folder, tables[open].name, tables[open].header, error))
+           lb_create_table(&files[open], folder, tables[open].name, tables[open].columns, error))
         open++;
     bool ok = open == LB_COUNT(tables);
     for (size_t i = 0; ok && i < results->count; i++)

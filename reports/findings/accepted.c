@@ -1,6 +1,7 @@
 #include "reports/findings/accepted.h"
 
 #include "reports/files/folder.h"
+#include "reports/files/reading.h"
 
 static bool keeps_baseline(lb_change_kind kind) {
     return kind == LB_WORSE || kind == LB_MISSING || lb_is_uncompared(kind);

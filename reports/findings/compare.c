@@ -66,20 +66,19 @@ static bool same_standard(line_pair row) {
     return from && to && strncmp(from, to, length) == 0 && (!to[length] || to[length] == ' ');
 }
 
-/* A release whose regions have no `allowed` had other tables for the standards. */
-static bool has_earlier_standard(const lb_comparison *all, line_pair row) {
+static bool standard_was_revised(const lb_comparison *all, line_pair row) {
     return same_standard(row) &&
-           !*lb_part_cell(all->before, &all->before->rows[row.before], LB_REGIONS, "allowed");
+           all->before->rows[row.before].standards_age > all->now->rows[row.now].standards_age;
 }
 
-/* Whether the same result may be misrounded in the baseline, and allowed now: a standard has gained
- * a clause, or the baseline has no `contract` column, and excuses only what is over budget. */
+/* Whether the same result may be misrounded in the baseline, and allowed now: a standard has
+ * changed, or a budget covered it, and nothing says what the contract excused. */
 static bool excuses_more(const lb_comparison *all, line_pair row) {
-    return has_earlier_standard(all, row) ||
-           (same_standard(row) &&
-            strcmp(old_cell(row, "contract"), new_cell(row, "contract")) != 0) ||
-           (lb_table_column(row.old, "contract") < 0 && *new_cell(row, "contract") &&
-            *old_cell(row, "budget"));
+    const char *from = old_cell(row, "contract"), *to = new_cell(row, "contract");
+    const char *budget = old_cell(row, "budget");
+    return standard_was_revised(all, row) ||
+           (strcmp(from, to) != 0 && (same_standard(row) || (!lb_is_recorded(from) && *to &&
+                                                             *budget && lb_is_recorded(budget))));
 }
 
 /* The misrounded include the specials. */
@@ -147,7 +146,7 @@ static void compare_regions(const lb_comparison *all, const lb_change *change, f
     line_pair row = summary_lines(all, change);
     line_pair it = {&all->before->part[LB_REGIONS], &all->now->part[LB_REGIONS], before.first, 0};
     bool needed =
-        count_measured(all->before, change->before) > 1 && !has_earlier_standard(all, row);
+        count_measured(all->before, change->before) > 1 && !standard_was_revised(all, row);
     if ((before.first == before.end || lb_table_column(it.old, "max_ulp") < 0) &&
         count_measured(all->now, change->now) > 1 && strstr(old_cell(row, "budget"), "spec="))
         lb_append(found->uncompared, sizeof found->uncompared,
@@ -172,18 +171,11 @@ static void compare_regions(const lb_comparison *all, const lb_change *change, f
     }
 }
 
-/* Such a row is a `skip`, but stored reports may call it `pass` or `fixed`. */
-static bool judged_nothing(const lb_change *change, line_pair row) {
-    return (change->before->verdict == LB_PASS || change->before->verdict == LB_FIXED) &&
-           *old_cell(row, "inputs") && !*old_cell(row, "status") &&
-           lb_rise(old_cell(row, "inputs"), old_cell(row, "allowed")) == 0;
-}
-
 static void classify(const lb_comparison *all, const lb_change *change, finding *found) {
     line_pair row = summary_lines(all, change);
     lb_verdict now = change->now->verdict;
     lb_verdict before =
-        now == LB_SKIP && judged_nothing(change, row) ? now : change->before->verdict;
+        now == LB_SKIP && change->before->judged_nothing ? now : change->before->verdict;
     bool had_figures = before != LB_SKIP && *old_cell(row, "max_ulp");
     *found = (finding){.kind = by_verdict(before, now),
                        .excuses_more = excuses_more(all, row),
@@ -309,45 +301,53 @@ void lb_describe_changes(const size_t of_kind[LB_UNCHANGED], char *text, size_t 
     lb_append(text, size, "%s", *gap ? "" : "no change");
 }
 
+#define BASELINE(COLUMN)                                                                           \
+    COLUMN("suite", TEXT, row->suite, 0)                                                           \
+    COLUMN("case", TEXT, row->name, 0)                                                             \
+    COLUMN("kernel", TEXT, row->kernel, 0)                                                         \
+    COLUMN("max_ulp", ERROR, lb_table_cell(profile, i, "max_ulp"), 0)                              \
+    COLUMN("worst_value", NUMBER, lb_full_numeral(lb_cell_number(profile, i, "worst_value")).text, \
+           0)
+static const lb_column baseline_columns[] = LB_COLUMNS(BASELINE);
+
 /* The baseline's errors, so that the page can draw them after the baseline is gone. */
 static bool write_baseline(const lb_comparison *all, const char *folder, lb_error *error) {
+    const lb_table *profile = &all->before->part[LB_PROFILE];
     lb_csv_writer csv;
-    if (!lb_csv_create(&csv, folder, "baseline.csv", "suite,case,kernel,max_ulp,worst_value",
-                       error))
+    if (!lb_create_table(&csv, folder, "baseline.csv", baseline_columns, error))
         return false;
     for (const lb_report_row *row = all->now->rows; row < all->now->rows + all->now->summary.rows;
          row++) {
         const lb_report_row *before = lb_report_find(all->before, row);
         lb_rows lines = before ? before->part[LB_PROFILE] : (lb_rows){0};
-        for (size_t i = lines.first; i < lines.end; i++) {
-            lb_csv_texts(&csv, (const char *[]){row->suite, row->name, row->kernel}, 3);
-            lb_csv_number(&csv, "%s", lb_table_cell(&all->before->part[LB_PROFILE], i, "max_ulp"));
-            lb_csv_number(&csv, "%.17g",
-                          lb_cell_number(&all->before->part[LB_PROFILE], i, "worst_value"));
-            lb_csv_end_row(&csv);
-        }
+        for (size_t i = lines.first; i < lines.end; i++)
+            LB_WRITE_LINE(&csv, BASELINE);
     }
     return lb_csv_close(&csv, error);
 }
 
+#define CHANGES(COLUMN)                                                                            \
+    COLUMN("suite", TEXT, row->suite, 0)                                                           \
+    COLUMN("case", TEXT, row->name, 0)                                                             \
+    COLUMN("kernel", TEXT, row->kernel, 0)                                                         \
+    COLUMN("change", TEXT, lb_change_names[it->kind], LB_ON_PAGE)                                  \
+    COLUMN("old_verdict", TEXT, it->before ? lb_verdict_names[it->before->verdict] : "", 0)        \
+    COLUMN("new_verdict", TEXT, it->now ? lb_verdict_names[it->now->verdict] : "", 0)              \
+    COLUMN("what", TEXT, it->what, LB_ON_PAGE)                                                     \
+    COLUMN("where", TEXT, it->where, LB_ON_PAGE)                                                   \
+    COLUMN("replay", TEXT, it->replay, 0)
+const lb_column lb_changes_columns[] = LB_COLUMNS(CHANGES);
+
+static void write_change(lb_csv_writer *csv, const lb_change *it) {
+    const lb_report_row *row = it->now ? it->now : it->before;
+    LB_WRITE_LINE(csv, CHANGES);
+}
+
 bool lb_write_changes(const lb_comparison *all, const char *folder, lb_error *error) {
     lb_csv_writer csv;
-    if (!lb_csv_create(&csv, folder, "changes.csv",
-                       "suite,case,kernel,change,old_verdict,new_verdict,what,where,replay", error))
+    if (!lb_create_table(&csv, folder, "changes.csv", lb_changes_columns, error))
         return false;
-    for (const lb_change *it = all->item; it && it < all->item + all->count; it++) {
-        const lb_report_row *row = it->now ? it->now : it->before;
-        const char *cells[] = {row->suite,
-                               row->name,
-                               row->kernel,
-                               lb_change_names[it->kind],
-                               it->before ? lb_verdict_names[it->before->verdict] : "",
-                               it->now ? lb_verdict_names[it->now->verdict] : "",
-                               it->what,
-                               it->where,
-                               it->replay};
-        lb_csv_texts(&csv, cells, LB_COUNT(cells));
-        lb_csv_end_row(&csv);
-    }
+    for (size_t i = 0; i < all->count; i++)
+        write_change(&csv, &all->item[i]);
     return lb_csv_close(&csv, error) && write_baseline(all, folder, error);
 }

@@ -2,6 +2,7 @@
 #ifndef LB_REPORTS_FINDINGS_COMPARE_H
 #define LB_REPORTS_FINDINGS_COMPARE_H
 
+#include "reports/files/columns.h"
 #include "reports/files/report.h"
 
 /* In the order in which they are shown. */
@@ -59,6 +60,7 @@ static inline bool lb_comparable(size_t rows_now, const size_t of_kind[LB_UNCHAN
 /* "1 worse, 2 new", or "no change". Adds to the text. */
 void lb_describe_changes(const size_t of_kind[LB_UNCHANGED], char *text, size_t size);
 
+extern const lb_column lb_changes_columns[];
 bool lb_write_changes(const lb_comparison *comparison, const char *folder, lb_error *error);
 
 #endif

@@ -77,7 +77,7 @@ void lb_describe_loosening(const lb_report *old, const lb_report_row *before, co
         const char *column = terms[i].column;
         const char *from = lb_report_cell(old, before, column),
                    *to = lb_report_cell(new, now, column);
-        if (lb_table_column(&old->summary, column) >= 0 && terms[i].is_looser(from, to))
+        if (lb_is_recorded(from) && lb_is_recorded(to) && terms[i].is_looser(from, to))
             lb_append(text, size, "%s%s loosened from %s to %s", *text ? "; " : "", column,
                       *from ? from : "none", to);
     }

@@ -13,7 +13,7 @@ double lb_budget_in_ulp(const lb_report *report, const lb_report_row *row);
 /* Its budget, with a standard's name or "by region" for a spec. */
 lb_field_text lb_budget_in_short(const lb_report *report, const lb_report_row *row);
 
-/* Adds to the text what was loosened, if anything. A column that a report lacks says nothing. */
+/* Adds to the text what was loosened, if anything. */
 void lb_describe_loosening(const lb_report *old, const lb_report_row *before, const lb_report *new,
                            const lb_report_row *now, char *text, size_t size);
 

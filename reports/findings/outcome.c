@@ -35,18 +35,6 @@ static void add_cause(lb_outcome *outcome, size_t rows, const char *cause) {
                   *outcome->reason ? "; " : "", rows, rows == 1 ? " is" : "s are", cause);
 }
 
-/* With a `free` column, such a row is a skip. A report with no `status` column cannot tell, and
- * keeps the verdict that it was given. */
-static bool judged_anything(const lb_report *report) {
-    for (const lb_report_row *row = report->rows; row < report->rows + report->summary.rows; row++)
-        if (row->verdict != LB_SKIP &&
-            (row->verdict > LB_FIXED || *lb_report_cell(report, row, "status") ||
-             *lb_report_cell(report, row, "free") ||
-             lb_report_figure(report, row, "inputs") > lb_report_figure(report, row, "allowed")))
-            return true;
-    return lb_table_column(&report->summary, "status") < 0;
-}
-
 static const char *why_broken(const lb_report *report, const lb_outcome *outcome) {
     size_t rows = report->summary.rows;
     if (!lb_report_is_complete(report))
@@ -56,7 +44,7 @@ static const char *why_broken(const lb_report *report, const lb_outcome *outcome
         return "the run is broken: some of its rows ended in an error";
     if (outcome->verdicts[LB_SKIP] == rows)
         return "nothing was judged: every row was skipped";
-    if (!judged_anything(report))
+    if (report->judged_nothing)
         return "no value was judged: the inputs were empty or refused, or every result was allowed";
     if (outcome->compared && !lb_comparable(rows, outcome->changes))
         return LB_NOT_COMPARABLE;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "reports/files/reading.h"
 #include "reports/files/text.h"
 #include "reports/findings/compare.h"
 
@@ -66,6 +67,22 @@ typedef struct {
 typedef bool night_function(trend *t, size_t number, const lb_report *before, const lb_report *now,
                             lb_error *error);
 
+#define NIGHTS(COLUMN)                                                                             \
+    COLUMN("night", COUNT, number, 0)                                                              \
+    COLUMN("date", TEXT, lb_report_fact(now, "date"), 0)                                           \
+    COLUMN("report", TEXT, now->folder, 0)                                                         \
+    COLUMN("pass", COUNT, verdicts[LB_PASS], 0)                                                    \
+    COLUMN("known", COUNT, verdicts[LB_KNOWN], 0)                                                  \
+    COLUMN("skip", COUNT, verdicts[LB_SKIP], 0)                                                    \
+    COLUMN("fixed", COUNT, verdicts[LB_FIXED], 0)                                                  \
+    COLUMN("fail", COUNT, verdicts[LB_FAIL], 0)                                                    \
+    COLUMN("timeout", COUNT, verdicts[LB_TIMEOUT], 0)                                              \
+    COLUMN("crash", COUNT, verdicts[LB_CRASH], 0)                                                  \
+    COLUMN("error", COUNT, verdicts[LB_ERROR], 0)                                                  \
+    COLUMN("worse", COUNT, changes.of_kind[LB_WORSE], 0)                                           \
+    COLUMN("better", COUNT, changes.of_kind[LB_BETTER] + changes.of_kind[LB_MENDED], 0)
+static const lb_column nights_columns[] = LB_COLUMNS(NIGHTS);
+
 static bool write_night(trend *t, size_t number, const lb_report *before, const lb_report *now,
                         lb_error *error) {
     size_t verdicts[LB_VERDICT_COUNT] = {0};
@@ -85,31 +102,29 @@ static bool write_night(trend *t, size_t number, const lb_report *before, const 
         lb_print_text(stderr, now->folder);
         fputs(" has no row in common with the newest report\n", stderr);
     }
-    lb_csv_number(&t->csv, "%zu", number);
-    lb_csv_text(&t->csv, lb_report_fact(now, "date"));
-    lb_csv_text(&t->csv, now->folder);
-    for (int verdict = 0; verdict < LB_VERDICT_COUNT; verdict++)
-        lb_csv_number(&t->csv, "%zu", verdicts[verdict]);
-    lb_csv_number(&t->csv, "%zu", changes.of_kind[LB_WORSE]);
-    lb_csv_number(&t->csv, "%zu", changes.of_kind[LB_BETTER] + changes.of_kind[LB_MENDED]);
-    lb_csv_end_row(&t->csv);
+    LB_WRITE_LINE(&t->csv, NIGHTS);
     return ok;
 }
+
+#define TREND(COLUMN)                                                                              \
+    COLUMN("night", COUNT, number, 0)                                                              \
+    COLUMN("suite", TEXT, row->suite, 0)                                                           \
+    COLUMN("case", TEXT, row->name, 0)                                                             \
+    COLUMN("kernel", TEXT, row->kernel, 0)                                                         \
+    COLUMN("verdict", TEXT, lb_verdict_names[row->verdict], 0)                                     \
+    COLUMN("inputs_id", VALUES, lb_report_cell(now, row, "inputs_id"), 0)                          \
+    COLUMN("max_ulp", ERROR, lb_report_cell(now, row, "max_ulp"), 0)                               \
+    COLUMN("special", COUNT, lb_report_cell(now, row, "special"), 0)                               \
+    COLUMN("misrounded", COUNT, lb_report_cell(now, row, "misrounded"), 0)
+static const lb_column trend_columns[] = LB_COLUMNS(TREND);
 
 static bool write_rows(trend *t, size_t number, const lb_report *before, const lb_report *now,
                        lb_error *error) {
     (void)before, (void)error;
     for (const lb_report_row *row = now->rows; row < now->rows + now->summary.rows; row++) {
         const lb_report_row *newest = lb_report_find(&t->newest, row);
-        if (!newest || !t->followed[newest->index])
-            continue;
-        const char *texts[] = {row->suite, row->name, row->kernel, lb_verdict_names[row->verdict],
-                               lb_report_cell(now, row, "inputs_id")};
-        lb_csv_number(&t->csv, "%zu", number);
-        lb_csv_texts(&t->csv, texts, LB_COUNT(texts));
-        for (size_t i = 0; i < LB_FIGURES; i++)
-            lb_csv_number(&t->csv, "%s", lb_report_cell(now, row, lb_figure_names[i]));
-        lb_csv_end_row(&t->csv);
+        if (newest && t->followed[newest->index])
+            LB_WRITE_LINE(&t->csv, TREND);
     }
     return true;
 }
@@ -135,18 +150,13 @@ bool lb_write_trend(const char *const *folders, size_t count, const char *into, 
     bool ok = lb_report_read(&t.newest, folders[count - 1], LB_READ_SUMMARY, error) &&
               ((t.followed = calloc(t.newest.summary.rows + 1, sizeof(bool))) ||
                lb_out_of_memory(error)) &&
-              lb_csv_create(&t.csv, into, "nights.csv",
-                            "night,date,report,pass,known,skip,fixed,fail,timeout,crash,error,"
-                            "worse,better",
-                            error) &&
+              lb_create_table(&t.csv, into, "nights.csv", nights_columns, error) &&
               write_file(&t, folders, count, write_night, error) &&
               (t.related > 1 || lb_fail(error,
                                         "there is no trend to draw: report follows the rows of the "
                                         "newest report, %s, and does not join reports",
                                         t.newest.folder)) &&
-              lb_csv_create(&t.csv, into, "trend.csv",
-                            "night,suite,case,kernel,verdict,inputs_id,max_ulp,special,misrounded",
-                            error) &&
+              lb_create_table(&t.csv, into, "trend.csv", trend_columns, error) &&
               write_file(&t, folders, count, write_rows, error);
     free(t.followed);
     lb_report_free(&t.newest);

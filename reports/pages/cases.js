@@ -39,7 +39,7 @@ function tableOf(titles, lines) {
     ...lines.map(line => element("tr", "", ...line.map(it => element("td", "", it))))));
 }
 
-/** @param {Sample[]} samples */
+/** @param {Line[]} samples */
 function samplesTable(samples) {
   /** @param {...string} lines */
   const bits = (...lines) => element("span", "bits", lines.join("\n"));
@@ -49,7 +49,7 @@ function samplesTable(samples) {
       bits(it.input_value, it.input), bits(it.got_value, it.got), bits(it.want_value, it.want), commandOf(it.replay)]));
 }
 
-/** @param {Region[]} regions */
+/** @param {Line[]} regions */
 function regionsTable(regions) {
   return tableOf(["region", "where", "budget", "verdict", "inputs", "failed", "worst error (ULP)"],
     regions.map(it => [it.region, it.where || "the rest", it.bound.replace("any=true", "any result") || "must be right", tag(it.verdict),
@@ -73,7 +73,7 @@ function figuresOf(row) {
   return `The worst error is ${row.max_ulp} ULP over ${over}, and the mean ${row.mean_ulp}. ` +
     `Misrounded: ${grouped(row.misrounded)}. Special: ${grouped(row.special)}. Allowed: ${grouped(row.allowed)}. ` +
     (Number(row.forgiven) ? `Forgiven by the tolerance's share: ${grouped(row.forgiven)}. ` : "") +
-    `Budget: ${row.budget || "none"}${row.contract && `, and ${row.contract}`}.` +
+    `Budget: ${row.budget || "none"}${row.contract && `. Contract: ${row.contract}`}.` +
     (row.kernel_ns && ` The kernel took ${row.kernel_ns} ns an element.`);
 }
 

@@ -33,7 +33,7 @@ static const char *explain_command(const lb_report *report, const lb_report_row 
                                    : lb_failing_replay(report, row);
 }
 
-/* A report with no `broken` column cannot tell whether a failing row had a broken call. */
+/* One input shows a failure only if no call was broken, or if its line names that call. */
 lb_command_text lb_replay_of(const lb_report *report, const lb_report_row *row) {
     lb_command_text command = {""};
     if (row->verdict != LB_FAIL ||

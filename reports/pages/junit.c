@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "reports/files/tables.h"
 #include "reports/files/text.h"
 #include "reports/findings/outcome.h"
 #include "reports/pages/commands.h"
@@ -57,13 +58,9 @@ static void open_case(const writer *w, const lb_table *table, size_t row, double
 static const char *const tags[STATES] = {"system-out", "failure", "error", "skipped"};
 
 static void print_details(const writer *w, const lb_report_row *row) {
-    static const char *const columns[] = {
-        "verdict", "note",    "inputs",   "misrounded", "special",  "allowed",    "forgiven",
-        "failed",  "max_ulp", "coverage", "budget",     "contract", "worst_input"};
-    for (size_t i = 0; i < LB_COUNT(columns); i++)
-        if (*lb_report_cell(w->report, row, columns[i]))
-            lb_print_markup(w->out, "%s: %s\n", columns[i],
-                            lb_report_cell(w->report, row, columns[i]));
+    for (const lb_column *it = lb_summary_columns; it->name; it++)
+        if (it->shown & LB_IN_JUNIT && *lb_report_cell(w->report, row, it->name))
+            lb_print_markup(w->out, "%s: %s\n", it->name, lb_report_cell(w->report, row, it->name));
     for (size_t i = row->part[LB_RANGES].first; i < row->part[LB_RANGES].end; i++)
         lb_print_markup(w->out, "range: %s\n",
                         lb_table_cell(&w->report->part[LB_RANGES], i, "words"));

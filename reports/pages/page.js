@@ -5,20 +5,18 @@
 
 const PAGE = 25;
 const OPEN_AT_FIRST = 3;
-/** @type {Column[]} */
-const COUNTS = ["inputs", "misrounded", "special", "allowed"];
-/** @type {Column[]} */
-const NUMBERS = ["max_ulp", "budget", "mean_ulp", "kernel_ns", ...COUNTS];
-/** @type {Partial<Record<Column, string>>} */
-const TITLES = { max_ulp: "worst ULP", mean_ulp: "mean ULP", coverage: "judged on", kernel_ns: "ns each", op: "function" };
-
-/** @type {Column[]} */
-const everyColumn = ["verdict", "change", "case", "kernel", "max_ulp", "coverage", "budget", "mean_ulp", ...COUNTS,
-  "kernel_ns", "suite", "note"];
-const columns = everyColumn.filter(column => rows.some(row => row[column]));
+const [COUNTS, NUMBERS] = ["counts", "numbers"].map(it => String(byId("data").dataset[it]).split(" "));
 
 /**
- * @type {{words: string, chosen: Record<string, string>, column: Column | null, descending: boolean,
+ * The table's columns, in its order, with their titles where those are not their names.
+ * @type {Record<string, string>}
+ */
+const TITLES = { verdict: "", change: "", case: "", kernel: "", max_ulp: "worst ULP", coverage: "judged on", budget: "",
+  mean_ulp: "mean ULP", inputs: "", misrounded: "", special: "", allowed: "", kernel_ns: "ns each", suite: "", note: "" };
+const columns = Object.keys(TITLES).filter(column => rows.some(row => row[column]));
+
+/**
+ * @type {{words: string, chosen: Record<string, string>, column: string | null, descending: boolean,
  *   shown: number, open: string[]}}
  */
 let view = { words: "", chosen: {}, column: null, descending: false, shown: PAGE, open: [] };
@@ -65,14 +63,14 @@ function matching() {
   const words = view.words.toLowerCase().split(/\s+/).map(word => word.split("*"));
   return rows.filter(row => {
     const text = [row.case, row.kernel, row.suite, row.verdict, row.change, row.note].join(" ");
-    return Object.entries(view.chosen).every(([column, choice]) => !choice || row[/** @type {Column} */ (column)] === choice) &&
+    return Object.entries(view.chosen).every(([column, choice]) => !choice || row[column] === choice) &&
       words.every(pieces => holdsInOrder(text.toLowerCase(), pieces));
   });
 }
 
 /**
  * @param {Row} row
- * @param {Column} column
+ * @param {string} column
  */
 function cell(row, column) {
   if (column === "verdict" || column === "change") return element("td", "", tag(row[column]));
@@ -120,11 +118,10 @@ function restore() {
 
 // A case that has moved to another suite, or lost the kernel, is still found.
 function follow() {
-  const names = new URLSearchParams(location.hash.slice(1)), old = /^#row-(\d+)$/.exec(location.hash);
+  const names = new URLSearchParams(location.hash.slice(1));
   /** @param {Row} it */
   const fit = it => 2 * Number(it.suite === names.get("suite")) + Number(it.kernel === names.get("kernel"));
-  const row = old ? rows[Number(old[1])] :
-    rows.filter(it => it.case === names.get("case")).sort((a, b) => fit(b) - fit(a))[0];
+  const row = rows.filter(it => it.case === names.get("case")).sort((a, b) => fit(b) - fit(a))[0];
   document.querySelectorAll("#missing").forEach(it => it.remove());
   if (row) {
     const details = openCase(row), body = byId(`kernel-${row.index}`);
@@ -139,7 +136,7 @@ function follow() {
   remember();
 }
 
-/** @param {Column} column */
+/** @param {string} column */
 function heading(column) {
   const button = element("button", "", TITLES[column] || column);
   button.addEventListener("click", () =>
@@ -147,9 +144,9 @@ function heading(column) {
   return element("th", NUMBERS.includes(column) ? "number" : "", button);
 }
 
-/** @param {Column} column */
+/** @param {string} column */
 function addChooser(column) {
-  const values = [...new Set(rows.map(row => row[column]))].sort(), title = TITLES[column] || column;
+  const values = [...new Set(rows.map(row => row[column]))].sort(), title = column === "op" ? "function" : column;
   if (values.length < 2 || values.length > 200) return;
   const chooser = Object.assign(document.createElement("select"), { name: column });
   chooser.setAttribute("aria-label", title);
@@ -169,7 +166,7 @@ function showAge() {
 function start() {
   showAge();
   byId("table").children[0].append(element("tr", "", ...columns.map(heading)));
-  /** @type {Column[]} */ (["verdict", "change", "op", "type", "kernel"]).forEach(addChooser);
+  ["verdict", "change", "op", "type", "kernel"].forEach(addChooser);
   document.querySelectorAll(".command").forEach(addCopyButton);
   search.addEventListener("input", () => update({ words: search.value }));
   byId("more").addEventListener("click", () => update({ shown: view.shown + Math.min(3 * view.shown, 2000) }));

@@ -1,6 +1,8 @@
 #include "reports/pages/page_data.h"
 
 #include "reports/charts/script.h"
+#include "reports/files/places.h"
+#include "reports/files/tables.h"
 #include "reports/pages/commands.h"
 #include "reports/pages/plot_data.h"
 
@@ -105,57 +107,60 @@ static bool print_charts(lb_page *page, const lb_report_row *featured, lb_error 
     return true;
 }
 
-static void print_cells(FILE *out, const lb_table *table, size_t row, const char *const *columns) {
-    for (const char *const *column = columns; *column; column++) {
-        fprintf(out, "%s\"%s\":", column == columns ? "" : ",", *column);
-        lb_print_json(out, lb_table_cell(table, row, *column));
+/* Members of an object, with `gap` before the first. They are empty if there are no `lines`. */
+static void print_cells(FILE *out, const char *gap, const lb_table *table, lb_rows lines,
+                        const lb_column *columns) {
+    for (const lb_column *it = columns; it->name; it++) {
+        if (!(it->shown & LB_ON_PAGE))
+            continue;
+        fprintf(out, "%s\"%s\":", gap, it->name);
+        lb_print_json(out,
+                      lines.first < lines.end ? lb_table_cell(table, lines.first, it->name) : "");
+        gap = ",";
     }
 }
 
 static void print_part(const lb_page *page, const lb_report_row *row, lb_part part,
-                       const char *name, const char *const *columns) {
+                       const char *name, const lb_column *columns) {
     fprintf(page->out, ",\"%s\":[", name);
-    for (size_t i = row->part[part].first; i < row->part[part].end; i++) {
-        fputs(i == row->part[part].first ? "{" : ",{", page->out);
-        print_cells(page->out, &page->report->part[part], i, columns);
+    for (lb_rows rest = row->part[part]; rest.first < rest.end; rest.first++) {
+        print_cells(page->out, rest.first == row->part[part].first ? "{" : ",{",
+                    &page->report->part[part], rest, columns);
         fputc('}', page->out);
     }
     fputc(']', page->out);
 }
 
-/* rows.js gives these objects their types. */
+/* A `Row` of rows.js. */
 static void print_row(const lb_page *page, const lb_report_row *row) {
-    static const char *const summary[] = {
-        "suite",  "case",    "op",       "type",     "params",     "kernel",
-        "inputs", "special", "allowed",  "max_ulp",  "misrounded", "mean_ulp",
-        "budget", "note",    "coverage", "contract", "forgiven",   NULL};
-    static const char *const ranges[] = {"lo_value", "hi_value", "failed", "inputs", "words", NULL};
-    static const char *const regions[] = {"region", "where",  "bound",   "verdict",
-                                          "inputs", "failed", "max_ulp", NULL};
-    static const char *const change[] = {"change", "what", "where", NULL};
-    static const char *const worst[] = {"kind",        "input",     "got",        "want",
-                                        "input_value", "got_value", "want_value", "ulp",
-                                        "replay",      "fails",     "call",       NULL};
     const lb_report *report = page->report;
     FILE *out = page->out;
-    fputc('{', out);
-    print_cells(out, &report->summary, row->index, summary);
+    print_cells(out, "{", &report->summary, (lb_rows){row->index, row->index + 1},
+                lb_summary_columns);
+    print_cells(out, ",", &report->part[LB_TIMING], row->part[LB_TIMING], lb_timing_columns);
     fprintf(out, ",\"verdict\":\"%s\",\"fails\":%s", lb_verdict_names[row->verdict],
             lb_row_fails_run(report, &page->outcome, row) ? "true" : "false");
-    if (lb_change_of(report, row) != LB_UNCHANGED) {
-        fputc(',', out);
-        print_cells(out, &report->part[LB_CHANGES], row->part[LB_CHANGES].first, change);
-    }
+    if (lb_change_of(report, row) != LB_UNCHANGED)
+        print_cells(out, ",", &report->part[LB_CHANGES], row->part[LB_CHANGES], lb_changes_columns);
     if (lb_row_fails_run(report, &page->outcome, row)) {
         fputs(",\"replay\":", out);
         lb_print_json(out, lb_replay_of(report, row).text);
     }
-    fputs(",\"kernel_ns\":", out);
-    lb_print_json(out, lb_part_cell(report, row, LB_TIMING, "kernel_ns"));
-    print_part(page, row, LB_WORST, "worst", worst);
-    print_part(page, row, LB_RANGES, "ranges", ranges);
-    print_part(page, row, LB_REGIONS, "regions", regions);
+    print_part(page, row, LB_WORST, "worst", lb_worst_columns);
+    print_part(page, row, LB_RANGES, "ranges", lb_ranges_columns);
+    print_part(page, row, LB_REGIONS, "regions", lb_regions_columns);
     fputc('}', out);
+}
+
+/* An attribute that lists the columns of a `Row` whose types are from `least` on. */
+static void print_names(FILE *out, const char *attribute, lb_cell_type least) {
+    const lb_column *lists[] = {lb_summary_columns, lb_timing_columns};
+    fprintf(out, " data-%s=\"", attribute);
+    for (size_t i = 0; i < LB_COUNT(lists); i++)
+        for (const lb_column *it = lists[i]; it->name; it++)
+            if (it->type >= least)
+                fprintf(out, "%s ", it->name);
+    fputc('"', out);
 }
 
 bool lb_page_print_data(lb_page *page, const lb_report_row *featured, lb_error *error) {
@@ -165,8 +170,11 @@ bool lb_page_print_data(lb_page *page, const lb_report_row *featured, lb_error *
         return lb_out_of_memory(error);
     lb_print_rerun(line, page->report, "CASE", false);
     fclose(line);
-    lb_print_markup(page->out, "<script type=\"application/json\" id=\"data\" data-rerun=\"%s\">[",
+    lb_print_markup(page->out, "<script type=\"application/json\" id=\"data\" data-rerun=\"%s\"",
                     rerun.text);
+    print_names(page->out, "numbers", LB_CELL_TERM);
+    print_names(page->out, "counts", LB_CELL_COUNT);
+    fputs(">[", page->out);
     for (size_t i = 0; i < page->report->summary.rows; i++) {
         fputs(i ? ",\n" : "\n", page->out);
         print_row(page, &page->report->rows[i]);

@@ -94,7 +94,7 @@ function seriesOf(plot, its) {
   }).filter(it => it.points.length || (!it.old && it.row.ranges.length));
 }
 
-/** @param {FailingRange} range */
+/** @param {Line} range */
 const isWhole = range => range.failed === range.inputs;
 
 /**

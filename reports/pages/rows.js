@@ -4,15 +4,9 @@
 "use strict";
 
 /**
- * @typedef {Record<"kind"|"input"|"got"|"want"|"input_value"|"got_value"|"want_value"|"ulp"|"replay"
- *   |"fails"|"call", string>} Sample A line of worst.csv.
- * @typedef {Record<"lo_value"|"hi_value"|"failed"|"inputs"|"words", string>} FailingRange A line of ranges.csv.
- * @typedef {Record<"region"|"where"|"bound"|"verdict"|"inputs"|"failed"|"max_ulp", string>} Region
- * @typedef {"suite"|"case"|"op"|"type"|"params"|"kernel"|"verdict"|"inputs"|"misrounded"|"special"
- *   |"allowed"|"max_ulp"|"mean_ulp"|"budget"|"note"|"change"|"what"|"where"|"replay"|"coverage"
- *   |"contract"|"forgiven"|"kernel_ns"} Column
- * @typedef {Record<Column, string>
- *   & {fails: boolean, worst: Sample[], ranges: FailingRange[], regions: Region[], index: number}} Row
+ * @typedef {Record<string, string>} Line The cells of a table's line whose columns are LB_ON_PAGE.
+ * @typedef {Line & {fails: boolean, worst: Line[], ranges: Line[], regions: Line[], index: number}} Row
+ *   Its own cells are from summary.csv, timing.csv and changes.csv.
  */
 
 const VERDICTS = ["error", "crash", "timeout", "fail", "fixed", "skip", "known", "pass"];

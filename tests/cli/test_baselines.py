@@ -160,7 +160,7 @@ class Baselines(Folders):
         self.go("--out=new")
         self.rewrite("summary.csv", "new", lambda row: {**row,
                                                         "verdict": "skip"})
-        for cells, status in [({}, 1), ({"allowed": 2}, 0),
+        for cells, status in [({}, 1), ({"allowed": 2}, 1), ({"free": ""}, 0),
                               ({"verdict": "fixed"}, 0),
                               ({"verdict": "pass", "status": "ok"}, 1)]:
             self.rewrite("summary.csv", "old", lambda row: {**row, **cells})

@@ -185,7 +185,7 @@ class Page(BrowserCase):
         self.lastbit("run", self.suite('''for i = 1, 520 do lb.case {
             name = "x" .. i, op = "asin", type = "f16", max_ulp = 1,
             inputs = gen.uniform(-1, 1, 900) } end'''))
-        self.open(place="#row-519")
+        self.open(place="#case=x520")
         self.assertRegex(self.one("details[open] img").get_attribute("src"),
                          "/charts/x520-")
         self.assertGreater(min(self.image_widths()), 0)

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "engine/jobs/merge.h"
+#include "reports/files/reading.h"
 #include "reports/files/tables.h"
 #include "reports/findings/accepted.h"
 #include "reports/pages/pages.h"

@@ -1,6 +1,7 @@
 /* The commands that work on what runs have stored: merge, diff and report. */
 #include "engine/jobs/merge.h"
 #include "engine/results/verdict.h"
+#include "reports/files/reading.h"
 #include "reports/findings/trend.h"
 #include "reports/pages/pages.h"
 #include "tools/lastbit/publish.h"
