@@ -199,7 +199,8 @@ class Page(BrowserCase):
         self.assertEqual(self.each("img[src=x]"), [])
         self.assertIn(NASTY, self.column("case"))
         self.assertIn(NASTY, self.each("#changes a"))
-        self.assertIn("Reason: " + NASTY, self.each("#cases p"))
+        self.assertIn(f"Reason: {NASTY}; to pin it",
+                      "\n".join(self.each("#cases p")))
         self.assertIn("<b>", self.each("dd"))
         self.assertGreater(min(self.image_widths()), 0)
         self.assertLessEqual(self.each("html", "it.scrollWidth"), [360])
