@@ -6,13 +6,14 @@
 
 /* A call's operands are its inputs, and then its output. */
 enum { LB_MAX_INPUTS = 3, LB_OUT = LB_MAX_INPUTS, LB_OPERANDS };
+enum { LB_MAX_OUTPUTS = 4 };
 enum { LB_MODE_COUNT = LB_NONE + 1, LB_PATTERN_COUNT = LB_NC1HWC0 + 1 };
 
 enum { LB_MAX_CONSTANT = 39 };
 
 typedef enum { LB_PACK, LB_UNPACK } lb_direction;
 
-/* Each but the last three has an entry in engine/ops/fields.c. */
+/* Each but the last four has an entry in engine/ops/fields.c. */
 typedef struct {
     lb_type in[LB_MAX_INPUTS], to;
     lb_mode mode;
@@ -21,9 +22,11 @@ typedef struct {
     bool sat, packed;
     int64_t c0;                         /* 0: the default for the type */
     char constant[LB_MAX_CONSTANT + 1]; /* an activation's parameter, as it was written */
+    const char *parameters;             /* of a formula, as in "lr=1e-3 eps=1e-8"; may be null */
     lb_mode rounding;                   /* of an op that approximates: its `mode`. Else LB_RINT. */
     int inputs;                         /* the op's */
-    const char *formula;                /* the op's, for a reference that reads it */
+    int output;          /* which of the op's outputs a reference or a bound is about */
+    const char *formula; /* the op's, for a reference that reads it */
 } lb_params;
 
 static inline lb_type lb_type_of(const lb_params *params, int operand) {

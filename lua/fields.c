@@ -29,8 +29,8 @@ static const char *bound_of(lua_State *L, int at, const char *what) {
         return lb_keep(L, lb_format_exactly(lua_tonumber(L, at)).text);
     const char *text = lb_to_text(L, at, what);
     if (strpbrk(text, ";|"))
-        lb_raise(L, "%s has a \"%c\", which no formula has; write \"or\", or abs(x)", what,
-                 *strpbrk(text, ";|"));
+        lb_raise(L, "%s has a \"%c\", which no bound or condition has; write \"or\", or abs(x)",
+                 what, *strpbrk(text, ";|"));
     return text;
 }
 
@@ -73,6 +73,29 @@ static const char *types_of(lua_State *L, int list, const char *what) {
     return text;
 }
 
+/* A number whose text is exact. */
+static const char *exact_of(lua_State *L, int at, const char *what) {
+    if (lua_type(L, at) == LUA_TSTRING)
+        return lb_to_text(L, at, what);
+    lb_expect(L, at, LUA_TNUMBER, what, "a number");
+    return lua_isinteger(L, at) ? luaL_tolstring(L, at, NULL)
+                                : lua_pushstring(L, lb_format_exactly(lua_tonumber(L, at)).text);
+}
+
+static const char *parameters_of(lua_State *L, int table, const char *what) {
+    const char *text = NULL;
+    lb_expect(L, table, LUA_TTABLE, what, "a table such as { lr = 1e-3 }");
+    lua_pushnil(L);
+    for (int key = lua_gettop(L); lua_next(L, table); lua_settop(L, key)) {
+        lb_expect(L, key, LUA_TSTRING, "a key of params", "a name, as in { lr = 1e-3 }");
+        const char *name = lb_to_text(L, key, what), *value = exact_of(L, key + 1, name);
+        if (strpbrk(name, " =") || strchr(value, ' '))
+            lb_raise(L, "%s needs a name and a number, not \"%s\" and \"%s\"", what, name, value);
+        text = lb_keep(L, lua_pushfstring(L, "%s %s=%s", text ? text : "", name, value));
+    }
+    return text;
+}
+
 /* A member that its group's table lacks is 0. */
 static int member_of(lua_State *L, int group, const lb_field *field) {
     const char *names[MOST_NAMES] = {NULL};
@@ -104,13 +127,14 @@ static const char *text_of(const lb_field_source *source, const lb_field *field)
         return lb_to_flag(L, at, field->name) ? "true" : "false";
     if (field->kind == LB_INPUT_TYPES && lua_istable(L, at))
         return types_of(L, at, field->name);
-    if (field->kind == LB_EXACT ? lua_type(L, at) == LUA_TSTRING
-                                : field->kind != LB_WHOLE && field->kind != LB_AMOUNT)
+    if (field->kind == LB_PARAMETERS)
+        return parameters_of(L, at, field->name);
+    if (field->kind == LB_EXACT)
+        return exact_of(L, at, field->name);
+    if (field->kind != LB_WHOLE && field->kind != LB_AMOUNT)
         return lb_to_text(L, at, field->name);
     lb_expect(L, at, LUA_TNUMBER, field->name, "a number");
-    return lua_pushstring(
-        L,
-        (field->kind == LB_EXACT ? lb_format_exactly : lb_format_amount)(lua_tonumber(L, at)).text);
+    return lua_pushstring(L, lb_format_amount(lua_tonumber(L, at)).text);
 }
 
 void lb_lua_params(lua_State *L, int table, const lb_op *op, lb_params *params) {

@@ -74,6 +74,7 @@ static void move_case(stream *s, lb_case *c) {
         move_text(s, texts[i]);
     MOVE(s, c->params);
     move_text(s, &c->params.formula);
+    move_text(s, &c->params.parameters);
     move_op(s, c);
     MOVE(s, c->one_call);
     MOVE(s, c->covers_all);

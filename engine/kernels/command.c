@@ -11,6 +11,7 @@
 #include "engine/kernels/command_id.h"
 #include "engine/ops/fields.h"
 #include "io/child.h"
+#include "ref/formulas/names.h"
 
 enum { STATUS = LB_OPERANDS, ERRORS, FILES, KEPT_BYTES = 400 };
 
@@ -32,6 +33,15 @@ static bool mentions(const lb_kernel *kernel, const char *placeholder) {
     return false;
 }
 
+static const char *parameter_of(invocation *it, const char *name) {
+    lb_parameters list;
+    lb_list_parameters(it->call->params.parameters, &list, &(lb_error){""});
+    for (int i = 0; i < list.count; i++)
+        if (strcmp(name, list.item[i].name.text) == 0)
+            return lb_arena_print(&it->arena, "%s", list.item[i].value);
+    return NULL;
+}
+
 /* What the placeholder of this name stands for; null if there is none, or no memory. */
 static const char *value_of(invocation *it, const char *name) {
     const lb_call *call = it->call;
@@ -51,7 +61,7 @@ static const char *value_of(invocation *it, const char *name) {
     }
     return strcmp(name, "op") == 0  ? call->op->name
            : strcmp(name, "n") == 0 ? lb_arena_print(&it->arena, "%" PRId64, call->count)
-                                    : NULL;
+                                    : parameter_of(it, name);
 }
 
 /* What a word becomes. Braces that are no placeholder stay, so code can be an argument. */

@@ -32,6 +32,7 @@ const lb_field lb_param_fields[] = {
     {"alpha", LB_EXACT, LB_FLAG | LB_PLACEHOLDER, PARAM(constant)},
     {"beta", LB_EXACT, LB_FLAG | LB_PLACEHOLDER, PARAM(constant)},
     {"negative_slope", LB_EXACT, LB_FLAG | LB_PLACEHOLDER, PARAM(constant)},
+    {"params", LB_PARAMETERS, LB_FLAG, PARAM(parameters)},
     {0}};
 
 const lb_field lb_term_fields[] = {
@@ -96,6 +97,28 @@ static bool parse_number(const lb_field *field, const char *text, void *value, l
     return true;
 }
 
+/* A report lists a formula's parameters beside these fields, so they cannot share a name. */
+static bool is_field_of_all(const char *name, size_t length) {
+    for (const lb_field *field = lb_param_fields; field->name; field++)
+        if (field->uses & LB_OF_ALL && strlen(field->name) == length &&
+            strncmp(field->name, name, length) == 0)
+            return true;
+    return false;
+}
+
+static bool parse_parameters(const char *text, const char **value, lb_error *error) {
+    lb_parameters list;
+    *value = text;
+    if (!lb_list_parameters(text, &list, error))
+        return false;
+    for (const struct lb_parameter *it = list.item; it < list.item + list.count; it++)
+        if (is_field_of_all(it->name.text, strlen(it->name.text)))
+            return lb_fail(error,
+                           "%s is a field of every case, so a parameter cannot have that name",
+                           it->name.text);
+    return true;
+}
+
 bool lb_field_parse(const lb_field *field, const char *text, void *owner, lb_error *error) {
     void *value = (char *)owner + field->offset;
     int choice;
@@ -115,7 +138,7 @@ bool lb_field_parse(const lb_field *field, const char *text, void *owner, lb_err
     case LB_BOUND:
         *(const char **)value = text;
         return (strlen(text) <= LB_MAX_SPEC / 4
-                    ? lb_check_bound(text, &(unsigned){0}, error)
+                    ? lb_check_bound(text, NULL, &(unsigned){0}, error)
                     : lb_fail(error, "it is past the limit of %d characters", LB_MAX_SPEC / 4)) ||
                lb_fail_in(error, "%s", field->name);
     case LB_ZONES:
@@ -126,6 +149,8 @@ bool lb_field_parse(const lb_field *field, const char *text, void *owner, lb_err
         return (strlen(text) <= LB_MAX_CONSTANT && lb_is_formula_number(text)) ||
                lb_fail(error, "%s must be a finite number of up to %d characters, not \"%.60s\"",
                        field->name, LB_MAX_CONSTANT, text);
+    case LB_PARAMETERS:
+        return parse_parameters(text, value, error);
     case LB_SWITCH:
         if (!lb_name_find(field->name, text, lb_truth_names, &choice, error))
             return false;
@@ -150,6 +175,15 @@ static void print_types(const lb_params *params, lb_field_text *out) {
     bool alike = params->in[0] == params->in[1] && params->in[1] == params->in[2];
     for (int i = 0; i < (alike ? 1 : params->inputs); i++)
         lb_append(out->text, sizeof out->text, "%s%s", i ? "," : "", lb_types[params->in[i]].name);
+}
+
+/* In the order of their names, however they were given. */
+static void print_parameters(const lb_params *params, const char *flag, lb_field_text *out) {
+    lb_parameters list;
+    lb_list_parameters(params->parameters, &list, &(lb_error){""});
+    for (const struct lb_parameter *it = list.item; it < list.item + list.count; it++)
+        lb_append(out->text, sizeof out->text, "%s%s%s=%s", *out->text || *flag ? " " : "", flag,
+                  it->name.text, it->value);
 }
 
 lb_value_text lb_format_amount(double x) {
@@ -177,6 +211,8 @@ lb_field_text lb_field_print(const lb_field *field, const void *owner) {
         return out;
     if (field->kind == LB_INPUT_TYPES)
         print_types(owner, &out);
+    else if (field->kind == LB_PARAMETERS)
+        print_parameters(owner, "", &out);
     else if (field->kind == LB_AMOUNT)
         lb_append(out.text, sizeof out.text, "%s", lb_format_amount(*(const double *)value).text);
     else if (field->kind == LB_WHOLE && (field->given || *(const int64_t *)value))
@@ -213,8 +249,12 @@ bool lb_read_params(const lb_field_source *source, const lb_op *op, lb_params *p
         const char *text = source->text_of(source, field);
         bool has = field == lb_param_fields || lb_op_has_field(op, field->name);
         if (text && !has && !(field->uses & LB_OF_ALL))
-            return lb_fail(error, "%s has no field \"%s%s\"", op->name, source->prefix,
-                           field->name);
+            return lb_fail(error, "%s has no field \"%s%s\"%s", op->name, source->prefix,
+                           *source->prefix ? lb_field_flag(field) : field->name,
+                           field->kind == LB_PARAMETERS ? "; only a formula has such parameters"
+                           : field->kind == LB_EXACT && lb_op_has_field(op, "params")
+                               ? "; a formula's parameters are given in params"
+                               : "");
         if (!text && has && field->uses & LB_NEEDED)
             return lb_fail(error, "%s needs %s%s", op->name,
                            *source->prefix ? source->prefix : "the field ", field->name);
@@ -228,6 +268,8 @@ bool lb_read_params(const lb_field_source *source, const lb_op *op, lb_params *p
                           : op->formula;
     if (has_mode && !settle_rounding(source, op, params, error))
         return false;
+    if (lb_op_has_field(op, "params") && !lb_check_parameters(params, error))
+        return lb_fail_in_formula(op->formula, error);
     bool packs = false;
     for (int i = 0; i < LB_OPERANDS; i++)
         packs |= lb_is_packed(params, lb_type_of(params, i));
@@ -264,7 +306,8 @@ static lb_field_text format_params(const lb_op *op, const lb_params *params, boo
         bool unusual = field->kind == LB_TYPE                       ? params->to != params->in[0]
                        : field->offset == offsetof(lb_params, mode) ? params->rounding != LB_RINT
                                                                     : field->kind == LB_SWITCH;
-        if (!(unusual || lb_op_has_field(op, field->name)) || !*value.text)
+        if (!(unusual || lb_op_has_field(op, field->name)) || !*value.text ||
+            field->kind == LB_PARAMETERS)
             continue;
         lb_append(out.text, sizeof out.text, "%s", flags ? " --" : *out.text ? " " : "");
         for (const char *at = field->name; *at; at++)
@@ -272,6 +315,7 @@ static lb_field_text format_params(const lb_op *op, const lb_params *params, boo
         if (!flags || field->kind != LB_SWITCH)
             lb_append(out.text, sizeof out.text, "%s%s", flags ? " " : "=", value.text);
     }
+    print_parameters(params, flags ? "--param " : "", &out);
     if (op->attributes && *op->attributes && !flags)
         lb_append(out.text, sizeof out.text, "%s%s", *out.text ? " " : "", op->attributes);
     return out;
@@ -287,13 +331,25 @@ lb_field_text lb_format_flags(const lb_op *op, const lb_params *params) {
 
 typedef struct {
     const lb_op *op;
+    const char *text;
     char list[2 * LB_MAX_NAME]; /* "key=value" strings, one after another, and then an empty one */
 } listing;
+
+/* A formula's parameters follow its fields, where a table's op has its attributes. */
+static const char *parameters_in(const char *text) {
+    while (is_field_of_all(text, strcspn(text, "="))) {
+        text += strcspn(text, " ");
+        text += strspn(text, " ");
+    }
+    return *text ? text : NULL;
+}
 
 static const char *text_in_list(const lb_field_source *source, const lb_field *field) {
     const listing *it = source->context;
     size_t length = strlen(field->name);
     bool has = field->uses & LB_OF_ALL || lb_op_has_field(it->op, field->name);
+    if (field->kind == LB_PARAMETERS)
+        return has && !it->op->attributes ? parameters_in(it->text) : NULL;
     for (const char *at = it->list; has && *at; at += strlen(at) + 1)
         if (strncmp(at, field->name, length) == 0 && at[length] == '=')
             return at + length + 1;
@@ -302,7 +358,7 @@ static const char *text_in_list(const lb_field_source *source, const lb_field *f
 
 bool lb_glean_params(const lb_op *op, const char *type, const char *text, lb_params *params,
                      lb_error *error) {
-    listing it = {.op = op};
+    listing it = {.op = op, .text = text};
     lb_append(it.list, sizeof it.list - 1, "type=%s %s", type, text);
     for (char *space = it.list; (space = strchr(space, ' ')); space++)
         *space = '\0';

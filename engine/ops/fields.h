@@ -35,7 +35,8 @@ typedef enum {
     LB_SWITCH,
     LB_WHOLE,
     LB_AMOUNT,
-    LB_EXACT, /* a number that is kept as its text */
+    LB_EXACT,      /* a number that is kept as its text */
+    LB_PARAMETERS, /* a formula's, as in "lr=1e-3 eps=1e-8" */
     LB_CLAUSES,
     LB_BOUND, /* a number or a formula */
     LB_ZONES
@@ -72,9 +73,15 @@ static inline const char *lb_field_key(const lb_field *field) {
     return field->group ? field->group : field->name;
 }
 
+/* The same for a flag, which gives one parameter at a time. */
+static inline const char *lb_field_flag(const lb_field *field) {
+    return field->kind == LB_PARAMETERS ? "param" : lb_field_key(field);
+}
+
 /* Whether its member is a pointer to the text that was parsed, which must then last. */
 static inline bool lb_keeps_text(const lb_field *field) {
-    return field->kind == LB_PROSE || field->kind == LB_BOUND || field->kind == LB_ZONES;
+    return field->kind == LB_PROSE || field->kind == LB_BOUND || field->kind == LB_ZONES ||
+           field->kind == LB_PARAMETERS;
 }
 
 bool lb_field_parse(const lb_field *field, const char *text, void *owner, lb_error *error);
@@ -113,7 +120,8 @@ void lb_drop_terms(lb_terms *terms, unsigned uses);
  * --sat". */
 lb_field_text lb_format_params(const lb_op *op, const lb_params *params);
 lb_field_text lb_format_flags(const lb_op *op, const lb_params *params);
-/* The reverse of the first, given the text of `type` too. */
+/* The reverse of the first, given the text of `type` too. A formula's parameters point into
+ * `text`. */
 bool lb_parse_params(const lb_op *op, const char *type, const char *text, lb_params *params,
                      lb_error *error);
 

@@ -83,15 +83,17 @@ size_t lb_formula_points(const lb_params *params, long double points[LB_MAX_POIN
                                  1 / whole,
                                  sqrtl(lb_size_of(to, to->largest)),
                                  sqrtl(ldexpl(1, to->emin))};
-    unsigned named;
-    size_t count = lb_formula_numbers(params->formula, params->constant, points, MOST_NUMBERS);
-    if (!lb_check_formula(params->formula, &named, &(lb_error){""}) || named != 1 ||
-        from->kind != LB_FLOAT)
+    lb_formula_names names;
+    lb_params of_one = *params;
+    of_one.inputs = 1;
+    size_t count = lb_formula_numbers(params, NULL, points, MOST_NUMBERS);
+    if (!lb_check_formula(params->formula, params->inputs, &names, &(lb_error){""}) ||
+        names.used != 1 || from->kind != LB_FLOAT)
         return add(points, count, pairs, LB_COUNT(pairs));
     count = add(points, count, seams, LB_COUNT(seams));
     count += lb_exp_points(params, points + count);
     search s = {from, to,
-                .oracle = lb_oracle_new(lb_formula_reference(1, to->kind, false), params)};
+                .oracle = lb_oracle_new(lb_formula_reference(1, to->kind, false), &of_one)};
     for (int sign = 0; sign < 2 && s.oracle; sign++, s.negative = true)
         count = add_changes(&s, points, count);
     lb_oracle_free(s.oracle);

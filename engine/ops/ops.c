@@ -91,25 +91,32 @@ const lb_op *lb_op_named(const char *name) {
     return NULL;
 }
 
+bool lb_fail_in_formula(const char *formula, lb_error *error) {
+    enum { SHOWN = 200 };
+    return lb_fail_in(error, "formula \"%.*s%s\"", SHOWN, formula,
+                      strlen(formula) > SHOWN ? "..." : "");
+}
+
 bool lb_op_define(lb_arena *arena, const char *name, const char *formula, int inputs, lb_op **op,
                   lb_error *error) {
-    unsigned named;
-    if (!lb_check_formula(formula, &named, error) ||
-        (!inputs && !(named & 1) && !lb_fail(error, "it does not use x, the first input")) ||
-        (!inputs && (named & (named + 1)) &&
-         !lb_fail(error, "it uses z, the third input, but not y, the second")) ||
-        (inputs && named >> inputs && !lb_fail(error, "it uses more than its %d inputs", inputs)))
-        return lb_fail_in(error, "formula \"%.*s%s\"", 200, formula,
-                          strlen(formula) > 200 ? "..." : "");
+    lb_formula_names names;
+    if (!lb_check_formula(formula, inputs, &names, error) ||
+        (names.outputs > 1 &&
+         !lb_fail(error, "it has %d outputs, and a case judges one", names.outputs)))
+        return lb_fail_in_formula(formula, error);
     if (!(*op = lb_arena_alloc(arena, 1, sizeof **op)))
         return lb_out_of_memory(error);
     **op = (lb_op){.name = lb_arena_print(arena, "%s", name),
                    .formula = lb_arena_print(arena, "%s", formula),
-                   .inputs = inputs ? inputs : __builtin_popcount(named),
+                   .inputs = names.inputs,
+                   .fields = "params",
                    .has_limits = true,
                    FAMILY_ARITHMETIC};
     if (!(*op)->name || !(*op)->formula)
         return lb_out_of_memory(error);
+    for (int i = 0; i < names.inputs && *names.input[i].text; i++)
+        if (!((*op)->operand[i].name = lb_arena_print(arena, "%s", names.input[i].text)))
+            return lb_out_of_memory(error);
     /* A name must keep to one line of a console. */
     for (char *at = (char *)(*op)->name; (at = strpbrk(at, "\t\r\n"));)
         *at = ' ';

@@ -53,6 +53,9 @@ bool lb_op_find(lb_arena *arena, const char *text, const lb_op **op, lb_error *e
 bool lb_op_define(lb_arena *arena, const char *name, const char *formula, int inputs, lb_op **op,
                   lb_error *error);
 
+/* Puts the formula in front of the cause, as lb_fail_in does. */
+bool lb_fail_in_formula(const char *formula, lb_error *error);
+
 static inline bool lb_op_has_operand(const lb_op *op, int operand) {
     return operand == LB_OUT || operand < op->inputs;
 }

@@ -9,12 +9,19 @@
 const char *const lb_zone_keys[] = {"max_ulp", "max_abs", "max_rel", "where", "any",
                                     "strict",  "rounds",  "unit",    NULL};
 
-bool lb_check_bound(const char *text, unsigned *reads, lb_error *error) {
+bool lb_check_bound(const char *text, const lb_params *params, unsigned *reads, lb_error *error) {
     lb_reading reading;
-    return lb_gauge_check(text, false, reads, error) &&
+    return lb_gauge_check(text, false, params, reads, error) &&
            (*reads ||
-            (lb_gauge_constant(text, &reading) && reading.high >= 0 && reading.low < DBL_MAX) ||
+            (lb_gauge_constant(text, params, &reading) && reading.high >= 0 &&
+             reading.low < DBL_MAX) ||
             lb_fail(error, "\"%.40s\" must be finite and not negative", text));
+}
+
+static bool check_formula(int key, const char *text, const lb_params *params, unsigned *reads,
+                          lb_error *error) {
+    return key == LB_WHERE ? lb_gauge_check(text, true, params, reads, error)
+                           : lb_check_bound(text, params, reads, error);
 }
 
 static char *trimmed(char *text) {
@@ -36,13 +43,12 @@ static bool read_part(char *part, lb_spec *spec, lb_zone_terms *zone, lb_error *
     if (!part || zone->text[key])
         return lb_fail(error, "%s %s", name, part ? "is given twice" : "needs = and a value");
     const char *value = zone->text[key] = trimmed(part);
-    if (!(key < LB_BOUNDS   ? lb_check_bound(value, &reads, error)
-          : key == LB_WHERE ? lb_gauge_check(value, true, &reads, error)
-                            : lb_name_find("value", value,
-                                           key == LB_UNIT     ? units
-                                           : key == LB_ROUNDS ? ways
-                                                              : switches,
-                                           &choice, error)))
+    if (!(key <= LB_WHERE ? check_formula(key, value, NULL, &reads, error)
+                          : lb_name_find("value", value,
+                                         key == LB_UNIT     ? units
+                                         : key == LB_ROUNDS ? ways
+                                                            : switches,
+                                         &choice, error)))
         return lb_fail_in(error, "%s", name);
     spec->reads |= reads;
     zone->any |= key == LB_ANY && choice;
@@ -76,6 +82,24 @@ bool lb_parse_spec(const char *text, lb_spec *spec, lb_error *error) {
             return lb_fail(error, "the spec is past the limit of %d regions", LB_MAX_ZONES);
         if (!read_zone(zone, spec, error))
             return lb_fail_in(error, "spec: region %d", spec->count + 1);
+    }
+    return true;
+}
+
+bool lb_bind_spec(lb_spec *spec, const lb_params *params, bool has_regions, lb_error *error) {
+    if (!spec->reads)
+        return true;
+    spec->reads = 0;
+    for (int i = 0; i < spec->count; i++) {
+        for (int key = 0; key <= LB_WHERE; key++) {
+            const char *text = spec->zone[i].text[key];
+            unsigned reads = 0;
+            if (text && !check_formula(key, text, params, &reads, error))
+                return has_regions
+                           ? lb_fail_in(error, "spec: region %d: %s", i + 1, lb_zone_keys[key])
+                           : lb_fail_in(error, "%s", lb_zone_keys[key]);
+            spec->reads |= reads;
+        }
     }
     return true;
 }

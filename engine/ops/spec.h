@@ -40,10 +40,13 @@ typedef struct {
     char room[LB_MAX_SPEC + 1];
 } lb_spec;
 
+/* It takes any name in a formula, since only an op gives those their meaning. */
 bool lb_parse_spec(const char *text, lb_spec *spec, lb_error *error);
+/* Holds the names to an op's, and makes `reads` right for it. */
+bool lb_bind_spec(lb_spec *spec, const lb_params *params, bool has_regions, lb_error *error);
 
-/* A bound on its own. It fails for a constant that is negative or NaN. */
-bool lb_check_bound(const char *text, unsigned *reads, lb_error *error);
+/* A bound on its own. It fails for a constant that is negative or NaN. The params may be null. */
+bool lb_check_bound(const char *text, const lb_params *params, unsigned *reads, lb_error *error);
 
 /* Adds "key=value" to the zone that the text ends with; a zone starts after lb_end_zone. */
 void lb_add_to_zone(char *text, size_t size, const char *key, const char *value);

@@ -26,7 +26,8 @@ static bool is_figure(const char *text, lb_ulps *figure) {
     return strtod(lb_format_ulps(*figure).text, NULL) == x && strtod(rounded, NULL) != x;
 }
 
-static void add_bound(lb_budget *budget, lb_zone *zone, lb_manner manner, const char *size) {
+static void add_bound(lb_budget *budget, const lb_params *params, lb_zone *zone, lb_manner manner,
+                      const char *size) {
     lb_ulps figure;
     unsigned reads = 0;
     if (manner.scale == LB_IN_ULPS && !manner.strict && is_figure(size, &figure)) {
@@ -35,7 +36,7 @@ static void add_bound(lb_budget *budget, lb_zone *zone, lb_manner manner, const 
         manner.strict = figure % 2;
     }
     if (size && budget->spec.reads)
-        lb_check_bound(size, &reads, &(lb_error){""});
+        lb_check_bound(size, params, &reads, &(lb_error){""});
     manner.from_one = budget->direction && manner.scale <= LB_IN_GAPS;
     zone->bound[zone->count++] = (lb_bound){manner, size};
     budget->uses |= 1U << manner.scale;
@@ -43,16 +44,17 @@ static void add_bound(lb_budget *budget, lb_zone *zone, lb_manner manner, const 
 }
 
 /* A bool has no error to bound, whatever an export says. */
-static void add_zone(lb_budget *budget, const lb_zone_terms *terms, bool is_truth) {
+static void add_zone(lb_budget *budget, const lb_params *params, const lb_zone_terms *terms,
+                     bool is_truth) {
     const lb_scale scales[LB_BOUNDS] = {terms->unit, LB_ABSOLUTE, LB_RELATIVE};
     lb_zone *zone = &budget->zone[budget->count++];
     *zone = (lb_zone){terms->text[LB_WHERE], .any = terms->any};
     for (int key = 0; key < LB_BOUNDS && !is_truth; key++)
         if (terms->text[key])
-            add_bound(budget, zone, (lb_manner){scales[key], .strict = terms->strict},
+            add_bound(budget, params, zone, (lb_manner){scales[key], .strict = terms->strict},
                       terms->text[key]);
     if (terms->text[LB_ROUNDS] && !is_truth)
-        add_bound(budget, zone, (lb_manner){.scale = terms->rounds}, NULL);
+        add_bound(budget, params, zone, (lb_manner){.scale = terms->rounds}, NULL);
 }
 
 static bool read_spec(const lb_terms *terms, lb_spec *spec, lb_error *error) {
@@ -89,7 +91,9 @@ static lb_mode direction_of(const lb_op *op, const lb_params *params) {
 bool lb_budget_of(const lb_terms *terms, const lb_op *op, const lb_params *params,
                   lb_budget *budget, lb_error *error) {
     const lb_type_info *to = &lb_types[params->to];
-    if (!read_spec(terms, &budget->spec, error))
+    const lb_params *scope = params->inputs ? params : NULL;
+    if (!read_spec(terms, &budget->spec, error) ||
+        !lb_bind_spec(&budget->spec, scope, terms->has_spec, error))
         return false;
     budget->direction = direction_of(op, params);
     budget->clauses = lb_clauses_that_apply(terms->contract, op, params, terms->flags);
@@ -97,9 +101,9 @@ bool lb_budget_of(const lb_terms *terms, const lb_op *op, const lb_params *param
     budget->count = 0;
     budget->sizes_vary = false;
     for (int i = 0; i < budget->spec.count; i++)
-        add_zone(budget, &budget->spec.zone[i], lb_is_truth(to));
+        add_zone(budget, scope, &budget->spec.zone[i], lb_is_truth(to));
     if (!budget->count || budget->zone[budget->count - 1].where)
-        add_zone(budget, &(lb_zone_terms){0}, false);
+        add_zone(budget, scope, &(lb_zone_terms){0}, false);
     add_rules(budget, terms, to);
     budget->has_regions = terms->has_spec;
     budget->has_bounds = budget->spec.count || !(budget->has_tolerance || budget->by_method);
@@ -119,7 +123,7 @@ static bool exceeds(double now, double before) {
 /* The size of a bound that is a constant; NaN for any other. */
 static double size_of(const lb_bound *bound) {
     lb_reading reading;
-    return bound->size && lb_gauge_constant(bound->size, &reading) ? reading.high : NAN;
+    return bound->size && lb_gauge_constant(bound->size, NULL, &reading) ? reading.high : NAN;
 }
 
 /* A gap is never more than an ULP. */

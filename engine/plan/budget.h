@@ -49,7 +49,8 @@ typedef struct {
     unsigned uses;
 } lb_budget;
 
-/* It fails for bounds that do not parse, which settled terms do not have. */
+/* It fails for bounds that do not parse, which settled terms do not have. Params with no inputs
+ * stand for any op, and let the bounds have any names. */
 bool lb_budget_of(const lb_terms *terms, const lb_op *op, const lb_params *params,
                   lb_budget *budget, lb_error *error);
 

@@ -127,6 +127,8 @@ static uint64_t inputs_id(const lb_case *c) {
         id = lb_hash_text(id, c->op->formula);
     if (*c->params.constant || (c->params.to != c->params.in[0] && !lb_op_has_field(c->op, "to")))
         id = lb_hash_text(lb_hash(id, c->params.to), c->params.constant);
+    if (c->params.parameters)
+        id = lb_hash_text(id, lb_format_params(c->op, &c->params).text);
     if (c->params.rounding)
         id = lb_hash(id, c->params.rounding);
     for (int i = 0; i < c->op->inputs; i++) {

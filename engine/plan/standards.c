@@ -153,6 +153,7 @@ typedef struct {
     char spec[2 * LB_MAX_SPEC], note[LB_MAX_NAME];
     const char *unit;
     bool found, passed_over; /* some line is for the op; some names it, but not for such a case */
+    const lb_params *params;
 } gathering;
 
 static bool has_type(const char *cell, lb_type type) {
@@ -178,13 +179,14 @@ static bool add_zone(const lb_table *table, size_t row, gathering *it, lb_error 
         for (char *at = value; key > LB_WHERE && *at; at++)
             *at = (char)tolower((unsigned char)*at);
         if (strpbrk(value, ";|"))
-            return lb_fail(error, "%s has a \"%c\", which no formula has", lb_zone_keys[key],
-                           *strpbrk(value, ";|"));
+            return lb_fail(error, "%s has a \"%c\", which no bound or condition has",
+                           lb_zone_keys[key], *strpbrk(value, ";|"));
         if (*value)
             lb_add_to_zone(it->spec, sizeof it->spec, lb_zone_keys[key], value);
     }
     lb_end_zone(it->spec, sizeof it->spec);
-    return lb_parse_spec(it->spec, &(lb_spec){0}, error);
+    lb_spec spec;
+    return lb_parse_spec(it->spec, &spec, error) && lb_bind_spec(&spec, it->params, true, error);
 }
 
 /* A line with no op holds what goes with every op. */
@@ -232,7 +234,7 @@ static bool add_lines(const lb_table *table, const lb_case *c, bool general, lb_
 bool lb_apply_standard(lb_plan *plan, const lb_case *c, lb_terms *terms, const char **skip,
                        lb_error *error) {
     const lb_table *table = NULL;
-    gathering it = {.unit = ""};
+    gathering it = {.unit = "", .params = &c->params};
     bool plain = is_plain(c);
     if (!lb_standard_table(plan, terms->standard, &table, error) ||
         !add_lines(table, c, true, terms, &it, error) ||

@@ -111,7 +111,7 @@ static void find_borders(search *s) {
     const lb_budget *budget = s->judge.budget;
     for (const lb_zone *zone = budget->zone; zone < budget->zone + budget->count; zone++)
         if (zone->where)
-            s->borders += lb_formula_numbers(zone->where, "", s->border + s->borders,
+            s->borders += lb_formula_numbers(s->judge.params, zone->where, s->border + s->borders,
                                              MOST_BORDERS - s->borders);
 }
 

@@ -82,6 +82,14 @@ def _ranges(value: Any) -> list[str]:
             for pair in pairs]
 
 
+def _parameters(value: Any) -> list[str]:
+    if not isinstance(value, Mapping):
+        raise ValueError(f"params must be like dict(lr=1e-3), not {value!r}")
+    return [f"--param={_text('a key of params', key, ' =')}="
+            + _text(f"params: {key}", number, " ")
+            for key, number in value.items()]
+
+
 def as_flags(vocabulary: Vocabulary, fields: Mapping[str, Any]) -> list[str]:
     """A field that is None is not given."""
     writers = {"tolerance": _tolerance, "contract": _contract, "spec": _spec}
@@ -105,6 +113,8 @@ def as_flags(vocabulary: Vocabulary, fields: Mapping[str, Any]) -> list[str]:
             flags.append(f"{flag}={str(value).lower()}")
         elif key == "range":
             flags += _ranges(value)
+        elif key == "params":
+            flags += _parameters(value)
         elif key in writers and not isinstance(value, str):
             flags.append(f"{flag}={writers[key](value)}")
         else:
@@ -115,7 +125,7 @@ def as_flags(vocabulary: Vocabulary, fields: Mapping[str, Any]) -> list[str]:
 def in_python_terms(message: str) -> str:
     """Turns the flags that a message names back into fields."""
     for flag, words in (("1 --input", "1 input"), ("--input", "inputs"),
-                        ("--type", "dtype")):
+                        ("--type", "dtype"), ("--param", "params")):
         message = message.replace(flag, words)
     return re.sub(r"(?<![\w-])--([a-z][a-z0-9-]+)",
                   lambda flag: flag[1].replace("-", "_"), message)

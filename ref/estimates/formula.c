@@ -45,8 +45,9 @@ static const lb_reference *open_formula(const lb_reference *reference, const lb_
     if (!it)
         return NULL;
     it->reference = *reference;
+    it->reference.inputs = params->inputs;
     lb_number_init(&it->result);
-    if (lb_parse_formula(params->formula, params->constant, &it->program, &(lb_error){""}) &&
+    if (lb_parse_op(params, &it->program, &(lb_error){""}) &&
         lb_evaluator_start(&it->evaluator, &it->program))
         return &it->reference;
     close_formula(&it->reference);
@@ -259,20 +260,15 @@ static bool describe(lb_oracle *oracle, lb_piece *piece, lb_error *error) {
     return !has_cells(oracle) || lb_taylor_describe(oracle, piece, error);
 }
 
-#define COMMON(count)                                                                              \
-    .inputs = (count), .open = open_formula, .close = close_formula, .enclose = enclose,           \
-    .screen_serves = serves, .screen = screen
-#define REFERENCES(count)                                                                          \
-    {                                                                                              \
-        {COMMON(count), .describe = (count) == 1 ? describe : NULL, .forget = lb_cells_free,       \
-         .series = series, .outline = outline},                                                    \
-            {COMMON(count), .rule = any_integer}, {                                                \
-            COMMON(count), .rule = integer_or_refusal                                              \
-        }                                                                                          \
-    }
+/* Each copy has its op's number of inputs. */
+#define COMMON                                                                                     \
+    .open = open_formula, .close = close_formula, .enclose = enclose, .screen_serves = serves,     \
+    .screen = screen
+#define OF_FLOATS COMMON, .forget = lb_cells_free, .series = series, .outline = outline
 
 const lb_reference *lb_formula_reference(int inputs, lb_kind result, bool refuses) {
-    static const lb_reference references[LB_MAX_INPUTS][3] = {REFERENCES(1), REFERENCES(2),
-                                                              REFERENCES(3)};
-    return &references[inputs - 1][result == LB_INTEGER ? 1 + refuses : 0];
+    static const lb_reference of_one = {OF_FLOATS, .describe = describe}, of_several = {OF_FLOATS},
+                              of_integers[] = {{COMMON, .rule = any_integer},
+                                               {COMMON, .rule = integer_or_refusal}};
+    return result == LB_INTEGER ? &of_integers[refuses] : inputs == 1 ? &of_one : &of_several;
 }

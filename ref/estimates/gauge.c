@@ -16,15 +16,11 @@ struct lb_gauge {
     lb_reading constant;
 };
 
-static bool parse(const char *text, bool is_condition, lb_program *program, lb_error *error) {
-    return is_condition ? lb_parse_condition(text, program, error)
-                        : lb_parse_formula(text, "", program, error);
-}
-
-bool lb_gauge_check(const char *text, bool is_condition, unsigned *named, lb_error *error) {
+bool lb_gauge_check(const char *text, bool is_condition, const lb_params *params, unsigned *reads,
+                    lb_error *error) {
     lb_program program;
-    bool sound = parse(text, is_condition, &program, error);
-    *named = sound ? program.step[program.result].reads : 0;
+    bool sound = lb_parse_term(text, is_condition, params, &program, error);
+    *reads = sound ? program.step[program.result].reads : 0;
     lb_program_free(&program);
     return sound;
 }
@@ -40,10 +36,10 @@ void lb_gauge_free(lb_gauge *gauge) {
 
 lb_gauge *lb_gauge_new(const char *text, bool is_condition, const lb_params *params) {
     lb_gauge *gauge = calloc(1, sizeof *gauge);
-    if (gauge && parse(text, is_condition, &gauge->program, &(lb_error){""}) &&
+    if (gauge && lb_parse_term(text, is_condition, params, &gauge->program, &(lb_error){""}) &&
         lb_evaluator_start(&gauge->evaluator, &gauge->program) &&
         (gauge->lanes = lb_lanes_new(&gauge->evaluator))) {
-        gauge->params = *params;
+        gauge->params = params ? *params : gauge->params;
         gauge->reads = gauge->program.step[gauge->program.result].reads;
         gauge->is_condition = is_condition;
         return gauge;
@@ -135,8 +131,8 @@ bool lb_gauge_inputs(lb_gauge *gauge, const void *const *in, size_t count, lb_re
     return true;
 }
 
-bool lb_gauge_constant(const char *text, lb_reading *out) {
-    lb_gauge *gauge = lb_gauge_new(text, false, &(lb_params){0});
+bool lb_gauge_constant(const char *text, const lb_params *params, lb_reading *out) {
+    lb_gauge *gauge = lb_gauge_new(text, false, params);
     bool known = gauge && !gauge->reads && lb_gauge_inputs(gauge, NULL, 1, out, &(lb_error){""});
     lb_gauge_free(gauge);
     return known;
@@ -160,22 +156,12 @@ bool lb_gauge_between(lb_gauge *gauge, double a, double b, lb_reading *out) {
     return outline.kind != LB_UNCLEAR && (!isnan(out->low) || result->kind == LB_SPECIAL_VALUE);
 }
 
-/* Whether its value is always 0 or 1. */
-static bool is_condition_step(const lb_program *program, int index) {
-    const lb_step *step = &program->step[index];
-    return step->kind == LB_STEP_LESS || step->kind == LB_STEP_EQUAL ||
-           (step->kind == LB_STEP_NUMBER && step->special == 0 &&
-            (mpq_sgn(step->fraction) == 0 || mpq_cmp_ui(step->fraction, 1, 1) == 0)) ||
-           (step->kind == LB_STEP_WHERE && is_condition_step(program, step->operand[1]) &&
-            is_condition_step(program, step->operand[2]));
-}
-
 /* `not a` is a == 0. */
 static bool is_negation(const lb_program *program, const lb_step *step) {
     if (step->kind != LB_STEP_EQUAL)
         return false;
     const lb_step *zero = &program->step[step->operand[1]];
-    return is_condition_step(program, step->operand[0]) && zero->kind == LB_STEP_NUMBER &&
+    return program->step[step->operand[0]].is_truth && zero->kind == LB_STEP_NUMBER &&
            zero->special == 0 && mpq_sgn(zero->fraction) == 0;
 }
 

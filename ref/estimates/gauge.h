@@ -1,5 +1,5 @@
 /* A gauge gives the value of a bound or a condition of a spec, which is a formula of a case's
- * inputs. A condition's value is 1 or 0, and is always exact. */
+ * inputs and exact value. A condition's value is 1 or 0, and is always exact. */
 #ifndef LB_REF_ESTIMATES_GAUGE_H
 #define LB_REF_ESTIMATES_GAUGE_H
 
@@ -20,11 +20,13 @@ static inline void lb_widen(lb_reading *all, lb_reading one) {
     all->high = one.high > all->high || __builtin_isnan(all->high) ? one.high : all->high;
 }
 
-/* Sets a bit in `named` for each input that the text uses. A fault's message has its column. */
-bool lb_gauge_check(const char *text, bool is_condition, unsigned *named, lb_error *error);
+/* Sets a bit in `reads` for each input that the value depends on. A fault's message has its column.
+ * The params give the names their meaning; with null, any name is sound and varies. */
+bool lb_gauge_check(const char *text, bool is_condition, const lb_params *params, unsigned *reads,
+                    lb_error *error);
 
 /* False unless a bound's text is sound, and reads no input. */
-bool lb_gauge_constant(const char *text, lb_reading *out);
+bool lb_gauge_constant(const char *text, const lb_params *params, lb_reading *out);
 
 /* For a text that has been checked. Null if memory runs out. */
 lb_gauge *lb_gauge_new(const char *text, bool is_condition, const lb_params *params);

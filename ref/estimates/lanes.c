@@ -98,9 +98,24 @@ static void choose(lb_lanes *lanes, int index, const lb_column *a, lb_lane_set f
         it->value = other ? other->value : a;
 }
 
+/* The processor rounds a sum of two doubles once, and a number between two that round alike does
+ * so too. */
+static lb_lane_set to_doubles(lb_column *out, const lb_column *a, lb_lane_set need) {
+    lb_lane_set doubt = 0;
+    LB_EACH_LANE(i, need) {
+        lb_estimate it = lb_lane(a, i);
+        double low = it.head + it.tail.low, high = it.head + it.tail.high;
+        lb_set_lane(out, i, (lb_estimate){.head = lb_has_tail(it) ? low : it.head});
+        doubt |= lb_has_tail(it) && (low != high || !isnormal(low)) ? LB_LANE(i) : 0;
+    }
+    return doubt | lb_column_tidy(out, need & ~doubt);
+}
+
 static lb_lane_set narrow(lb_type type, lb_column *out, const lb_column *a, lb_lane_set need) {
     lb_settled settled;
     lb_lane_set doubt = 0;
+    if (type == LB_F64)
+        return to_doubles(out, a, need);
     lb_settle_floats(type, a, need, &settled);
     LB_EACH_LANE(i, need) {
         lb_set_lane(out, i,

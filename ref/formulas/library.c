@@ -55,8 +55,10 @@ static __int128 int_pow(__int128 base, __int128 exponent) {
     { "_mpfr_" text, 2, .kind = LB_STEP_MPFR, .mpfr = function }
 #define WHOLE(function)                                                                            \
     { #function, 2, .kind = LB_STEP_WHOLE, .whole = function }
-#define NARROW(text, to)                                                                           \
-    { text, 1, .kind = LB_STEP_NARROW, .type = to }
+#define NARROW(to, npy, text, ...) {text, 1, .kind = LB_STEP_NARROW, .type = to},
+#define NARROW_FLOAT(to, exponent_bits, fraction_bits, ...) NARROW(to, __VA_ARGS__)
+#define NARROW_SMALL(to, bits, fraction_bits, emin, emax, largest, nan, traits, ...)               \
+    NARROW(to, __VA_ARGS__)
 #define OP(op, count, family, axis, its_parameter, its_default, definition)                        \
     {#op, count, definition, .parameter = (its_parameter), .usual = (its_default)},
 
@@ -66,9 +68,7 @@ const lb_callable lb_callables[] = {
     STEP("_turn", 1, TURN),
     STEP("_power", 3, POWER),
     STEP("_remainder", 3, REMAINDER),
-    NARROW("f16", LB_F16),
-    NARROW("bf16", LB_BF16),
-    NARROW("f32", LB_F32),
+    LB_TYPE_ROWS(NARROW_FLOAT, NARROW_SMALL, LB_ADD_NOTHING, LB_ADD_NOTHING) /* as in f16(a) */
     WHOLE(bit_and),
     WHOLE(bit_or),
     WHOLE(bit_xor),
@@ -135,6 +135,7 @@ const lb_callable lb_callables[] = {
     FORMULA("erfinv", 1, "where(x == 0, x, where(abs(x) == 1, x*inf, _erfinv(x)))"),
     FORMULA("ndtri", 1, "where(x == 0, -inf, where(x == 1, inf, where(x == 0.5, 0, _ndtri(x))))"),
     FORMULA("div", 2, "x/y"),
+    FORMULA("clamp", 3, "min(max(x, y), z)"),
     FORMULA("ceil", 1, "-floor(-x)"),
     FORMULA("trunc", 1, "where(x < 0, ceil(x), floor(x))"),
     FORMULA("round", 1, "_signed(floor(abs(x) + 0.5), x)"),

@@ -19,6 +19,14 @@ static bool is_same(const lb_step *a, const lb_step *b) {
                                           mpq_equal(a->fraction, b->fraction)));
 }
 
+static bool is_truth(const lb_program *program, const lb_step *step) {
+    if (step->kind == LB_STEP_WHERE)
+        return program->step[step->operand[1]].is_truth && program->step[step->operand[2]].is_truth;
+    return step->kind == LB_STEP_LESS || step->kind == LB_STEP_EQUAL ||
+           (step->kind == LB_STEP_NUMBER && step->special == 0 &&
+            (mpq_sgn(step->fraction) == 0 || mpq_cmp_ui(step->fraction, 1, 1) == 0));
+}
+
 /* The program gets a copy of the step's fraction. */
 int lb_program_add(lb_program *program, lb_step step) {
     step.reads = step.kind == LB_STEP_INPUT ? 1U << step.input : 0;
@@ -31,6 +39,7 @@ int lb_program_add(lb_program *program, lb_step step) {
         step.has_pi |= operand->has_pi && (step.kind == LB_STEP_MUL || step.kind == LB_STEP_NEG ||
                                            (step.kind == LB_STEP_DIV && i == 0));
     }
+    step.is_truth = is_truth(program, &step);
     for (int i = 0; i < program->count; i++)
         if (is_same(&program->step[i], &step))
             return i;

@@ -61,6 +61,7 @@ typedef struct {
     int input;
     unsigned reads; /* a bit for each input that its value depends on */
     bool has_pi;    /* as a factor */
+    bool is_truth;  /* its value is always 0 or 1 */
     double special;
     mpq_t fraction;
 } lb_step;

@@ -193,6 +193,7 @@
 ---@field alpha? lastbit.Real Of elu and celu.
 ---@field beta? lastbit.Real Of softplus.
 ---@field negative_slope? lastbit.Real Of leaky_relu.
+---@field params? table<string, lastbit.Real> Of a formula, by name.
 ---@field mode? lastbit.Mode Default: "rint".
 ---@field sat? boolean
 ---@field packed? boolean The kernel and the files hold two 4-bit values in a byte.
@@ -218,7 +219,7 @@
 ---@field format? "raw"|"text"|"npy" How to read the file, whatever its name.
 
 ---The words, in which {in0} to {in2}, {out}, {status}, {n}, {shape0} to {shape2}, {op}, {type},
----{to}, {mode}, {sat} and an activation's parameter, such as {alpha}, are replaced.
+---{to}, {mode}, {sat} and the op's parameters, such as {alpha}, are replaced.
 ---@class lastbit.Command: lastbit.KernelOptions
 ---@field [integer] string
 ---@field format? "bin"|"npy"

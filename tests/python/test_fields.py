@@ -228,3 +228,15 @@ def test_bad_arguments(arguments, message):
     with pytest.raises(ValueError, match=re.escape(message)):
         lastbit.measure(**{"op": "exp", "kernel": never, "dtype": "f16",
                            **arguments})
+
+
+def test_a_formula_has_names_and_parameters():
+    op, kernel = "(a, b) -> a - lr*b", rounded(lambda a, b: a - b / 4)
+    result = lastbit.check(op, kernel, inputs=(FEW, FEW), params={"lr": 0.25})
+    assert result.params == "lr=0.25"
+    assert lastbit.reference(op, FEW, FEW, params={"lr": 2})[-1] == -100
+    with pytest.raises(AssertionError):
+        lastbit.check(op, kernel, inputs=(FEW, FEW), params={"lr": 0.5})
+    for params in {"rl": 1}, {"lr": "1 b=2"}, {"lr": None}, 3:
+        with pytest.raises(ValueError):
+            lastbit.check(op, kernel, inputs=(FEW, FEW), params=params)

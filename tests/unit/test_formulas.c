@@ -358,14 +358,12 @@ TEST(a_fault_is_named_with_its_column) {
         {"(x", "column 3: the formula ends where an operator or \")\""},
         {"x)", "column 2: \")\" stands"},
         {"1 + tnah(x)", "column 5: unknown function \"tnah\" (did you mean \"tanh\"?)"},
-        {"x*w", "column 3: unknown name \"w\""},
         {"exp(x, 2)", "column 1: exp takes 1 argument, not 2"},
         {"x + exp", "column 5: exp is a function"},
         {"x > 0", "column 1: this is a condition"},
         {"where(x, 1, 2)", "column 7: this is a number"},
         {"where(x = 0, 1, 2)", "column 9: \"=\" stands"},
-        {"1,702*x",
-         "column 2: \",\" stands where an operator or the end must; decimals have a point"},
+        {"1,702*x", "column 2: decimals have a point"},
         {"x \u2212 1", "column 3: this character is not ASCII"},
         {"x*0x3f800000", "column 3: hexadecimal digits alone"},
         {"x*1e99999999999999999999", "column 3: the exponent is past the limit"},
@@ -387,9 +385,9 @@ static const char *repeated(const char *before, const char *after, int times) {
 }
 
 TEST(limits_are_as_stated) {
-    unsigned named;
-    SUCCEEDS(lb_check_formula(repeated("(", ")", LB_MAX_NESTING), &named, &error) &&
-             lb_check_formula(repeated("x+", "", 499), &named, &error));
+    lb_formula_names names;
+    SUCCEEDS(lb_check_formula(repeated("(", ")", LB_MAX_NESTING), 0, &names, &error) &&
+             lb_check_formula(repeated("x+", "", 499), 0, &names, &error));
     assert_refused(repeated("(", ")", LB_MAX_NESTING + 1), "past the limit of 32 levels");
     assert_refused(repeated("-", "", LB_MAX_NESTING + 1), "past the limit of 32 levels");
     assert_refused(repeated("not ", "", 100), "past the limit of 32 levels");
@@ -404,10 +402,10 @@ TEST(the_parser_survives_damage) {
     for (uint64_t seed = 1; seed <= (uint64_t)rounds; seed++) {
         char text[LB_MAX_FORMULA + 8] = "";
         uint64_t draws = seed;
-        unsigned named;
+        lb_formula_names names;
         lb_error why;
         write_formula(&draws, 2, 3, text, LB_MAX_FORMULA);
-        SUCCEEDS(lb_check_formula(text, &named, &error));
+        SUCCEEDS(lb_check_formula(text, 3, &names, &error));
         for (int left = lb_draw_between(&draws, 1, 3); left && *text; left--) {
             size_t at = lb_draw_below(&draws, strlen(text)), kind = lb_draw_below(&draws, 3);
             const char *rest = text + at + (kind == 1);
@@ -415,7 +413,7 @@ TEST(the_parser_survives_damage) {
             if (kind != 1)
                 text[at] = bytes[lb_draw_below(&draws, sizeof bytes - 1)];
         }
-        if (lb_check_formula(text, &named, &why))
+        if (lb_check_formula(text, 3, &names, &why))
             accepted++;
         else
             assert_in_range(strtoul(why.message + strlen("column"), NULL, 10), 1, strlen(text) + 1);

@@ -219,6 +219,7 @@ static bool is_screened(const lb_op *op, const lb_params *params) {
 static bool params_at(const lb_op *op, int index, lb_params *params) {
     lb_type from = (lb_type)(index % LB_TYPE_COUNT);
     *params = (lb_params){.in = {from, from, from},
+                          .inputs = op->inputs,
                           .to = (lb_type)(index / LB_TYPE_COUNT % LB_TYPE_COUNT),
                           .mode = (lb_mode)(index / LB_TYPE_COUNT / LB_TYPE_COUNT % LB_MODE_COUNT),
                           .sat = index / LB_TYPE_COUNT / LB_TYPE_COUNT / LB_MODE_COUNT};

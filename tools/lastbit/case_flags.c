@@ -14,7 +14,7 @@ const char *lb_flag_text(const lb_options *options, const char *key) {
 }
 
 static const char *text_of(const lb_field_source *source, const lb_field *field) {
-    return field->group ? NULL : lb_flag_text(source->context, field->name);
+    return field->group ? NULL : lb_flag_text(source->context, lb_field_flag(field));
 }
 
 /* A group's flag has its members in order, with commas between them. */

@@ -98,7 +98,7 @@ static void swap_bytes(char *text, char from, char to) {
 
 static bool add_field_flags(flag_list *list, const lb_field *fields, lb_arena *arena) {
     for (const lb_field *field = fields; field->name; field++) {
-        char *name = lb_arena_print(arena, "--%s", lb_field_key(field));
+        char *name = lb_arena_print(arena, "--%s", lb_field_flag(field));
         if (!name)
             return false;
         swap_bytes(name, '_', '-');
@@ -137,9 +137,14 @@ static bool store_field(lb_arena *arena, lb_options *options, const struct flag 
     if (!key)
         return lb_out_of_memory(error);
     swap_bytes(key, '-', '_');
-    struct lb_given_field *field = &options->fields[options->field_count];
-    *field = (struct lb_given_field){key, lb_flag_text(options, key)};
-    options->field_count++;
+    struct lb_given_field *field = options->fields;
+    while (field < options->fields + options->field_count && strcmp(field->key, key) != 0)
+        field++;
+    if (field->text && strcmp(key, "param") == 0)
+        return (field->text = lb_arena_print(arena, "%s %s", field->text, value)) ||
+               lb_out_of_memory(error);
+    options->field_count += !field->text;
+    field->key = key;
     return set_once(&field->text, flag, value, "", error);
 }
 
@@ -212,7 +217,7 @@ lb_field_text lb_with_field_flags(const char *names, bool with_terms) {
     lb_append(out.text, sizeof out.text, "%s", names);
     for (int i = 0; i <= with_terms; i++)
         for (const lb_field *field = tables[i]; field->name; field++)
-            lb_append(out.text, sizeof out.text, "--%s ", lb_field_key(field));
+            lb_append(out.text, sizeof out.text, "--%s ", lb_field_flag(field));
     swap_bytes(out.text, '_', '-');
     return out;
 }
