@@ -69,7 +69,7 @@ size_t lb_csv_filled(const lb_csv_row *row);
 bool lb_csv_may_be_value(const char *cell);
 
 #define LB_ABOVE_THE_HEADER                                                                        \
-    "this row may be data, but it is above the header at line %zu; move it, or remove it"
+    "this line may be data, but it is above the header at line %zu; move it, or remove it"
 
 /* Rewrites a cell with a decimal comma, or its digits in groups, as C reads numbers.
  * False, with the cell left alone, if it is not plainly one number. */

@@ -23,7 +23,7 @@ typedef struct {
 } scan;
 
 static void fail_for_size(scan *s) {
-    s->failed = !lb_fail(s->error, "past the limit of %d columns, or %d bytes, in a row",
+    s->failed = !lb_fail(s->error, "past the limit of %d columns, or %d bytes, in a line",
                          LB_MAX_COLUMNS, LB_MAX_ROW_BYTES);
 }
 

@@ -8,8 +8,12 @@
 #include "reports/findings/loosened.h"
 
 const char *const lb_change_names[] = {"worse",         "missing", "loosened", "new",
-                                       "fixed",         "better",  "drifted",  "other inputs",
+                                       "mended",        "better",  "drifted",  "other inputs",
                                        "other regions", NULL};
+
+const char *lb_change_cell(lb_change_kind kind) {
+    return kind == LB_MENDED ? "fixed" : lb_change_names[kind];
+}
 
 static lb_change_kind by_verdict(lb_verdict before, lb_verdict now) {
     if (before == now)
@@ -330,7 +334,7 @@ static bool write_baseline(const lb_comparison *all, const char *folder, lb_erro
     COLUMN("suite", TEXT, row->suite, 0)                                                           \
     COLUMN("case", TEXT, row->name, 0)                                                             \
     COLUMN("kernel", TEXT, row->kernel, 0)                                                         \
-    COLUMN("change", TEXT, lb_change_names[it->kind], LB_ON_PAGE)                                  \
+    COLUMN("change", TEXT, lb_change_cell(it->kind), 0)                                            \
     COLUMN("old_verdict", TEXT, it->before ? lb_verdict_names[it->before->verdict] : "", 0)        \
     COLUMN("new_verdict", TEXT, it->now ? lb_verdict_names[it->now->verdict] : "", 0)              \
     COLUMN("what", TEXT, it->what, LB_ON_PAGE)                                                     \

@@ -20,6 +20,8 @@ typedef enum {
 } lb_change_kind;
 
 extern const char *const lb_change_names[]; /* ends with a null, at LB_UNCHANGED */
+/* As changes.csv has it. */
+const char *lb_change_cell(lb_change_kind kind);
 
 /* Whether some of the baseline's figures for the row could not be compared. */
 static inline bool lb_is_uncompared(lb_change_kind kind) {

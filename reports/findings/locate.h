@@ -4,7 +4,7 @@
 
 #include "reports/files/report.h"
 
-/* Adds "in 3 regions of inputs, from 1 to 8" to the text, if the tables tell. */
+/* Adds "in 3 places among the inputs, from 1 to 8" to the text, if the tables tell. */
 void lb_locate_worsening(const lb_report *old, const lb_report_row *before, const lb_report *new,
                          const lb_report_row *now, char *text, size_t size);
 

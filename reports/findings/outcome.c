@@ -2,12 +2,12 @@
 
 #include <strings.h>
 
-#include "core/names.h"
-
 lb_change_kind lb_change_at(const lb_report *report, size_t row) {
     const char *name = lb_table_cell(&report->part[LB_CHANGES], row, "change");
-    int kind = lb_name_index_any_case(name, lb_change_names);
-    return kind < 0 ? LB_UNCHANGED : (lb_change_kind)kind;
+    int kind = 0;
+    while (kind < LB_UNCHANGED && strcasecmp(name, lb_change_cell((lb_change_kind)kind)) != 0)
+        kind++;
+    return (lb_change_kind)kind;
 }
 
 lb_change_kind lb_change_of(const lb_report *report, const lb_report_row *row) {

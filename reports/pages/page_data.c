@@ -140,8 +140,10 @@ static void print_row(const lb_page *page, const lb_report_row *row) {
     print_cells(out, ",", &report->part[LB_TIMING], row->part[LB_TIMING], lb_timing_columns);
     fprintf(out, ",\"verdict\":\"%s\",\"fails\":%s", lb_verdict_names[row->verdict],
             lb_row_fails_run(report, &page->outcome, row) ? "true" : "false");
-    if (lb_change_of(report, row) != LB_UNCHANGED)
+    if (lb_change_of(report, row) != LB_UNCHANGED) {
+        fprintf(out, ",\"change\":\"%s\"", lb_change_names[lb_change_of(report, row)]);
         print_cells(out, ",", &report->part[LB_CHANGES], row->part[LB_CHANGES], lb_changes_columns);
+    }
     if (lb_row_fails_run(report, &page->outcome, row)) {
         fputs(",\"replay\":", out);
         lb_print_json(out, lb_replay_of(report, row).text);

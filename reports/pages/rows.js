@@ -10,7 +10,7 @@
  */
 
 const VERDICTS = ["error", "crash", "timeout", "fail", "fixed", "skip", "known", "pass"];
-const CHANGES = ["worse", "missing", "loosened", "new", "fixed", "better", "drifted",
+const CHANGES = ["worse", "missing", "loosened", "new", "mended", "better", "drifted",
   "other inputs", "other regions", ""];
 
 /** @param {string} id */

@@ -40,7 +40,7 @@ class Regressions(Case):
         self.check(self.table()[0], verdict="pass", misrounded=1)
         [change] = self.table("changes.csv")
         self.check(change, change="worse", case="x", kernel="planted",
-                   where="in 1 region of inputs, from 0.5 to 0.507812")
+                   where="in 1 place among the inputs, from 0.5 to 0.507812")
         self.assertIn("misrounded 0 to 1", change["what"])
         self.assertTrue(change["replay"].endswith(" 0x3f000123"))
         self.lastbit(*shlex.split(change["replay"])[1:])
@@ -94,8 +94,8 @@ class Regressions(Case):
                 (("fail", *good), ("crash", *none), "WORSE"),
                 (("fixed", *good), ("known", *good), "WORSE"),
                 (("fail", *good), ("skip", *none), "missing"),
-                (("crash", *none), ("pass", *good), "fixed"),
-                (("known", "9", 9, 0, 1), ("fixed", *good), "fixed"),
+                (("crash", *none), ("pass", *good), "mended"),
+                (("known", "9", 9, 0, 1), ("fixed", *good), "mended"),
                 (("crash", *none), ("fail", *good), "better"),
                 (("skip", *none), ("pass", *good), "better"),
                 (("pass", "0.6", 1, 0, 1), ("pass", *good), "better"),
@@ -109,6 +109,18 @@ class Regressions(Case):
                 done = self.lastbit("diff", "old", "new",
                                     status=int(word == "WORSE"))
                 self.assertEqual(done.stdout.split()[0], word)
+
+    def test_changes_csv_calls_a_mended_row_fixed(self):
+        case = 'op = "rint", type = "f32", inputs = gen.values { 1 }'
+        self.row(case)
+        old = (self.dir / "lastbit-out").rename(self.dir / "old")
+        self.write("old/summary.csv", (old / "summary.csv").read_text()
+                   .replace(",pass,", ",fail,"))
+        self.row(case, "--baseline=old")
+        self.assertEqual(self.table("changes.csv")[0]["change"], "fixed")
+        page = (self.dir / "lastbit-out/index.html").read_text()
+        self.assertIn("<b>1 mended</b>", page)
+        self.assertIn('"change":"mended"', page)
 
     def test_new_and_missing_rows(self):
         both = '''for name in lb.param("names", ""):gmatch "." do lb.case {

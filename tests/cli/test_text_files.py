@@ -68,7 +68,7 @@ class TextFiles(Case):
         for text in ("9,5\nx,y\n4,2\n", "9\nx,y\n4,2\n", "9 5\nx y\n4 2\n",
                      "one,9,5\nid,x,y\ntwo,4,2\n", ",9,5\nx,y\n4,2\n"):
             done = self.sqrt(self.write("a.csv", text), "a.csv", status=2)
-            self.assertIn("a.csv:1: this row may be data", done.stderr)
+            self.assertIn("a.csv:1: this line may be data", done.stderr)
 
     def test_no_column_goes_unread_or_slips(self):
         self.write("b.txt", saved(PAIRS))
@@ -129,7 +129,7 @@ class TextFiles(Case):
             ([head.replace("is_enabled", "Is Enabled"), row], '"is_enabled"'),
             ([head.replace("_data", ""), row], '"input_data_ranges"'),
             ([head + ",op_name", row], "stands twice"),
-            ([row, head, row], "t.csv:1: this row may be data"),
+            ([row, head, row], "t.csv:1: this line may be data"),
             ([head, row.replace("(0.0001", "(0,0001),(0")], "ambiguous"),
         ]:
             self.assertRegex(self.lastbit("run", self.write(
