@@ -1,6 +1,15 @@
 # Needs only the kernel library, so that it can be cross-compiled.
 add_executable(kernel_digest portable/kernel_digest.c ../core/small.c)
 target_link_libraries(kernel_digest PRIVATE lastbit_kernels)
+
+# It takes a minute, so it is built and not run.
+add_executable(every_estimate portable/every_estimate.c)
+target_link_libraries(every_estimate PRIVATE m)
+if(TARGET lb_loops_avx2)
+  target_compile_options(every_estimate PRIVATE $<TARGET_PROPERTY:lb_loops_avx2,COMPILE_OPTIONS>)
+  target_compile_definitions(every_estimate PRIVATE LB_ISA_avx2 LB_VECTOR_BYTES=32)
+endif()
+
 if(LASTBIT_KERNELS_ONLY)
   return()
 endif()
@@ -71,20 +80,35 @@ set(slow benchmark install libm manual memory mpi page page_charts repeatable sw
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 list(TRANSFORM cli_tests REPLACE ".*/test_(.*)\\.py" "\\1")
 foreach(name ${cli_tests})
-  add_test(NAME cli/${name} COMMAND Python3::Interpreter -B -m unittest test_${name}
+  add_test(NAME cli/${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
-  set_tests_properties(cli/${name} PROPERTIES ENVIRONMENT LASTBIT_BUILD=${PROJECT_BINARY_DIR})
+  set_tests_properties(cli/${name} PROPERTIES ENVIRONMENT LASTBIT_BUILD=${PROJECT_BINARY_DIR}
+                       FAIL_REGULAR_EXPRESSION "Ran 0 tests")
   if(name IN_LIST slow)
     set_tests_properties(cli/${name} PROPERTIES LABELS slow)
   endif()
 endforeach()
+
+# One quick run serves every test that reads its report.
+set(quick ${CMAKE_CURRENT_BINARY_DIR}/quick)
+file(MAKE_DIRECTORY ${quick})
+add_test(NAME quick_run COMMAND sh -c "rm -rf lastbit-out && \"$0\" run" $<TARGET_FILE:lastbit>
+         WORKING_DIRECTORY ${quick})
+set_tests_properties(quick_run PROPERTIES FIXTURES_SETUP quick_run)
+foreach(name page repeatable suites)
+  set_tests_properties(cli/${name} PROPERTIES FIXTURES_REQUIRED quick_run)
+  set_property(TEST cli/${name} APPEND PROPERTY ENVIRONMENT LASTBIT_QUICK_RUN=${quick}/lastbit-out)
+endforeach()
+
+# The longest start first, so that no core is idle at the end.
+set_tests_properties(quick_run cli/sweeps cli/manual cli/screens unit/screens PROPERTIES COST 100)
 
 # The Python package, with NumPy alone. tools/test-python tests the wheel, PyTorch and JAX.
 file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
 list(TRANSFORM python_tests REPLACE ".*/test_(.*)\\.py" "\\1")
 foreach(name ${python_tests})
   add_test(NAME python/${name}
-           COMMAND Python3::Interpreter -m pytest -q -p no:cacheprovider test_${name}.py
+           COMMAND Python3::Interpreter -m pytest -q -rs -p no:cacheprovider test_${name}.py
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python)
   set_property(TEST python/${name} PROPERTY ENVIRONMENT PYTHONDONTWRITEBYTECODE=1
                PYTHONPATH=${PROJECT_SOURCE_DIR}/python LASTBIT_PROGRAM=${PROJECT_BINARY_DIR}/lastbit)

@@ -2,6 +2,7 @@
 import csv
 import os
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -42,8 +43,11 @@ def python(code, *words, more=""):
             f"[[import sys\n{code}]]{quoted}, {more} }}")
 
 
-def has_avx2():
-    return " avx2 " in Path("/proc/cpuinfo").read_text()
+def needs_cpu(flag):
+    """The only kind of skip that CI accepts."""
+    return unittest.skipUnless(
+        flag in Path("/proc/cpuinfo").read_text().split(),
+        f"this CPU lacks {flag}")
 
 
 def files_up_to(size):
@@ -64,6 +68,14 @@ class Case(unittest.TestCase):
         self.assertEqual(done.returncode, status,
                          done.stdout[-2000:] + done.stderr[-2000:])
         return done
+
+    def quick_run(self):
+        """Does as `lastbit run`, which CTest runs once for all the tests."""
+        if "LASTBIT_QUICK_RUN" in os.environ:
+            shutil.copytree(os.environ["LASTBIT_QUICK_RUN"],
+                            self.dir / "lastbit-out")
+        else:
+            self.lastbit("run")
 
     def suite(self, text):
         (self.dir / "mine.lua").write_text(PRELUDE + text, encoding="utf-8")

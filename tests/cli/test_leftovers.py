@@ -1,11 +1,9 @@
 """Nothing that a kernel or a suite leaves behind changes a reference."""
 import os
-import platform
 import subprocess
-import unittest
 
 import numpy
-from support import Case, python, untidy
+from support import Case, needs_cpu, python, untidy
 
 SQRT = 'op = "sqrt", type = "f32", '
 # sqrt(2) is 1.41421356237..., and its nearest f32 1.41421353816...
@@ -35,7 +33,7 @@ class Leftovers(Case):
     def test_gmps_allocators_are_not_the_references(self):
         self.check(self.rows(case("x", "sqrt_allocator"))[0], **RIGHT)
 
-    @unittest.skipUnless(platform.machine() == "x86_64", "needs MMX")
+    @needs_cpu("mmx")
     def test_a_missing_emms_is_named_and_changes_no_figure(self):
         [row] = self.rows(case("x", "sqrt_mmx"), status=1)
         self.check(row, broken="true", **RIGHT)

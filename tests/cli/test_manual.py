@@ -27,9 +27,9 @@ class Manual(Case):
         blocks = [it for it in examples("sh") if not TOO_LONG.search(it[1])]
         self.assertGreaterEqual(len(blocks), 12)
         for page, block in blocks:
-            if "libmvec" in block and platform.machine() != "x86_64":
-                continue
             with self.subTest(page=page, block=block):
+                if "libmvec" in block and platform.machine() != "x86_64":
+                    self.skipTest("this CPU lacks sse2")
                 done = subprocess.run(["sh", "-ec", block], cwd=self.dir,
                                       env={**os.environ, "PATH": path},
                                       capture_output=True, text=True)

@@ -4,14 +4,15 @@ import platform
 import subprocess
 import unittest
 
-from support import BUILD, ROOT, Case, has_avx2, python
+from support import BUILD, ROOT, Case, needs_cpu, python
 
 COPY = "open(sys.argv[2], 'wb').write(open(sys.argv[1], 'rb').read())"
 WHOLE = 'op = "rint", type = "f32", inputs = gen.range(2^24, 2^24 + 1998), '
 
 
 class Outside(Case):
-    @unittest.skipUnless(has_avx2() and platform.libc_ver()[1] >= "2.35",
+    @needs_cpu("avx2")
+    @unittest.skipUnless(platform.libc_ver()[1] >= "2.35",
                          "libmvec's asinf needs glibc 2.35 on x86-64")
     def test_the_sample_of_check_reaches_everyday_values(self):
         (self.dir / "k.c").write_text(

@@ -50,7 +50,7 @@ class Page(BrowserCase):
             self.assertIn(row["replay"], self.each("#cases code"))
 
     def test_a_passing_night_shows_accuracy_first_and_prints_for_signing(self):
-        self.lastbit("run")
+        self.quick_run()
         self.open()
         self.assertEqual(self.one("h1").text, "PASS")
         self.assertTrue(self.in_view("#accuracy table"))

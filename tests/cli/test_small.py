@@ -178,10 +178,9 @@ class Errors(Small):
                    allowed=1)
 
     def test_the_screen_and_mpfr_agree(self):
+        code = ("x = memoryview(open(sys.argv[1], 'rb').read()).cast('H')\n"
+                "open(sys.argv[2], 'wb').write(bytes(i % 13 for i in x))")
         for name in *FORMATS, "e8m0":
-            code = ("import numpy as n\n"
-                    "(n.fromfile(sys.argv[1], 'u2') % 13).astype('u1')"
-                    ".tofile(sys.argv[2])")
             self.suite('lb.case { name = "x", op = "x*y - tanh(y)", '
                        f'type = {{ "bf16", "{name}" }}, to = "{name}", '
                        'inputs = { gen.uniform(-20, 20, 17000), '

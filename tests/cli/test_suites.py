@@ -7,7 +7,7 @@ from support import ROOT, Case
 
 class Shipped(Case):
     def test_the_quick_run_finds_the_3510s_flaws_and_charts_them(self):
-        self.lastbit("run")
+        self.quick_run()
         rows = self.table()
         for op, figure, bits in [("asin", 936.84, "0x3f350"),
                                  ("ndtri", 134.34, "0x3d999")]:

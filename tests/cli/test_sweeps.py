@@ -3,14 +3,15 @@ import platform
 import struct
 import unittest
 
-from support import Case, has_avx2
+from support import Case, needs_cpu
 
 GLIBC = platform.libc_ver()[1]
 
 
 class Sweeps(Case):
     # With AVX2 comes FMA, which glibc's expf and logf use where they find it.
-    @unittest.skipUnless("2.35" <= GLIBC <= "2.39" and has_avx2(),
+    @needs_cpu("avx2")
+    @unittest.skipUnless("2.35" <= GLIBC <= "2.39",
                          "the published figures are for another libm")
     def test_glibc_has_its_published_figures(self):
         for op, max_ulp, at, misrounded in [
@@ -34,7 +35,7 @@ class Sweeps(Case):
                            'max_ulp = 3')
             self.check(row, max_ulp=max_ulp, misrounded=misrounded, special=0)
 
-    @unittest.skipUnless(has_avx2(), "needs AVX2")
+    @needs_cpu("avx2")
     def test_sleef_asinf_has_its_known_error(self):
         self.lastbit("check", "asin", "--type", "f32", "--max-ulp", "1",
                      "--lib", "libsleef.so.3", "--symbol",

@@ -1,9 +1,7 @@
 /* Tries the fast path of the tuned Asin on every input above 1/2, which are those that use an
  * estimate, with every estimate that a CPU may return. Each result must be right or in doubt, and
- * at most one step off. Takes a minute with AVX2, so it is not among the tests:
- *
- *     cc -O2 -ffp-contract=off -mavx2 -mfma -mf16c -DLB_ISA_avx2 -DLB_VECTOR_BYTES=32 \
- *        -I. -Iinclude tests/portable/every_estimate.c -lm && ./a.out */
+ * at most one step off. Takes a minute with AVX2, so the tests only build it, as
+ * build/tests/every_estimate. On x86-64 it needs AVX2. */
 #include <stdio.h>
 
 #ifndef LB_VECTOR_BYTES
