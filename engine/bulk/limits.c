@@ -1,3 +1,7 @@
+#ifndef __clang__ /* this pass of GCC makes selects between conditions, which do not vectorize */
+#pragma GCC optimize("no-tree-pre")
+#endif
+
 #include "engine/bulk/limits.h"
 
 /* The block's results as doubles. Each array is filled only where a bound reads it. */
@@ -59,20 +63,20 @@ LB_VECTORIZED(void, weigh_roughly, (errors, count, allowed, weights), const lb_e
     }
 }
 
-LB_INLINE void weigh_in_scale(const results *restrict it, lb_manner manner, lb_reading size,
-                              uint8_t *restrict weights) {
+LB_INLINE void weigh_in_scale(const results *restrict it, bool is_float, lb_manner manner,
+                              lb_reading size, double *restrict weights) {
     static const double zeros[LB_BLOCK];
     const lb_judge *judge = it->judge;
     const lb_type_info *type = &lb_types[judge->out_type];
     const lb_errors *restrict errors = it->errors;
-    const bool is_float = type->kind == LB_FLOAT;
     const lb_grid grid = lb_grid_of(type);
     const double huge = is_float ? grid.huge : INFINITY, exact_below = lb_exact_units(type);
     const double least_power = is_float ? 2 * grid.least_normal : INFINITY;
     const double *restrict offset = judge->rule ? zeros : it->block->truth->offset,
                            *restrict radius = judge->rule ? zeros : it->block->truth->radius,
                            *restrict want = wants_of(it);
-    const lb_mode direction = judge->budget->direction;
+    const double away =
+        (judge->budget->direction == LB_CEIL) - (judge->budget->direction == LB_FLOOR);
     const bool by_steps = manner.scale == LB_IN_STEPS || manner.scale >= LB_BESIDE;
     for (size_t i = 0, count = it->block->count; i < count; i++) {
         double y = it->got[i], side = copysign(1, it->nearest[i]), unit = errors->unit[i];
@@ -88,19 +92,24 @@ LB_INLINE void weigh_in_scale(const results *restrict it, lb_manner manner, lb_r
                                  .steps = {steps - slack, steps + slack},
                                  .infinite = fabs(y) == INFINITY,
                                  .inward = fabs(y) < fabs(want[i]),
-                                 .lost = (y == 0) & lb_is_on_wrong_side(direction, y, want[i])});
-        weights[i] &= (uint8_t)lb_bits_of(
-            lb_weight_of(at.error, lb_allowed(manner, size, at), manner.strict) + 0x1p52);
+                                 .lost = (y == 0) & (away * want[i] > 0)});
+        weights[i] = lb_weight_of(at.error, lb_allowed(manner, size, at), manner.strict);
     }
 }
 
 LB_VECTORIZED(void, weigh_each, (it, manner, size, weights), const results *it, lb_manner manner,
               lb_reading size, uint8_t *restrict weights) {
+    _Alignas(64) double each[LB_BLOCK];
 #pragma GCC unroll 8 /* so that each scale gets a loop of its own */
-    for (int scale = 0; scale <= LB_INWARD; scale++)
-        if ((int)manner.scale == scale)
-            weigh_in_scale(it, (lb_manner){scale, manner.strict, manner.from_one, manner.plus},
-                           size, weights);
+    for (int scale = 0; scale <= LB_INWARD; scale++) {
+        lb_manner same = {scale, manner.strict, manner.from_one, manner.plus};
+        if ((int)manner.scale == scale && lb_types[it->judge->out_type].kind == LB_FLOAT)
+            weigh_in_scale(it, true, same, size, each);
+        else if ((int)manner.scale == scale)
+            weigh_in_scale(it, false, same, size, each);
+    }
+    for (size_t i = 0, count = it->block->count; i < count; i++)
+        weights[i] &= (uint8_t)lb_bits_of(each[i] + 0x1p52);
 }
 
 LB_VECTORIZED(size_t, count_of, (weights, count, weight), const uint8_t *weights, size_t count,
@@ -131,7 +140,8 @@ static bool all_keep(const results *it, const lb_counts *counts, lb_manner manne
 static void weigh_bound(results *it, lb_manner manner, lb_reading size, uint8_t *weights) {
     const lb_type_info *type = &lb_types[it->judge->out_type];
     size_t count = it->block->count;
-    if (manner.scale == LB_IN_ULPS && !manner.strict && !manner.from_one) {
+    bool by_a_hair = it->errors->most <= size.high * (1 + 0x1p-30);
+    if (manner.scale == LB_IN_ULPS && !manner.strict && !manner.from_one && !by_a_hair) {
         uint8_t rough[LB_BLOCK];
         weigh_roughly(it->errors, count, size, memcpy(rough, weights, count));
         if (!count_of(rough, count, LB_UNSURE)) {

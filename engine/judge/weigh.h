@@ -30,9 +30,14 @@ typedef struct {
     bool lost;        /* it is zero, where the mode rounds away from zero */
 } lb_site;
 
+LB_INLINE double lb_most_steps(double size, lb_manner manner) {
+    return floor(size) - (manner.strict & (floor(size) == size));
+}
+
 /* The error allowed at a site, in ULP, by a bound of this size. Negative if it allows none. */
 LB_INLINE lb_reading lb_allowed(lb_manner manner, lb_reading size, lb_site at) {
     const lb_reading none = {-1, -1};
+    const double least = manner.from_one ? 1 : -INFINITY;
     lb_reading it;
     switch (manner.scale) {
     case LB_IN_ULPS:
@@ -40,16 +45,14 @@ LB_INLINE lb_reading lb_allowed(lb_manner manner, lb_reading size, lb_site at) {
         it = manner.scale == LB_IN_ULPS
                  ? size
                  : (lb_reading){size.low * at.gap.low, size.high * at.gap.high};
-        it.low = manner.from_one & ((size.low < 1) | at.lost) ? -1 : it.low;
-        it.high = manner.from_one & ((size.high < 1) | at.lost) ? -1 : it.high;
-        return it;
+        return (lb_reading){(at.lost ? 0 : size.low) < least ? -1 : it.low,
+                            (at.lost ? 0 : size.high) < least ? -1 : it.high};
     case LB_IN_STEPS:
-        it = manner.strict ? (lb_reading){ceil(size.low) - 1, ceil(size.high) - 1}
-                           : (lb_reading){floor(size.low), floor(size.high)};
-        return isnan(at.steps.low)
-                   ? (lb_reading){it.low + 0.5, it.high + 0.5}
-                   : (lb_reading){(at.steps.high <= it.low) & !at.lost ? INFINITY : -1,
-                                  (at.steps.low <= it.high) & !at.lost ? INFINITY : -1};
+        it = (lb_reading){lb_most_steps(size.low, manner), lb_most_steps(size.high, manner)};
+        if (isnan(at.steps.low))
+            return (lb_reading){it.low + 0.5, it.high + 0.5};
+        return (lb_reading){((at.steps.high <= it.low) & !at.lost) ? INFINITY : -1,
+                            ((at.steps.low <= it.high) & !at.lost) ? INFINITY : -1};
     case LB_ABSOLUTE:
         it = (lb_reading){size.low / at.unit, size.high / at.unit};
         break;
@@ -59,9 +62,9 @@ LB_INLINE lb_reading lb_allowed(lb_manner manner, lb_reading size, lb_site at) {
         break;
     default: /* z lies between the result and `want` if the error is less than their distance */
         it = (lb_reading){
-            (at.steps.high <= 1) & (at.error.whole > 0) & (at.error.high < 0) ? INFINITY : -1,
-            (at.steps.low <= 1) & ((at.error.whole == 0) | (at.error.low < 0)) ? INFINITY : -1};
-        return (manner.scale == LB_INWARD) & !at.inward ? none : it;
+            ((at.steps.high <= 1) & (at.error.whole > 0) & (at.error.high < 0)) ? INFINITY : -1,
+            ((at.steps.low <= 1) & ((at.error.whole == 0) | (at.error.low < 0))) ? INFINITY : -1};
+        return ((manner.scale == LB_INWARD) & !at.inward) ? none : it;
     }
     return (lb_reading){at.infinite ? -1 : it.low, at.infinite ? -1 : it.high};
 }
@@ -108,12 +111,12 @@ LB_INLINE lb_site lb_site_of(lb_screened it, lb_site at) {
     bool sided = ((far >= it.radius) | ((it.offset < 0) & it.at_power)) & (whole < it.exact_below);
     double rest = outward ? -it.offset : it.offset, radius = it.radius + LB_SLACK * far;
     double doubt = radius + (whole < it.exact_below ? 0 : LB_SLACK * whole);
-    at.error = (lb_miss){whole, lb_larger(rest - doubt, sided & (rest > 0) ? hair : -INFINITY),
-                         lb_smaller(rest + doubt, sided & (rest < 0) ? -hair : INFINITY)};
+    at.error = (lb_miss){whole, lb_larger(rest - doubt, (sided & (rest > 0)) ? hair : -INFINITY),
+                         lb_smaller(rest + doubt, (sided & (rest < 0)) ? -hair : INFINITY)};
     at.size =
         (lb_reading){lb_larger(it.size + (it.offset - radius), 0), it.size + (it.offset + radius)};
     bool may_be_power = it.at_power & (it.offset >= 0) & ((it.offset == 0) | (far < it.radius));
-    at.gap = (lb_reading){may_be_power ? 0.5 : 1, may_be_power & (it.radius == 0) ? 0.5 : 1};
+    at.gap = (lb_reading){may_be_power ? 0.5 : 1, (may_be_power & (it.radius == 0)) ? 0.5 : 1};
     return at;
 }
 
