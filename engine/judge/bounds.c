@@ -4,8 +4,10 @@
 
 #include "engine/judge/distance.h"
 
-static bool has_infinite_part(const lb_type_info *type, lb_value x) {
-    return lb_is_infinite(type, x.part[0]) || lb_is_infinite(type, x.part[1]);
+static bool has_wrong_infinity(const lb_type_info *type, const lb_sample *sample) {
+    const uint64_t *y = sample->got.part, *want = sample->want.part;
+    return (lb_is_infinite(type, y[0]) && y[0] != want[0]) ||
+           (lb_is_infinite(type, y[1]) && y[1] != want[1]);
 }
 
 static bool has_smaller_gap_below(const lb_type_info *type, uint64_t bits) {
@@ -29,8 +31,7 @@ static lb_site site_of(const lb_judge *judge, const lb_truth *truth, size_t inde
     uint64_t got = sample->got.part[0], want = sample->want.part[0];
     double steps = (double)finding->steps, slack = steps < 0x1p53 ? 0 : LB_SLACK * steps;
     lb_site at = {.steps = {steps - slack, steps + slack},
-                  .infinite = has_infinite_part(type, sample->got) &&
-                              !has_infinite_part(type, sample->want),
+                  .infinite = has_wrong_infinity(type, sample),
                   .inward = lb_magnitude(type, got) < lb_magnitude(type, want),
                   .lost = finding->wrong_side && lb_is_zero(type, got)};
     lb_beside it = truth ? lb_put_beside(judge, truth, index, got) : (lb_beside){0};

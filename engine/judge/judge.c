@@ -79,7 +79,7 @@ static bool would_keep(const lb_judge *judge, const lb_truth *truth, size_t inde
     const lb_type_info *type = &lb_types[judge->out_type];
     const lb_zone *zone = &judge->budget->zone[other.place.zone];
     uint64_t want = other.sample.want.part[0];
-    if (!zone->count || !zone->bound[zone->count - 1].size)
+    if (!zone->count || !zone->bound->size) /* `rounds` alone does not reach so far */
         return true;
     other.sample.got = lb_real(lb_signed_like(type, magnitude, want));
     other.sample.misrounded = true;
@@ -110,8 +110,8 @@ static bool excuse_near_ends(const lb_judge *judge, const lb_truth *truth, size_
              (clauses & LB_ANY_OVERFLOW || (same_sign && lb_is_infinite(type, got))) &&
              (clause = clauses & LB_NEAR_LARGEST))
         ok = would_keep(judge, truth, index, in, *finding, type->largest, &finding->allowed, error);
-    else if (its_class == LB_INFINITE && answer->overflows && answer->beyond[0] && same_sign &&
-             lb_is_finite(type, got) && (clause = clauses & LB_PAST_LARGEST))
+    else if (answer->overflows && answer->beyond[0] && same_sign && lb_is_finite(type, got) &&
+             (clause = clauses & LB_PAST_LARGEST))
         ok = lb_is_near_overflow(judge, in, finding, &finding->allowed, error);
     finding->excused_by = finding->allowed ? clause : 0;
     finding->free = finding->excused_by == LB_NEAR_LARGEST && clauses & LB_ANY_OVERFLOW;

@@ -60,7 +60,7 @@ static const struct {
              {LB_ANY_FLUSHED_SIGN, .wants = LB_NOUGHT | LB_SUBNORMAL | LB_LEAST_BINADE},
              {LB_NEAR_SUBNORMAL, .wants = LB_LEAST_BINADE},
              {LB_NEAR_LARGEST, .wants = LB_TOP_BINADE},
-             {LB_PAST_LARGEST, .wants = LB_INFINITE},
+             {LB_PAST_LARGEST, .wants = LB_TOP_BINADE | LB_INFINITE},
              /* The choices for small floats. Only a piece takes those, by judging both its ends. */
              {~(lb_contract)0 << LB_FIRST_CHOICE, 0, 0}};
 

@@ -25,7 +25,7 @@ typedef struct {
     lb_reading size;  /* |z|, in ULP */
     lb_reading gap;   /* between the values around z, in ULP */
     lb_reading steps; /* from `want`; NaN if they follow from the error, as within a binade */
-    bool infinite;    /* the result is, and `want` is not */
+    bool infinite;    /* the result is, and wrongly */
     bool inward;      /* it is nearer to zero than `want` */
     bool lost;        /* it is zero, where the mode rounds away from zero */
 } lb_site;

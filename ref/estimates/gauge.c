@@ -197,8 +197,10 @@ static lb_reading read_box(lb_gauge *gauge, int index, const lb_side_of_box *box
     const lb_type_info *type = &lb_types[gauge->params.in[input]];
     long double low = lb_to_real(type, corner[input].part[0]),
                 high = lb_to_real(type, lb_unrank(type, box[input].high));
-    if (step->reads == 1U << input && (double)low == low && (double)high == high &&
-        lb_gauge_between(gauge, (double)low, (double)high, &out))
+    /* A 64-bit integer may lie between two doubles. */
+    double from = (double)low > low ? nextafter((double)low, -INFINITY) : (double)low,
+           to = (double)high < high ? nextafter((double)high, INFINITY) : (double)high;
+    if (step->reads == 1U << input && lb_gauge_between(gauge, from, to, &out))
         return out;
     *in_doubt |= wide;
     return either;

@@ -14,18 +14,18 @@ typedef struct {
     bool below, from_zero;
 } distances;
 
-/* Moves a z that is so close to `want` out to that distance, which a precision can resolve. */
-static void keep_apart(mpfi_ptr z, const lb_type_info *type, uint64_t want_bits) {
-    MPFR_DECL_INIT(want, 64);
+/* Moves a z that is so close to a value out to that distance, which a precision can resolve. */
+static void keep_apart(mpfi_ptr z, const lb_type_info *type, uint64_t bits) {
+    MPFR_DECL_INIT(value, 64);
     LB_INTERVAL(gap, mpfi_get_prec(z));
-    lb_set_extended(want, type, want_bits);
-    mpfi_sub_fr(gap, z, want);
+    lb_set_extended(value, type, bits);
+    mpfi_sub_fr(gap, z, value);
     int side = (mpfr_sgn(&gap->right) > 0) - (mpfr_sgn(&gap->left) < 0);
     if (side == 0 || lb_upper_bound(gap, LB_CLOSE) >= 1)
         return;
     mpfi_set_si(gap, side);
     mpfi_div_2ui(gap, gap, LB_CLOSE);
-    mpfi_add_fr(z, gap, want);
+    mpfi_add_fr(z, gap, value);
 }
 
 static void subtract(distances *d, lb_oracle *oracle, lb_value got) {
@@ -44,8 +44,11 @@ static void subtract(distances *d, lb_oracle *oracle, lb_value got) {
         long unit = beyond ? lb_last_place(type, type->emax) : lb_unit_exponent(type, z);
         d->unit = unit > d->unit ? unit : d->unit;
         mpfi_interv_fr(d->part, z->low, z->high);
+        /* Under a directed mode, z may be close to a neighbour of `want` instead. */
+        int reach = oracle->params.rounding != LB_RINT;
         if (oracle->precision > LB_FIRST_PRECISION && !oracle->rational && !lb_is_point(z))
-            keep_apart(d->part, type, oracle->answer.want.part[part]);
+            for (int step = -reach; step <= reach; step++)
+                keep_apart(d->part, type, lb_step_from(type, oracle->answer.want.part[part], step));
         mpfi_abs(d->work, d->part);
         if (part == 0)
             mpfi_set(d->size, d->work);
@@ -198,6 +201,11 @@ static bool is_within(distances *d, lb_oracle *oracle, bool last, void *context)
     if (manner->scale == LB_RELATIVE && d->from_zero && !mpfi_is_zero(d->size) &&
         (manner->plus == 0 || mpfr_cmp_ui(&bound->left, 1) >= 0)) {
         mpfi_set_ui(error, 1);
+    } else if (manner->scale == LB_RELATIVE && mpfr_cmp_ui_2exp(&d->size->left, 1, LB_CLOSE) > 0) {
+        /* Far past the range, where z may have no upper end, the error is a hair less than z. */
+        mpfi_set_ui(error, 1);
+        mpfr_nextbelow(&error->left);
+        mpfr_nextbelow(&error->right);
     } else if (manner->scale == LB_RELATIVE) {
         mpfi_mul(bound, bound, d->size);
         mpfi_add_d(bound, bound, manner->plus);
