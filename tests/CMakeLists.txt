@@ -33,6 +33,8 @@ foreach(name ${unit_tests})
   add_test(NAME unit/${name} COMMAND test_${name})
 endforeach()
 
+target_link_options(test_budgets PRIVATE LINKER:--wrap=lb_judge_piece,--wrap=lb_judge_assess)
+
 foreach(name faults kernels stalls)
   add_library(${name} MODULE plugins/${name}.c plugins/right.c)
   target_link_libraries(${name} PRIVATE lb_core lastbit_kernels)
