@@ -66,7 +66,9 @@ LB_INLINE lb_reading lb_allowed(lb_manner manner, lb_reading size, lb_site at) {
             ((at.steps.low <= 1) & ((at.error.whole == 0) | (at.error.low < 0))) ? INFINITY : -1};
         return ((manner.scale == LB_INWARD) & !at.inward) ? none : it;
     }
-    return (lb_reading){at.infinite ? -1 : it.low, at.infinite ? -1 : it.high};
+    /* In the ULP of a large f64, a small bound underflows, and so does an error that keeps it. */
+    return (lb_reading){at.infinite ? -1 : it.low,
+                        at.infinite ? -1 : lb_larger(it.high, 0x1p-1000)};
 }
 
 /* Whether an error surely keeps to what is allowed, and whether it may. A NaN allows nothing. */

@@ -96,6 +96,13 @@ class Bounds(Results):
         self.rows((self.dir / "mine.lua").read_text(), "--oracle", "mpfr",
                   status=1)
 
+    def test_a_bound_far_below_one_ulp_still_counts(self):
+        self.decide(
+            ('mode = "ceil", max_abs = 1e-200', "add", [1e300, 1e-201],
+             1e300, None),
+            ('mode = "ceil", max_abs = 1e-200', "add", [1e300, 1e-199],
+             None, 1e300), type_="f64")
+
     def test_no_infinity_keeps_a_bound_on_its_distance(self):
         for terms in ["max_rel = 3", "max_abs = 1e39",
                       "tolerance = { rtol = 3 }"]:
