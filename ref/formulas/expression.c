@@ -336,7 +336,7 @@ static int operand_named(const lb_callable *defined, const char *name) {
 
 static lb_phrase named(lb_parser *p) {
     const char *start = p->at;
-    lb_word word;
+    lb_word word = {""};
     lb_takes_word(p, &word);
     const char *name = word.text;
     int operand = p->defined ? operand_named(p->defined, name) : -1;

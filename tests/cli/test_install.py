@@ -120,6 +120,7 @@ class Install(Case):
         fields = (ROOT / "engine/ops/fields.c").read_text()
         flags |= {"--" + name.replace("_", "-") for name in re.findall(
             r'{"(\w+)",\s+\w+,\s+LB_FLAG', fields) + ["tolerance"]}
+        flags ^= {"--params", "--param"}  # it gives one at a time
         flags -= {"--served", "--name", "--golden", "--replaces-baseline",
                   "--withdraw"}  # Python's own
         self.assertGreater(len(flags), 30)
