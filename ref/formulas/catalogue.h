@@ -6,6 +6,9 @@
 /* An entry has the op's name; its number of inputs; its family and the axis of its charts, which
  * engine/ops/ops.c reads; its parameter, if it has one, and the default; and its formula.
  *
+ * The numbers in a formula choose its edge inputs, in their order. A change to either changes the
+ * inputs_id of cases in users' baselines.
+ *
  * A name that starts with an underscore is a helper in library.c. */
 #define LB_DEFINED_OPS(ROW)                                                                        \
     ROW(sigmoid, 1, ACTIVATION, MAGNITUDE, NULL, NULL, "1/(1 + exp(-x))")                          \
@@ -41,7 +44,7 @@
         "where(x < -1, exp(x^2)*erfc(x), where(x == inf, 0, _erfcx(x)))")                          \
     ROW(ndtr, 1, FUNCTION, MAGNITUDE, NULL,                                                        \
         NULL, /* an exact exponent keeps the tail's sign in a sum */                               \
-        "where(-inf < x < -16, exp(-x^2/2)*_erfcx(-x/sqrt(2)), erfc(-x/sqrt(2)))/2")               \
+        "where(inf > -x/sqrt(2) > 8, exp(-x^2/2)*_erfcx(-x/sqrt(2)), erfc(-x/sqrt(2)))/2")         \
     ROW(lgamma, 1, FUNCTION, MAGNITUDE, NULL, NULL,                                                \
         "_mpfr_lgamma(x, where(-inf < x < 0, log(pi/abs(sinpi(x))) - _lgamma(1 - x), "             \
         "_lgamma(abs(x))))")                                                                       \

@@ -36,6 +36,14 @@ class Edges(Case):
         self.assertLessEqual({77.625, 77.6875, -121.25, -121.3125},
                              {x for x, in struct.iter_unpack("<e", data)})
 
+    def test_the_edges_are_those_that_released_baselines_have(self):
+        for op, inputs_id in [("gelu", "0xe32b07413bed43f1"),
+                              ("ndtr", "0x41f3895b879472c1"),
+                              ("mish", "0xdff0e8914a1ff964")]:
+            self.check(self.row(f'op = "{op}", type = "f32", {symbol("silu")},'
+                                'inputs = gen.edges()', status=1),
+                       inputs_id=inputs_id)
+
     def test_a_contract_allows_nan_at_a_limit_and_nowhere_else(self):
         case = f'type = "f32", {symbol("silu")}, inputs = gen.edges(), '
         self.check(self.row(case + 'op = "silu", max_ulp = 1', status=1),
