@@ -166,12 +166,13 @@ static bool is_negation(const lb_program *program, const lb_step *step) {
 }
 
 /* Intervals serve a step that reads one input, and `and`, `or` and `not` join such steps. */
+/* NOLINTNEXTLINE(misc-no-recursion): each call is for an earlier step */
 static lb_reading read_box(lb_gauge *gauge, int index, const lb_side_of_box *box,
                            unsigned *in_doubt) {
     const lb_step *step = &gauge->program.step[index];
     const lb_reading either = {0, 1};
     lb_value corner[LB_MAX_INPUTS];
-    const void *in[LB_MAX_INPUTS];
+    const void *in[LB_MAX_INPUTS] = {NULL};
     unsigned wide = 0;
     for (int i = 0; i < gauge->params.inputs; i++) {
         corner[i] = lb_real(lb_unrank(&lb_types[gauge->params.in[i]], box[i].low));
