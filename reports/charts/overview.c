@@ -13,7 +13,7 @@ enum { MOST_GROUPS = 40 };
 typedef struct {
     const char *op, *kernel;
     size_t rows[LB_GRADES], total, worst;
-    long double inputs, allowed;
+    long double inputs, allowed, forgiven;
     bool specials, swept; /* the second: every row covers all inputs */
 } group;
 
@@ -38,6 +38,7 @@ static size_t gather(const lb_report *report, group *groups) {
         groups[at].total++;
         groups[at].inputs += lb_report_figure(report, &report->rows[row], "inputs");
         groups[at].allowed += lb_report_figure(report, &report->rows[row], "allowed");
+        groups[at].forgiven += lb_report_figure(report, &report->rows[row], "forgiven");
         groups[at].swept &= lb_coverage_of(report, &report->rows[row]) == LB_SWEPT;
         groups[at].specials |= lb_chart_number(summary, row, "special") > 0;
         if (strtold(lb_table_cell(summary, row, "max_ulp"), NULL) >
@@ -83,6 +84,7 @@ static bool chart_verdicts(lb_charts *charts, lb_error *error) {
         const group *it = &groups[i];
         lb_accuracy_cell cell = {.inputs = it->inputs,
                                  .allowed = it->allowed,
+                                 .forgiven = it->forgiven,
                                  .coverage = it->swept ? LB_SWEPT : LB_SAMPLED};
         lb_script_text(out, "%zu row%s, max %s ULP (%s)%s", it->total, it->total == 1 ? "" : "s",
                        *most ? most : "-", lb_format_cover(&cell, "all").text,

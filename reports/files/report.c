@@ -54,6 +54,9 @@ lb_phrase lb_over(const lb_report *report, const lb_report_row *row) {
                                     (uint64_t)lb_report_figure(report, row, "inputs"),
                                     (uint64_t)lb_report_figure(report, row, "allowed"))
                       .text);
+    uint64_t forgiven = (uint64_t)lb_report_figure(report, row, "forgiven");
+    if (forgiven)
+        lb_append(out.text, sizeof out.text, ", with %s forgiven", lb_format_count(forgiven).text);
     return out;
 }
 

@@ -68,7 +68,7 @@ function picturesOf(owner, row) {
 
 /** @param {Row} row */
 function figuresOf(row) {
-  const over = Number(row.allowed) ? `${grouped(row.inputs)} inputs (${coverOf(row)} and not judged)` :
+  const over = Number(row.allowed) ? `${grouped(row.inputs)} inputs (${coverOf(row).replace("allowed", "allowed and not judged")})` :
     `${row.coverage === "all" ? "all " : row.coverage && "a sample of "}${grouped(row.inputs)} inputs`;
   return `The worst error is ${row.max_ulp} ULP over ${over}, and the mean ${row.mean_ulp}. ` +
     `Misrounded: ${grouped(row.misrounded)}. Special: ${grouped(row.special)}. Allowed: ${grouped(row.allowed)}. ` +

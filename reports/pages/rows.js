@@ -50,9 +50,10 @@ const grouped = count => count.replace(/\B(?=(\d{3})+$)/g, ",");
  */
 function coverOf(row) {
   const share = 100 * Number(row.allowed) / Number(row.inputs);
-  if (!share) return row.coverage === "all" ? "all inputs" : row.coverage && "a sample";
+  const forgiven = Number(row.forgiven) ? `, ${grouped(row.forgiven)} forgiven` : "";
+  if (!share) return (row.coverage === "all" ? "all inputs" : row.coverage && "a sample") + forgiven;
   const percent = share < 0.01 ? "under 0.01" : share > 99.9 && share < 100 ? "over 99.9" : Number(share.toPrecision(3));
-  return `${row.coverage === "all" ? "a sweep" : "a sample"}, ${percent}% allowed`;
+  return `${row.coverage === "all" ? "a sweep" : "a sample"}, ${percent}% allowed${forgiven}`;
 }
 
 /**
