@@ -295,6 +295,9 @@ class Passes(Case):
             self.assertRegex(shown, r"\b1 of 4 .* allows 2\b")
             self.assertIn("forgiven: 1\n", junit)
             self.check(row, verdict="pass", failed=0, forgiven=1)
+            for chart in ("overview.svg", "*-error-*.svg"):
+                [path] = (self.dir / "lastbit-out/charts").glob(chart)
+                self.assertIn("1 forgiven", path.read_text())
 
     def test_a_row_that_judged_nothing_is_a_skip(self):
         cases = "".join(

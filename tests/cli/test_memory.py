@@ -4,9 +4,12 @@ import subprocess
 
 from support import BUILD, Case
 
-MANY = '''for i = 1, lb.param("n", 0) do lb.case { name = "case/" .. i,
-    op = "asin", type = "f32", max_ulp = 1, kernel = "tuned",
-    inputs = gen.values { 0.5 } } end'''
+# The batch spares each case its long call, whose arrays no case keeps.
+MANY = f'''local kernel = lb.symbol("{BUILD}/tests/libshapes.so", "right",
+    "array", {{ batch = 128 }})
+for i = 1, lb.param("n", 0) do lb.case {{ name = "case/" .. i, op = "sqrt",
+    type = "f32", max_ulp = 1, kernel = kernel,
+    inputs = gen.values {{ 0.5 }} }} end'''
 
 
 class Memory(Case):
