@@ -45,7 +45,8 @@ static lb_site site_of(const lb_judge *judge, const lb_truth *truth, size_t inde
     lb_miss size = miss_of(d->size / d->unit, d->radius + 0x1p-28L * d->size / d->unit);
     at.unit = (double)d->unit;
     at.error = miss_of(d->error, d->radius);
-    at.size = (lb_reading){lb_larger(size.low, 0), size.high};
+    at.size =
+        (lb_reading){lb_larger(size.low, 0), lb_smaller(size.high, DBL_MAX)}; /* 0 times it is 0 */
     at.gap = (lb_reading){has_smaller_gap_below(type, want) ? 0.5 : 1, 1};
     return at;
 }

@@ -103,6 +103,12 @@ class Bounds(Results):
             ('mode = "ceil", max_abs = 1e-200', "add", [1e300, 1e-199],
              None, 1e300), type_="f64")
 
+    def test_atol_holds_an_error_of_more_ulp_than_a_double_can_count(self):
+        self.decide(("tolerance = { atol = 1 }", "mul", [0.4, 0], 0.4, 1.5),
+                    type_="f64")
+        self.rows((self.dir / "mine.lua").read_text(), "--oracle", "mpfr",
+                  "--filter", "0:*")
+
     def test_no_infinity_keeps_a_bound_on_its_distance(self):
         for terms in ["max_rel = 3", "max_abs = 1e39",
                       "tolerance = { rtol = 3 }"]:

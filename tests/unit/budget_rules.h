@@ -178,7 +178,7 @@ static inline int excess(const truth *t, long double y, mpfr_srcptr z, mpfr_srcp
     mpfr_sum(sum, (mpfr_ptr[]){result, exact, room, more}, 4, MPFR_RNDA);
     int sign = mpfr_nan_p(sum) ? 1 : mpfr_sgn(sum);
     if (t->is_ratio && z == t->z && mpfr_regular_p(sum) && ilogbl(y) > mpfr_get_exp(z) - 64 &&
-        mpfr_get_exp(sum) < mpfr_get_exp(z) - mpfr_get_prec(z) + 3)
+        mpfr_get_exp(sum) < fmax(mpfr_get_exp(z), ilogbl(y)) - mpfr_get_prec(z) + 4)
         sign = 0;
     mpfr_clears(exact, room, (mpfr_ptr)NULL);
     return sign;
