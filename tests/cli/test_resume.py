@@ -222,3 +222,24 @@ class Resume(Case):
 
     def test_with_no_checkpoint_it_starts_afresh(self):
         self.assertEqual(self.resume_and_compare(), SWEEP)
+
+    def test_repeats_are_made_once_whether_or_not_they_were_done(self):
+        (self.dir / "k.sh").write_text(
+            '''echo $3 >> calls
+            test "$3" = "$STALL_AT" && touch stalled && sleep 60
+            cp $1 $2
+            test $3 != 12 || head -c 48 /dev/zero > $2''')
+        self.suite('''for name, count in pairs { a = 5000, b = 3 } do
+            lb.case { name = name, op = "rint", type = "f32",
+              inputs = gen.fn(count, math.abs), repeats = name == "a",
+              kernel = lb.command { "sh", "k.sh", "{in0}", "{out}", "{n}" } }
+            end''')
+        self.lastbit(*RUN, "--out", "plain", status=1)
+        self.assertIn("12 elements", self.table(out="plain")[0]["note"])
+        every_call = self.calls()
+        for length, left in ("67", every_call - 5000), ("3", 3):
+            self.interrupt(at=length)
+            self.calls()
+            self.lastbit(*RUN, "--resume", status=1)
+            self.assertEqual(self.calls(), left)
+            self.same_results("lastbit-out", "plain")
