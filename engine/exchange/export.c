@@ -128,12 +128,10 @@ static void write_elements(const outgoing *o, int operand, const void *elements,
 }
 
 static bool takes_any_result(const lb_runner *runner, const lb_value *in) {
-    lb_place place = {.any = runner->c->row_count};
-    for (size_t k = 0; place.any && k < runner->c->row_count; k++)
-        if (!lb_zones_locate(runner->judge[k].zones, (const void *[]){in, in + 1, in + 2},
-                             &(size_t){1}, &place, &(lb_error){""}))
+    for (size_t k = 0; k < runner->c->row_count; k++)
+        if (!lb_zones_take_any(runner->judge[k].zones, in))
             return false;
-    return place.any;
+    return runner->c->row_count;
 }
 
 /* The right results, in the truth or in `room`. Where any is right, one that cannot be decided is

@@ -124,6 +124,14 @@ static bool join(lb_place *place, const lb_place *other) {
     return other->zone == place->zone && place->zone != MIXED;
 }
 
+bool lb_zones_take_any(lb_zones *zones, const lb_value *in) {
+    const void *each[LB_MAX_INPUTS];
+    lb_place place;
+    for (int i = 0; i < LB_MAX_INPUTS; i++)
+        each[i] = &in[i];
+    return lb_zones_locate(zones, each, &(size_t){1}, &place, &(lb_error){""}) && place.any;
+}
+
 bool lb_zones_locate_bits(lb_zones *zones, uint64_t first, uint64_t last, lb_place *place) {
     enum { MOST_CELLS = 256 };
     lb_error ignored;

@@ -22,7 +22,9 @@ void lb_zones_free(lb_zones *zones);
 /* Cuts `count` down to the first inputs that share a zone. The bounds may be loose. */
 bool lb_zones_locate(lb_zones *zones, const void *const *in, size_t *count, lb_place *place,
                      lb_error *error);
-/* The same for a lone input's bits from `first` to `last`. False if it cannot tell at once. */
+/* Whether one result's inputs are known to lie in a zone with `any`. */
+bool lb_zones_take_any(lb_zones *zones, const lb_value *in);
+/* Locates a lone input's bits from `first` to `last`. False if it cannot tell at once. */
 bool lb_zones_locate_bits(lb_zones *zones, uint64_t first, uint64_t last, lb_place *place);
 
 /* Narrows the bounds to those of these inputs, of which there are at most LB_BLOCK. */

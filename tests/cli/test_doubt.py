@@ -135,3 +135,16 @@ class Doubt(Case):
         self.assertNotIn("below", text)
         text = self.lastbit("explain", f"{SAME} - x", "--type=f32", "2").stdout
         self.assertIn("of either sign", text)
+
+    def test_explain_needs_no_exact_value_where_any_result_will_do(self):
+        spec = "where=x<4|any=true; max_ulp=9"
+        words = [SAME, "--type=f32", "--mode=floor", f"--spec={spec}"]
+        kernel = ["--lib=libm.so.6", "--symbol=fabsf"]
+        self.assertIn("takes any result",
+                      self.lastbit("explain", *words, "3").stdout)
+        for place in [], ["--range=3:3", "--label=fabsf", "--position=0",
+                          f"--case={SAME}/f32/range"]:
+            self.assertIn("allowed: region 1", self.lastbit(
+                "explain", *words, *kernel, *place, "3").stdout)
+        self.assertIn("cannot be decided",
+                      self.lastbit("explain", *words, "5", status=2).stderr)

@@ -63,6 +63,13 @@ static void print_exact(const lb_case *c, const lb_explanation *parts) {
     }
 }
 
+static bool takes_any_result(const lb_case *c, const lb_value *in) {
+    lb_zones *zones = lb_zones_new(&c->terms, c->op, &c->params);
+    bool any = zones && lb_zones_take_any(zones, in);
+    lb_zones_free(zones);
+    return any;
+}
+
 bool lb_print_reference(const lb_case *c, const lb_value *in, lb_answer *answer, lb_error *error) {
     lb_oracle *oracle = lb_oracle_new(lb_op_reference(c->op, &c->params), &c->params);
     lb_explanation parts[2];
@@ -70,12 +77,17 @@ bool lb_print_reference(const lb_case *c, const lb_value *in, lb_answer *answer,
                            lb_oracle_ask(oracle, in, answer, error)
                      : lb_out_of_memory(error);
     lb_oracle_free(oracle);
-    if (!ok)
+    if (!ok && !takes_any_result(c, in))
         return false;
     for (int i = 0; i < c->op->inputs; i++) {
         print_value(c->op->inputs == 1 ? "input" : c->op->operand[i].name, c->params.in[i], in[i],
                     true);
         putchar('\n');
+    }
+    if (!ok) {
+        *answer = (lb_answer){0};
+        printf("%-13s cannot be decided, but its region takes any result\n", "exact");
+        return true;
     }
     print_exact(c, parts);
     if (answer->mark == LB_REFUSED)

@@ -25,8 +25,9 @@ static bool print_place(const lb_case *c, const lb_sample *sample, lb_error *err
 }
 
 static bool print_result(const lb_question *question, const lb_sample *sample, lb_error *error) {
-    const lb_case *c = question->c;
+    lb_case its = *question->c, *c = &its;
     lb_answer answer;
+    its.terms = question->row->terms;
     if (((const replay *)question->more)->has_input &&
         memcmp(sample->in, question->in, sizeof sample->in) != 0)
         return lb_fail(error, "the case has changed: position %" PRIu64 " now has the input %s",
