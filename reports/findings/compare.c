@@ -175,6 +175,28 @@ static void compare_regions(const lb_comparison *all, const lb_change *change, f
     }
 }
 
+/* An id does not tell what went into it, so this gives what the reports record. Accepted rows may
+ * come from runs with other seeds. */
+static void describe_other_inputs(const lb_comparison *all, line_pair row, finding *found) {
+    static const char *const keys[] = {"op", "type", "params", "inputs", "seed", NULL};
+    char list[300] = "";
+    bool same_op = true;
+    for (const char *const *key = keys; *key; key++) {
+        bool is_seed = !key[1], of_op = !is_seed && key[2];
+        const char *from = is_seed ? lb_report_fact(all->before, *key) : old_cell(row, *key),
+                   *to = is_seed ? lb_report_fact(all->now, *key) : new_cell(row, *key);
+        if (strcmp(from, to) == 0 || (!of_op && (!*from || !*to)) ||
+            (is_seed && *all->before->prefix))
+            continue;
+        same_op &= !of_op;
+        lb_append(list, sizeof list, "%s%s %.60s to %.60s", *list ? ", " : " (", *key,
+                  *from ? from : "none", *to ? to : "none");
+    }
+    lb_append(found->uncompared, sizeof found->uncompared,
+              "%s%s%s, so the figures are not compared",
+              same_op ? "the inputs differ" : "the op differs", list, *list ? ")" : "");
+}
+
 static void classify(const lb_comparison *all, const lb_change *change, finding *found) {
     line_pair row = summary_lines(all, change);
     lb_verdict now = change->now->verdict;
@@ -189,8 +211,7 @@ static void classify(const lb_comparison *all, const lb_change *change, finding 
                   lb_verdict_names[now]);
     if (!same_inputs(all, change)) {
         if (had_figures || found->kind == LB_UNCHANGED)
-            lb_append(found->uncompared, sizeof found->uncompared,
-                      "the inputs differ, so the figures are not compared");
+            describe_other_inputs(all, row, found);
         return;
     }
     if (!had_figures || now == LB_SKIP || !*new_cell(row, "max_ulp"))
@@ -303,6 +324,14 @@ void lb_describe_changes(const size_t of_kind[LB_UNCHANGED], char *text, size_t 
         gap = ", ";
     }
     lb_append(text, size, "%s", *gap ? "" : "no change");
+}
+
+bool lb_comparable(size_t rows_now, const size_t of_kind[LB_UNCHANGED], lb_error *error) {
+    size_t added = of_kind[LB_NEW], other = of_kind[LB_OTHER_INPUTS];
+    return added + other < rows_now ||
+           lb_fail(error, "the baseline has no comparable row: each row %s%s%s",
+                   added ? "is new by its suite, case and kernel" : "",
+                   added && other ? ", or " : "", other ? "has other inputs or another op" : "");
 }
 
 #define BASELINE(COLUMN)                                                                           \

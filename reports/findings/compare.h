@@ -50,14 +50,8 @@ typedef struct {
 bool lb_compare(lb_comparison *comparison, const lb_report *before, const lb_report *now,
                 lb_error *error);
 
-/* Whether the comparison says anything about any row. */
-static inline bool lb_comparable(size_t rows_now, const size_t of_kind[LB_UNCHANGED]) {
-    return of_kind[LB_NEW] + of_kind[LB_OTHER_INPUTS] < rows_now;
-}
-
-#define LB_NOT_COMPARABLE                                                                          \
-    "the baseline has no comparable row: none has the same suite, case, kernel and inputs (was "   \
-    "its seed another?)"
+/* Whether the comparison says anything about any row. If not, the error says why. */
+bool lb_comparable(size_t rows_now, const size_t of_kind[LB_UNCHANGED], lb_error *error);
 
 /* "1 worse, 2 new", or "no change". Adds to the text. */
 void lb_describe_changes(const size_t of_kind[LB_UNCHANGED], char *text, size_t size);

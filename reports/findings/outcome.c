@@ -35,7 +35,7 @@ static void add_cause(lb_outcome *outcome, size_t rows, const char *cause) {
                   *outcome->reason ? "; " : "", rows, rows == 1 ? " is" : "s are", cause);
 }
 
-static const char *why_broken(const lb_report *report, const lb_outcome *outcome) {
+static const char *why_broken(const lb_report *report, const lb_outcome *outcome, lb_error *room) {
     size_t rows = report->summary.rows;
     if (!lb_report_is_complete(report))
         return "this run has not finished, and has no verdict. If it has stopped, repeat "
@@ -46,8 +46,8 @@ static const char *why_broken(const lb_report *report, const lb_outcome *outcome
         return "nothing was judged: every row was skipped";
     if (report->judged_nothing)
         return "no value was judged: the inputs were empty or refused, or every result was allowed";
-    if (outcome->compared && !lb_comparable(rows, outcome->changes))
-        return LB_NOT_COMPARABLE;
+    if (outcome->compared && !lb_comparable(rows, outcome->changes, room))
+        return room->message;
     return NULL;
 }
 
@@ -62,7 +62,8 @@ lb_outcome lb_outcome_of(const lb_report *report) {
     for (size_t i = 0; i < report->part[LB_CHANGES].rows; i++)
         if (lb_change_at(report, i) != LB_UNCHANGED)
             it.changes[lb_change_at(report, i)]++;
-    const char *broken = why_broken(report, &it);
+    lb_error room;
+    const char *broken = why_broken(report, &it, &room);
     if (broken) {
         it.status = LB_EXIT_BROKEN;
         it.word = lb_report_is_complete(report) ? "BROKEN" : "UNFINISHED";

@@ -98,6 +98,24 @@ class Baselines(Folders):
                 "diff", "old", "lastbit-out", *flags,
                 status=len(flags)).stdout)
 
+    def test_what_differs_is_said_and_not_guessed(self):
+        def check(*words, status=2):
+            return self.lastbit(
+                "check", "sqrt", "--type=f32", "--lib=libm.so.6",
+                "--symbol=sqrtf", "--no-charts", *words, status=status)
+        check("--samples=50", "--out=old", status=0)
+        for flags, words in [
+                (["--samples=50", "--seed=2"], r"differ \(seed 1 to 2\)"),
+                (["--samples=60"], r"differ \(inputs \d+ to \d+\)"),
+                (["--samples=50", "--mode=ceil"], r"op differs .*mode=ceil")]:
+            for done in (check(*flags, "--baseline=old"), self.lastbit(
+                    "diff", "old", "lastbit-out", status=2)):
+                self.assertRegex(done.stdout, words)
+                self.assertIn("each row has other inputs", done.stderr)
+                self.assertNotIn("seed", done.stderr)
+        self.assertIn("each row is new",
+                      check("--range=1:1", "--baseline=old").stderr)
+
     def test_a_mended_row_with_other_inputs_is_not_compared_either(self):
         self.suite(SEEDED)
         self.go("--out=old")

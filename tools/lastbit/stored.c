@@ -58,8 +58,7 @@ bool lb_command_diff(const lb_options *options, lb_plan *plan, int *status, lb_e
                  "the last run into %s is unfinished, or was refused; run it again, or remove "
                  "its " LB_UNFINISHED_FILE " to go by the report before",
                  now.folder)) &&
-        lb_compare(&changes, &before, &now, error) &&
-        (lb_comparable(now.summary.rows, changes.of_kind) || lb_fail(error, LB_NOT_COMPARABLE));
+        lb_compare(&changes, &before, &now, error);
     if (ok) {
         lb_console_changes(&changes, SIZE_MAX);
         bool lacks_rows = changes.of_kind[LB_MISSING] || lb_count_uncompared(changes.of_kind);
@@ -67,6 +66,7 @@ bool lb_command_diff(const lb_options *options, lb_plan *plan, int *status, lb_e
             lacks_rows |= now.rows[i].verdict == LB_SKIP;
         if (changes.of_kind[LB_WORSE] || (options->strict && lacks_rows))
             *status = LB_EXIT_KERNEL_AT_FAULT;
+        ok = lb_comparable(now.summary.rows, changes.of_kind, error);
     }
     lb_arena_free(&changes.arena);
     lb_report_free(&before);
