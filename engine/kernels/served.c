@@ -93,7 +93,7 @@ static size_t lay_out(const lb_call *call, size_t *offset, char *request) {
     size_t end = 0;
     lb_append(request, REQUEST_BYTES, "%" PRIu64, call->position);
     if (call->repeat)
-        lb_append(request, REQUEST_BYTES, ",%s,%u,%d",
+        lb_append(request, REQUEST_BYTES, ",%u,%s,%u,%d", call->repeat->number,
                   call->repeat->layout ? call->repeat->layout : "dense", call->repeat->inputs,
                   call->repeat->is_among_few);
     lb_append(request, REQUEST_BYTES, ":");

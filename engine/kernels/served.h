@@ -6,9 +6,9 @@
  * "POSITION:", and "OFFSET:SHAPE" for each input and for the output. Once the output is in place,
  * the answer is a byte, with the flags that the call raised as leftovers.h numbers them.
  *
- * A repeat starts with "POSITION,LAYOUT,INPUTS,FEW:", as lb_repeat_kind has them. Its answer may
- * instead be 16 for a function that raised, 32 for a result of a wrong shape, or 64 for a call that
- * the library is not given. The reason follows that byte. */
+ * A repeat starts with "POSITION,NUMBER,LAYOUT,INPUTS,FEW:", as lb_repeat_kind has them. Its answer
+ * may instead be 16 for a function that raised, 32 for a result of a wrong shape, or 64 for a call
+ * that the library is not given. The reason follows that byte. */
 #ifndef LB_ENGINE_KERNELS_SERVED_H
 #define LB_ENGINE_KERNELS_SERVED_H
 

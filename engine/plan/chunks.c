@@ -20,10 +20,17 @@ size_t lb_longest_call(const lb_case *c) {
     return longest;
 }
 
-bool lb_row_repeats(const lb_row *row) {
+static bool takes_repeats(const lb_row *row) {
     return row->kernel.repeats != LB_NO_REPEATS && !row->skip &&
-           (!row->terms.has_repeats || row->terms.repeats) &&
            !(row->terms.has_status && row->terms.status != LB_OK);
+}
+
+bool lb_can_repeat(const lb_case *c, const lb_row *row) {
+    return !c->one_call && takes_repeats(row);
+}
+
+bool lb_row_repeats(const lb_row *row) {
+    return takes_repeats(row) && (!row->terms.has_repeats || row->terms.repeats);
 }
 
 uint64_t lb_chunk_size(const lb_case *c) {

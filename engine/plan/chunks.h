@@ -16,6 +16,8 @@ uint64_t lb_chunk_inputs(const lb_case *c, uint64_t chunk);
 /* Whether a row of a case that streams its inputs gets repeats. They are the case's last chunk,
  * which has no inputs. So whatever stops a row in its own calls comes before what they find. */
 bool lb_row_repeats(const lb_row *row);
+/* Whether it is up to the field `repeats`, and not settled by the case or the kernel. */
+bool lb_can_repeat(const lb_case *c, const lb_row *row);
 
 /* Whether the input at this position is one that a search chooses. */
 bool lb_is_searched(const lb_case *c, uint64_t position);

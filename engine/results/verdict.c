@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "engine/judge/flags.h"
+#include "engine/plan/chunks.h"
 #include "engine/plan/reach.h"
 #include "engine/results/words.h"
 #include "io/utf8.h"
@@ -241,6 +242,11 @@ static lb_verdict decide(row *it) {
 
 static void remark_on_repeats(row *it) {
     const lb_repeat_tally *repeats = &it->tally->repeats;
+    bool can = lb_can_repeat(it->result->c, it->result->row);
+    if (it->terms->has_repeats && can != it->terms->repeats)
+        remark(it, "%s",
+               can ? "repeats are off, so other lengths and shapes were not tried"
+                   : "repeats were asked for, but this kind of case or kernel gets none");
     if (repeats->others && !has_misfit(it)) {
         remark(it, "%s result%s in repeats had other bits that pass", COUNT(repeats->others),
                repeats->others == 1 ? "" : "s");

@@ -82,8 +82,6 @@ def measure(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
                     or _result_shape(op, operands, []) is None)
         if results is None and operands.library.is_remote(operands.device):
             fields.setdefault("batch", DEVICE_BATCH)
-        if arrays and fields.get("repeats") is None:
-            fields["repeats"] = False
         report = session.folder / "report"
         command = _command(session, op, operands, fields, [
             f"--served={label}", f"--out={report}", "--no-charts",
@@ -102,12 +100,14 @@ def measure(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
                                    + outcome.errors.partition("; the work")[0])
             raise ValueError(in_python_terms(outcome.errors))
         text = _console_text(outcome, session, report, out)
-        result = read_result(report, operands, outcome.status == 0, text)
+        result = read_result(report, operands, served, outcome.status == 0,
+                             text)
     if result.verdict in ("error", "crash", "timeout"):
         raise RuntimeError(text)
     if outcome.status == BROKEN and "baseline" in outcome.errors:
-        raise ValueError(text + "\nA row is known by its `name` and `label`; "
-                         "the label is the function's name by default.")
+        raise ValueError(text + (
+            "\nA row is known by its `name` and `label`; the label is the "
+            "function's name by default." if "new" in outcome.errors else ""))
     return result
 
 

@@ -5,6 +5,7 @@ import math
 import mmap
 import os
 import socket
+import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -32,7 +33,8 @@ def _places(request: bytes) -> list[Place]:
 
 
 def _answer(kind: int, reason: str) -> bytes:
-    return bytes([kind]) + reason[:MOST_REASON].encode(errors="replace")
+    short = textwrap.shorten(reason, MOST_REASON, placeholder=" ...")
+    return bytes([kind]) + short.encode(errors="replace")
 
 
 class Worker:
@@ -77,6 +79,16 @@ class Kernel:
         self._operands = operands
         self._is_direct = False
         self._raised = 0
+        self._repeats: dict[int, list[tuple[Bits, Layout]]] = {}
+        self.misshapen = 0  # the first repeat whose result had a wrong shape
+
+    def arguments(self, repeat: int) -> tuple[Any, ...]:
+        """New arrays, like those that the function got in this repeat."""
+        operands, library = self._operands, self._operands.library
+        return tuple(layout.view(library.wrap(layout.store(bits).copy(),
+                                              operands.input(i).dtype,
+                                              operands.device), library)
+                     for i, (bits, layout) in enumerate(self._repeats[repeat]))
 
     def note_flag(self, words: str, _: int) -> None:
         """A handler for numpy.errstate."""
@@ -128,24 +140,25 @@ class Kernel:
         worker.array(output, self._operands.output)[...] = part.reshape(
             output[1])
 
-    def _copy(self, worker: Worker, place: Place, index: int,
-              layout: Layout = LAYOUTS["dense"]) -> Any:
+    def _copy(self, worker: Worker, place: Place, index: int) -> Any:
         """The function may change its arguments, or keep them."""
         operands, operand = self._operands, self._operands.input(index)
-        return layout.view(operands.library.wrap(
-            layout.store(worker.array(place, operand)).copy(), operand.dtype,
-            operands.device), operands.library)
+        return operands.library.wrap(worker.array(place, operand).copy(),
+                                     operand.dtype, operands.device)
 
     def _repeat(self, worker: Worker, inputs: list[Place], output: Place,
-                name: str, chosen: str, is_among_few: str) -> bytes | None:
+                number: str, name: str, chosen: str,
+                is_among_few: str) -> bytes | None:
         """Returns the answer, if the function gave no results."""
         library, layout = self._operands.library, LAYOUTS[name]
         if library not in layout.libraries or (library.compiles_each_shape
                                                and not int(is_among_few)):
             return bytes([UNMADE])
-        given = [self._copy(worker, place, i, layout) if int(chosen) >> i & 1
-                 else self._copy(worker, place, i)
-                 for i, place in enumerate(inputs)]
+        self._repeats[int(number)] = [
+            (worker.array(place, self._operands.input(i)).copy(),
+             layout if int(chosen) >> i & 1 else LAYOUTS["dense"])
+            for i, place in enumerate(inputs)]
+        given = self.arguments(int(number))
         try:
             bits = self._operands.output.bits(self._function(*given),
                                               self._what)
@@ -157,8 +170,10 @@ class Kernel:
         if bits.shape != shape and not bits.size == math.prod(shape) == 1:
             # A flat result shows that the function is for flat arrays.
             is_flat = len(shape) == 1 and all(it[1] == shape for it in inputs)
-            return _answer(MISSHAPEN if is_flat or bits.ndim > 1 else DECLINED,
-                           f"returned the shape {bits.shape}")
+            kind = MISSHAPEN if is_flat or bits.ndim > 1 else DECLINED
+            if kind == MISSHAPEN:
+                self.misshapen = self.misshapen or int(number)
+            return _answer(kind, f"returned the shape {bits.shape}")
         worker.array(output, self._operands.output)[...] = bits.reshape(shape)
         return None
 

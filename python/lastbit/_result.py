@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
+from ._calls import Kernel
 from ._floats import from_figure
 from ._operands import Operands
 from ._session import open_session
@@ -52,13 +53,15 @@ class Result:
     None if no result has an error. If the verdict is "fail", they are of the
     gravest result that fails. An op of several inputs has a tuple in
     `worst_input`. A figure that was not measured is NaN. `text`, which is
-    also the repr, is what the console prints.
+    also the repr, is what the console prints. If a repeat failed, `arguments`
+    has its arrays, so `function(*result.arguments)` makes that call again.
     """
 
     passed: bool
     text: str
     ranges: tuple[Range, ...]
     regions: tuple[Region, ...]
+    arguments: tuple[Any, ...] | None = field(compare=False)
 
     suite: str
     case: str
@@ -92,6 +95,7 @@ class Result:
     broken: bool
     coverage: str
     flags: bool
+    repeats: bool
 
     _tables: dict[str, bytes] = field(compare=False)
 
@@ -137,8 +141,8 @@ class AccuracyError(AssertionError):
         return type(self), (self.result,)
 
 
-def read_result(folder: Path, operands: Operands, passed: bool,
-                text: str) -> Result:
+def read_result(folder: Path, operands: Operands, kernel: Kernel | None,
+                passed: bool, text: str) -> Result:
     """Of a report with one row. It keeps the tables, to draw them later."""
     tables = {it.name: it.read_bytes() for it in folder.glob("*.csv")}
 
@@ -154,9 +158,16 @@ def read_result(folder: Path, operands: Operands, passed: bool,
         gravest = min(failing, key=lambda it: it["kind"] != "special")
         summary.update({f"worst_{key}": gravest[key]
                         for key in ("input", "got", "want")})
+    arguments = None
+    if kernel and (repeat := next(
+            (int(it["repeat"]) for it in rows("worst.csv") if it["call"]),
+            0) or kernel.misshapen):
+        arguments = kernel.arguments(repeat)
+        text += "\nThe Result's `arguments` are those of the failing call."
     make = functools.partial(_make, _readers(operands, summary["op"]))
     result: Result = make(
         Result, summary, passed=passed, text=text, _tables=tables,
+        arguments=arguments,
         ranges=tuple(make(Range, it) for it in rows("ranges.csv")),
         regions=tuple(make(Region, it) for it in rows("regions.csv")))
     return result

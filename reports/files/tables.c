@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "engine/ops/moves.h"
+#include "engine/plan/chunks.h"
 #include "engine/results/show.h"
 #include "engine/results/verdict.h"
 #include "reports/files/places.h"
@@ -66,14 +67,16 @@ static figures figures_of(const lb_result *result) {
     COLUMN("coverage", TEXT, is_swept ? "all" : "sample", LB_ON_PAGE | LB_IN_JUNIT)                \
     COLUMN("flags", TRUTH, terms->flags, 0)                                                        \
     COLUMN("forgiven", COUNT, lb_forgiven_count(result), LB_ON_PAGE | LB_IN_JUNIT)                 \
-    COLUMN("free", COUNT, tally->count.free, 0)
+    COLUMN("free", COUNT, tally->count.free, 0)                                                    \
+    COLUMN("repeats", TEXT, lb_can_repeat(c, row) ? lb_truth_names[lb_row_repeats(row)] : "", 0)
 const lb_column lb_summary_columns[] = LB_COLUMNS(SUMMARY);
 
 static bool summary_lines(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
     (void)error;
     const lb_case *c = result->c;
     const lb_tally *tally = result->tally;
-    const lb_terms *terms = &result->row->terms;
+    const lb_row *row = result->row;
+    const lb_terms *terms = &row->terms;
     lb_field_text type = lb_field_print(lb_param_fields, &c->params);
     figures found = figures_of(result);
     uint64_t failed = lb_failed_count(result, &tally->count) + tally->repeats.cleared;
@@ -96,7 +99,8 @@ static bool summary_lines(lb_csv_writer *csv, const lb_result *result, lb_error 
     COLUMN("replay", TEXT, replay, LB_ON_PAGE)                                                     \
     COLUMN("fails", TRUTH, sample->fails, LB_ON_PAGE)                                              \
     COLUMN("index", TEXT, shown.index.text, 0)                                                     \
-    COLUMN("call", TEXT, lb_call_of(result, sample), LB_ON_PAGE)
+    COLUMN("call", TEXT, lb_call_of(result, sample), LB_ON_PAGE)                                   \
+    COLUMN("repeat", COUNT, (uint64_t)sample->repeat, 0)
 const lb_column lb_worst_columns[] = LB_COLUMNS(WORST);
 
 static bool worst_line(lb_csv_writer *csv, const lb_result *result, const lb_sample *sample,

@@ -65,6 +65,10 @@ static bool flags_are_looser(const char *before, const char *now) {
     return strcasecmp(before, "true") == 0 && strcasecmp(now, "true") != 0;
 }
 
+static bool repeats_are_looser(const char *before, const char *now) {
+    return *now && flags_are_looser(before, now);
+}
+
 void lb_describe_loosening(const lb_report *old, const lb_report_row *before, const lb_report *new,
                            const lb_report_row *now, char *text, size_t size) {
     static const struct {
@@ -72,7 +76,8 @@ void lb_describe_loosening(const lb_report *old, const lb_report_row *before, co
         bool (*is_looser)(const char *before, const char *now);
     } terms[] = {{"budget", budget_is_looser},
                  {"contract", contract_is_looser},
-                 {"flags", flags_are_looser}};
+                 {"flags", flags_are_looser},
+                 {"repeats", repeats_are_looser}};
     for (size_t i = 0; i < LB_COUNT(terms); i++) {
         const char *column = terms[i].column;
         const char *from = lb_report_cell(old, before, column),

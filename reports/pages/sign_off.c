@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum { MOST_GROUPS = 200, MOST_NAMED = 12, KEYS = 3 };
+enum { MOST_GROUPS = 200, MOST_NAMED = 12, KEYS = 4 };
 
 /* The columns of summary.csv by which a group's rows are named, and the word before each list. */
 static const struct {
@@ -66,6 +66,7 @@ static void print_terms(FILE *out, const group *it) {
                     *budget ? budget : "every result right to the last bit");
     lb_print_markup(out, *it->key[1] ? "; allowed too: %s" : "", it->key[1]);
     fputs(strcasecmp(it->key[2], "true") == 0 ? "; the right exception flags" : "", out);
+    fputs(it->key[3], out);
 }
 
 static void print_hash(FILE *out, const group *it) {
@@ -121,14 +122,16 @@ bool lb_print_sign_off(const lb_page *page, lb_error *error) {
          row++) {
         if (row->verdict == LB_SKIP)
             continue;
+        bool is_unrepeated = strcasecmp(lb_report_cell(report, row, "repeats"), "false") == 0;
         if (row->verdict != LB_PASS || lb_report_figure(report, row, "inputs") > 0)
             add_row(report, terms, row,
                     (const char *[]){lb_report_cell(report, row, "budget"),
                                      lb_report_cell(report, row, "contract"),
-                                     lb_report_cell(report, row, "flags")});
+                                     lb_report_cell(report, row, "flags"),
+                                     is_unrepeated ? "; with no repeats" : ""});
         add_row(report, files, row,
                 (const char *[]){lb_part_cell(report, row, LB_TIMING, "kernel_hash"),
-                                 lb_part_cell(report, row, LB_TIMING, "kernel_files"), ""});
+                                 lb_part_cell(report, row, LB_TIMING, "kernel_files"), "", ""});
         models |= strncmp(row->kernel, "3510", 4) == 0;
     }
     fputs("<section id=\"sign-off\">\n<h2>Sign-off <button id=\"print\">Print</button></h2>\n"

@@ -179,8 +179,27 @@ class Repeats(Case):
         self.assertIn("guilty input", row["note"])
         self.assertNotIn("repeat", row["note"])
 
+    def test_turning_them_off_is_a_loosening(self):
+        self.check(self.row(sqrt("tail"), status=1), repeats="true")
+        (self.dir / "lastbit-out").rename(self.dir / "old")
+        self.check(self.row(sqrt("tail", "repeats = false"), "--baseline=old"),
+                   repeats="false")
+        self.check(self.table("changes.csv")[0], change="loosened",
+                   what="fail to pass; repeats loosened from true to false")
+        self.assertIn("; with no repeats",
+                      (self.dir / "lastbit-out/index.html").read_text())
+        self.assertNotIn("loosened", self.lastbit(
+            "diff", "lastbit-out", "old", status=1).stdout)
+
+    def test_a_row_that_can_have_none_says_so_if_they_are_asked_for(self):
+        case = ('op = "sqrt", type = "f32", inputs = gen.values { 4 }, '
+                'kernel = lb.symbol("libm.so.6", "sqrtf"), repeats = ')
+        self.check(self.row(case + "false"), note="", repeats="")
+        self.assertIn("gets none", self.row(case + "true")["note"])
+
     def test_they_can_be_turned_off(self):
-        self.check(self.row(sqrt("tail", "repeats = false")), note="")
+        self.assertIn("repeats are off",
+                      self.row(sqrt("tail", "repeats = false"))["note"])
         check = ["check", "sqrt", "--type", "f32", "--lib", LIBRARY, "--abi",
                  "array", "--symbol", "only_37", "--range", "1:1.01",
                  "--no-charts"]

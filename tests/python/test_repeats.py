@@ -45,15 +45,20 @@ def blames_the_call(result, call):
     (spoiled(lambda x: x.ndim == 4 and x.strides[1] == 2),
      "a channels-last input")])
 def test_each_kind_of_call_is_named(function, call):
-    blames_the_call(lastbit.measure("sqrt", function, "f16"), call)
+    result = lastbit.measure("sqrt", function, "f16")
+    blames_the_call(result, call)
+    assert "`arguments`" in result.text
+    assert (function(*result.arguments) != numpy.sqrt(*result.arguments)).any()
 
 
 def test_a_broadcast_is_named():
     def bit_and(a, b):
         shape = numpy.broadcast_shapes(a.shape, b.shape)
         return numpy.resize(a, shape) & numpy.resize(b, shape)
-    blames_the_call(lastbit.measure("bit_and(x, y)", bit_and, "u8"),
-                    "a broadcast")
+    result = lastbit.measure("bit_and(x, y)", bit_and, "u8")
+    blames_the_call(result, "a broadcast")
+    a, b = result.arguments
+    assert (bit_and(a, b) != a & b).any()
 
 
 def test_each_input_gets_a_layout_of_its_own():
@@ -89,6 +94,14 @@ def test_a_function_may_decline_a_shape():
     assert note.endswith("(TypeError: flat arrays only)")
 
 
+def test_a_long_reason_is_cut_between_words():
+    def sqrt(x):
+        if x.ndim == 2:
+            raise TypeError("seventeen " * 30)
+        return numpy.sqrt(x)
+    assert lastbit.check("sqrt", sqrt, "f16").note.endswith(" seventeen ...)")
+
+
 def test_an_interrupt_in_a_repeat_is_no_declining():
     def sqrt(x):
         if x.ndim == 2:
@@ -104,11 +117,13 @@ def test_a_result_may_be_flat_but_not_short():
     result = lastbit.measure(
         "sqrt", lambda x: numpy.sqrt(x.ravel()[:x.size // 8 * 8]), "f16")
     assert not result and "returned the shape (0,)" in result.note
+    assert result.arguments[0].shape == (1,)
 
 
 def test_wrong_values_are_not_laid_on_a_call():
     result = lastbit.measure("sqrt", spoiled(lambda x: True), "f16")
     assert not result.broken and result.ranges and "call" not in result.note
+    assert result.arguments is None
 
 
 def test_given_inputs_are_repeated_only_on_request():
@@ -120,7 +135,8 @@ def test_given_inputs_are_repeated_only_on_request():
 
 def test_they_can_be_turned_off():
     sqrt = with_zeros(lambda n: n - n % 8)
-    assert lastbit.check("sqrt", sqrt, "f16", repeats=False).note == ""
+    result = lastbit.check("sqrt", sqrt, "f16", repeats=False)
+    assert "repeats are off" in result.text and not result.repeats
     with pytest.raises(ValueError, match="repeats must be True or False"):
         lastbit.check("sqrt", sqrt, "f16", repeats="no")
 

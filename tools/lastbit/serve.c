@@ -38,6 +38,8 @@ bool lb_adapt_to_server(const lb_options *options, lb_arena *arena, lb_case *c, 
     if (!options->batch && c->input[0].gen->count > LB_MAX_BATCH)
         c->rows->kernel.batch = LONG_CALL;
     c->rows->kernel.takes_longer = !options->batch;
+    if (options->input_count && !lb_flag_text(options, "repeats")) /* it is called once */
+        c->rows->kernel.repeats = LB_NO_REPEATS;
     /* `explain` cannot call such a kernel, so a replay only shows what is right. */
     c->rows->replay =
         c->op->moves && c->input[0].shape
