@@ -10,6 +10,14 @@ static bool has_wrong_infinity(const lb_type_info *type, const lb_sample *sample
            (lb_is_infinite(type, y[1]) && y[1] != want[1]);
 }
 
+static bool is_on_wrong_side(const lb_judge *judge, const lb_sample *sample) {
+    const lb_type_info *type = lb_part_of(judge->out_type);
+    return judge->budget->direction &&
+           lb_is_on_wrong_side(judge->budget->direction,
+                               (double)lb_to_real(type, sample->got.part[0]),
+                               (double)lb_to_real(type, sample->want.part[0]));
+}
+
 static bool has_smaller_gap_below(const lb_type_info *type, uint64_t bits) {
     return type->kind == LB_FLOAT && lb_starts_binade(type, bits) &&
            lb_magnitude(type, bits) > lb_least_normal(type);
@@ -102,12 +110,7 @@ static bool misses(const lb_judge *judge, const lb_value *in, lb_site at, lb_fin
 bool lb_hold_to_bounds(const lb_judge *judge, const lb_truth *truth, size_t index,
                        const lb_value *in, lb_finding *finding, lb_error *error) {
     const lb_budget *budget = judge->budget;
-    const lb_type_info *type = lb_part_of(judge->out_type);
-    finding->wrong_side =
-        budget->direction &&
-        lb_is_on_wrong_side(budget->direction,
-                            (double)lb_to_real(type, finding->sample.got.part[0]),
-                            (double)lb_to_real(type, finding->sample.want.part[0]));
+    finding->wrong_side = is_on_wrong_side(judge, &finding->sample);
     finding->over = budget->has_bounds;
     if (!budget->has_tolerance && !budget->zone[finding->place.zone].count)
         return true;
@@ -119,9 +122,12 @@ bool lb_hold_to_bounds(const lb_judge *judge, const lb_truth *truth, size_t inde
 bool lb_is_near_overflow(const lb_judge *judge, const lb_value *in, const lb_finding *finding,
                          bool *near, lb_error *error) {
     const lb_zone *zone = &judge->budget->zone[finding->place.zone];
+    bool lost = lb_is_zero(lb_part_of(judge->out_type), finding->sample.got.part[0]) &&
+                is_on_wrong_side(judge, &finding->sample);
     lb_weight weight = LB_BROKEN;
     for (int k = 0; k < zone->count && weight != LB_KEPT; k++)
         if (zone->bound[k].size && zone->bound[k].manner.scale != LB_IN_STEPS &&
+            !(lost && zone->bound[k].manner.from_one) &&
             !ask_oracle(judge, in, &finding->sample,
                         lb_zones_limit(judge->zones, &finding->place, k), &weight, error))
             return false;

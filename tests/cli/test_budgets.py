@@ -218,8 +218,18 @@ class Standards(Results):
             (both + "{ near_subnormal = 'zero' }", "x", [LEAST], 0, -0.0),
             (past + "max_rel = 0.5", "mul", [2**127, 3], LARGEST, 2**127),
             (past + "max_rel = 0.5", "exp", [1e30], INF, LARGEST),
+            (past + "max_ulp = 1e9, mode = 'ceil'", "mul", [2**127, 2], 1, 0),
             (past + "max_ulp = 2, mode = 'trunc'", "mul", [2**127, 2],
              step(LARGEST, -1), step(LARGEST, -2)))
+
+    def test_a_gap_is_half_an_ulp_at_a_power_of_two_in_a_block_too(self):
+        self.write("got.bin", struct.pack("<f", step(2, 1)) * 500)
+        for gaps, status in [(1.5, 1), (2, 0)]:
+            self.check(self.row(
+                f"""op = "sqrt", type = "f32", kernel = lb.dump "got.bin",
+                spec = {{ {{ max_ulp = {gaps}, unit = "gap" }} }},
+                inputs = gen.values {{ {"4, " * 500} }}""", status=status),
+                failed=500 * status)
 
     def lines_of(self, standard):
         with open(ROOT / f"suites/data/standards/{standard}.csv") as file:
