@@ -158,7 +158,7 @@
 ---@field max_rel? lastbit.Bound
 ---@field any? boolean Any result is allowed.
 ---@field strict? boolean An error may not equal its bound.
----@field rounds? "either"|"trunc" The other value beside the exact one passes too; with "trunc", if it is nearer to zero.
+---@field rounds? "either"|"trunc" Either value beside the exact one passes; with "trunc", only one nearer to zero.
 ---@field unit? "ulp"|"gap"|"steps" What max_ulp counts.
 
 ---What a kernel is held to.
