@@ -96,6 +96,7 @@ class Result:
     coverage: str
     flags: bool
     repeats: bool
+    repeat_ulp: float = field(compare=False)  # often NaN
 
     _tables: dict[str, bytes] = field(compare=False)
 

@@ -12,7 +12,7 @@
 
 /* Those of a row that stopped early are empty. */
 typedef struct {
-    lb_numeral max_ulp, mean_ulp, max_steps, max_abs, max_rel, mean_rel, rmse;
+    lb_numeral max_ulp, mean_ulp, max_steps, max_abs, max_rel, mean_rel, rmse, repeat_ulp;
     lb_sample_text worst;
 } figures;
 
@@ -30,6 +30,8 @@ static figures figures_of(const lb_result *result) {
     it.max_rel = lb_short_numeral(tally->max_rel);
     it.mean_rel = lb_short_numeral(lb_sum_value(&tally->rels) / measured);
     it.rmse = lb_short_numeral(sqrtl(lb_sum_value(&tally->squares) / measured));
+    if (lb_can_repeat(result->c, result->row) && lb_row_repeats(result->row))
+        it.repeat_ulp = lb_print_numeral("%s", lb_format_ulps(tally->repeats.worst_other).text);
     if (worst)
         it.worst = lb_format_sample(result->c, worst);
     return it;
@@ -68,7 +70,8 @@ static figures figures_of(const lb_result *result) {
     COLUMN("flags", TRUTH, terms->flags, 0)                                                        \
     COLUMN("forgiven", COUNT, lb_forgiven_count(result), LB_ON_PAGE | LB_IN_JUNIT)                 \
     COLUMN("free", COUNT, tally->count.free, 0)                                                    \
-    COLUMN("repeats", TEXT, lb_can_repeat(c, row) ? lb_truth_names[lb_row_repeats(row)] : "", 0)
+    COLUMN("repeats", TEXT, lb_can_repeat(c, row) ? lb_truth_names[lb_row_repeats(row)] : "", 0)   \
+    COLUMN("repeat_ulp", ERROR, found.repeat_ulp.text, 0)
 const lb_column lb_summary_columns[] = LB_COLUMNS(SUMMARY);
 
 static bool summary_lines(lb_csv_writer *csv, const lb_result *result, lb_error *error) {

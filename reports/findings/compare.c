@@ -122,6 +122,17 @@ static void compare_figures(line_pair it, bool absolute, const char *place, find
     }
 }
 
+/* A result has other bits only beside a plain call's, so it may start to count with no change of
+ * its own. It is worse if the baseline had no error as large, in any call. */
+static void compare_repeats(line_pair row, finding *found) {
+    const char *from = old_cell(row, "repeat_ulp"), *to = new_cell(row, "repeat_ulp");
+    if (!*from || !*to || lb_rise(from, to) <= 0 || lb_rise(old_cell(row, "max_ulp"), to) <= 0)
+        return;
+    lb_append(found->what, sizeof found->what, "%srepeat_ulp %s to %s", *found->what ? "; " : "",
+              from, to);
+    found->kind = LB_WORSE;
+}
+
 static bool same_but_for_spaces(const char *a, const char *b) {
     for (;; a++, b++) {
         a += strspn(a, " ");
@@ -220,6 +231,7 @@ static void classify(const lb_comparison *all, const lb_change *change, finding 
                     lb_has_tolerance(all->before, change->before) ||
                         lb_has_tolerance(all->now, change->now),
                     "", found);
+    compare_repeats(row, found);
     compare_regions(all, change, found);
     if (found->kind == LB_UNCHANGED && drifts(all, change, found->what, sizeof found->what))
         found->kind = LB_DRIFTED;

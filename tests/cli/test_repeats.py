@@ -138,6 +138,17 @@ class Repeats(Case):
         self.assertRegex(row["note"], f"^{tails} results in repeats had other "
                                       r"bits that pass, at worst 1\.4\d+ ULP$")
 
+    def test_a_tail_that_gets_worse_within_the_budget_is_a_regression(self):
+        def run(name, *flags, status=0):
+            return self.row(sqrt(name, "max_ulp = 4", options='label = "k"'),
+                            *flags, status=status)
+        self.check(run("right"), repeat_ulp="0.000000")
+        (self.dir / "lastbit-out").rename(self.dir / "old")
+        run("loose_tail", "--baseline=old", status=1)
+        self.assertRegex(self.table("changes.csv")[0]["what"],
+                         r"^repeat_ulp 0.000000 to 1.4\d+$")
+        self.lastbit("diff", "lastbit-out", "lastbit-out")
+
     def test_wrong_values_are_not_laid_on_a_call(self):
         for more, verdict, status in (
                 ("max_ulp = 1", "fail", 1), ("max_ulp = 2.2", "fail", 1),
