@@ -19,7 +19,7 @@ _lastbit_flags() {
                   --max-abs --max-rel --spec --flags --repeats --range --samples
                   --known --known-count --known-special --known-max-ulp"
   case $1 in
-    run) echo "$selecting $kernel --dumps --isa $judging" ;;
+    run) echo "$selecting $kernel --dumps --isa --repeats $judging" ;;
     list) echo "$selecting $kernel --ops --standards" ;;
     explain) echo "$one_case --suite --export --case --label --position --repeat --level -D
                    --dumps --max-ulp --compare --standard --isa --timeout" ;;

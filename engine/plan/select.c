@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 
+#include "engine/plan/chunks.h"
 #include "engine/plan/coverage.h"
 #include "engine/plan/terms.h"
 
@@ -30,7 +31,8 @@ static bool check_kernels(const lb_case *c, lb_error *error) {
 
 /* A standard, or the vendor's method, takes the place of the row's own budget. Only `close` reads a
  * tolerance. */
-static void override_terms(const lb_case *c, const lb_terms *given, lb_terms *terms) {
+static void override_terms(const lb_case *c, const lb_terms *given, lb_row *row) {
+    lb_terms *terms = &row->terms;
     lb_kind kind = lb_types[c->params.to].kind;
     bool budgeted = given->has_max_ulp && lb_op_approximates(c->op, &c->params);
     if (given->has_standard)
@@ -49,6 +51,10 @@ static void override_terms(const lb_case *c, const lb_terms *given, lb_terms *te
     if (budgeted) {
         terms->has_max_ulp = true;
         terms->max_ulp = given->max_ulp;
+    }
+    if (given->has_repeats && lb_can_repeat(c, row)) {
+        terms->has_repeats = true;
+        terms->repeats = given->repeats;
     }
 }
 
@@ -101,7 +107,7 @@ bool lb_plan_select(lb_plan *plan, const lb_selection *selection, lb_error *erro
         if (!selection->calls_none && !check_kernels(c, error))
             return false;
         for (size_t k = 0; k < c->row_count && !c->op->moves; k++)
-            override_terms(c, &selection->terms, &c->rows[k].terms);
+            override_terms(c, &selection->terms, &c->rows[k]);
         if (!lb_settle_case_terms(plan, c, error))
             return lb_fail_in(error, "%s: case \"%s\"", c->where, c->name);
         c->covers_all = lb_covers_all(c);

@@ -10,7 +10,7 @@ typedef struct {
     size_t filter_count;
     const lb_kernel *kernel; /* replaces each case's own */
     bool calls_none;         /* the plan is only to be listed or exported */
-    lb_terms terms;          /* only its max_ulp, compare and standard count */
+    lb_terms terms;          /* only its max_ulp, compare, standard and repeats count */
 } lb_selection;
 
 /* Drops the cases that are not selected. Fails if none is left, or a filter matches nothing. */

@@ -208,6 +208,12 @@ class Repeats(Case):
         self.check(self.row(case + "false"), note="", repeats="")
         self.assertIn("gets none", self.row(case + "true")["note"])
 
+    def test_a_run_overrides_its_cases(self):
+        self.assertIn("repeats are off",
+                      self.row(sqrt("tail"), "--repeats=false")["note"])
+        self.blames_the_call(sqrt("tail", "repeats = false"), "the last",
+                             "--repeats=true")
+
     def test_they_can_be_turned_off(self):
         self.assertIn("repeats are off",
                       self.row(sqrt("tail", "repeats = false"))["note"])

@@ -58,7 +58,8 @@ static bool call_again(const lb_question *question, lb_error *error) {
 }
 
 #define REPLAYING                                                                                  \
-    "--case --label --position --repeat --seed --isa --timeout --max-ulp --compare --standard "
+    "--case --label --position --repeat --seed --isa --timeout --max-ulp --compare --standard "    \
+    "--repeats "
 #define A_KERNEL "--kernel --lib --symbol --abi "
 
 /* Leaves in `words` those after the op. */

@@ -41,6 +41,7 @@ static const struct flag {
     FLAG("--max-ulp", fields, LB_RUN, true, CALLS),
     FLAG("--compare", fields, LB_RUN, true, CALLS),
     FLAG("--standard", fields, LB_RUN, true, CALLS),
+    FLAG("--repeats", fields, LB_RUN, true, CALLS),
     FLAG("--dumps", dumps, CALLING, true, CALLS),
     FLAG("--isa", isa, CALLING | LB_CHECK, true, VERDICTS),
     FLAG("--timeout", timeout, CALLING | LB_CHECK, true, VERDICTS),
