@@ -9,7 +9,7 @@
 bool lb_check_reach(const lb_budget *budget, const lb_params *params, lb_error *error);
 
 #define LB_UNREACHED                                                                               \
-    "no value of %s can reach region %d, since an input belongs to the first region whose "        \
-    "condition holds"
+    "no value of %s can reach region %d, since each fails its condition or belongs to an "         \
+    "earlier region"
 
 #endif

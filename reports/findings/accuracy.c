@@ -143,7 +143,7 @@ lb_accuracy_text lb_format_accuracy(const lb_report *report, const lb_accuracy_c
                                                          : "-";
     bool exact = cell->measured && !cell->misrounded && !cell->allowed;
     lb_append(out.text, sizeof out.text, "%.30s%s", error, cell->special ? "!" : exact ? "*" : "");
-    if (cell->verdict > LB_SKIP)
+    if (cell->verdict > LB_SKIP || cell->verdict == LB_KNOWN)
         lb_append(out.text, sizeof out.text, "%s%s", *error ? " " : "",
                   lb_verdict_names[cell->verdict]);
     return out;

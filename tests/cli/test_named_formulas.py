@@ -126,4 +126,4 @@ class Exact(Case):
         done = self.lastbit("run", self.suite('lb.case { name = "x", %s }' % (
             self.case('spec = { { where = "exact < 0", any = true }, {} }',
                       "gen.edges()"))), status=2)
-        self.assertIn("can reach region 1", done.stderr)
+        self.assertIn("region 1, since each fails its condition", done.stderr)

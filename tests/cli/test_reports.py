@@ -62,6 +62,12 @@ class Reports(Case):
                       "0.000000! fail (sample) fabs, sqrtf",
                       " ".join(done.stdout.split()))
 
+    def test_the_table_marks_a_known_fault(self):
+        done = self.lastbit(
+            "check", "sqrt", "--type=f32", "--range=4:4", "--known=wrong",
+            "--lib=libm.so.6", "--symbol=fabsf", "--no-charts")
+        self.assertIn("8388608.00 known (sample)", done.stdout)
+
     def test_users_files_survive(self):
         out = self.dir / "lastbit-out"
         self.lastbit("run", self.suite(SMALL))
