@@ -172,7 +172,7 @@ bool lb_zones_locate(lb_zones *zones, const void *const *in, size_t *count, lb_p
     size_t end = zones->cells && *count > LB_LANES ? LB_LANES : *count;
     for (*count = 0; *count < end;) {
         const void *next[LB_MAX_INPUTS] = {NULL};
-        for (int i = 0; i < zones->params.inputs; i++)
+        for (int i = 0; i < zones->params.inputs && i < LB_MAX_INPUTS; i++)
             next[i] = (const char *)in[i] + *count * lb_types[zones->params.in[i]].size;
         inputs at = {next, end - *count < LB_LANES ? end - *count : LB_LANES, .error = error};
         lb_place found;

@@ -245,7 +245,7 @@ static void remark_on_repeats(row *it) {
     bool can = lb_can_repeat(it->result->c, it->result->row);
     if (it->terms->has_repeats && can != it->terms->repeats)
         remark(it, "%s",
-               can ? "repeats are off, so other lengths and shapes were not tried"
+               can ? "repeats are off, so a wrong tail or shape could pass"
                    : "repeats were asked for, but this kind of case or kernel gets none");
     if (repeats->others && !has_misfit(it)) {
         remark(it, "%s result%s in repeats had other bits that pass", COUNT(repeats->others),

@@ -80,6 +80,7 @@ static void add(const lb_report *report, const entry *it, lb_accuracy_cell *cell
                              : LB_SWEPT;
     cell->measured |= lb_row_has_error(report, row);
     cell->misrounded |= lb_report_figure(report, row, "misrounded") > 0 ||
+                        lb_report_figure(report, row, "repeat_ulp") > 0 ||
                         strcmp(lb_report_cell(report, row, "broken"), "true") == 0;
     cell->inputs += lb_report_figure(report, row, "inputs");
     cell->allowed += lb_report_figure(report, row, "allowed");

@@ -148,6 +148,9 @@ class Repeats(Case):
         self.assertRegex(self.table("changes.csv")[0]["what"],
                          r"^repeat_ulp 0.000000 to 1.4\d+$")
         self.lastbit("diff", "lastbit-out", "lastbit-out")
+        for out, is_perfect in ("old", True), ("lastbit-out", False):
+            page = (self.dir / out / "index.html").read_text()
+            self.assertEqual("sample, perfect" in page, is_perfect)
 
     def test_wrong_values_are_not_laid_on_a_call(self):
         for more, verdict, status in (
