@@ -12,7 +12,9 @@ const char *const lb_pattern_names[] = {
     "nn", "scale_a_nd", "scale_a_dn", "scale_b_nd", "scale_b_dn", "nc1hwc0", NULL};
 const char *const lb_status_names[] = {"ok", "invalid", "inner", NULL};
 const char *const lb_direction_names[] = {"pack", "unpack", NULL};
-const char *const lb_operand_names[] = {"in0", "in1", "in2", "out", NULL};
+const char *const lb_operand_names[] = {"in0", "in1", "in2",  "in3",  "in4",  "in5", "in6",
+                                        "in7", "out", "out1", "out2", "out3", NULL};
+_Static_assert(LB_COUNT(lb_operand_names) == LB_OPERANDS + 1, "each operand has a name");
 
 lb_shape_text lb_format_shape(const lb_shape *shape) {
     lb_shape_text out = {""};
@@ -26,4 +28,20 @@ lb_shape_text lb_format_shape(const lb_shape *shape) {
 bool lb_same_shape(const lb_shape *a, const lb_shape *b) {
     return a->rank == b->rank &&
            memcmp(a->extent, b->extent, (size_t)a->rank * sizeof a->extent[0]) == 0;
+}
+
+static lb_inputs_text format_each(const lb_type *types, int count, const lb_value *in,
+                                  lb_value_text (*format)(lb_type type, lb_value value)) {
+    lb_inputs_text out = {""};
+    for (int i = 0; i < count; i++)
+        lb_append(out.text, sizeof out.text, "%s%s", i ? " " : "", format(types[i], in[i]).text);
+    return out;
+}
+
+lb_inputs_text lb_format_inputs(const lb_type *types, int count, const lb_value *in) {
+    return format_each(types, count, in, lb_format_bits);
+}
+
+lb_inputs_text lb_format_input_values(const lb_type *types, int count, const lb_value *in) {
+    return format_each(types, count, in, lb_format_decimal);
 }

@@ -3,19 +3,20 @@
 #define LB_CORE_PARAMS_H
 
 #include "core/tensor.h"
+#include "core/value.h"
 
-/* A call's operands are its inputs, and then its output. */
-enum { LB_MAX_INPUTS = 3, LB_OUT = LB_MAX_INPUTS, LB_OPERANDS };
-enum { LB_MAX_OUTPUTS = 4 };
+/* An operand has a number: an input's counts from 0, and an output's from LB_OUT. */
+enum { LB_MAX_INPUTS = 8, LB_MAX_OUTPUTS = 4 };
+enum { LB_OUT = LB_MAX_INPUTS, LB_OPERANDS = LB_OUT + LB_MAX_OUTPUTS };
 enum { LB_MODE_COUNT = LB_NONE + 1, LB_PATTERN_COUNT = LB_NC1HWC0 + 1 };
 
 enum { LB_MAX_CONSTANT = 39 };
 
 typedef enum { LB_PACK, LB_UNPACK } lb_direction;
 
-/* Each but the last four has an entry in engine/ops/fields.c. */
+/* Those before the gap have an entry in engine/ops/fields.c. */
 typedef struct {
-    lb_type in[LB_MAX_INPUTS], to;
+    lb_type in[LB_MAX_INPUTS], out[LB_MAX_OUTPUTS];
     lb_mode mode;
     lb_pattern pattern;
     lb_direction direction;
@@ -23,14 +24,31 @@ typedef struct {
     int64_t c0;                         /* 0: the default for the type */
     char constant[LB_MAX_CONSTANT + 1]; /* an activation's parameter, as it was written */
     const char *parameters;             /* of a formula, as in "lr=1e-3 eps=1e-8"; may be null */
-    lb_mode rounding;                   /* of an op that approximates: its `mode`. Else LB_RINT. */
-    int inputs;                         /* the op's */
-    int output;          /* which of the op's outputs a reference or a bound is about */
+
     const char *formula; /* the op's, for a reference that reads it */
+    int inputs, outputs; /* the op's */
+    int output;          /* the one that a reference or a bound is about, */
+    lb_type to;          /* and its type */
+    lb_mode rounding;    /* of an op that approximates: its `mode`. Else LB_RINT. */
+    unsigned packs;      /* a bit for each operand that is packed */
 } lb_params;
 
+/* Over the operands of anything that has a number of `inputs` and of `outputs`. */
+#define LB_EACH_OPERAND(i, of)                                                                     \
+    for (int i = 0; (i) < LB_OUT + (of)->outputs; (i) = (i) + 1 == (of)->inputs ? LB_OUT : (i) + 1)
+
 static inline lb_type lb_type_of(const lb_params *params, int operand) {
-    return operand == LB_OUT ? params->to : params->in[operand];
+    return operand < LB_OUT                     ? params->in[operand]
+           : operand == LB_OUT + params->output ? params->to
+                                                : params->out[operand - LB_OUT];
+}
+
+/* The same params, about another output. */
+static inline lb_params lb_params_for(const lb_params *params, int output) {
+    lb_params it = *params;
+    it.to = lb_type_of(params, LB_OUT + output);
+    it.output = output;
+    return it;
 }
 
 static inline bool lb_has_one_type(const lb_params *params, int inputs) {
@@ -53,9 +71,17 @@ static inline bool lb_saturates(const lb_params *params) {
            lb_part_of(params->to)->size <= 2;
 }
 
-/* Whether kernels and files hold two values of this type in a byte. */
-static inline bool lb_is_packed(const lb_params *params, lb_type type) {
-    return params->packed && lb_is_nibble(&lb_types[type]);
+/* Whether kernels and files hold two of the operand's values in a byte. */
+static inline bool lb_is_packed(const lb_params *params, int operand) {
+    return params->packs >> operand & 1;
+}
+
+/* Points at each item of an array that has one for each input. */
+#define LB_POINT_AT(pointers, items) lb_point_at(pointers, items, sizeof(items)[0])
+
+static inline void lb_point_at(const void **pointers, const void *items, size_t size) {
+    for (size_t i = 0; i < LB_MAX_INPUTS; i++)
+        pointers[i] = (const char *)items + i * size;
 }
 
 /* In the order of their enums, and ending with a null. */
@@ -73,5 +99,13 @@ typedef struct {
 lb_shape_text lb_format_shape(const lb_shape *shape);
 
 bool lb_same_shape(const lb_shape *a, const lb_shape *b);
+
+typedef struct {
+    char text[LB_MAX_INPUTS * sizeof(lb_value_text)];
+} lb_inputs_text;
+
+/* The inputs of one element, in bits or in decimal, with spaces between them. */
+lb_inputs_text lb_format_inputs(const lb_type *types, int count, const lb_value *in);
+lb_inputs_text lb_format_input_values(const lb_type *types, int count, const lb_value *in);
 
 #endif

@@ -100,23 +100,6 @@ lb_value_text lb_format_decimal(lb_type type, lb_value value) {
     return format(type, value, DECIMAL);
 }
 
-static lb_inputs_text format_each(const lb_type *types, int count, const lb_value *in,
-                                  notation how) {
-    lb_inputs_text out = {""};
-    for (int i = 0; i < count; i++)
-        lb_append(out.text, sizeof out.text, "%s%s", i ? " " : "",
-                  format(types[i], in[i], how).text);
-    return out;
-}
-
-lb_inputs_text lb_format_inputs(const lb_type *types, int count, const lb_value *in) {
-    return format_each(types, count, in, BITS);
-}
-
-lb_inputs_text lb_format_input_values(const lb_type *types, int count, const lb_value *in) {
-    return format_each(types, count, in, DECIMAL);
-}
-
 lb_count_text lb_format_count(uint64_t count) {
     lb_count_text out = {""};
     uint64_t group = 1;

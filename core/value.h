@@ -227,14 +227,6 @@ lb_value_text lb_format_result(lb_type type, lb_value value);
 lb_value_text lb_format_decimal(lb_type type, lb_value value);
 
 typedef struct {
-    char text[3 * sizeof(lb_value_text)];
-} lb_inputs_text;
-
-/* The inputs of one element, in bits or in decimal, with spaces between them. */
-lb_inputs_text lb_format_inputs(const lb_type *types, int count, const lb_value *in);
-lb_inputs_text lb_format_input_values(const lb_type *types, int count, const lb_value *in);
-
-typedef struct {
     char text[32];
 } lb_count_text;
 

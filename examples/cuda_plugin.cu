@@ -67,8 +67,8 @@ cudaError_t launch(Buffers *buffers, Function f, const lb_plugin_call *call) {
             return error;
         buffers->capacity = call->count;
     }
-    if ((error =
-             cudaMemcpy(buffers->in, call->in[0].data, count * sizeof(float), cudaMemcpyDefault)))
+    if ((error = cudaMemcpy(buffers->in, call->inputs[0].data, count * sizeof(float),
+                            cudaMemcpyDefault)))
         return error;
     compute<<<unsigned((count + 255) / 256), 256>>>(f, buffers->in, buffers->out, call->count);
     if ((error = cudaGetLastError()))
@@ -77,10 +77,11 @@ cudaError_t launch(Buffers *buffers, Function f, const lb_plugin_call *call) {
 }
 
 int run(void *state, const lb_plugin_call *call) {
+    const char *mode = lb_plugin_param(call, "mode"); // a cast always has one
     for (int f = ASIN; f <= BF16_RINT; f++) {
-        if (strcmp(call->op, functions[f].op) || strcmp(call->in[0].type, "f32") ||
-            strcmp(call->out.type, functions[f].to) || call->saturate ||
-            (functions[f].mode && strcmp(call->mode, functions[f].mode)))
+        if (strcmp(call->op, functions[f].op) || strcmp(call->inputs[0].type, "f32") ||
+            strcmp(call->out.type, functions[f].to) || lb_plugin_param(call, "sat") ||
+            (functions[f].mode && strcmp(mode, functions[f].mode)))
             continue;
         cudaError_t error = call->count > 0
                                 ? launch(static_cast<Buffers *>(state), Function(f), call)

@@ -12,7 +12,8 @@ static int required(lua_State *L, const char *name) {
 }
 
 int lb_lua_case(lua_State *L) {
-    static const char *const names[] = {"name", "op", "kernel", "inputs", "call", "level", NULL};
+    static const char *const names[] = {"name",    "op",   "kernel", "inputs",
+                                        "outputs", "call", "level",  NULL};
     lb_loader *loader = lb_enter(L, NULL);
     lb_error error;
     int at;
@@ -33,9 +34,12 @@ int lb_lua_case(lua_State *L) {
     lb_lua_params(L, CASE, c.op, &c.params);
     if ((at = lb_named(L, CASE, "level")))
         c.nightly = lb_to_choice(L, at, "level", (const char *[]){"quick", "nightly", NULL});
-    if ((c.has_call = (at = lb_named(L, CASE, "call"))))
+    if ((at = lb_named(L, CASE, "call")))
         lb_read_call(L, at, &c);
-    lb_lua_terms(L, CASE, &c.terms);
+    if (c.op->outputs > 1)
+        c.output_terms = lb_new(L, (size_t)c.op->outputs, sizeof *c.output_terms);
+    for (int i = 0; i < c.op->outputs; i++)
+        lb_lua_terms(L, CASE, &c, i, lb_terms_for(&c, i));
     lb_read_kernels(L, lb_named(L, CASE, "kernel"), &c);
     lb_read_inputs(L, required(L, "inputs"), &c);
     lb_require(L, lb_case_complete(loader->plan, &c, &error), &error);

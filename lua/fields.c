@@ -8,6 +8,7 @@ enum { MOST_NAMES = 64 };
 typedef struct {
     lua_State *L;
     int table;
+    bool skips_budget;
 } place;
 
 /* { flush = "inputs" } is the clause flush=inputs. */
@@ -112,7 +113,7 @@ static int member_of(lua_State *L, int group, const lb_field *field) {
 static const char *text_of(const lb_field_source *source, const lb_field *field) {
     lua_State *L = ((const place *)source->context)->L;
     int at = lb_named(L, ((const place *)source->context)->table, lb_field_key(field));
-    if (!at)
+    if (!at || (field->uses & LB_BUDGET && ((const place *)source->context)->skips_budget))
         return NULL;
     at = field->group ? member_of(L, at, field) : at;
     if (field->kind == LB_CLAUSES)
@@ -125,7 +126,7 @@ static const char *text_of(const lb_field_source *source, const lb_field *field)
         return standard_of(L, at);
     if (field->kind == LB_SWITCH || field->choices == lb_truth_names)
         return lb_to_flag(L, at, field->name) ? "true" : "false";
-    if (field->kind == LB_INPUT_TYPES && lua_istable(L, at))
+    if ((field->kind == LB_INPUT_TYPES || field->kind == LB_OUTPUT_TYPES) && lua_istable(L, at))
         return types_of(L, at, field->name);
     if (field->kind == LB_PARAMETERS)
         return parameters_of(L, at, field->name);
@@ -139,15 +140,43 @@ static const char *text_of(const lb_field_source *source, const lb_field *field)
 
 void lb_lua_params(lua_State *L, int table, const lb_op *op, lb_params *params) {
     lb_error error;
-    lb_require(
-        L, lb_read_params(&(lb_field_source){text_of, &(place){L, table}, ""}, op, params, &error),
-        &error);
+    lb_require(L,
+               lb_read_params(&(lb_field_source){text_of, &(place){L, table, false}, ""}, op,
+                              params, &error),
+               &error);
 }
 
-void lb_lua_terms(lua_State *L, int table, lb_terms *terms) {
+static void read_terms(place from, lb_terms *terms) {
     lb_error error;
-    lb_require(L, lb_read_terms(&(lb_field_source){text_of, &(place){L, table}, ""}, terms, &error),
+    lb_require(from.L, lb_read_terms(&(lb_field_source){text_of, &from, ""}, terms, &error),
                &error);
+}
+
+/* An output without a name has its position, which may be a number or a string. */
+static int terms_of_output(lua_State *L, int table, const lb_op *op, int output) {
+    int found = lua_gettop(L) + 1, key = found + 1;
+    lb_expect(L, table, LUA_TTABLE, "outputs", "a table such as { v1 = { max_ulp = 4 } }");
+    lua_pushnil(L);
+    for (lua_pushnil(L); lua_next(L, table); lua_settop(L, key)) {
+        lb_error error;
+        int named;
+        const char *name = luaL_tolstring(L, key, NULL);
+        lb_require(L, lb_op_find_output(op, name, &named, &error), &error);
+        lb_check_case_fields(L, key + 1, lua_pushfstring(L, "outputs: %s", name),
+                             (const char *[]){NULL}, false, 0);
+        if (named == output && !lua_isnil(L, found))
+            lb_raise(L, "outputs has %s twice", name);
+        if (named == output)
+            lua_copy(L, key + 1, found);
+    }
+    return lua_isnil(L, found) ? 0 : found;
+}
+
+void lb_lua_terms(lua_State *L, int table, const lb_case *c, int output, lb_terms *terms) {
+    read_terms((place){L, table, !lb_shares_budget(&c->params, output)}, terms);
+    int at = lb_named(L, table, "outputs");
+    if (at && (at = terms_of_output(L, at, c->op, output)))
+        read_terms((place){L, at, false}, terms);
 }
 
 void lb_check_case_fields(lua_State *L, int table, const char *what, const char *const *names,

@@ -138,7 +138,7 @@ static void build(lua_State *L, int index, lb_gen_source *sources, int count, co
         lb_raise(L,
                  "%s takes %s: a list of %d generators, gen.cross, gen.edges, gen.ties, "
                  "gen.uniform, gen.random_bits or gen.search",
-                 sources->op->name, count == 2 ? "pairs" : "triples", count);
+                 sources->op->name, count == 2 ? "pairs" : "several inputs", count);
 
     const lb_gen **parts = NULL; /* operand by operand */
     if (g->kind == CONCAT || g->kind == CROSS) {
@@ -162,16 +162,20 @@ static void build(lua_State *L, int index, lb_gen_source *sources, int count, co
             out[k] = build_leaf(L, g, list, &sources[k], &error);
         lb_require(L, out[k], &error);
     }
-    lb_require(L, !crosses || lb_gen_cross(sources, out, &error), &error);
+    lb_require(L,
+               !crosses || (g->kind == CROSS ? lb_gen_cross : lb_gen_combine)(sources, out, &error),
+               &error);
     lua_settop(L, top);
 }
 
-static void read_operand(lua_State *L, int index, lb_gen_source *source, lb_input *input) {
+static void read_operand(lua_State *L, int index, lb_gen_source *source, lb_case *c) {
+    lb_input *input = &c->input[source->operand];
     const generator *g = lb_to_generator(L, index, "an input");
-    input->is_tensor = g->kind == TENSOR;
-    input->shape = g->shape;
-    build(L, input->is_tensor ? lb_item(L, visit(L, index, g), 1) : index, source, 1, &input->gen);
-    if (!input->is_tensor || lb_shape_count(g->shape) == 0)
+    bool is_tensor = g->kind == TENSOR;
+    c->has_tensor |= is_tensor;
+    input->shape = is_tensor ? g->shape : NULL;
+    build(L, is_tensor ? lb_item(L, visit(L, index, g), 1) : index, source, 1, &input->gen);
+    if (!is_tensor || lb_shape_count(g->shape) == 0)
         return;
     lb_error error;
     lb_require(
@@ -196,9 +200,9 @@ void lb_read_inputs(lua_State *L, int index, lb_case *c) {
                      count == 1 ? "a generator, such as gen.values {...}"
                                 : "a list with one for each input");
         for (int i = 0; i < count; i++)
-            read_operand(L, lb_item(L, index, (size_t)i + 1), &sources[i], &c->input[i]);
+            read_operand(L, lb_item(L, index, (size_t)i + 1), &sources[i], c);
     } else if (count == 1) {
-        read_operand(L, index, sources, &c->input[0]);
+        read_operand(L, index, sources, c);
     } else {
         const lb_gen *each[LB_MAX_INPUTS];
         lb_to_generator(L, index, "inputs");

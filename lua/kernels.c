@@ -112,9 +112,16 @@ lb_file_choice lb_read_file_options(lua_State *L, int table, const char *path) {
 int lb_lua_dump(lua_State *L) {
     lb_enter(L, "lb.dump");
     int table = split_arguments(L, 1, 1, OPTIONS(LB_FILE_OPTIONS, NULL));
-    lb_file_choice file =
-        lb_read_file_options(L, table, lb_suite_path(L, lb_to_text(L, 1, "the path")));
-    return push_kernel(L, table, lb_dump_kernel(file));
+    size_t count = lua_istable(L, 1) ? lb_to_list(L, 1, "the paths") : 1;
+    if (count == 0)
+        lb_raise(L, "the list of paths is empty");
+    const char **paths = lb_new(L, count + 1, sizeof *paths);
+    for (size_t i = 0; i < count; i++)
+        paths[i] = lb_suite_path(
+            L, lb_to_text(L, lua_istable(L, 1) ? lb_item(L, 1, i + 1) : 1, "the path"));
+    lb_kernel kernel = lb_dump_kernel(lb_read_file_options(L, table, paths[0]));
+    kernel.words = paths;
+    return push_kernel(L, table, kernel);
 }
 
 /* The label is the first word that names a file: the script, or else the program. */
@@ -146,11 +153,13 @@ int lb_lua_command(lua_State *L) {
     return push_kernel(L, table, kernel);
 }
 
-static void read_row(lua_State *L, int index, const lb_case *c, lb_row *row) {
-    row->terms = c->terms;
+static void read_row(lua_State *L, int index, lb_case *c, int output, lb_row *row) {
+    row->terms = *lb_terms_for(c, output);
+    row->output = output;
     if (index && lua_istable(L, index)) {
-        lb_check_case_fields(L, index, "a kernel's entry", (const char *[]){NULL}, false, 1);
-        lb_lua_terms(L, index, &row->terms);
+        lb_check_case_fields(L, index, "a kernel's entry", (const char *[]){"outputs", NULL}, false,
+                             1);
+        lb_lua_terms(L, index, c, output, &row->terms);
         if (!(index = lb_item(L, index, 1)))
             lb_raise(L, "a kernel's entry starts with the kernel, as in { \"3510\", max_ulp = 2 }");
     }
@@ -179,11 +188,14 @@ static bool is_list(lua_State *L, int index) {
 
 void lb_read_kernels(lua_State *L, int index, lb_case *c) {
     bool list = is_list(L, index);
-    c->row_count = list ? lb_to_list(L, index, "kernel") : 1;
-    if (c->row_count == 0 || c->row_count > LB_MAX_KERNELS)
-        lb_raise(L, "a case has from 1 to %d kernels, not %zu", LB_MAX_KERNELS, c->row_count);
+    size_t kernels = list ? lb_to_list(L, index, "kernel") : 1, outputs = (size_t)c->op->outputs;
+    if (kernels == 0 || kernels > LB_MAX_ROWS / outputs)
+        lb_raise(L, "a case%s has from 1 to %zu kernels, not %zu",
+                 outputs > 1 ? " with so many outputs" : "", LB_MAX_ROWS / outputs, kernels);
+    c->row_count = kernels * outputs;
     c->rows = lb_new(L, c->row_count, sizeof *c->rows);
     for (size_t k = 0; k < c->row_count; k++)
-        read_row(L, list ? lb_item(L, index, k + 1) : index, c, &c->rows[k]);
+        read_row(L, list ? lb_item(L, index, k % kernels + 1) : index, c, (int)(k / kernels),
+                 &c->rows[k]);
     c->awaits_kernel = !index;
 }

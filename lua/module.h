@@ -70,7 +70,8 @@ void lb_read_inputs(lua_State *L, int index, lb_case *c);
 void lb_read_kernels(lua_State *L, int index, lb_case *c); /* index 0: the default */
 /* The fields of engine/ops/fields.h, from a table that lb_check_case_fields has passed. */
 void lb_lua_params(lua_State *L, int table, const lb_op *op, lb_params *params);
-void lb_lua_terms(lua_State *L, int table, lb_terms *terms);
+/* Sets the table's own terms, and then those that its `outputs` has for this one of the case's. */
+void lb_lua_terms(lua_State *L, int table, const lb_case *c, int output, lb_terms *terms);
 /* As lb_check_fields, but the terms are allowed too, and with `params` the op's fields. */
 void lb_check_case_fields(lua_State *L, int table, const char *what, const char *const *names,
                           bool params, int positions);

@@ -15,7 +15,7 @@ _lastbit_flags() {
   local judging="--max-ulp --compare --standard --timeout --jobs --oracle --shard --resume $reporting"
   local one_case="--type --to --mode --sat --packed --pattern --c0 --direction --shape $kernel --batch
                   --tolerance --contract --input --output --format --seed --alpha --beta --negative-slope
-                  --param
+                  --param --for
                   --max-abs --max-rel --spec --flags --repeats --range --samples
                   --known --known-count --known-special --known-max-ulp"
   case $1 in
@@ -67,7 +67,7 @@ _lastbit() {
     --out | --baseline | --export | --dumps) _lastbit_paths -d ;;
     --lib | --input | --output | --suite) _lastbit_paths -f ;;
     --filter | --seed | -D | --max-ulp | --timeout | --jobs | --pattern | --c0 | --shape | --position | \
-      --param | --symbol | --case | --label | --tolerance | --contract | --alpha | --beta | --negative-slope | \
+      --param | --for | --symbol | --case | --label | --tolerance | --contract | --alpha | --beta | --negative-slope | \
       --max-abs | --max-rel | --spec | --range | --samples | --repeat | --batch | --known*) ;;
     *)
       if [[ $current == -* ]]; then

@@ -58,22 +58,24 @@ add_library(batch MODULE plugins/batch.c)
 add_library(untidy MODULE plugins/untidy.c)
 target_link_libraries(untidy PRIVATE mpfr gmp m)
 
-# One plugin's source, against the header of ABI 1 and against today's.
-foreach(abi 1 2)
-  add_library(abi_${abi} MODULE data/abi-1/plugin.c)
-  target_compile_definitions(abi_${abi} PRIVATE EXPECTED_ABI=${abi})
-  target_link_libraries(abi_${abi} PRIVATE m)
-endforeach()
+# A plugin that was built for the first release, and the same one today.
+add_library(abi_1 MODULE data/abi-1/plugin.c)
+target_compile_definitions(abi_1 PRIVATE EXPECTED_ABI=1)
 target_include_directories(abi_1 BEFORE PRIVATE data/abi-1)
+add_library(user MODULE plugins/user.c)
+add_library(outputs MODULE plugins/outputs.c)
+foreach(name abi_1 user outputs)
+  target_link_libraries(${name} PRIVATE m)
+endforeach()
 
-foreach(abi 0 2 3)
+foreach(abi 0 2 3 4)
   add_library(echo_${abi} MODULE plugins/echo.c)
   target_compile_definitions(echo_${abi} PRIVATE CLAIMED_ABI=${abi})
 endforeach()
 
 add_library(mixed MODULE plugins/mixed.c)
 target_link_libraries(mixed PRIVATE lb_core)
-add_dependencies(test_three_inputs mixed abi_1)
+add_dependencies(test_three_inputs mixed)
 target_compile_definitions(test_three_inputs PRIVATE BUILD="${CMAKE_CURRENT_BINARY_DIR}"
                                                      PYTHON="${Python3_EXECUTABLE}")
 

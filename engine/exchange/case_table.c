@@ -92,7 +92,7 @@ static bool identify(lb_table_row *r, const lb_vendor_ops *ops, cells *it, lb_ca
     lb_unwrap_inputs(&it->shapes, true);
     lb_unwrap_inputs(&it->types, false);
     lb_vendor_call call = {it->op.text, (int)it->shapes.count, .attributes = &it->attributes};
-    char types[64] = "", to[32] = "";
+    char types[LB_MAX_INPUTS * 16] = "", to[32] = "";
     lb_type type = LB_F32;
     if (call.inputs > LB_MAX_INPUTS)
         return lb_row_skips(r, "it has %d inputs, and lastbit takes up to %d", call.inputs,
@@ -110,8 +110,8 @@ static bool identify(lb_table_row *r, const lb_vendor_ops *ops, cells *it, lb_ca
     if (!lb_vendor_op(r, ops, &call, &c->op, alignment))
         return false;
     bool takes = lb_glean_params(c->op, types, to, &c->params, r->error);
-    for (int i = 0; i < LB_OPERANDS && takes; i++)
-        takes = !lb_op_has_operand(c->op, i) || lb_op_takes(c->op, &c->params, i, r->error);
+    LB_EACH_OPERAND (i, c->op)
+        takes = takes && lb_op_takes(c->op, &c->params, i, r->error);
     return takes || lb_row_skipped(r);
 }
 

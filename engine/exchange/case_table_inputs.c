@@ -28,11 +28,10 @@ bool lb_row_shapes(lb_table_row *r, lb_case *c, const lb_literal *shapes, lb_ali
         add_axes(&shape[0], shape[1].rank);
     if (alignment == LB_CHANNELS)
         add_axes(&shape[1], shape[0].rank - 1);
-    for (int i = 0; i < c->op->inputs; i++) {
-        c->input[i].is_tensor = true;
+    c->has_tensor = true;
+    for (int i = 0; i < c->op->inputs; i++)
         if (!lb_keep_shape(r->plan, shape[i], &c->input[i].shape, r->error))
             return false;
-    }
     return true;
 }
 

@@ -7,7 +7,17 @@
 #include "engine/run/whole.h"
 #include "io/csv.h"
 
-static const char *const file_names[LB_OPERANDS] = {"in0.bin", "in1.bin", "in2.bin", "golden.bin"};
+typedef struct {
+    char text[16];
+} file_name;
+
+/* `stem` stands for "out" in an output's name. */
+static file_name name_file(int operand, const char *stem) {
+    file_name name = {""};
+    lb_append(name.text, sizeof name.text, "%s%s.bin", operand < LB_OUT ? "" : stem,
+              lb_operand_names[operand] + (operand < LB_OUT ? 0 : strlen("out")));
+    return name;
+}
 
 typedef struct {
     const char *folder;
@@ -18,7 +28,7 @@ typedef struct {
     lb_error *error;
 } exporting;
 
-/* One call on its way out. The golden takes the output's place. */
+/* One call on its way out. The goldens take the outputs' places. */
 typedef struct {
     char id[24];
     lb_path path[LB_OPERANDS];
@@ -34,82 +44,82 @@ static bool begin(exporting *e, outgoing *o) {
     if (!lb_path_join(&folder, e->folder, o->id, e->error) ||
         !lb_make_folder(folder.text, e->error))
         return false;
-    for (int i = 0; i < LB_OPERANDS; i++)
-        if ((i == LB_OUT ? o->status == LB_OK : i < o->call.op->inputs) &&
-            !(lb_path_join(&o->path[i], folder.text, file_names[i], e->error) &&
+    LB_EACH_OPERAND (i, o->call.op)
+        if ((i < LB_OUT || o->status == LB_OK) &&
+            !(lb_path_join(&o->path[i], folder.text, name_file(i, "golden").text, e->error) &&
               (o->file[i] = lb_file_create(o->path[i].text, e->error))))
             return false;
     return true;
 }
 
-static void file_cell(lb_csv_writer *csv, const outgoing *o, const char *name, bool present) {
+static void file_cell(lb_csv_writer *csv, const outgoing *o, file_name name, bool present) {
     if (present)
-        lb_csv_number(csv, "%s/%s", o->id, name);
+        lb_csv_number(csv, "%s/%s", o->id, name.text);
     else
         lb_csv_text(csv, "");
 }
 
-static void terms_cells(lb_csv_writer *csv, const lb_terms *terms, unsigned use) {
-    for (const lb_field *field = lb_term_fields; field->name; field++)
-        if (field->uses & use)
-            lb_csv_text(csv, lb_field_print(field, terms).text);
-}
-
-static void terms_columns(char *header, size_t size, unsigned use) {
-    for (const lb_field *field = lb_term_fields; field->name; field++)
-        if (field->uses & use)
-            lb_append(header, size, ",%s", field->name);
-}
-
 static bool create_manifest(exporting *e) {
-    char header[512] = "id,suite,case,op,type,params";
+    char header[1024] = "id,suite,case,op,type,params,output";
     for (int i = 0; i < e->inputs; i++)
         lb_append(header, sizeof header, ",%s,%s_shape", lb_export_name(i), lb_export_name(i));
     lb_append(header, sizeof header, ",out,out_type,out_shape,golden,want_status");
-    terms_columns(header, sizeof header, LB_EXPORTED);
-    for (int i = 0; i < LB_OPERANDS; i++)
-        if (i < e->inputs || i == LB_OUT)
-            lb_append(header, sizeof header, ",%s_crc32", lb_export_name(i));
-    lb_append(header, sizeof header, ",format_version,formula");
-    terms_columns(header, sizeof header, LB_EXPORTED_LAST);
+    for (const lb_field *field = lb_term_fields; field->name; field++)
+        if (field->uses & LB_EXPORTED)
+            lb_append(header, sizeof header, ",%s", field->name);
+    for (int i = 0; i < e->inputs; i++)
+        lb_append(header, sizeof header, ",%s_crc32", lb_export_name(i));
+    lb_append(header, sizeof header, ",golden_crc32,format_version,formula");
     return lb_csv_create(&e->manifest, e->folder, "manifest.unfinished", header, e->error);
 }
 
-static bool write_row(exporting *e, const outgoing *o) {
-    const lb_case *c = e->runner->c;
+static bool checksum_cell(exporting *e, const lb_path *path) {
+    lb_array_file file = {.path = path->text, .type = LB_U8, .format = LB_RAW};
+    uint32_t checksum = 0;
+    if (!*file.path)
+        lb_csv_text(&e->manifest, "");
+    else if (lb_array_open(&file, e->error) && lb_array_checksum(&file, &checksum, e->error))
+        lb_csv_number(&e->manifest, "0x%08" PRIx32, checksum);
+    else
+        return false;
+    return true;
+}
+
+static bool write_line(exporting *e, const outgoing *o, int output) {
+    const lb_case *c = &e->runner->judged[output];
     lb_csv_writer *csv = &e->manifest;
-    char name[LB_MAX_NAME + 32] = "";
-    lb_append(name, sizeof name, o->refused_pair ? "%s#%" PRIu64 : "%s", c->name,
-              o->refused_pair - 1);
-    lb_field_text type = lb_field_print(lb_param_fields, &c->params),
+    int out = LB_OUT + output;
+    lb_field_text name = lb_case_name(c, output),
+                  type = lb_field_print(lb_param_fields, &c->params),
                   params = lb_format_params(c->op, &c->params);
-    const char *texts[] = {o->id, c->suite, name, c->op->name, type.text, params.text};
+    if (o->refused_pair)
+        lb_append(name.text, sizeof name.text, "#%" PRIu64, o->refused_pair - 1);
+    const char *texts[] = {o->id,
+                           c->suite,
+                           name.text,
+                           c->op->name,
+                           type.text,
+                           params.text,
+                           c->op->outputs > 1 ? c->op->operand[out].name : ""};
     for (size_t i = 0; i < LB_COUNT(texts); i++)
         lb_csv_text(csv, texts[i]);
     for (int i = 0; i < e->inputs; i++) {
-        file_cell(csv, o, file_names[i], i < c->op->inputs);
+        file_cell(csv, o, name_file(i, ""), i < c->op->inputs);
         lb_csv_text(csv, i < c->op->inputs ? lb_format_shape(&o->call.operand[i].shape).text : "");
     }
-    file_cell(csv, o, "out.bin", true);
+    file_cell(csv, o, name_file(out, "out"), true);
     lb_csv_text(csv, lb_types[c->params.to].name);
-    lb_csv_text(csv, lb_format_shape(&o->call.operand[LB_OUT].shape).text);
-    file_cell(csv, o, file_names[LB_OUT], o->status == LB_OK);
+    lb_csv_text(csv, lb_format_shape(&o->call.operand[out].shape).text);
+    file_cell(csv, o, name_file(out, "golden"), o->status == LB_OK);
     lb_csv_text(csv, lb_status_names[o->status]);
-    terms_cells(csv, &c->terms, LB_EXPORTED);
-    for (int i = 0; i < LB_OPERANDS; i++) {
-        lb_array_file file = {.path = o->path[i].text, .type = LB_U8, .format = LB_RAW};
-        uint32_t checksum = 0;
-        if (*file.path &&
-            !(lb_array_open(&file, e->error) && lb_array_checksum(&file, &checksum, e->error)))
+    for (const lb_field *field = lb_term_fields; field->name; field++)
+        if (field->uses & LB_EXPORTED)
+            lb_csv_text(csv, lb_field_print(field, &c->terms).text);
+    for (int i = 0; i <= e->inputs; i++)
+        if (!checksum_cell(e, &o->path[i < e->inputs ? i : out]))
             return false;
-        if (*file.path)
-            lb_csv_number(csv, "0x%08" PRIx32, checksum);
-        else if (i < e->inputs || i == LB_OUT)
-            lb_csv_text(csv, "");
-    }
     lb_csv_number(csv, "%d", LB_EXPORT_FORMAT);
     lb_csv_text(csv, c->op->attributes ? c->op->formula : "");
-    terms_cells(csv, &c->terms, LB_EXPORTED_LAST);
     lb_csv_end_row(csv);
     return true;
 }
@@ -119,25 +129,29 @@ static bool finish(exporting *e, outgoing *o, bool ok) {
     for (int i = 0; i < LB_OPERANDS; i++)
         if (o->file[i])
             ok = lb_file_close(o->file[i], o->path[i].text, ok ? e->error : &later) && ok;
-    return ok && write_row(e, o);
+    for (int i = 0; i < e->runner->c->op->outputs; i++)
+        ok = ok && write_line(e, o, i);
+    return ok;
 }
 
 static void write_elements(const outgoing *o, int operand, const void *elements, size_t count) {
     lb_type type = o->call.operand[operand].type;
-    lb_array_write(o->file[operand], type, lb_is_packed(&o->call.params, type), elements, count);
+    lb_array_write(o->file[operand], type, lb_is_packed(&o->call.params, operand), elements, count);
 }
 
-static bool takes_any_result(const lb_runner *runner, const lb_value *in) {
+static bool takes_any_result(const lb_runner *runner, int output, const lb_value *in) {
+    bool has_row = false;
     for (size_t k = 0; k < runner->c->row_count; k++)
-        if (!lb_zones_take_any(runner->judge[k].zones, in))
+        if (runner->c->rows[k].output == output &&
+            !(has_row = lb_zones_take_any(runner->judge[k].zones, in)))
             return false;
-    return runner->c->row_count;
+    return has_row;
 }
 
 /* The right results, in the truth or in `room`. Where any is right, one that cannot be decided is
  * NaN. */
-static const void *wants(exporting *e, const lb_block *block, lb_value *room) {
-    const lb_case *c = e->runner->c;
+static const void *wants(exporting *e, int output, const lb_block *block, lb_value *room) {
+    const lb_case *c = &e->runner->judged[output];
     const lb_truth *truth = block->truth;
     if (truth && !memchr(truth->mark, LB_IN_DOUBT, block->count))
         return truth->want;
@@ -147,8 +161,8 @@ static const void *wants(exporting *e, const lb_block *block, lb_value *room) {
         lb_load_inputs(c, block->in, i, in);
         if (truth && truth->mark[i] != LB_IN_DOUBT) {
             answer.want = lb_load(c->params.to, truth->want, i);
-        } else if (!lb_oracle_ask(e->runner->answers.oracle, in, &answer, e->error)) {
-            if (!takes_any_result(e->runner, in))
+        } else if (!lb_oracle_ask(e->runner->answers[output].oracle, in, &answer, e->error)) {
+            if (!takes_any_result(e->runner, output, in))
                 return NULL;
             answer.want = lb_real(lb_types[c->params.to].nan);
         }
@@ -167,13 +181,15 @@ static bool export_whole(exporting *e) {
     for (int i = 0; ok && i < c->op->inputs; i++)
         write_elements(&o, i, o.call.operand[i].data,
                        (size_t)lb_shape_count(&o.call.operand[i].shape));
-    for (uint64_t done = 0; ok && o.status == LB_OK && done < c->count; done += LB_BLOCK) {
-        lb_block block;
-        const void *want = NULL;
-        ok = lb_whole_block(e->runner, &o.call, done, &block, e->error) &&
-             (want = wants(e, &block, room));
-        if (ok)
-            write_elements(&o, LB_OUT, want, block.count);
+    for (int i = 0; ok && o.status == LB_OK && i < c->op->outputs; i++) {
+        for (uint64_t done = 0; ok && done < c->count; done += LB_BLOCK) {
+            lb_block block = lb_runner_block(e->runner, done, c->count);
+            const void *want = NULL;
+            ok = lb_whole_block(e->runner, &o.call, i, &block, e->error) &&
+                 (want = wants(e, i, &block, room));
+            if (ok)
+                write_elements(&o, LB_OUT + i, want, block.count);
+        }
     }
     ok = finish(e, &o, ok);
     lb_call_free(&o.call);
@@ -193,24 +209,26 @@ static bool export_refused_pair(exporting *e, const lb_block *block, size_t inde
     return finish(e, &o, ok);
 }
 
-/* Writes the runs between the pairs that must be refused, which get calls of their own. */
-static bool export_block(exporting *e, outgoing *o, lb_block *block, uint64_t *count) {
+/* Writes the runs between the pairs that must be refused, which get calls of their own. The inputs
+ * go with the first output. */
+static bool export_block(exporting *e, outgoing *o, int output, lb_block *block, uint64_t *count) {
     lb_value room[LB_BLOCK];
-    const void *want =
-        lb_find_truth(&e->runner->answers, block, e->error) ? wants(e, block, room) : NULL;
+    const void *want = lb_find_truth(&e->runner->answers[output], block, e->error)
+                           ? wants(e, output, block, room)
+                           : NULL;
     for (size_t first = 0, end; want && first < block->count; first = end + 1) {
         for (end = first;
              end < block->count && !(block->truth && block->truth->mark[end] == LB_REFUSED);)
             end++;
-        for (int i = 0; i < LB_OPERANDS; i++) {
+        LB_EACH_OPERAND (i, o->call.op) {
             size_t size = lb_types[o->call.operand[i].type].size;
-            if (o->file[i])
+            if (i < LB_OUT ? output == 0 : i == LB_OUT + output)
                 write_elements(o, i,
-                               (const char *)(i == LB_OUT ? want : block->in[i]) + first * size,
+                               (const char *)(i < LB_OUT ? block->in[i] : want) + first * size,
                                end - first);
         }
-        *count += end - first;
-        if (end < block->count && !export_refused_pair(e, block, end))
+        *count += output ? 0 : end - first;
+        if (end < block->count && !output && !export_refused_pair(e, block, end))
             return false;
     }
     return want && (!ferror(o->file[0]) || lb_fail_on_file(e->error, "write", o->path[0].text));
@@ -224,20 +242,21 @@ static bool export_stream(exporting *e) {
     for (uint64_t done = 0; ok && done < c->count; done += LB_BLOCK) {
         lb_block block = lb_runner_block(e->runner, done, c->count);
         lb_runner_generate(e->runner, done, block.count);
-        ok = export_block(e, &o, &block, &count);
+        for (int i = 0; ok && i < c->op->outputs; i++)
+            ok = export_block(e, &o, i, &block, &count);
     }
     o.call = lb_vector_call(c, (const void *[LB_MAX_INPUTS]){NULL}, count);
     return finish(e, &o, ok);
 }
 
-/* A refused layout has no right packed form to write. */
+/* An op that runs in reverse has no right input to write for a call that it refuses. */
 static bool can_travel(const lb_case *c) {
     bool own_refusal = c->form == LB_ACCEPTED;
     for (size_t k = 0; k < c->row_count; k++)
         own_refusal &= c->rows[k].terms.has_status && c->rows[k].terms.status == LB_INVALID;
-    return !c->has_call && !c->foreign_op && !c->unexported && !c->search_calls &&
-           !c->terms.flags && !own_refusal && c->form != LB_REFUSED_AT_ONCE &&
-           (c->form == LB_ACCEPTED || c->params.direction == LB_PACK);
+    return !c->call && !c->foreign_op && !c->unexported && !c->search_calls && !c->terms.flags &&
+           !own_refusal && c->form != LB_REFUSED_AT_ONCE &&
+           (c->form == LB_ACCEPTED || !lb_op_is_reversed(c->op, &c->params));
 }
 
 static bool check_empty(const char *folder, lb_error *error) {
@@ -272,7 +291,7 @@ bool lb_export(const lb_plan *plan, const char *folder, lb_export_counts *counts
             ok = lb_out_of_memory(error);
             break;
         }
-        e.runner->answers.count = c->count;
+        lb_start_chunk(e.runner, 0, c->count);
         ok = c->one_call ? export_whole(&e) : export_stream(&e);
         lb_runner_free(e.runner);
     }

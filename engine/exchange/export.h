@@ -7,10 +7,10 @@
 
 enum { LB_EXPORT_FORMAT = 1 };
 
-/* Each has three columns: its file, NAME_shape and NAME_crc32. Those of a third input are written
- * only where there is one. */
+/* Each has three columns: its file, NAME_shape and NAME_crc32. Those of the inputs after the second
+ * are written only where there are any. An op with several outputs has a line for each. */
 static inline const char *lb_export_name(int operand) {
-    return operand == LB_OUT ? "golden" : lb_operand_names[operand];
+    return operand >= LB_OUT ? "golden" : lb_operand_names[operand];
 }
 
 typedef struct {

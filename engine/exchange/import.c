@@ -26,7 +26,7 @@ static const char *cell(const reading *r, const char *column) {
 /* What a spreadsheet has made of a number is put back, or else refused by the field. */
 static const char *term_text(const lb_field_source *source, const lb_field *field) {
     const reading *r = source->context;
-    char *text = field->uses & (LB_EXPORTED | LB_EXPORTED_LAST) ? (char *)cell(r, field->name) : "";
+    char *text = field->uses & LB_EXPORTED ? (char *)cell(r, field->name) : "";
     if (*text && field->kind == LB_AMOUNT)
         lb_csv_tidy_number(text, r->table->delimiter, false);
     const char *kept =
@@ -41,8 +41,10 @@ static bool read_op(const reading *r, lb_case *c) {
     lb_op *op;
     if (!*cell(r, "formula"))
         return lb_op_find(arena, cell(r, "op"), &c->op, r->error);
-    if (!lb_op_define(arena, cell(r, "op"), cell(r, "formula"),
-                      1 + !!*cell(r, "in1") + !!*cell(r, "in2"), &op, r->error))
+    int inputs = 1;
+    while (inputs < LB_MAX_INPUTS && *cell(r, lb_export_name(inputs)))
+        inputs++;
+    if (!lb_op_define(arena, cell(r, "op"), cell(r, "formula"), inputs, &op, r->error))
         return false;
     params += strncmp(params, "to=", strlen("to=")) == 0 ? strcspn(params, " ") : 0;
     c->op = op;
@@ -90,6 +92,21 @@ static bool read_input(const reading *r, lb_gen_source *source, int operand, lb_
     return (input->gen = lb_gen_file(source, file, &shape, r->error));
 }
 
+/* A line has one output's row, whose name the case then gives it again. */
+static bool keep_output(const reading *r, lb_case *c) {
+    int output;
+    if (c->op->outputs == 1)
+        return true;
+    if (!lb_op_find_output(c->op, cell(r, "output"), &output, r->error))
+        return false;
+    char *colon = strrchr((char *)c->name, ':'); /* it is this case's own copy */
+    if (colon && strcmp(colon + 1, cell(r, "output")) == 0)
+        *colon = '\0';
+    c->rows += output;
+    c->row_count = 1;
+    return true;
+}
+
 static bool read_call(const reading *r, lb_case *c) {
     if (strtol(cell(r, "format_version"), NULL, 10) != LB_EXPORT_FORMAT)
         return lb_fail(r->error, "format_version is \"%s\", and this lastbit reads %d",
@@ -108,24 +125,36 @@ static bool read_call(const reading *r, lb_case *c) {
     lb_kernel kernel = lb_dump_kernel((lb_file_choice){path, NULL, LB_RAW_OR_NPY});
     kernel.label = "device";
     kernel.has_status = kernel.optional = true;
-    if (!lb_case_start(r->plan, c, &kernel, &sources, r->error) ||
+    if (!lb_case_start(r->plan, c, &kernel, &sources, r->error) || !keep_output(r, c) ||
         !(lb_read_status(status.text, &c->rows->kernel.recorded, r->error) ||
           lb_row_errs(&r->plan->arena, c->rows, r->error)))
         return false;
-    /* An unpack's case is its matrix, which is the golden. */
+    /* In reverse, the case's tensor is the golden. */
     for (int i = 0; i < c->op->inputs; i++)
-        if (!read_input(r, &sources[i], c->params.direction == LB_UNPACK ? LB_OUT : i,
+        if (!read_input(r, &sources[i], lb_op_is_reversed(c->op, &c->params) ? LB_OUT : i,
                         &c->input[i]))
             return false;
-    bool streams = !c->terms.has_status && !c->op->moves && lb_shape_count(c->input[0].shape) > 0 &&
-                   lb_has_one_shape(c);
-    for (int i = 0; i < c->op->inputs; i++)
-        c->input[i].is_tensor = !streams;
+    bool streams = !c->terms.has_status && lb_op_is_elementwise(c->op) &&
+                   lb_shape_count(c->input[0].shape) > 0 && lb_has_one_shape(c);
+    c->has_tensor = !streams;
     return lb_case_complete(r->plan, c, r->error);
 }
 
 /* A manifest that has lost lines must not pass for a whole one. */
-static bool check_complete(const char *folder, size_t rows, lb_error *error) {
+static bool check_complete(const char *folder, lb_case *const *cases, size_t lines,
+                           lb_error *error) {
+    size_t of_first = 0, with_outputs[LB_MAX_OUTPUTS + 1][LB_MAX_OUTPUTS] = {{0}};
+    for (size_t i = 0; i < lines; i++) {
+        of_first += cases[i]->rows->output == 0;
+        with_outputs[cases[i]->op->outputs][cases[i]->rows->output]++;
+    }
+    for (size_t i = 0; i < lines; i++)
+        for (const size_t *each = with_outputs[cases[i]->op->outputs], *it = each;
+             it < each + cases[i]->op->outputs; it++)
+            if (*it != *each)
+                return lb_fail(error,
+                               "%s/manifest.csv lacks the line of an output, of a call with %d",
+                               folder, cases[i]->op->outputs);
     DIR *dir = opendir(folder);
     if (!dir)
         return lb_fail_on_file(error, "read", folder);
@@ -133,10 +162,11 @@ static bool check_complete(const char *folder, size_t rows, lb_error *error) {
     for (const struct dirent *entry; (entry = readdir(dir));)
         calls += !entry->d_name[strspn(entry->d_name, "0123456789")];
     closedir(dir);
-    return calls <= rows || lb_fail(error,
-                                    "%s has %zu folders of calls, but its manifest lists %zu; to "
-                                    "leave a call out, remove its folder too",
-                                    folder, calls, rows);
+    return calls <= of_first ||
+           lb_fail(error,
+                   "%s has %zu folders of calls, but its manifest lists %zu; to "
+                   "leave a call out, remove its folder too",
+                   folder, calls, of_first);
 }
 
 bool lb_import(lb_plan *plan, const char *folder, lb_error *error) {
@@ -148,8 +178,8 @@ bool lb_import(lb_plan *plan, const char *folder, lb_error *error) {
     lb_table table;
     bool ok = lb_table_read(&table, folder, "manifest.csv", "want_status", error) &&
               (lb_table_check_columns(&table, needed, LB_COUNT(needed), error) ||
-               lb_fail_in(error, "%s/manifest.csv:%zu", folder, table.lines[0].number)) &&
-              check_complete(folder, table.rows, error);
+               lb_fail_in(error, "%s/manifest.csv:%zu", folder, table.lines[0].number));
+    size_t first = plan->count;
     if (ok)
         lb_table_mend_utf8(&table);
     for (size_t row = 0; ok && row < table.rows; row++) {
@@ -165,5 +195,5 @@ bool lb_import(lb_plan *plan, const char *folder, lb_error *error) {
             ok = lb_fail_in(error, "%s: case \"%s\"", c.where, c.name);
     }
     lb_table_free(&table);
-    return ok;
+    return ok && check_complete(folder, plan->cases + first, plan->count - first, error);
 }

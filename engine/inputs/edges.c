@@ -18,7 +18,8 @@ static void add_bits(edge_list *list, uint64_t bits) {
     for (size_t i = 0; i < list->count; i++)
         if (list->bits[i] == bits)
             return;
-    list->bits[list->count++] = bits;
+    if (list->count < MOST_EDGES)
+        list->bits[list->count++] = bits;
 }
 
 /* With both signs, where they fit the type. */
@@ -83,10 +84,14 @@ const lb_gen *lb_gen_edges(lb_gen_source *source, lb_error *error) {
      : kind == LB_INTEGER ? add_integer_edges
                           : add_part_edges)(&list);
     size_t own = list.count;
-    long double points[LB_MAX_POINTS];
-    size_t point_count = source->op->points ? source->op->points(&source->params, points) : 0;
-    for (size_t i = 0; i < point_count; i++)
-        add_point(&list, points[i], OP_REACH + 1 - source->op->inputs); /* several are crossed */
+    const lb_op *op = source->op;
+    int reach = op->inputs <= OP_REACH ? OP_REACH + 1 - op->inputs : 0; /* several are crossed */
+    for (int output = 0; op->points && output < op->outputs; output++) {
+        long double points[LB_MAX_POINTS];
+        lb_params params = lb_params_for(&source->params, output);
+        for (size_t i = 0, count = op->points(&params, points); i < count; i++)
+            add_point(&list, points[i], output ? reach / 2 : reach);
+    }
     /* Far past where exponentials underflow, a directed mode still must not give 0. */
     for (int far = 200; source->params.rounding && far < 2000 && kind == LB_FLOAT; far *= 6)
         add_point(&list, far, 0);

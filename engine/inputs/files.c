@@ -1,41 +1,62 @@
 #include "engine/inputs/files.h"
 
+#include <ctype.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "ref/exact/parse.h"
 
-static const char *const usual_names[LB_OPERANDS][7] = {
-    {"input", "in0", "x", "a", "p", NULL},
-    {"in1", "b", "divisor", NULL},
-    {"in2", "c", NULL},
-    {"output", "out", "result", "got", "y", NULL}};
+enum { MOST_NAMES = 8 };
+
+typedef struct {
+    const char *item[MOST_NAMES];
+} name_list;
 
 const char *lb_usual_column(int operand) {
-    return usual_names[operand][0];
+    return operand == 0 ? "input" : operand == LB_OUT ? "output" : lb_operand_names[operand];
 }
 
-/* Where an op's inputs are called x, y and z, a column "y" is not its output. */
-static const char *const *names_of(const lb_op *op, int operand) {
-    static const char *const lettered[LB_OPERANDS][7] = {
-        [1] = {"in1", "b", "y", "divisor"},
-        [2] = {"in2", "c", "z"},
-        [LB_OUT] = {"output", "out", "result", "got"}};
-    bool has_y = op->inputs > 1 && strcmp(op->operand[1].name, "y") == 0;
-    return (has_y && operand ? lettered : usual_names)[operand];
+/* Whether one of the op's other operands has this name. */
+static bool is_taken(const lb_op *op, int operand, const char *name) {
+    LB_EACH_OPERAND (i, op)
+        if (i != operand && op->operand[i].name && strcasecmp(op->operand[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+/* The common names for its place, and its own. One that is a position would be read as a value, and
+ * an output may have an input's. */
+static name_list names_of(const lb_op *op, int operand) {
+    static const char *const common[LB_OPERANDS][MOST_NAMES - 2] = {
+        {"in0", "x", "a", "p"}, {"b", "divisor"}, {"c"}, [LB_OUT] = {"out", "result", "got", "y"}};
+    const char *own = op->operand[operand].name;
+    name_list list = {{lb_usual_column(operand)}};
+    size_t count = 1;
+    if (own && !isdigit((unsigned char)*own) && (operand < LB_OUT || !is_taken(op, operand, own)))
+        list.item[count++] = own;
+    for (const char *const *name = common[operand]; *name; name++)
+        if (!is_taken(op, operand, *name))
+            list.item[count++] = *name;
+    return list;
 }
 
 bool lb_open_operand(lb_arena *arena, lb_file_choice choice, const lb_op *op,
                      const lb_params *params, int operand, lb_array_file *file, lb_error *error) {
-    lb_column_choice column = {
-        .names = choice.column ? (const char *[]){choice.column, NULL} : names_of(op, operand),
-        .others = choice.column ? NULL : names_of(op, operand == LB_OUT ? 0 : LB_OUT),
-        .place = (size_t)(operand == LB_OUT ? op->inputs : operand),
-        .inputs = (size_t)op->inputs,
-        .parse = operand == LB_OUT ? lb_parse_result : lb_parse_value,
-        .first_input = params->in[0],
-        .result = params->to};
-    file->of_results = operand == LB_OUT;
+    bool is_output = operand >= LB_OUT;
+    name_list own = choice.column ? (name_list){{choice.column}} : names_of(op, operand),
+              others = names_of(op, is_output ? 0 : LB_OUT);
+    lb_column_choice column = {.names = own.item,
+                               .others = choice.column ? NULL : others.item,
+                               .place =
+                                   (size_t)(is_output ? op->inputs + operand - LB_OUT : operand),
+                               .inputs = (size_t)(op->inputs + op->outputs - 1),
+                               .parse = is_output ? lb_parse_result : lb_parse_value,
+                               .first_input = params->in[0],
+                               .result = params->to};
+    file->type = lb_type_of(params, operand);
+    file->packed = lb_is_packed(params, operand);
+    file->of_results = is_output;
     file->format = choice.format;
     file->column = &column;
     bool opened = (file->path = lb_arena_print(arena, "%s", choice.path))
@@ -51,9 +72,7 @@ const lb_array_file *lb_open_input(lb_gen_source *source, lb_file_choice choice,
         lb_error_set(error, "out of memory");
         return NULL;
     }
-    *input = (struct lb_input_file){
-        {.type = source->type, .packed = lb_is_packed(&source->params, source->type)},
-        source->files};
+    input->before = source->files;
     source->files = input;
     return lb_open_operand(source->arena, choice, source->op, &source->params, source->operand,
                            &input->file, error)

@@ -17,7 +17,6 @@ struct lb_input_file {
 
 const char *lb_usual_column(int operand);
 
-/* The caller sets the file's type. */
 bool lb_open_operand(lb_arena *arena, lb_file_choice choice, const lb_op *op,
                      const lb_params *params, int operand, lb_array_file *file, lb_error *error);
 /* Adds the file to the source's. */

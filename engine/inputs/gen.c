@@ -221,14 +221,42 @@ const lb_gen *lb_gen_stretch(lb_gen_source *source, const lb_gen *gen, uint64_t 
                        count, error);
 }
 
-bool lb_gen_cross(lb_gen_source *sources, const lb_gen **gens, lb_error *error) {
+/* It stops counting past the limit of a generator. */
+static unsigned __int128 count_combinations(const lb_gen *const *gens, int count) {
     unsigned __int128 all = 1;
-    for (int i = 0; i < sources->op->inputs; i++)
+    for (int i = 0; i < count && all >> 2 * LB_MAX_INPUTS_LOG2 >> 1 == 0; i++)
         all *= gens[i]->count;
-    unsigned __int128 each = all;
+    return all;
+}
+
+bool lb_gen_cross(lb_gen_source *sources, const lb_gen **gens, lb_error *error) {
+    unsigned __int128 all = count_combinations(gens, sources->op->inputs), each = all;
     for (int i = 0; i < sources->op->inputs; i++) {
         each /= gens[i]->count;
         if (!(gens[i] = lb_gen_stretch(&sources[i], gens[i], (uint64_t)each, all, error)))
+            return false;
+    }
+    return true;
+}
+
+static void fill_picks(const lb_gen *gen, uint64_t first, size_t count, void *out) {
+    const lb_gen *inner = gen->values;
+    for (size_t i = 0; i < count; i++)
+        lb_gen_fill(inner, lb_random(gen->start, first + i) % inner->count, 1,
+                    (char *)out + i * lb_types[gen->type].size);
+}
+
+/* So many picks have every pair of two inputs' edges about ten times over. */
+bool lb_gen_combine(lb_gen_source *sources, const lb_gen **gens, lb_error *error) {
+    enum { MOST_CROSSED = 1 << 20, PICKS = 1 << 17 };
+    if (count_combinations(gens, sources->op->inputs) <= MOST_CROSSED)
+        return lb_gen_cross(sources, gens, error);
+    for (int i = 0; i < sources->op->inputs; i++) {
+        lb_gen gen = {.fill = fill_picks,
+                      .id = gens[i]->id,
+                      .start = lb_hash(0, (uint64_t)i),
+                      .values = gens[i]};
+        if (!(gens[i] = lb_gen_keep(&sources[i], "picks", gen, PICKS, error)))
             return false;
     }
     return true;

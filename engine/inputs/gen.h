@@ -72,6 +72,8 @@ const lb_gen *lb_gen_stretch(lb_gen_source *source, const lb_gen *gen, uint64_t 
 /* Turns a generator for each input into ones that give every combination; the last varies fastest.
  */
 bool lb_gen_cross(lb_gen_source *sources, const lb_gen **gens, lb_error *error);
+/* The same for edges, but of over a million combinations it takes a fixed sample. */
+bool lb_gen_combine(lb_gen_source *sources, const lb_gen **gens, lb_error *error);
 const lb_gen *lb_gen_edges(lb_gen_source *source, lb_error *error);
 const lb_gen *lb_gen_uniform(lb_gen_source *source, uint64_t low, uint64_t high, uint64_t count,
                              lb_error *error);

@@ -33,7 +33,7 @@ bool lb_gen_crossed_edges(lb_gen_source *sources, const lb_limits *limits, const
         if (!(gens[i] = limits ? edges_within(&sources[i], limits[i], error)
                                : lb_gen_edges(&sources[i], error)))
             return false;
-    return sources->op->inputs == 1 || lb_gen_cross(sources, gens, error);
+    return sources->op->inputs == 1 || lb_gen_combine(sources, gens, error);
 }
 
 size_t lb_search_slots(uint64_t calls) {
@@ -111,10 +111,12 @@ const lb_gen *lb_search_simple(const lb_gen *gen) {
 bool lb_gen_search(lb_gen_source *sources, uint64_t calls, const lb_limits *limits,
                    const lb_gen **gens, lb_error *error) {
     const lb_gen *simple[LB_MAX_INPUTS];
-    const lb_gen *(*parts)[2] = lb_arena_alloc(sources->arena, LB_MAX_INPUTS, sizeof *parts);
+    const lb_gen *(*parts)[2] =
+        lb_arena_alloc(sources->arena, (size_t)sources->op->inputs, sizeof *parts);
     if (!parts)
         return lb_out_of_memory(error);
-    if (sources->op->moves || lb_part_count(sources->type) + lb_part_count(sources->params.to) > 2)
+    if (!lb_op_is_elementwise(sources->op) ||
+        lb_part_count(sources->type) + lb_part_count(sources->params.to) > 2)
         return lb_fail(error,
                        "a search is for an op that computes real values; use gen.random_bits");
     if (lb_op_refusal(sources->op, &sources->params))

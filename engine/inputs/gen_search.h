@@ -8,7 +8,7 @@
 /* Each island searches on its own, with an equal part of the calls and the slots. */
 enum { LB_ISLANDS = 8, LB_LEAST_SEARCH = 100 };
 
-/* Those of an op's edges that are within the limits, for each input, in every combination. If there
+/* Those of an op's edges that are within the limits, for each input, combined. If there
  * are limits, their ends are among them. */
 bool lb_gen_crossed_edges(lb_gen_source *sources, const lb_limits *limits, const lb_gen **gens,
                           lb_error *error);

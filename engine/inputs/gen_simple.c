@@ -180,6 +180,13 @@ static uint64_t draw_from(const list *it, uint64_t *state) {
     return bits;
 }
 
+static uint64_t power(uint64_t base, int exponent) {
+    uint64_t product = 1;
+    while (exponent-- > 0)
+        product *= base;
+    return product;
+}
+
 /* Of every four combinations, one is the next in a grid of the simplest numbers, in one an input
  * takes the next of its list, one is related, and one is only drawn. */
 static void combine(const list *lists, int parts, uint64_t index, uint64_t count, uint64_t *bits) {
@@ -187,7 +194,7 @@ static void combine(const list *lists, int parts, uint64_t index, uint64_t count
     for (int k = 0; k < parts; k++)
         bits[k] = draw_from(&lists[k], &state);
     if (index % 4 == 0) {
-        while ((parts == 2 ? side * side : side * side * side) * 4 < count)
+        while (power(side, parts) * 4 < count)
             side++;
         for (int k = 0; k < parts; turn /= side, k++)
             bits[k] = lists[k].bits[turn % side % lists[k].count];
@@ -206,7 +213,7 @@ bool lb_gen_simple(lb_gen_source *sources, uint64_t count, const lb_limits *limi
     list lists[MOST_PARTS];
     lb_value *values = lb_arena_alloc(sources->arena, (size_t)inputs * count, sizeof *values);
     size_t room = inputs == 1 ? count : MOST_COMBINED;
-    uint64_t *space = calloc(MOST_PARTS * room, sizeof *space);
+    uint64_t *space = calloc(2 * (size_t)inputs * room, sizeof *space);
     bool ok = (values && space) || lb_out_of_memory(error);
     for (int i = 0; ok && i < inputs; i++) {
         for (int part = 0; part < lb_part_count(sources[i].type); part++, parts++) {

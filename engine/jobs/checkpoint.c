@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "engine/results/show.h"
+
 /* The first record holds the identity. Each of the others starts with its kind. */
 typedef enum { CASE, END_OF_PLAN, FACT, ROW } record_kind;
 
@@ -38,6 +40,7 @@ static void move_row(stream *s, lb_row *row) {
     MOVE(s, row->kernel.repeats);
     MOVE(s, row->terms);
     MOVE(s, row->errs);
+    MOVE(s, row->output);
     MOVE(s, row->case_id);
     MOVE(s, row->kernel_id);
     for (size_t i = 0; i < LB_COUNT(texts); i++)
@@ -67,6 +70,17 @@ static void move_op(stream *s, lb_case *c) {
     }
 }
 
+static void move_shape(stream *s, lb_case *c) {
+    lb_shape *shape = s->arena ? NULL : (lb_shape *)lb_shape_of_results(c);
+    bool has_one = shape;
+    MOVE(s, has_one);
+    if (has_one && s->arena)
+        c->shape = shape = lb_arena_alloc(s->arena, 1, sizeof *shape);
+    s->record->failed |= has_one && !shape;
+    if (shape)
+        MOVE(s, *shape);
+}
+
 static void move_case(stream *s, lb_case *c) {
     const char **texts[] = {&c->suite,  &c->name,       &c->where,
                             &c->origin, &c->foreign_op, &c->foreign_type};
@@ -81,11 +95,13 @@ static void move_case(stream *s, lb_case *c) {
     MOVE(s, c->covers_run);
     MOVE(s, c->search_calls);
     MOVE(s, c->count);
+    MOVE(s, c->cut);
     MOVE(s, c->inputs_id);
+    move_shape(s, c);
     MOVE(s, c->row_count);
     if (s->arena)
         c->rows = lb_arena_alloc(s->arena, c->row_count, sizeof *c->rows);
-    s->record->failed |= !c->rows || c->row_count > LB_MAX_KERNELS;
+    s->record->failed |= !c->rows || c->row_count > LB_MAX_ROWS;
     for (size_t k = 0; !s->record->failed && k < c->row_count; k++)
         move_row(s, &c->rows[k]);
 }

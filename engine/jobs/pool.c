@@ -28,7 +28,7 @@ typedef struct {
     case_state *cases;
     lb_worker *workers; /* one for each job, and then those that rest, the latest first */
     struct pollfd *waiting;
-    lb_tally *received[LB_MAX_KERNELS];
+    lb_tally *received[LB_MAX_ROWS];
     size_t next_case;
     uint64_t given;   /* chunks of that case */
     size_t announced; /* cases whose results the observer has had */
@@ -123,7 +123,8 @@ static bool must_wait(const pool *p, const lb_case *c) {
         for (int i = 0; kernel->jobs && i < p->options->jobs; i++) {
             const lb_case *other = p->plan->cases[p->workers[i].task.case_index];
             for (size_t j = 0; p->workers[i].busy && j < other->row_count; j++)
-                running += strcmp(other->rows[j].kernel.label, kernel->label) == 0;
+                running += lb_same_kernel(&other->rows[j], &c->rows[k]) &&
+                           other->rows[j].output == other->rows->output;
         }
         if (kernel->jobs && running >= kernel->jobs)
             return true;
@@ -234,8 +235,8 @@ static bool recover(pool *p, lb_worker *worker, bool timed_out, lb_error *error)
             row->unsaved = true;
         }
     }
-    if (!tally || pulse.count < 2 || *pulse.words || c->op->moves || c->form != LB_ACCEPTED ||
-        !c->rows[pulse.row].kernel.kind->shares_buffers)
+    if (!tally || pulse.count < 2 || *pulse.words || !lb_op_is_elementwise(c->op) ||
+        c->form != LB_ACCEPTED || !c->rows[pulse.row].kernel.kind->shares_buffers)
         return assign(p, worker, task, error);
     task.rows = (lb_row_set)1 << pulse.row;
     task.probe = (lb_probe_order){pulse.position, (uint64_t)pulse.count, 0};
@@ -332,7 +333,7 @@ bool lb_run_plan(lb_checkpoint *checkpoint, const lb_run_options *options, lb_er
         lb_worker_dismiss(&p.workers[i]);
     for (size_t i = 0; p.workers && i < worker_count(&p); i++)
         lb_worker_end(&p.workers[i], done ? options->timeout : 0);
-    for (size_t k = 0; k < LB_MAX_KERNELS; k++)
+    for (size_t k = 0; k < LB_MAX_ROWS; k++)
         free(p.received[k]);
     free(p.cases);
     free(p.workers);

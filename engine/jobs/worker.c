@@ -88,7 +88,7 @@ static bool start(lb_worker *worker, const lb_plan *plan, const lb_oracle_option
 
 uint64_t lb_foreign_kernels(const lb_case *c) {
     uint64_t sum = 0;
-    for (size_t k = 0; k < c->row_count; k++)
+    for (size_t k = 0; k < c->row_count && c->rows[k].output == c->rows->output; k++)
         sum += c->rows[k].kernel.kind->open ? c->rows[k].kernel_id : 0;
     return sum;
 }
@@ -100,7 +100,7 @@ bool lb_worker_give(lb_worker *worker, const lb_plan *plan, const lb_oracle_opti
     worker->kernels = lb_foreign_kernels(plan->cases[task.case_index]);
     worker->busy = true;
     worker->task = task;
-    worker->pulse->row = LB_MAX_KERNELS; /* none has been called for this task */
+    worker->pulse->row = LB_MAX_ROWS; /* none has been called for this task */
     /* If the worker is gone, waiting for its answer finds that out. */
     transfer(worker->socket, &task, sizeof task, true);
     return true;

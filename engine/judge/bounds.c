@@ -79,7 +79,8 @@ static lb_weight weigh_all(const lb_zone *zone, const lb_place *place, const lb_
 static bool is_over(const lb_judge *judge, const lb_value *in, const lb_site *at,
                     lb_finding *finding, lb_error *error) {
     const lb_zone *zone = &judge->budget->zone[finding->place.zone];
-    const void *arrays[LB_MAX_INPUTS] = {&in[0], &in[1], &in[2]};
+    const void *arrays[LB_MAX_INPUTS];
+    LB_POINT_AT(arrays, in);
     lb_place *place = &finding->place;
     lb_weight weight = weigh_all(zone, place, at);
     if (weight == LB_UNSURE && !lb_zones_sharpen(judge->zones, arrays, 1, place, error))

@@ -33,7 +33,7 @@ typedef struct {
     size_t count; /* at most LB_BLOCK */
     const void *in[LB_MAX_INPUTS];
     const void *got;
-    const lb_truth *truth; /* may be null, unless the op moves elements */
+    const lb_truth *truth; /* may be null, unless the op has a hook for it */
     const uint8_t *raised; /* the flags of each result, if they are judged */
     const lb_place *place; /* of all its inputs; null if it is not known */
 } lb_block;

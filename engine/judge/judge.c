@@ -12,7 +12,8 @@
 bool lb_judge_start(lb_judge *judge, const lb_case *c, const lb_terms *terms, lb_oracle *oracle,
                     const lb_axis *axis, lb_tally *tally) {
     lb_params params = lb_judged_params(c->op, &c->params);
-    bool real = lb_part_count(params.to) + lb_part_count(params.in[0]) == 2 && !c->op->moves;
+    bool real =
+        lb_part_count(params.to) + lb_part_count(params.in[0]) == 2 && lb_op_is_elementwise(c->op);
     *judge = (lb_judge){.zones = lb_zones_new(terms, c->op, &c->params),
                         .directed = params.rounding,
                         .keeps_ranges = real && c->op->inputs == 1,
@@ -22,10 +23,11 @@ bool lb_judge_start(lb_judge *judge, const lb_case *c, const lb_terms *terms, lb
                         .axis = axis,
                         .tally = tally,
                         .inputs = c->op->inputs,
-                        .in_type = {params.in[0], params.in[1], params.in[2]},
+
                         .out_type = params.to,
                         .rule = !lb_op_approximates(c->op, &c->params),
                         .excuses_signal = c->op->inputs > 1 && c->op == lb_op_named(c->op->name)};
+    memcpy(judge->in_type, params.in, sizeof params.in);
     if (!judge->zones)
         return false;
     judge->budget = lb_zones_budget(judge->zones);
@@ -237,7 +239,8 @@ bool lb_judge_assess(const lb_judge *judge, const lb_block *block, size_t index,
     if (lb_is_truth(&lb_types[judge->out_type]))
         finding->sample.got = lb_real(finding->sample.got.part[0] != 0);
     lb_sample *sample = &finding->sample;
-    const void *in[LB_MAX_INPUTS] = {&sample->in[0], &sample->in[1], &sample->in[2]};
+    const void *in[LB_MAX_INPUTS];
+    LB_POINT_AT(in, sample->in);
     lb_answer answer;
     for (int i = 0; i < judge->inputs; i++)
         sample->in[i] = lb_load(judge->in_type[i], block->in[i], index);

@@ -109,7 +109,8 @@ static const lb_place *place_of_cell(lb_zones *zones, uint64_t index) {
     uint64_t first = index << zones->shift, last = first | lb_low_bits(zones->shift);
     double a = (double)lb_to_real(type, first), b = (double)lb_to_real(type, last);
     lb_value nan = lb_real(first);
-    const void *in[LB_MAX_INPUTS] = {&nan, &nan, &nan};
+    const void *in[LB_MAX_INPUTS];
+    lb_point_at(in, &nan, 0);
     inputs at = {isnan(a) ? in : NULL, 1, fmin(a, b), fmax(a, b), &(lb_error){""}};
     if (isinf(a) || !read_place(zones, &at, &it->place))
         it->place.zone = MIXED;
@@ -216,8 +217,9 @@ bool lb_zones_gauge(lb_zones *zones, const lb_value *in, lb_value want, int *zon
                     lb_error *error) {
     const lb_type_info *type = lb_part_of(zones->params.to);
     lb_place place;
-    if (!read_place(zones, &(inputs){(const void *[]){in, in + 1, in + 2}, 1, .error = error},
-                    &place))
+    const void *arrays[LB_MAX_INPUTS];
+    LB_POINT_AT(arrays, in);
+    if (!read_place(zones, &(inputs){arrays, 1, .error = error}, &place))
         return false;
     lb_site at = lb_rough_site(fabsl(lb_to_real(type, want.part[0])),
                                ldexpl(1, lb_split_magnitude(type, want.part[0]).exponent));

@@ -20,13 +20,17 @@ static lb_fit fit(const lb_kernel *kernel, const lb_op *op, const lb_params *par
                      lb_type_names(op->builtin->types).text, lb_types[type].name);
         return LB_REFUSES;
     }
-    if (!lb_op_has_field(op, "to") && !lb_has_one_type(params, op->inputs)) {
+    if (!lb_op_converts(op) && !lb_has_one_type(params, op->inputs)) {
         lb_error_set(why, "the inputs and the output of the \"%s\" %s must have one type",
                      kernel->label, op->name);
         return LB_REFUSES;
     }
     if (params->rounding != LB_RINT) {
         lb_error_set(why, "the \"%s\" %s rounds to nearest only", kernel->label, op->name);
+        return LB_LACKS;
+    }
+    if (lb_saturates(params) && !lb_op_converts(op)) {
+        lb_error_set(why, "the \"%s\" %s does not saturate", kernel->label, op->name);
         return LB_LACKS;
     }
     return !op->builtin->accepts ||

@@ -98,7 +98,7 @@ static bool write_inputs(invocation *it, const char *folder, lb_error *error) {
         if (!file)
             return false;
         int64_t count = lb_shape_count(&operand->shape);
-        bool packed = lb_is_packed(&it->call->params, operand->type);
+        bool packed = lb_is_packed(&it->call->params, i);
         lb_shape shape = packed ? lb_vector_shape((count + 1) / 2) : operand->shape;
         if (npy)
             lb_npy_write_header(file, operand->type, &shape);
@@ -166,24 +166,44 @@ bool lb_read_status(const char *path, lb_status *status, lb_error *error) {
                    word);
 }
 
-static bool read_result(const invocation *it, lb_reply *reply, lb_error *error) {
-    const lb_operand *out = &it->call->operand[LB_OUT];
-    lb_array_file file = {.path = it->file[LB_OUT].text,
+static bool read_output(const invocation *it, int operand, lb_error *error) {
+    const lb_operand *out = &it->call->operand[operand];
+    lb_array_file file = {.path = it->file[operand].text,
                           .type = out->type,
                           .format = LB_RAW_OR_NPY,
                           .of_results = true,
-                          .packed = lb_is_packed(&it->call->params, out->type)};
+                          .packed = lb_is_packed(&it->call->params, operand)};
+    if (access(file.path, F_OK) != 0)
+        return lb_fail(error, "%s wrote no {%s}", it->kernel->label, file_name(operand));
+    return lb_array_open(&file, error) &&
+           lb_array_expect(&file, (uint64_t)it->call->count, &out->shape, error) &&
+           lb_array_read(&file, 0, (size_t)it->call->count, out->data, error);
+}
+
+static bool read_result(const invocation *it, lb_reply *reply, lb_error *error) {
     lb_status status;
     if (!lb_read_status(it->file[STATUS].text, &status, error))
         return false;
     reply->status = (int)status;
-    if (status != LB_OK)
-        return true;
-    if (access(file.path, F_OK) != 0)
-        return lb_fail(error, "%s wrote no {out}", it->kernel->label);
-    return lb_array_open(&file, error) &&
-           lb_array_expect(&file, (uint64_t)it->call->count, &out->shape, error) &&
-           lb_array_read(&file, 0, (size_t)it->call->count, out->data, error);
+    for (int i = 0; i < it->call->op->outputs && status == LB_OK; i++)
+        if (!read_output(it, LB_OUT + i, error))
+            return false;
+    return true;
+}
+
+static lb_fit fit(const lb_kernel *kernel, const lb_op *op, const lb_params *params,
+                  const lb_placement *placement, lb_error *why) {
+    (void)params, (void)placement;
+    for (int i = LB_OUT + 1; i < LB_OUT + op->outputs; i++) {
+        char placeholder[16] = "";
+        lb_append(placeholder, sizeof placeholder, "{%s}", file_name(i));
+        if (!mentions(kernel, placeholder)) {
+            lb_error_set(why, "no word of %s has %s, the file for the output %s", kernel->label,
+                         placeholder, op->operand[i].name);
+            return LB_LACKS;
+        }
+    }
+    return LB_FITS;
 }
 
 static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call *call,
@@ -219,7 +239,7 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
 
 bool lb_command_kernel(const char *const *words, const char *folder, lb_file_format format,
                        lb_kernel *kernel, lb_error *error) {
-    static const lb_kernel_kind kind = {.describe = lb_describe_command, .call = run};
+    static const lb_kernel_kind kind = {.fit = fit, .describe = lb_describe_command, .call = run};
     *kernel = (lb_kernel){.kind = &kind,
                           .jobs = 1,
                           .repeats = LB_FEW_REPEATS,

@@ -1,5 +1,5 @@
-/* A program as a kernel: the inputs go into files, it runs without a shell, and its output file is
- * read back. Its `words` run in the folder `path`, and its `variant` is the files' format. */
+/* A program as a kernel: the inputs go into files, it runs without a shell, and its output files
+ * are read back. Its `words` run in the folder `path`, and its `variant` is the files' format. */
 #ifndef LB_ENGINE_KERNELS_COMMAND_H
 #define LB_ENGINE_KERNELS_COMMAND_H
 

@@ -5,16 +5,24 @@
 
 static bool prepare(lb_kernel *kernel, const lb_op *op, const lb_params *params, lb_arena *arena,
                     lb_error *error) {
+    int files = 0;
+    while (kernel->words && kernel->words[files])
+        files++;
+    if (kernel->words && files != op->outputs)
+        return lb_fail(error, "%s has %d output%s, so a dump needs as many files, and not %d",
+                       op->name, op->outputs, op->outputs == 1 ? "" : "s", files);
+    if (kernel->name && op->outputs > 1)
+        return lb_fail(error,
+                       "one column cannot hold several outputs; name the columns after them");
+    kernel->path = kernel->words ? kernel->words[params->output] : kernel->path;
     if (kernel->recorded != LB_OK)
         return true;
     lb_array_file *file = lb_arena_alloc(arena, 1, sizeof *file);
     if (!(kernel->file = file))
         return lb_out_of_memory(error);
-    file->type = params->to;
-    file->packed = lb_is_packed(params, params->to);
     return lb_open_operand(
         arena, (lb_file_choice){kernel->path, kernel->name, (lb_file_format)kernel->variant}, op,
-        params, LB_OUT, file, error);
+        params, LB_OUT + params->output, file, error);
 }
 
 static bool describe(const lb_kernel *kernel, lb_fingerprints *known, uint64_t *id,
@@ -35,7 +43,7 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
     reply->status = (int)kernel->recorded;
     return !kernel->file || call->position + (uint64_t)call->count > kernel->file->count ||
            lb_array_read(kernel->file, call->position, (size_t)call->count,
-                         call->operand[LB_OUT].data, error);
+                         call->operand[LB_OUT + call->output].data, error);
 }
 
 /* A key may have slashes of its own. */

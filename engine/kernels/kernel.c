@@ -68,17 +68,15 @@ static bool call_singly(const lb_kernel *kernel, const lb_opened *opened, const 
                         lb_reply *reply, lb_error *error) {
     lb_call one = *call;
     one.count = 1;
-    for (int i = 0; i < LB_OPERANDS; i++)
-        one.operand[i].shape = lb_vector_shape(lb_op_has_operand(call->op, i));
+    LB_EACH_OPERAND (i, call->op)
+        one.operand[i].shape = lb_vector_shape(1);
     lb_take_flags();
     for (int64_t done = 0; done < call->count && reply->status == LB_PLUGIN_OK; done++) {
         if (!kernel->kind->call(kernel, opened, &one, reply, error))
             return false;
         call->raised[done] = (uint8_t)(lb_take_flags() | reply->raised);
-        for (int i = 0; i < LB_OPERANDS; i++)
-            if (lb_op_has_operand(call->op, i))
-                one.operand[i].data =
-                    (char *)one.operand[i].data + lb_types[one.operand[i].type].size;
+        LB_EACH_OPERAND (i, call->op)
+            one.operand[i].data = (char *)one.operand[i].data + lb_types[one.operand[i].type].size;
     }
     return true;
 }

@@ -66,7 +66,7 @@ typedef enum {
 struct lb_kernel_kind {
     bool shares_buffers; /* with lastbit. Only then is it repeated strictly. */
     bool reports_flags;  /* in its reply, since they are not raised in this process */
-    bool is_recording;   /* it has results only for the case's own inputs */
+    bool is_recording;   /* it has results only for the case's own inputs, and one row's output */
 
     /* While the plan is made. `fit` gives a reason unless it fits. */
     lb_fit (*fit)(const lb_kernel *kernel, const lb_op *op, const lb_params *params,

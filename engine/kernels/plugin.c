@@ -6,6 +6,10 @@
 
 enum { MOST_PLUGINS = 256 }; /* in one library */
 
+#define UPGRADE                                                                                    \
+    "; build it again with this lastbit's plugin.h, with call->inputs for call->in, and "          \
+    "lb_plugin_param(call, \"mode\") and the like for mode, saturate, pattern, c0 and unpack"
+
 typedef const lb_plugin *plugin_list(int index);
 
 static bool choose(plugin_list *plugin_at, const char *name, const lb_plugin **chosen,
@@ -13,9 +17,10 @@ static bool choose(plugin_list *plugin_at, const char *name, const lb_plugin **c
     const char *names[MOST_PLUGINS + 1] = {NULL};
     int count = 0, index = 0;
     for (const lb_plugin *plugin; count < MOST_PLUGINS && (plugin = plugin_at(count)); count++) {
-        if (plugin->abi < 1 || plugin->abi > LB_PLUGIN_ABI)
-            return lb_fail(error, "it has plugin ABI %d, and this lastbit has 1 to %d", plugin->abi,
-                           LB_PLUGIN_ABI);
+        if (plugin->abi != LB_PLUGIN_ABI)
+            return lb_fail(error, "it has plugin ABI %d, and this lastbit has %d%s", plugin->abi,
+                           LB_PLUGIN_ABI,
+                           plugin->abi > 0 && plugin->abi < LB_PLUGIN_ABI ? UPGRADE : "");
         if (!plugin->name || !plugin->run)
             return lb_fail(error, "its plugin %d lacks a name or a run function", count);
         names[count] = plugin->name;
@@ -56,44 +61,46 @@ static lb_plugin_tensor tensor_of(const lb_operand *operand) {
                               operand->shape.extent};
 }
 
+typedef struct {
+    lb_field_text whole, split;
+    const char *list[sizeof(lb_field_text) / 2 + 1];
+} printed_params;
+
 /* Printing them costs as much as a short call, so the last text is kept. */
-static const char *params_of(const lb_call *call) {
+static const printed_params *params_of(const lb_call *call) {
     static const lb_op *op;
     static char bytes[sizeof call->params];
-    static lb_field_text printed;
-    if (op != call->op || memcmp(bytes, (const char *)&call->params, sizeof bytes) != 0) {
-        printed = lb_format_params(op = call->op, &call->params);
-        memcpy(bytes, &call->params, sizeof bytes);
-    }
-    return printed.text;
+    static printed_params it;
+    if (op == call->op && memcmp(bytes, (const char *)&call->params, sizeof bytes) == 0)
+        return &it;
+    it.whole = it.split = lb_format_params(op = call->op, &call->params);
+    memcpy(bytes, &call->params, sizeof bytes);
+    char *rest = it.split.text;
+    for (const char **word = it.list; (*word = strtok_r(rest, " ", &rest));)
+        word++;
+    return &it;
 }
 
 static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call *call,
                 lb_reply *reply, lb_error *error) {
     (void)kernel, (void)error;
     const lb_plugin *plugin = opened->code;
-    lb_plugin_tensor inputs[LB_MAX_INPUTS] = {0};
-    for (int i = 0; i < call->op->inputs; i++)
-        inputs[i] = tensor_of(&call->operand[i]);
+    const printed_params *params = params_of(call);
+    lb_plugin_tensor tensors[LB_OPERANDS] = {0};
+    LB_EACH_OPERAND (i, call->op)
+        tensors[i] = tensor_of(&call->operand[i]);
     lb_plugin_call given = {.size = sizeof given,
                             .op = call->op->name,
+                            .inputs = tensors,
                             .input_count = call->op->inputs,
-                            .in = {inputs[0], inputs[1]},
-                            .out = tensor_of(&call->operand[LB_OUT]),
+                            .out = tensors[LB_OUT],
+                            .further = &tensors[LB_OUT + 1],
+                            .further_count = call->op->outputs - 1,
                             .count = call->count,
-                            .mode = lb_mode_names[call->params.mode],
-                            .saturate = call->params.sat,
-                            .pattern = lb_pattern_names[call->params.pattern],
-                            .c0 = call->params.c0,
-                            .unpack = call->params.direction == LB_UNPACK,
-                            .message = reply->message,
-                            .inputs = inputs,
-                            .params = params_of(call)};
-    bool too_old =
-        plugin->abi == 1 && (call->op->inputs > (int)LB_COUNT(given.in) || call->params.packed);
-    if (too_old)
-        lb_append(reply->message, sizeof reply->message, "%s needs plugin ABI 2", call->op->name);
-    reply->status = too_old ? LB_PLUGIN_UNSUPPORTED : plugin->run(opened->state, &given);
+                            .params = params->whole.text,
+                            .param_list = params->list,
+                            .message = reply->message};
+    reply->status = plugin->run(opened->state, &given);
     return true;
 }
 

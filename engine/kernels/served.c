@@ -84,7 +84,7 @@ static bool reserve(connection *it, size_t bytes, lb_error *error) {
 /* A packed operand is a row of bytes. */
 static lb_operand as_shared(const lb_call *call, int index) {
     lb_operand it = call->operand[index];
-    it.packed = lb_is_packed(&call->params, it.type);
+    it.packed = lb_is_packed(&call->params, index);
     return it;
 }
 
@@ -93,13 +93,11 @@ static size_t lay_out(const lb_call *call, size_t *offset, char *request) {
     size_t end = 0;
     lb_append(request, REQUEST_BYTES, "%" PRIu64, call->position);
     if (call->repeat)
-        lb_append(request, REQUEST_BYTES, ",%u,%s,%u,%d", call->repeat->number,
+        lb_append(request, REQUEST_BYTES, ",%d,%u,%s,%u,%d", call->output, call->repeat->number,
                   call->repeat->layout ? call->repeat->layout : "dense", call->repeat->inputs,
                   call->repeat->is_among_few);
     lb_append(request, REQUEST_BYTES, ":");
-    for (int i = 0; i < LB_OPERANDS; i++) {
-        if (!lb_op_has_operand(call->op, i))
-            continue;
+    LB_EACH_OPERAND (i, call->op) {
         lb_operand operand = as_shared(call, i);
         size_t bytes = lb_operand_bytes(&operand);
         lb_shape shape = operand.packed ? lb_vector_shape((int64_t)bytes) : operand.shape;
@@ -140,11 +138,13 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
         return true;
     }
     reply->raised = (unsigned)*answer;
-    lb_operand out = as_shared(call, LB_OUT);
-    if (out.packed)
-        lb_array_unpack(it->memory + offset[LB_OUT], (size_t)call->count, out.data);
-    else
-        memcpy(out.data, it->memory + offset[LB_OUT], lb_operand_bytes(&out));
+    for (int i = LB_OUT; i < LB_OUT + call->op->outputs; i++) {
+        lb_operand out = as_shared(call, i);
+        if (out.packed)
+            lb_array_unpack(it->memory + offset[i], (size_t)call->count, out.data);
+        else
+            memcpy(out.data, it->memory + offset[i], lb_operand_bytes(&out));
+    }
     return true;
 }
 

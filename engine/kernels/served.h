@@ -3,12 +3,12 @@
  *
  * A worker sends "kernel" there, with two descriptors: a socket of its own, and a nameless file
  * that both map. For each call it puts the inputs in that file, and sends on its own socket
- * "POSITION:", and "OFFSET:SHAPE" for each input and for the output. Once the output is in place,
+ * "POSITION:", and "OFFSET:SHAPE" for each input and each output. Once the outputs are in place,
  * the answer is a byte, with the flags that the call raised as leftovers.h numbers them.
  *
- * A repeat starts with "POSITION,NUMBER,LAYOUT,INPUTS,FEW:", as lb_repeat_kind has them. Its answer
- * may instead be 16 for a function that raised, 32 for a result of a wrong shape, or 64 for a call
- * that the library is not given. The reason follows that byte. */
+ * A repeat starts with "POSITION,OUTPUT,NUMBER,LAYOUT,INPUTS,FEW:", as the call and its kind have
+ * them. Its answer may instead be 16 for a function that raised, 32 for a result of a wrong shape,
+ * or 64 for a call that the library is not given. The reason follows that byte. */
 #ifndef LB_ENGINE_KERNELS_SERVED_H
 #define LB_ENGINE_KERNELS_SERVED_H
 

@@ -27,7 +27,8 @@ typedef struct {
     const struct lb_op *op;
     lb_params params;
     lb_operand operand[LB_OPERANDS];
-    int64_t count;     /* output elements to compute */
+    int64_t count;     /* elements to compute, of each output */
+    int output;        /* of the row that makes it. A recording gives only that one. */
     uint64_t position; /* of the first of them, in the case */
     uint8_t *raised;   /* if set, each element gets a call of its own, whose flags go here */
     lb_path *scratch;  /* a folder for the caller to remove; the kernel makes it if it is "" */
@@ -36,9 +37,9 @@ typedef struct {
 
 /* Where a call's buffers go. Zeroed, they are distinct and 64-byte aligned. */
 typedef struct {
-    bool in_place;   /* the output is the first input */
-    int64_t overlap; /* the output starts this many elements after the first input */
-    size_t misalign[LB_OPERANDS];
+    bool in_place;   /* the first output is the first input */
+    int64_t overlap; /* it starts this many elements after the first input */
+    uint8_t misalign[LB_OPERANDS];
     bool null[LB_OPERANDS];
 } lb_placement;
 

@@ -108,8 +108,9 @@ static unsigned facts_of(lb_contract contract, const lb_op *op, const lb_params 
 
 lb_contract lb_clauses_that_apply(lb_contract contract, const lb_op *op, const lb_params *params,
                                   bool flags) {
-    unsigned facts = op->moves ? PADS : facts_of(contract, op, params) | (flags ? FLAGS : 0);
-    lb_contract apply = op->moves ? 0 : (lb_contract)lb_choices_for(params) << LB_FIRST_CHOICE;
+    bool computes = lb_op_computes(op);
+    unsigned facts = !computes ? PADS : facts_of(contract, op, params) | (flags ? FLAGS : 0);
+    lb_contract apply = !computes ? 0 : (lb_contract)lb_choices_for(params) << LB_FIRST_CHOICE;
     apply |= facts & FLOAT_RESULT ? LB_OVERFLOW_LARGEST : 0;
     for (int bit = 0; bit < CLAUSES; bit++)
         apply |= (lb_contract) !(clauses[bit].needs & ~facts) << bit;

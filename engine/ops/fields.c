@@ -21,10 +21,10 @@ const char *const lb_truth_names[] = {"false", "true", NULL};
 
 const lb_field lb_param_fields[] = {
     {"type", LB_INPUT_TYPES, LB_FLAG | LB_NEEDED | LB_OF_ALL | LB_PLACEHOLDER, PARAM(in)},
-    {"to", LB_TYPE, LB_FLAG | LB_NEEDED | LB_OF_ALL | LB_PLACEHOLDER, PARAM(to)},
+    {"to", LB_OUTPUT_TYPES, LB_FLAG | LB_NEEDED | LB_OF_ALL | LB_PLACEHOLDER, PARAM(out)},
     {"mode", LB_CHOICE, LB_FLAG | LB_OF_ALL | LB_PLACEHOLDER, PARAM(mode),
      .choices = lb_mode_names},
-    {"sat", LB_SWITCH, LB_FLAG | LB_PLACEHOLDER, PARAM(sat)},
+    {"sat", LB_SWITCH, LB_FLAG | LB_OF_ALL | LB_PLACEHOLDER, PARAM(sat)},
     {"pattern", LB_CHOICE, LB_FLAG | LB_NEEDED, PARAM(pattern), .choices = lb_pattern_names},
     {"direction", LB_CHOICE, LB_FLAG, PARAM(direction), .choices = lb_direction_names},
     {"c0", LB_WHOLE, LB_FLAG, PARAM(c0), .least = 1, .most = 1 << 16},
@@ -41,12 +41,12 @@ const lb_field lb_term_fields[] = {
     {TOLERANCE(rtol), .most = DBL_MAX},
     {TOLERANCE(atol), .most = DBL_MAX},
     {TOLERANCE(share), .most = 1},
-    {"compare", LB_CHOICE, LB_FLAG | LB_EXPORTED_LAST | LB_BUDGET, TERM(compare, has_compare),
+    {"compare", LB_CHOICE, LB_FLAG | LB_EXPORTED | LB_BUDGET, TERM(compare, has_compare),
      .choices = lb_method_names},
-    {"max_abs", LB_BOUND, LB_FLAG | LB_EXPORTED_LAST | LB_BUDGET, TERM(max_abs, has_max_abs)},
-    {"max_rel", LB_BOUND, LB_FLAG | LB_EXPORTED_LAST | LB_BUDGET, TERM(max_rel, has_max_rel)},
+    {"max_abs", LB_BOUND, LB_FLAG | LB_EXPORTED | LB_BUDGET, TERM(max_abs, has_max_abs)},
+    {"max_rel", LB_BOUND, LB_FLAG | LB_EXPORTED | LB_BUDGET, TERM(max_rel, has_max_rel)},
     {"standard", LB_PROSE, LB_FLAG | LB_BUDGET, TERM(standard, has_standard)},
-    {"spec", LB_ZONES, LB_FLAG | LB_EXPORTED_LAST | LB_BUDGET, TERM(spec, has_spec)},
+    {"spec", LB_ZONES, LB_FLAG | LB_EXPORTED | LB_BUDGET, TERM(spec, has_spec)},
     {"flags", LB_SWITCH, LB_FLAG, .offset = offsetof(lb_terms, flags)},
     {"repeats", LB_CHOICE, LB_FLAG, TERM(repeats, has_repeats), .choices = lb_truth_names},
     {"contract", LB_CLAUSES, LB_FLAG | LB_EXPORTED, .offset = offsetof(lb_terms, contract)},
@@ -60,21 +60,25 @@ const lb_field lb_term_fields[] = {
      .most = DBL_MAX},
     {0}};
 
-/* One type serves all inputs, or there is one for each, with commas between them. */
-static bool parse_types(const char *text, lb_params *params, lb_error *error) {
-    int given = 1;
-    for (int i = 0; i < LB_MAX_INPUTS; i++) {
+static const lb_type no_type = (lb_type)LB_TYPE_COUNT;
+
+/* One type serves them all, or there is one for each, with commas between them. It leaves the
+ * places after the last alone. A `count` of 0 stands for any. */
+static bool parse_types(const char *text, const char *what, int count, int most, lb_type *types,
+                        lb_error *error) {
+    int given = 0;
+    for (bool more = true; more; given++) {
         char name[128] = "";
         size_t length = strcspn(text, ",");
         lb_append(name, sizeof name, "%.*s", (int)length, text);
-        if (!lb_type_find(name, &params->in[i], error))
+        if (given < most && !lb_type_find(name, &types[given], error))
             return false;
-        given += text[length] == ',';
-        text += text[length] ? length + 1 : 0;
+        more = text[length];
+        text += length + more;
     }
-    return given == 1 || given == params->inputs ||
-           lb_fail(error, "the op has %d input%s: give one type%s", params->inputs,
-                   params->inputs == 1 ? "" : "s", params->inputs == 1 ? "" : ", or one for each");
+    return given == 1 || given == count || !count ||
+           lb_fail(error, "the op has %d %s%s: give one type%s", count, what, count == 1 ? "" : "s",
+                   count == 1 ? "" : ", or one for each");
 }
 
 static bool parse_number(const lb_field *field, const char *text, void *value, lb_error *error) {
@@ -126,9 +130,11 @@ bool lb_field_parse(const lb_field *field, const char *text, void *owner, lb_err
         ((bool *)owner)[field->given - 1] = true;
     switch (field->kind) {
     case LB_INPUT_TYPES:
-        return parse_types(text, owner, error);
-    case LB_TYPE:
-        return lb_type_find(text, value, error);
+        return parse_types(text, "input", ((lb_params *)owner)->inputs, LB_MAX_INPUTS, value,
+                           error);
+    case LB_OUTPUT_TYPES:
+        return parse_types(text, "output", ((lb_params *)owner)->outputs, LB_MAX_OUTPUTS, value,
+                           error);
     case LB_CHOICE: /* an enum has an int's size */
         return lb_name_find(field->name, text, field->choices, value, error);
     case LB_PROSE:
@@ -171,10 +177,18 @@ bool lb_term_parse(const char *name, const char *text, lb_terms *terms, lb_error
     return lb_field_parse(field, text, terms, error);
 }
 
-static void print_types(const lb_params *params, lb_field_text *out) {
-    bool alike = params->in[0] == params->in[1] && params->in[1] == params->in[2];
-    for (int i = 0; i < (alike ? 1 : params->inputs); i++)
+static void print_input_types(const lb_params *params, lb_field_text *out) {
+    int count = 1;
+    for (int i = 1; i < params->inputs; i++)
+        count = params->in[i] == params->in[0] ? count : params->inputs;
+    for (int i = 0; i < count; i++)
         lb_append(out->text, sizeof out->text, "%s%s", i ? "," : "", lb_types[params->in[i]].name);
+}
+
+static void print_output_types(const lb_params *params, lb_field_text *out) {
+    for (int i = 0; i == 0 || i < params->outputs; i++)
+        lb_append(out->text, sizeof out->text, "%s%s", i ? "," : "",
+                  lb_types[lb_type_of(params, LB_OUT + i)].name);
 }
 
 /* In the order of their names, however they were given. */
@@ -210,7 +224,9 @@ lb_field_text lb_field_print(const lb_field *field, const void *owner) {
     if (field->given && !((const bool *)owner)[field->given - 1])
         return out;
     if (field->kind == LB_INPUT_TYPES)
-        print_types(owner, &out);
+        print_input_types(owner, &out);
+    else if (field->kind == LB_OUTPUT_TYPES)
+        print_output_types(owner, &out);
     else if (field->kind == LB_PARAMETERS)
         print_parameters(owner, "", &out);
     else if (field->kind == LB_AMOUNT)
@@ -219,8 +235,7 @@ lb_field_text lb_field_print(const lb_field *field, const void *owner) {
         lb_append(out.text, sizeof out.text, "%" PRId64, *(const int64_t *)value);
     else
         lb_append(out.text, sizeof out.text, "%s",
-                  field->kind == LB_TYPE      ? lb_types[*(const lb_type *)value].name
-                  : field->kind == LB_CHOICE  ? field->choices[*(const int *)value]
+                  field->kind == LB_CHOICE    ? field->choices[*(const int *)value]
                   : lb_keeps_text(field)      ? *(const char *const *)value
                   : field->kind == LB_EXACT   ? (const char *)value
                   : field->kind == LB_CLAUSES ? lb_format_contract(*(const lb_contract *)value).text
@@ -232,7 +247,10 @@ lb_field_text lb_field_print(const lb_field *field, const void *owner) {
 /* For an op whose `mode` is not a field of its own. */
 static bool settle_rounding(const lb_field_source *source, const lb_op *op, lb_params *params,
                             lb_error *error) {
-    if (!op->formula || op->rounds_to_whole || lb_types[params->to].kind != LB_FLOAT)
+    bool floats = true;
+    for (int i = 0; i == 0 || i < op->outputs; i++)
+        floats &= lb_types[params->out[i]].kind == LB_FLOAT;
+    if (!op->formula || op->rounds_to_whole || !floats)
         return lb_fail(error, "%s has no field \"%smode\"%s", op->name, source->prefix,
                        op->formula && !op->rounds_to_whole ? " unless its result is a float" : "");
     params->rounding = params->mode;
@@ -240,9 +258,31 @@ static bool settle_rounding(const lb_field_source *source, const lb_op *op, lb_p
            lb_fail(error, "%s has the modes rint, floor, ceil and trunc", op->name);
 }
 
+/* The type of an output that `to` does not list. */
+static lb_type usual_type(const lb_op *op, int output, lb_type otherwise) {
+    const char *name = op->operand[LB_OUT + output].usual;
+    if (name)
+        lb_type_find(name, &otherwise, &(lb_error){""});
+    return otherwise;
+}
+
+/* The types after an op's last input repeat that one's. */
+static void settle_types(const lb_op *op, lb_params *params) {
+    for (int i = 1; i < LB_MAX_INPUTS; i++)
+        params->in[i] = params->in[i] == no_type ? params->in[i - 1] : params->in[i];
+    for (int i = 0; i < LB_MAX_OUTPUTS; i++)
+        if (params->out[i] == no_type)
+            params->out[i] = usual_type(op, i, i ? params->out[0] : params->in[0]);
+    params->to = params->out[0];
+    for (int i = 0; i < LB_OPERANDS && params->packed; i++)
+        params->packs |= (unsigned)lb_is_nibble(&lb_types[lb_type_of(params, i)]) << i;
+}
+
 bool lb_read_params(const lb_field_source *source, const lb_op *op, lb_params *params,
                     lb_error *error) {
-    *params = (lb_params){.inputs = op->inputs, .mode = op->mode, .to = (lb_type)LB_TYPE_COUNT};
+    *params = (lb_params){.inputs = op->inputs, .outputs = op->outputs, .mode = op->mode};
+    for (int i = 0; i < LB_OPERANDS; i++)
+        *(i < LB_OUT ? &params->in[i] : &params->out[i - LB_OUT]) = no_type;
     strncpy(params->constant, op->constant ? op->constant : "", LB_MAX_CONSTANT);
     bool has_mode = false;
     for (const lb_field *field = lb_param_fields; field->name; field++) {
@@ -262,7 +302,7 @@ bool lb_read_params(const lb_field_source *source, const lb_op *op, lb_params *p
             return false;
         has_mode |= text && !has && field->offset == offsetof(lb_params, mode);
     }
-    params->to = params->to == (lb_type)LB_TYPE_COUNT ? params->in[0] : params->to;
+    settle_types(op, params);
     params->formula = op->whole_formula && lb_types[params->to].kind == LB_INTEGER
                           ? op->whole_formula
                           : op->formula;
@@ -270,10 +310,10 @@ bool lb_read_params(const lb_field_source *source, const lb_op *op, lb_params *p
         return false;
     if (lb_op_has_field(op, "params") && !lb_check_parameters(params, error))
         return lb_fail_in_formula(op->formula, error);
-    bool packs = false;
-    for (int i = 0; i < LB_OPERANDS; i++)
-        packs |= lb_is_packed(params, lb_type_of(params, i));
-    return packs == params->packed ||
+    if (params->sat && !lb_op_converts(op) && (!op->formula || lb_part_count(params->to) > 1))
+        return lb_fail(error, "%ssat is for an op that computes real values, or a cast",
+                       source->prefix);
+    return params->packs || !params->packed ||
            lb_fail(error, "%spacked is for a type of 4 bits, such as e2m1", source->prefix);
 }
 
@@ -284,6 +324,13 @@ bool lb_read_terms(const lb_field_source *source, lb_terms *terms, lb_error *err
             return false;
     }
     return true;
+}
+
+bool lb_shares_budget(const lb_params *params, int output) {
+    bool floats = false;
+    for (int i = 0; i < params->outputs; i++)
+        floats |= lb_types[lb_type_of(params, LB_OUT + i)].kind == LB_FLOAT;
+    return !floats || lb_types[lb_type_of(params, LB_OUT + output)].kind == LB_FLOAT;
 }
 
 const lb_field *lb_find_term(const lb_terms *terms, unsigned uses) {
@@ -301,9 +348,12 @@ void lb_drop_terms(lb_terms *terms, unsigned uses) {
 
 static lb_field_text format_params(const lb_op *op, const lb_params *params, bool flags) {
     lb_field_text out = {""};
+    bool converts = false;
+    for (int i = 0; i < op->outputs; i++)
+        converts |= lb_type_of(params, LB_OUT + i) != usual_type(op, i, params->in[0]);
     for (const lb_field *field = lb_param_fields; field->name; field++) {
         lb_field_text value = lb_field_print(field, params);
-        bool unusual = field->kind == LB_TYPE                       ? params->to != params->in[0]
+        bool unusual = field->kind == LB_OUTPUT_TYPES               ? converts
                        : field->offset == offsetof(lb_params, mode) ? params->rounding != LB_RINT
                                                                     : field->kind == LB_SWITCH;
         if (!(unusual || lb_op_has_field(op, field->name)) || !*value.text ||

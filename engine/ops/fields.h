@@ -29,7 +29,7 @@ typedef struct {
 
 typedef enum {
     LB_INPUT_TYPES,
-    LB_TYPE,
+    LB_OUTPUT_TYPES,
     LB_CHOICE,
     LB_PROSE,
     LB_SWITCH,
@@ -49,9 +49,7 @@ enum {
     LB_PLACEHOLDER = 8, /* in the words of a command */
     LB_BUDGET = 16,
     LB_OF_KNOWN = 32, /* it describes one kernel's expected failure */
-    LB_OF_ALL = 64,   /* every op takes it */
-    LB_EXPORTED_LAST =
-        128 /* its column follows those of the first release, which keep their places */
+    LB_OF_ALL = 64    /* every op takes it */
 };
 
 typedef struct {
@@ -111,6 +109,10 @@ bool lb_read_params(const lb_field_source *source, const lb_op *op, lb_params *p
                     lb_error *error);
 /* Sets the terms that the source has, and leaves the others. */
 bool lb_read_terms(const lb_field_source *source, lb_terms *terms, lb_error *error);
+
+/* Whether the budget of a whole case is for this output. One that is for floats says nothing of an
+ * integer beside them, such as an exponent. */
+bool lb_shares_budget(const lb_params *params, int output);
 
 /* The first term with one of these uses that is there; null if there is none. */
 const lb_field *lb_find_term(const lb_terms *terms, unsigned uses);

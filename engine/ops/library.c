@@ -26,8 +26,8 @@ static lb_status call_asin(lb_family family, const lb_call *call) {
 }
 
 static lb_status call_cast(lb_family family, const lb_call *call) {
-    return (call->params.packed ? lb_cast_x2 : lb_cast)(family, TENSOR(LB_OUT), TENSOR(0),
-                                                        call->params.mode, call->params.sat);
+    return (call->params.packs ? lb_cast_x2 : lb_cast)(family, TENSOR(LB_OUT), TENSOR(0),
+                                                       call->params.mode, call->params.sat);
 }
 
 static bool cast_accepts(lb_family family, const lb_params *params, const lb_placement *placement,
@@ -65,9 +65,9 @@ static lb_status call_layout(lb_family family, const lb_call *call) {
         lb_layout_make(&layout, params->pattern, params->in[0], tensor->extent[leading],
                        lb_extent_product(own - 1, tensor->extent + leading + 1), params->c0))
         return LB_INVALID;
-    return (params->packed ? (unpack ? lb_unpack_x2 : lb_pack_x2)
-            : unpack       ? lb_unpack
-                           : lb_pack)(family, TENSOR(LB_OUT), TENSOR(0), &layout);
+    return (params->packs ? (unpack ? lb_unpack_x2 : lb_pack_x2)
+            : unpack      ? lb_unpack
+                          : lb_pack)(family, TENSOR(LB_OUT), TENSOR(0), &layout);
 }
 
 #define USUAL (1 << LB_3510 | 1 << LB_TUNED)

@@ -5,17 +5,19 @@
 
 #include "core/names.h"
 #include "engine/ops/formula_points.h"
+#include "engine/ops/layouts.h"
 #include "ref/estimates/formula.h"
 #include "ref/formulas/catalogue.h"
 #include "ref/formulas/syntax.h"
 #include "ref/ops/cast.h"
 #include "ref/ops/div.h"
 #include "ref/ops/erfinv.h"
+#include "ref/ops/frexp.h"
 #include "ref/ops/functions.h"
 
 #define ON_FLOATS(op_name, its_reference)                                                          \
-    .name = (op_name), .formula = op_name "(x)", .inputs = 1, .operand = {{.types = LB_FLOATS}},   \
-    .reference = {&(its_reference)}
+    .name = (op_name), .formula = op_name "(x)", .inputs = 1, .outputs = 1,                        \
+    .operand = {{.types = LB_FLOATS}}, .reference = {&(its_reference)}
 #define ROUNDING(op_name, op_mode)                                                                 \
     ON_FLOATS(op_name, lb_ref_round), .mode = (op_mode), .rounds_to_whole = true,                  \
                                       .builtin = &lb_builtin_round, .points = lb_round_points,     \
@@ -38,6 +40,7 @@
 #define DEFINED(op, count, family, op_axis, parameter, usual, definition)                          \
     {.name = #op,                                                                                  \
      .inputs = (count),                                                                            \
+     .outputs = 1,                                                                                 \
      .formula = CALL_##count(#op),                                                                 \
      FAMILY_##family,                                                                              \
      .axis = LB_##op_axis##_AXIS,                                                                  \
@@ -51,6 +54,7 @@ const lb_op lb_ops[] = {
      .points = lb_asin_points},
     {.name = "cast",
      .inputs = 1,
+     .outputs = 1,
      .operand = {{.types = LB_ALL_TYPES}, [LB_OUT] = {.types = LB_ALL_TYPES}},
      .fields = "to mode sat",
      .reference = {&lb_ref_cast, &lb_ref_cast, &lb_ref_cast},
@@ -64,6 +68,7 @@ const lb_op lb_ops[] = {
     {ROUNDING("trunc", LB_TRUNC)},
     {.name = "div",
      .inputs = 2,
+     .outputs = 1,
      .operand = {{"dividend", LB_ALL_TYPES & ~LB_TYPE_BIT(LB_BOOL)}, {.name = "divisor"}},
      .reference = {&lb_ref_div_float, &lb_ref_div_integer, &lb_ref_div_complex},
      .formula = "x/y",
@@ -73,13 +78,42 @@ const lb_op lb_ops[] = {
      .tie = lb_div_tie},
     {.name = "layout",
      .inputs = 1,
+     .outputs = 1,
+     .signature = "(r,c)->(p)",
      .operand = {{.types = LB_ALL_TYPES & ~LB_TYPE_BIT(LB_C128)}},
      .fields = "pattern direction c0",
-     .moves = true,
+     .truth = lb_layout_truth,
+     .shapes = lb_layout_shapes,
+     .reverse = lb_layout_reverse,
      .builtin = &lb_builtin_layout},
     LB_FUNCTIONS(FUNCTION) /* in ref/ops/functions.h */
     {ON_FLOATS("erfinv", lb_ref_erfinv), .axis = LB_UNIT_AXIS, .points = lb_erfinv_points},
     LB_DEFINED_OPS(DEFINED) /* in ref/formulas/catalogue.h */
+    {.name = "sincos",
+     .inputs = 1,
+     .outputs = 2,
+     .operand = {{"x", LB_FLOATS},
+                 [LB_OUT] = {"sin", .reference = &lb_ref_sin},
+                 {"cos", .reference = &lb_ref_cos}},
+     .formula = "sin(x), cos(x)",
+     .points = lb_wave_points},
+    {.name = "modf",
+     .inputs = 1,
+     .outputs = 2,
+     .operand = {{"x", LB_FLOATS}, [LB_OUT] = {.name = "fraction"}, {.name = "whole"}},
+     .formula = "where(abs(x) == inf, 1/x, fmod(x, 1)), trunc(x)",
+     .c_returns_first = true,
+     .points = lb_round_points},
+    {.name = "frexp",
+     .inputs = 1,
+     .outputs = 2,
+     .operand = {{"x", LB_FLOATS},
+                 [LB_OUT] = {"fraction", .reference = &lb_ref_frexp_fraction},
+                 {"exponent", .usual = "i32", .reference = &lb_ref_frexp_exponent,
+                  .may_be_unspecified = true}},
+     .formula = "n = floor(log2(abs(x))) + 1;"
+                "where(0 < abs(x) < inf, x/2^n, x), where(x == 0, 0, where(abs(x) < inf, n, nan))",
+     .c_returns_first = true},
 };
 
 const size_t lb_op_count = LB_COUNT(lb_ops);
@@ -100,23 +134,24 @@ bool lb_fail_in_formula(const char *formula, lb_error *error) {
 bool lb_op_define(lb_arena *arena, const char *name, const char *formula, int inputs, lb_op **op,
                   lb_error *error) {
     lb_formula_names names;
-    if (!lb_check_formula(formula, inputs, &names, error) ||
-        (names.outputs > 1 &&
-         !lb_fail(error, "it has %d outputs, and a case judges one", names.outputs)))
+    if (!lb_check_formula(formula, inputs, &names, error))
         return lb_fail_in_formula(formula, error);
     if (!(*op = lb_arena_alloc(arena, 1, sizeof **op)))
         return lb_out_of_memory(error);
     **op = (lb_op){.name = lb_arena_print(arena, "%s", name),
                    .formula = lb_arena_print(arena, "%s", formula),
                    .inputs = names.inputs,
+                   .outputs = names.outputs,
                    .fields = "params",
                    .has_limits = true,
                    FAMILY_ARITHMETIC};
     if (!(*op)->name || !(*op)->formula)
         return lb_out_of_memory(error);
-    for (int i = 0; i < names.inputs && *names.input[i].text; i++)
-        if (!((*op)->operand[i].name = lb_arena_print(arena, "%s", names.input[i].text)))
+    LB_EACH_OPERAND (i, &names) {
+        const lb_word *word = i < LB_OUT ? &names.input[i] : &names.output[i - LB_OUT];
+        if (*word->text && !((*op)->operand[i].name = lb_arena_print(arena, "%s", word->text)))
             return lb_out_of_memory(error);
+    }
     /* A name must keep to one line of a console. */
     for (char *at = (char *)(*op)->name; (at = strpbrk(at, "\t\r\n"));)
         *at = ' ';
@@ -144,20 +179,41 @@ bool lb_op_has_field(const lb_op *op, const char *name) {
     return false;
 }
 
+bool lb_op_shapes(const lb_op *op, const lb_params *params, lb_shape shape[LB_OPERANDS], bool *fits,
+                  lb_error *error) {
+    if (op->shapes)
+        return op->shapes(params, shape, fits, error);
+    lb_signature usual = lb_elementwise_signature(op->inputs, op->outputs);
+    *fits = lb_signature_shapes(op->signature ? op->signature : usual.text, shape);
+    for (int i = 0; i < op->outputs && !*fits; i++)
+        shape[LB_OUT + i] = shape[0];
+    return true;
+}
+
+bool lb_op_find_output(const lb_op *op, const char *name, int *output, lb_error *error) {
+    const char *names[LB_MAX_OUTPUTS + 1] = {NULL};
+    for (int i = 0; i < op->outputs; i++)
+        names[i] = op->operand[LB_OUT + i].name;
+    return op->outputs > 1
+               ? lb_name_find("output", name, names, output, error)
+               : lb_fail(error, "%s has one output, whose terms are the case's own", op->name);
+}
+
 bool lb_op_takes(const lb_op *op, const lb_params *params, int operand, lb_error *error) {
+    lb_params its = lb_params_for(params, operand < LB_OUT ? 0 : operand - LB_OUT);
     lb_type type = lb_type_of(params, operand), first = params->in[0];
     lb_type_set types = op->operand[op->operand[operand].types ? operand : 0].types;
     bool is_complex = lb_types[type].kind == LB_COMPLEX;
-    if (operand == LB_OUT && type == first && !op->operand[LB_OUT].types)
+    if (operand >= LB_OUT && type == first && !lb_op_converts(op))
         return true; /* what is wrong with it is wrong with the input */
-    if (op->moves && type != first)
+    if (!lb_op_computes(op) && type != first)
         return lb_fail(error, "a %s only moves bits, so \"to\" must be its type", op->name);
-    if (op->formula && !is_complex && !lb_has_only_integers(params, op->inputs))
+    if (op->formula && !is_complex && !lb_has_only_integers(&its, op->inputs))
         types = LB_REAL_TYPES;
     if (!lb_type_in(type, types))
         return lb_fail(error, "%s takes %s, not %s", op->name, lb_type_names(types).text,
                        lb_types[type].name);
-    return is_complex == (lb_types[first].kind == LB_COMPLEX) || op->operand[LB_OUT].types ||
+    return is_complex == (lb_types[first].kind == LB_COMPLEX) || lb_op_converts(op) ||
            lb_fail(error, "%s cannot mix real and complex types", op->name);
 }
 
@@ -169,17 +225,21 @@ const lb_refusal *lb_op_refusal(const lb_op *op, const lb_params *params) {
 
 const lb_reference *lb_op_reference(const lb_op *op, const lb_params *params) {
     lb_kind kind = lb_types[params->in[0]].kind;
+    const lb_operand_rule *rule = &op->operand[LB_OUT + params->output];
+    const lb_reference *own =
+        op->outputs > 1 && kind == LB_FLOAT ? rule->reference : op->reference[kind];
+    bool usual = rule->usual ? strcmp(rule->usual, lb_types[params->to].name) == 0
+                             : lb_has_one_type(params, op->inputs);
     if (!op->formula || kind == LB_COMPLEX ||
-        (op->reference[kind] && lb_has_one_type(params, op->inputs) &&
-         !lb_is_small(&lb_types[params->to])))
-        return op->reference[kind];
+        (own && usual && !lb_is_small(&lb_types[params->in[0]]) && !lb_saturates(params)))
+        return own;
     return lb_formula_reference(op->inputs, lb_types[params->to].kind, lb_op_refusal(op, params));
 }
 
 lb_params lb_judged_params(const lb_op *op, const lb_params *params) {
     lb_params judged = *params;
     size_t size = lb_types[params->to].size;
-    if (op->moves)
+    if (!lb_op_computes(op))
         judged.in[0] = judged.to = size == 1   ? LB_U8
                                    : size == 2 ? LB_U16
                                    : size == 4 ? LB_U32

@@ -4,20 +4,28 @@
 
 #include "core/arena.h"
 #include "engine/ops/axis.h"
+#include "engine/ops/hooks.h"
 #include "engine/ops/library.h"
 #include "engine/ops/points.h"
 #include "engine/ops/refusal.h"
+#include "engine/ops/signature.h"
 #include "engine/ops/ties.h"
 #include "ref/exact/oracle.h"
 
 typedef struct {
-    const char *name;  /* of one input among several, for people */
+    const char *name;  /* of one input or output among several */
     lb_type_set types; /* none: those of the first input */
+
+    /* Of one output among several. */
+    const char *usual;             /* its type, if that is not the first input's */
+    const lb_reference *reference; /* for that type, and faster than the formula; may be null */
+    bool may_be_unspecified;       /* an integer that may be anything where its formula is NaN */
 } lb_operand_rule;
 
 typedef struct lb_op {
     const char *name;
-    int inputs;
+    int inputs, outputs;
+    const char *signature; /* null if each operand's is (), so that it works element by element */
     lb_operand_rule operand[LB_OPERANDS];
     const char *fields;     /* its own case fields, with spaces between them; may be null */
     const char *constant;   /* the default of its parameter, if a field is one */
@@ -25,15 +33,20 @@ typedef struct lb_op {
     lb_mode mode;           /* the default, or the fixed one of an op without that field */
     bool rounds_to_whole;   /* so its mode is its own */
     bool takes_count;       /* a call may ask for fewer results than its tensors hold */
+    bool c_returns_first; /* C's function returns the first output, and takes the others' places */
 
-    /* By the first input's kind. An op that `moves` elements, as moves.h says, has no reference. */
+    /* By the first input's kind. */
     const lb_reference *reference[LB_KIND_COUNT];
     /* For real types that differ, for small floats, and where there is no such reference. The
      * second, if any, is for an integer result. */
     const char *formula, *whole_formula;
     const lb_refusal *refusal; /* in integer types */
-    bool moves;
-    bool has_limits; /* at an infinity it may be defined only as a limit */
+    bool has_limits;           /* at an infinity it may be defined only as a limit */
+
+    /* An op with a signature has the first, and may have the others. */
+    lb_truth_hook *truth;
+    lb_shapes_hook *shapes;
+    lb_reverse_hook *reverse;
 
     lb_axis_kind axis;         /* how its charts show the first input */
     const lb_builtin *builtin; /* may be null, as may the rest */
@@ -57,13 +70,45 @@ bool lb_op_define(lb_arena *arena, const char *name, const char *formula, int in
 bool lb_fail_in_formula(const char *formula, lb_error *error);
 
 static inline bool lb_op_has_operand(const lb_op *op, int operand) {
-    return operand == LB_OUT || operand < op->inputs;
+    return operand < LB_OUT ? operand < op->inputs : operand - LB_OUT < op->outputs;
 }
+
+static inline bool lb_op_is_elementwise(const lb_op *op) {
+    return !op->signature;
+}
+
+/* Otherwise its results are its inputs' bits, or padding. They have no error, and so no budget. */
+static inline bool lb_op_computes(const lb_op *op) {
+    return op->formula || op->reference[LB_FLOAT];
+}
+
+/* Whether it is its job to give another type than it gets. */
+static inline bool lb_op_converts(const lb_op *op) {
+    return op->operand[LB_OUT].types;
+}
+
+/* Whether a case's tensor is the result, from which the input is made. */
+static inline bool lb_op_is_reversed(const lb_op *op, const lb_params *params) {
+    return op->reverse && params->direction == LB_UNPACK;
+}
+
+/* Whether its results are a row whose length it works out itself. A kernel may shape them. */
+static inline bool lb_op_gives_row(const lb_op *op, const lb_params *params) {
+    return op->shapes && !lb_op_is_reversed(op, params);
+}
+
+/* As lb_shapes_hook, for any op. */
+bool lb_op_shapes(const lb_op *op, const lb_params *params, lb_shape shape[LB_OPERANDS], bool *fits,
+                  lb_error *error);
+
+/* One of several outputs, by its name. */
+bool lb_op_find_output(const lb_op *op, const char *name, int *output, lb_error *error);
 
 bool lb_op_has_field(const lb_op *op, const char *name);
 /* Fails, with the reason, unless the operand may have its type. */
 bool lb_op_takes(const lb_op *op, const lb_params *params, int operand, lb_error *error);
 
+/* These are about the output that the params name. An op that computes nothing has no reference. */
 const lb_reference *lb_op_reference(const lb_op *op, const lb_params *params);
 const lb_refusal *lb_op_refusal(const lb_op *op, const lb_params *params);
 
@@ -72,7 +117,7 @@ static inline bool lb_op_approximates(const lb_op *op, const lb_params *params) 
     return !lb_is_rule(lb_op_reference(op, params));
 }
 
-/* With the types in which elements are judged and shown: moved ones are unsigned integers. */
+/* With the types in which elements are judged and shown: mere bits are unsigned integers. */
 lb_params lb_judged_params(const lb_op *op, const lb_params *params);
 
 #endif

@@ -96,7 +96,9 @@ bool lb_budget_of(const lb_terms *terms, const lb_op *op, const lb_params *param
         !lb_bind_spec(&budget->spec, scope, terms->has_spec, error))
         return false;
     budget->direction = direction_of(op, params);
-    budget->clauses = lb_clauses_that_apply(terms->contract, op, params, terms->flags);
+    lb_contract own =
+        op->operand[LB_OUT + params->output].may_be_unspecified ? LB_ANY_INVALID_INT : 0;
+    budget->clauses = lb_clauses_that_apply(terms->contract | own, op, params, terms->flags);
     budget->uses = (budget->direction ? LB_USES_DIRECTION : 0) | (terms->flags ? LB_USES_FLAGS : 0);
     budget->count = 0;
     budget->sizes_vary = false;

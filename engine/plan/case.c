@@ -1,13 +1,31 @@
 #include "engine/plan/case.h"
 
+lb_case lb_case_for(const lb_case *c, int output) {
+    lb_case it = *c;
+    it.params = lb_params_for(&c->params, output);
+    it.terms = *lb_terms_for(&it, output);
+    return it;
+}
+
+lb_field_text lb_case_name(const lb_case *c, int output) {
+    lb_field_text out;
+    snprintf(out.text, sizeof out.text, c->op->outputs > 1 ? "%s:%s" : "%s", c->name,
+             c->op->operand[LB_OUT + output].name);
+    return out;
+}
+
 lb_call lb_case_call(const lb_case *c) {
-    const lb_call_fields *fields = &c->fields;
+    const lb_call_fields *fields = lb_fields_of(c);
     lb_call call = {.op = c->op,
                     .params = c->params,
                     .count = fields->has_count ? fields->count : lb_shape_count(c->shape)};
-    for (int i = 0; i < LB_OPERANDS; i++) {
+    LB_EACH_OPERAND (i, c->op) {
         call.operand[i].type = fields->has_type[i] ? fields->type[i] : lb_type_of(&c->params, i);
-        call.operand[i].shape = c->operand_shape[i] ? *c->operand_shape[i] : lb_vector_shape(0);
+        const lb_shape *shape = i == 0                             ? c->first_shape
+                                : i < LB_OUT                       ? c->input[i].shape
+                                : i == LB_OUT && fields->out_shape ? fields->out_shape
+                                                                   : c->shape;
+        call.operand[i].shape = shape ? *shape : lb_vector_shape(0);
     }
     return call;
 }
@@ -15,16 +33,15 @@ lb_call lb_case_call(const lb_case *c) {
 lb_call lb_vector_call(const lb_case *c, const void *const *in, size_t count) {
     lb_call call = lb_case_call(c);
     call.count = (int64_t)count;
-    call.operand[LB_OUT].shape = lb_vector_shape(call.count);
-    for (int i = 0; i < c->op->inputs; i++) {
-        call.operand[i].data = (void *)in[i];
+    LB_EACH_OPERAND (i, c->op) {
+        call.operand[i].data = i < LB_OUT ? (void *)in[i] : NULL;
         call.operand[i].shape = lb_vector_shape(call.count);
     }
     return call;
 }
 
 lb_fit lb_case_fit(const lb_case *c, const lb_kernel *kernel, lb_error *why) {
-    return lb_kernel_fit(kernel, c->op, &c->params, &c->fields.placement, why);
+    return lb_kernel_fit(kernel, c->op, &c->params, &lb_fields_of(c)->placement, why);
 }
 
 void lb_load_inputs(const lb_case *c, const void *const *in, size_t index, lb_value *values) {

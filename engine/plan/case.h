@@ -1,17 +1,18 @@
-/* A case: an op, its inputs, and a row for each kernel that is judged on them. */
+/* A case: an op, its inputs, and a row for each kernel and output that is judged on them. */
 #ifndef LB_ENGINE_PLAN_CASE_H
 #define LB_ENGINE_PLAN_CASE_H
 
 #include "engine/kernels/kernel.h"
 #include "engine/ops/fields.h"
 
-enum { LB_MAX_KERNELS = 32, LB_MAX_TENSOR_LOG2 = 30 };
+enum { LB_MAX_ROWS = 32, LB_MAX_TENSOR_LOG2 = 30 };
 
 typedef struct {
     lb_kernel kernel;
     lb_terms terms;
     const char *skip; /* why it is not run */
     bool errs;        /* and that is an error */
+    int output;
 
     /* Set by lb_identify. */
     uint64_t case_id, kernel_id; /* what is asked of it, and what it is */
@@ -22,8 +23,7 @@ typedef struct {
 
 typedef struct {
     const lb_gen *gen;
-    bool is_tensor;
-    const lb_shape *shape;
+    const lb_shape *shape; /* may be null until the case is complete */
 } lb_input;
 
 /* The `call` field. */
@@ -40,29 +40,54 @@ typedef struct {
     const char *where;                     /* file:line */
     const char *origin;                    /* the words from which `explain` makes it again */
     const char *foreign_op, *foreign_type; /* of a table's line that is always skipped */
-    bool nightly, has_call;
-    bool stored; /* it comes from an export, whose terms stand even where they cannot count */
+    bool nightly;
+    bool has_tensor; /* otherwise its inputs are streamed, whatever their shapes */
+    bool stored;     /* it comes from an export, whose terms stand even where they cannot count */
     bool awaits_kernel; /* it names none, and no built-in one can run it */
     const lb_op *op;
     lb_params params;
     lb_input input[LB_MAX_INPUTS];
-    lb_call_fields fields;
-    lb_terms terms;         /* those of the case itself, which rows start from */
-    const char *unexported; /* why an export leaves it out: its standard has nothing for it */
-    lb_row *rows;
+    const lb_call_fields *call; /* may be null */
+    lb_terms terms;             /* those of the case itself, which rows start from */
+    lb_terms *output_terms;     /* in their place, those of each of several outputs; may be null */
+    const char *unexported;     /* why an export leaves it out: its standard has nothing for it */
+    lb_row *rows;               /* in the order of their outputs */
     size_t row_count;
 
     /* Set by lb_case_complete. */
-    bool one_call;         /* otherwise the inputs are streamed, in calls of any length */
-    const lb_shape *shape; /* of the right result */
-    const lb_shape *operand_shape[LB_OPERANDS]; /* in the call, which may be a wrong one */
+    bool one_call;               /* otherwise the inputs are streamed, in calls of any length */
+    const lb_shape *shape;       /* of each right result */
+    const lb_shape *first_shape; /* of its call's first input, which the op may make in reverse */
     enum { LB_ACCEPTED, LB_REFUSED_AT_ONCE, LB_REFUSED_FOR_SHAPE } form;
-    uint64_t count; /* outputs to judge */
+    uint64_t count; /* results to judge, of each output */
+    uint64_t cut;   /* of one call, so many are a chunk; 0 for all */
     uint64_t inputs_id;
     bool covers_run;       /* its one input takes every value between two ends */
     bool covers_all;       /* every input that its types have is among them */
     uint64_t search_calls; /* if its inputs are the worst that so many calls find; else 0 */
 } lb_case;
+
+static inline const lb_call_fields *lb_fields_of(const lb_case *c) {
+    static const lb_call_fields usual;
+    return c->call ? c->call : &usual;
+}
+
+/* The case as the rows of one output have it: with that output's type and terms. All that judges or
+ * reports a row takes this, and need not know of other outputs. */
+lb_case lb_case_for(const lb_case *c, int output);
+
+static inline lb_terms *lb_terms_for(lb_case *c, int output) {
+    return c->output_terms ? &c->output_terms[output] : &c->terms;
+}
+
+/* What reports call the case of an output's rows: "adam:v1", or its own name if it has one output.
+ */
+lb_field_text lb_case_name(const lb_case *c, int output);
+
+/* Whether two rows of a case have one kernel. */
+static inline bool lb_same_kernel(const lb_row *a, const lb_row *b) {
+    return strcmp(a->kernel.label, b->kernel.label) == 0;
+}
 
 /* The call of a completed case, without its data. */
 lb_call lb_case_call(const lb_case *c);

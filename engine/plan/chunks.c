@@ -33,9 +33,26 @@ bool lb_row_repeats(const lb_row *row) {
     return takes_repeats(row) && (!row->terms.has_repeats || row->terms.repeats);
 }
 
+/* A worker that judges any of a call makes all of it. So the parts are large, and so few that their
+ * workers together hold no more than the largest call does. */
+uint64_t lb_cut_call(const lb_case *c) {
+    const uint64_t least = 1 << 18, most_held = (uint64_t)1 << LB_MAX_TENSOR_LOG2;
+    if (c->count < 2 * least)
+        return 0;
+    uint64_t parts =
+        c->count / least < most_held / c->count ? c->count / least : most_held / c->count;
+    if (parts < 2)
+        return 0;
+    uint64_t size = (c->count + parts - 1) / parts, slice = 1;
+    for (int axis = c->shape->rank - 1;
+         axis >= 0 && slice * (uint64_t)c->shape->extent[axis] <= size; axis--)
+        slice *= (uint64_t)c->shape->extent[axis];
+    return (size + slice - 1) / slice * slice;
+}
+
 uint64_t lb_chunk_size(const lb_case *c) {
     if (c->one_call)
-        return c->count ? c->count : 1;
+        return c->cut ? c->cut : c->count ? c->count : 1;
     if (c->search_calls) /* each island is a chunk */
         return lb_search_slots(c->search_calls);
     uint64_t size = LEAST_CHUNK;
@@ -46,7 +63,7 @@ uint64_t lb_chunk_size(const lb_case *c) {
 }
 
 static uint64_t chunks_with_inputs(const lb_case *c) {
-    return c->one_call ? 1 : (c->count + lb_chunk_size(c) - 1) / lb_chunk_size(c);
+    return c->one_call && !c->cut ? 1 : (c->count + lb_chunk_size(c) - 1) / lb_chunk_size(c);
 }
 
 uint64_t lb_chunk_count(const lb_case *c) {

@@ -8,6 +8,8 @@
 size_t lb_span_size(const lb_case *c);
 /* The most in any of its calls. */
 size_t lb_longest_call(const lb_case *c);
+/* How many results of a case that is one call make a chunk: whole slices along its leading axes. */
+uint64_t lb_cut_call(const lb_case *c);
 /* Chunks are cut by a case's size and its span alone, so they are the same in every run. */
 uint64_t lb_chunk_size(const lb_case *c);
 uint64_t lb_chunk_count(const lb_case *c);

@@ -5,6 +5,7 @@
 #include "core/random.h"
 #include "engine/inputs/gen_search.h"
 #include "engine/kernels/builtin.h"
+#include "engine/plan/chunks.h"
 #include "engine/plan/expect.h"
 #include "engine/plan/kernel_files.h"
 
@@ -14,12 +15,11 @@ static bool pins(const lb_terms *terms, lb_status status) {
 
 /* Inputs are streamed unless the case is about one call as a whole. */
 static bool is_one_call(const lb_case *c) {
-    const lb_call_fields *fields = &c->fields;
-    bool one = fields->has_count || fields->out_shape || fields->placement.overlap;
+    const lb_call_fields *fields = lb_fields_of(c);
+    bool one = c->has_tensor || fields->has_count || fields->out_shape || fields->placement.overlap;
     for (int i = 0; i < LB_OPERANDS; i++)
         one |= fields->has_type[i] || fields->placement.null[i];
-    for (int i = 0; i < c->op->inputs; i++)
-        one |= c->input[i].is_tensor;
+
     for (size_t k = 0; k < c->row_count; k++)
         one |= pins(&c->rows[k].terms, LB_INNER);
     return one || !lb_takes_input_types(c, &(lb_error){""}) ||
@@ -31,15 +31,16 @@ static bool check_types(const lb_case *c, lb_error *error) {
     bool tests_refusal = true;
     for (size_t k = 0; k < c->row_count; k++)
         tests_refusal &= pins(&c->rows[k].terms, LB_INVALID);
-    if ((!tests_refusal && !lb_takes_input_types(c, error)) ||
-        !lb_op_takes(c->op, &c->params, LB_OUT, error))
-        return false;
-    if (c->params.packed && (c->fields.placement.in_place || c->fields.placement.overlap))
+    LB_EACH_OPERAND (i, c->op)
+        if ((i >= LB_OUT || !tests_refusal) && !lb_op_takes(c->op, &c->params, i, error))
+            return false;
+    if (c->params.packed &&
+        (lb_fields_of(c)->placement.in_place || lb_fields_of(c)->placement.overlap))
         return lb_fail(error, "call: packed values cannot be in place or overlap");
-    if (c->fields.has_count && !c->op->takes_count)
+    if (lb_fields_of(c)->has_count && !c->op->takes_count)
         return lb_fail(error, "call: %s takes no count", c->op->name);
-    for (int i = 0; i < LB_OPERANDS && lb_op_has_field(c->op, "to"); i++)
-        if (c->fields.has_type[i])
+    for (int i = 0; i < LB_OPERANDS && lb_op_converts(c->op); i++)
+        if (lb_fields_of(c)->has_type[i])
             return lb_fail(error, "call: a %s's types are its \"type\" and \"to\"", c->op->name);
     return true;
 }
@@ -57,19 +58,23 @@ static bool can_call(const lb_case *c, const lb_row *row, lb_error *error) {
 static bool check_row(const lb_case *c, size_t index, lb_error *error) {
     const lb_row *row = &c->rows[index];
     const lb_terms *terms = &row->terms;
-    for (size_t k = 0; k < index; k++)
-        if (strcmp(c->rows[k].kernel.label, row->kernel.label) == 0)
+    for (const lb_row *other = c->rows; other < row; other++) {
+        if (lb_same_kernel(other, row) && other->output == row->output)
             return lb_fail(error, "the kernel \"%s\" is listed twice", row->kernel.label);
+        if (lb_same_kernel(other, row) &&
+            (other->terms.has_status != terms->has_status || other->terms.status != terms->status))
+            return lb_fail(error, "a status is that of a whole call, and not of one output");
+    }
     const lb_field *pin = terms->has_known ? NULL : lb_find_term(terms, LB_OF_KNOWN);
     if (pin)
         return lb_fail(error, "%s needs a reason in \"known\"", pin->name);
-    if (c->op->moves && lb_find_term(terms, LB_BUDGET))
+    if (!lb_op_computes(c->op) && lb_find_term(terms, LB_BUDGET))
         return lb_fail(error, "a %s only moves bits, so it has no budget", c->op->name);
     if (!row->kernel.has_status && (pins(terms, LB_INVALID) || pins(terms, LB_INNER)))
         return lb_fail(error, "the kernel \"%s\" cannot return a status", row->kernel.label);
     if (c->search_calls && row->kernel.kind->is_recording)
         return lb_fail(error, "a search calls its kernel, and a dump cannot be called");
-    if (c->has_call && !row->kernel.kind->shares_buffers)
+    if (c->call && !row->kernel.kind->shares_buffers)
         return lb_fail(error,
                        "\"call\" is about buffers, which a command or a dump does not share");
     return row->skip || c->awaits_kernel || can_call(c, row, error);
@@ -81,7 +86,7 @@ static void choose_kernel(lb_case *c) {
     lb_row tuned = *c->rows;
     lb_error ignored;
     if (!can_call(c, c->rows, &ignored) && lb_builtin_kernel("tuned", &tuned.kernel, &ignored) &&
-        lb_op_has_field(c->op, "to") && can_call(c, &tuned, &ignored))
+        lb_op_converts(c->op) && can_call(c, &tuned, &ignored))
         *c->rows = tuned;
     c->awaits_kernel = !can_call(c, c->rows, &ignored);
 }
@@ -107,10 +112,7 @@ static bool check_statuses(const lb_case *c, lb_error *error) {
 
 static bool check_lengths(const lb_case *c, lb_error *error) {
     const lb_input *end = c->input + c->op->inputs;
-    for (const lb_input *it = c->input; it < end; it++)
-        if (it->is_tensor)
-            return true;
-    for (const lb_input *it = c->input; it < end; it++)
+    for (const lb_input *it = c->input; it < end && !c->has_tensor; it++)
         if (it->gen->count != c->input->gen->count)
             return lb_fail(error,
                            "the generators pair up by index, but have %" PRIu64 " and %" PRIu64
@@ -125,10 +127,14 @@ static uint64_t inputs_id(const lb_case *c) {
     uint64_t id = c->count;
     if (c->op->formula && c->op != lb_op_named(c->op->name))
         id = lb_hash_text(id, c->op->formula);
-    if (*c->params.constant || (c->params.to != c->params.in[0] && !lb_op_has_field(c->op, "to")))
+    if (*c->params.constant || (c->params.to != c->params.in[0] && !lb_op_converts(c->op)))
         id = lb_hash_text(lb_hash(id, c->params.to), c->params.constant);
     if (c->params.parameters)
         id = lb_hash_text(id, lb_format_params(c->op, &c->params).text);
+    for (int i = 1; i < c->op->outputs; i++)
+        id = lb_hash(id, c->params.out[i]);
+    if (c->params.sat && !lb_op_converts(c->op))
+        id = lb_hash_text(id, "sat");
     if (c->params.rounding)
         id = lb_hash(id, c->params.rounding);
     for (int i = 0; i < c->op->inputs; i++) {
@@ -141,7 +147,7 @@ static uint64_t inputs_id(const lb_case *c) {
 
 bool lb_case_complete(lb_plan *plan, lb_case *c, lb_error *error) {
     for (int i = 0; i < c->op->inputs; i++)
-        if (!c->input[i].is_tensor &&
+        if (!(c->has_tensor && c->input[i].shape) &&
             !lb_keep_shape(plan, lb_vector_shape((int64_t)c->input[i].gen->count),
                            &c->input[i].shape, error))
             return false;
@@ -159,6 +165,7 @@ bool lb_case_complete(lb_plan *plan, lb_case *c, lb_error *error) {
         if (!check_row(c, k, error))
             return false;
     c->count = c->form == LB_ACCEPTED ? (uint64_t)lb_case_call(c).count : 0;
+    c->cut = c->one_call ? lb_cut_call(c) : 0;
     c->inputs_id = inputs_id(c);
     return check_statuses(c, error) && lb_prepare_kernels(&plan->arena, c, error);
 }

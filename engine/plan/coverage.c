@@ -58,7 +58,8 @@ bool lb_covers_all(const lb_case *c) {
         if (!(gens[k] = c->input[k].gen) || gens[k]->count < c->count)
             return false;
     }
-    if (c->op->moves || c->search_calls || bits > LB_MAX_INPUTS_LOG2 || c->count >> bits == 0)
+    if (!lb_op_is_elementwise(c->op) || c->search_calls || bits > LB_MAX_INPUTS_LOG2 ||
+        c->count >> bits == 0)
         return false;
     return (c->count == gens[0]->count && lb_gen_gives_all(gens, c->op->inputs)) ||
            (bits <= FEW_BITS ? has_each : counts_through)(c, (uint64_t)1 << bits);
@@ -66,6 +67,6 @@ bool lb_covers_all(const lb_case *c) {
 
 bool lb_covers_run(const lb_case *c) {
     const lb_gen *gen = c->input[0].gen;
-    return c->op->inputs == 1 && !c->op->moves && gen && lb_gen_is_run(gen) &&
+    return c->op->inputs == 1 && lb_op_is_elementwise(c->op) && gen && lb_gen_is_run(gen) &&
            gen->count == c->count;
 }

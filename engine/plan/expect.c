@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "engine/ops/moves.h"
 #include "ref/ops/broadcast.h"
 
 bool lb_takes_input_types(const lb_case *c, lb_error *error) {
@@ -17,45 +16,31 @@ static bool output_fits(const lb_case *c, const lb_call *call) {
     if (c->op->takes_count)
         return call->count >= 0 && call->count <= lb_shape_count(out) &&
                call->count <= lb_shape_count(c->shape);
-    if (c->op->moves && c->params.direction == LB_PACK)
+    if (lb_op_gives_row(c->op, &c->params))
         return lb_shape_count(out) == lb_shape_count(c->shape);
     return lb_same_shape(out, c->shape);
 }
 
-/* Element for element is the only overlap that is allowed, and an op that moves allows none. */
+/* Element for element is the only overlap that is allowed, so an op with a signature has none. */
 static bool buffers_clash(const lb_case *c, const lb_call *call) {
-    const lb_placement *placement = &c->fields.placement;
+    const lb_placement *placement = &lb_fields_of(c)->placement;
     int64_t in_size = (int64_t)lb_types[c->params.in[0]].size;
     int64_t out_size = (int64_t)lb_types[c->params.to].size, written = call->count;
     int64_t read = c->op->takes_count ? written : lb_shape_count(&call->operand[0].shape);
     if ((!placement->in_place && !placement->overlap) || read == 0 || written == 0)
         return false;
     if (placement->in_place)
-        return c->op->moves || in_size != out_size || read != written;
+        return !lb_op_is_elementwise(c->op) || in_size != out_size || read != written;
     return placement->overlap < read && placement->overlap * in_size + written * out_size > 0;
 }
 
 static bool find_shapes(lb_plan *plan, lb_case *c, bool *fits, lb_error *error) {
-    const lb_shape *given = c->input[0].shape;
-    lb_shape first = *given, result = *given;
-    if (c->op->moves &&
-        (!c->input[0].is_tensor || given->rank < lb_least_layout_rank(c->params.pattern)))
-        return lb_fail(error,
-                       "a %s's input is lb.tensor({%s}, ...), perhaps with more axes in front",
-                       c->op->name,
-                       lb_least_layout_rank(c->params.pattern) == 2 ? "rows, cols" : "N, C, H, W");
-    *fits = !c->op->moves || lb_moves_shapes(&c->params, given, &first, &result);
-    for (int i = 1; i < c->op->inputs; i++) {
-        lb_shape so_far = result;
-        c->operand_shape[i] = c->input[i].shape;
-        if (!(*fits = *fits && lb_broadcast_shape(&so_far, c->input[i].shape, &result)))
-            result = first;
-    }
-    if (!lb_keep_shape(plan, first, &c->operand_shape[0], error) ||
-        !lb_keep_shape(plan, result, &c->shape, error))
-        return false;
-    c->operand_shape[LB_OUT] = c->fields.out_shape ? c->fields.out_shape : c->shape;
-    return true;
+    lb_shape shape[LB_OPERANDS];
+    for (int i = 0; i < c->op->inputs; i++)
+        shape[i] = *c->input[i].shape;
+    return lb_op_shapes(c->op, &c->params, shape, fits, error) &&
+           lb_keep_shape(plan, shape[0], &c->first_shape, error) &&
+           lb_keep_shape(plan, shape[LB_OUT], &c->shape, error);
 }
 
 bool lb_expect_form(lb_plan *plan, lb_case *c, lb_error *error) {
@@ -63,14 +48,15 @@ bool lb_expect_form(lb_plan *plan, lb_case *c, lb_error *error) {
     if (!find_shapes(plan, c, &fits, error))
         return false;
     lb_call call = lb_case_call(c);
-    for (int i = 0; i < LB_OPERANDS; i++) {
+    LB_EACH_OPERAND (i, c->op) {
         const lb_shape *shape =
             i == LB_OUT && lb_shape_count(c->shape) < 0 ? c->shape : &call.operand[i].shape;
         if (c->one_call && (uint64_t)lb_shape_count(shape) > (uint64_t)1 << LB_MAX_TENSOR_LOG2)
             return lb_fail(error, "%s of shape %s is past the limit of 2^%d elements in one call",
-                           i == LB_OUT ? "a result" : "an input", lb_format_shape(shape).text,
+                           i >= LB_OUT ? "a result" : "an input", lb_format_shape(shape).text,
                            LB_MAX_TENSOR_LOG2);
-        at_once |= call.operand[i].type != lb_type_of(&c->params, i) || c->fields.placement.null[i];
+        at_once |=
+            call.operand[i].type != lb_type_of(&c->params, i) || lb_fields_of(c)->placement.null[i];
     }
     c->form = at_once                                                      ? LB_REFUSED_AT_ONCE
               : !fits || !output_fits(c, &call) || buffers_clash(c, &call) ? LB_REFUSED_FOR_SHAPE
@@ -89,11 +75,12 @@ static bool holds_zero(const lb_operand *operand) {
 static bool lacks_a_result(const lb_case *c, const lb_refusal *refusal, const lb_call *call) {
     lb_value room[LB_MAX_INPUTS][LB_BLOCK];
     uint8_t refused[LB_BLOCK];
-    void *in[LB_MAX_INPUTS] = {room[0], room[1], room[2]};
+    const void *in[LB_MAX_INPUTS];
+    LB_POINT_AT(in, room);
     for (uint64_t first = 0, total = (uint64_t)call->count; first < total; first += LB_BLOCK) {
         size_t count = total - first < LB_BLOCK ? total - first : LB_BLOCK;
-        lb_call_gather(c, call, first, count, in);
-        if (refusal->mark(&c->params, (const void *const *)in, count, refused))
+        lb_call_gather(c, call, first, count, (void *const *)in);
+        if (refusal->mark(&c->params, in, count, refused))
             return true;
     }
     return false;
@@ -126,16 +113,13 @@ bool lb_call_generate(const lb_case *c, lb_call *call, lb_error *error) {
         if (count)
             lb_gen_fill(c->input[i].gen, 0, count, call->operand[i].data);
     }
-    lb_moves moves;
-    lb_error refusal;
-    if (!c->op->moves || !lb_moves_make(&c->params, c->input[0].shape, &moves, &refusal) ||
-        !moves.unpack)
+    if (!lb_op_is_reversed(c->op, &c->params))
         return true;
-    /* The matrix is the right result, so it is kept in the output's place. */
+    /* The case's tensor is the right result, so it is kept in the output's place. */
     call->operand[LB_OUT].data = call->operand[0].data;
     if (!(call->operand[0].data = allocate(c, call, 0)))
         return lb_out_of_memory(error);
-    lb_moves_pack(&moves, call->operand[LB_OUT].data, call->operand[0].data);
+    c->op->reverse(call, c->input[0].shape);
     return true;
 }
 

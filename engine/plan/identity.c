@@ -21,14 +21,14 @@ static uint64_t hash_fields(uint64_t hash, const lb_field *fields, const void *o
 }
 
 static uint64_t hash_case(const lb_case *c) {
-    const lb_call_fields *call = &c->fields;
+    const lb_call_fields *call = lb_fields_of(c);
     uint64_t hash = lb_hash_text(c->inputs_id, c->op->name);
     hash = lb_hash_text(hash, c->foreign_op ? c->foreign_op : "");
     hash = lb_hash_text(hash, c->foreign_op ? c->foreign_type : "");
     hash = lb_hash_text(hash, call->out_shape ? lb_format_shape(call->out_shape).text : "");
     hash = lb_hash_text(hash, c->op->attributes ? c->params.formula : "");
     hash = hash_fields(hash, lb_param_fields, &c->params);
-    hash = HASH(hash, c->one_call, lb_span_size(c), c->row_count, c->has_call, call->has_count,
+    hash = HASH(hash, c->one_call, lb_span_size(c), c->row_count, c->call != NULL, call->has_count,
                 call->count, call->placement.in_place, call->placement.overlap);
     for (int i = 0; i < LB_OPERANDS; i++)
         hash = HASH(hash, call->has_type[i], call->type[i], call->placement.misalign[i],
@@ -38,14 +38,14 @@ static uint64_t hash_case(const lb_case *c) {
 
 static uint64_t hash_row(uint64_t hash, const lb_row *row) {
     hash = lb_hash_text(lb_hash_text(hash, row->kernel.label), row->skip ? row->skip : "");
-    return hash_fields(hash, lb_term_fields, &row->terms);
+    return hash_fields(lb_hash(hash, (uint64_t)row->output), lb_term_fields, &row->terms);
 }
 
 /* A result of a call that is special in any way may depend on more than its input. */
 static bool find_replay(lb_arena *arena, const lb_case *c, lb_row *row, lb_error *error) {
     const char *flags[LB_REPLAY_WORDS];
     size_t count = 0;
-    if (c->op->moves || c->op->attributes || c->has_call || !row->kernel.kind->replay ||
+    if (!lb_op_is_elementwise(c->op) || c->op->attributes || c->call || !row->kernel.kind->replay ||
         !row->kernel.kind->replay(&row->kernel, flags))
         return true;
     while (flags[count])

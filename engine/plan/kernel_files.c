@@ -22,20 +22,24 @@ static bool reads(const lb_case *c, int operand, const char *path) {
 /* Columns with no names might as well be a matrix, of which one column must not pass for all. */
 static bool check_columns(const lb_case *c, const lb_array_file *file, int operand,
                           lb_error *error) {
-    bool all_read = file->text.unnamed_columns <= (size_t)c->op->inputs + 1;
+    bool all_read = file->text.unnamed_columns <= (size_t)c->op->inputs + (size_t)c->op->outputs;
     for (int i = 0; all_read && i < (int)file->text.unnamed_columns; i++)
         all_read = reads(c, i, file->path);
     return all_read || lb_fail(error, "%s:%zu: " LB_NO_COLUMN, file->path, file->text.unnamed_line,
                                lb_usual_column(operand));
 }
 
+static bool prepare(lb_arena *arena, const lb_case *c, lb_row *row, lb_error *error) {
+    lb_kernel *kernel = &row->kernel;
+    lb_params params = lb_params_for(&c->params, row->output);
+    return !kernel->kind->prepare || kernel->kind->prepare(kernel, c->op, &params, arena, error);
+}
+
 /* Results of a call that had to be refused are a failure, whatever their number. */
-static bool prepare(lb_arena *arena, const lb_case *c, lb_kernel *kernel, lb_error *error) {
-    if (kernel->kind->prepare && !kernel->kind->prepare(kernel, c->op, &c->params, arena, error))
-        return false;
-    return !kernel->file ||
-           (check_columns(c, kernel->file, LB_OUT, error) &&
-            (c->form != LB_ACCEPTED || lb_array_expect(kernel->file, c->count, c->shape, error)));
+static bool check_file(const lb_case *c, const lb_row *row, lb_error *error) {
+    const lb_array_file *file = row->kernel.file;
+    return !file || (check_columns(c, file, LB_OUT + row->output, error) &&
+                     (c->form != LB_ACCEPTED || lb_array_expect(file, c->count, c->shape, error)));
 }
 
 bool lb_row_errs(lb_arena *arena, lb_row *row, lb_error *error) {
@@ -45,11 +49,13 @@ bool lb_row_errs(lb_arena *arena, lb_row *row, lb_error *error) {
 }
 
 bool lb_prepare_kernels(lb_arena *arena, const lb_case *c, lb_error *error) {
-    for (lb_row *row = c->rows; row < c->rows + c->row_count; row++)
-        if (!row->errs && !prepare(arena, c, &row->kernel, error) &&
-            !(row->kernel.optional && row->kernel.kind->is_recording &&
-              lb_row_errs(arena, row, error)))
-            return false;
+    /* A file may have a column for each output, so all are open before any is checked. */
+    for (int pass = 0; pass < 2; pass++)
+        for (lb_row *row = c->rows; row < c->rows + c->row_count; row++)
+            if (!row->errs && !(pass ? check_file(c, row, error) : prepare(arena, c, row, error)) &&
+                !(row->kernel.optional && row->kernel.kind->is_recording &&
+                  lb_row_errs(arena, row, error)))
+                return false;
     for (int i = 0; i < c->op->inputs; i++)
         for (const struct lb_input_file *it = c->input[i].gen->source->files; it; it = it->before)
             if (!check_columns(c, &it->file, i, error))

@@ -18,12 +18,13 @@ bool lb_keep_shape(lb_plan *plan, lb_shape shape, const lb_shape **kept, lb_erro
 
 bool lb_case_start(lb_plan *plan, lb_case *c, const lb_kernel *kernel, lb_gen_source **sources,
                    lb_error *error) {
-    c->rows = lb_arena_alloc(&plan->arena, 1, sizeof *c->rows);
+    c->row_count = (size_t)c->op->outputs;
+    c->rows = lb_arena_alloc(&plan->arena, c->row_count, sizeof *c->rows);
     *sources = lb_gen_sources(&plan->arena, c->op, &c->params, plan->seed);
     if (!c->rows || !*sources)
         return lb_out_of_memory(error);
-    c->rows[0] = (lb_row){.kernel = *kernel, .terms = c->terms};
-    c->row_count = 1;
+    for (int i = 0; i < c->op->outputs; i++)
+        c->rows[i] = (lb_row){.kernel = *kernel, .terms = *lb_terms_for(c, i), .output = i};
     return true;
 }
 
@@ -47,14 +48,29 @@ static int by_name(const void *a, const void *b) {
     return order ? order : strverscmp(x->where, y->where);
 }
 
+static int has_name(const void *name, const void *c) {
+    return strverscmp(name, (*(const lb_case *const *)c)->name);
+}
+
+/* Another of these sorted cases that has the name of one of its outputs' rows; null if none has. */
+static const lb_case *namesake_of(const lb_case *c, lb_case *const *cases, size_t count) {
+    lb_case *const *found = NULL;
+    for (int i = 0; c->op->outputs > 1 && i < c->op->outputs && !found; i++)
+        found = bsearch(lb_case_name(c, i).text, cases, count, sizeof(lb_case *), has_name);
+    return found ? *found : NULL;
+}
+
 bool lb_plan_order(lb_plan *plan, size_t first, lb_error *error) {
     if (plan->count > first)
         qsort(plan->cases + first, plan->count - first, sizeof(lb_case *), by_name);
-    for (size_t i = first + 1; i < plan->count; i++) {
-        const lb_case *before = plan->cases[i - 1], *c = plan->cases[i];
-        if (strcmp(before->name, c->name) == 0)
-            return lb_fail(error, "%s: case \"%s\": duplicate name (also at %s)", c->where, c->name,
-                           before->where);
+    for (size_t i = first; i < plan->count; i++) {
+        const lb_case *c = plan->cases[i],
+                      *other = i > first && strcmp(plan->cases[i - 1]->name, c->name) == 0
+                                   ? plan->cases[i - 1]
+                                   : namesake_of(c, plan->cases + first, plan->count - first);
+        if (other)
+            return lb_fail(error, "%s: case \"%s\": duplicate name (also at %s)", c->where,
+                           other->name, other->where);
     }
     return true;
 }

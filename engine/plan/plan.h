@@ -18,7 +18,7 @@ typedef struct {
 
 bool lb_keep_shape(lb_plan *plan, lb_shape shape, const lb_shape **kept, lb_error *error);
 
-/* Starts a case with one row, for the callers that build one without Lua. */
+/* Starts a case with one kernel, for the callers that build one without Lua. */
 bool lb_case_start(lb_plan *plan, lb_case *c, const lb_kernel *kernel, lb_gen_source **sources,
                    lb_error *error);
 /* Copies a completed case into the plan. */

@@ -208,9 +208,10 @@ static bool add_line(const lb_table *table, size_t row, lb_terms *terms, gatheri
                      : general || add_zone(table, row, it, error));
 }
 
-/* A line that names its ops is not for mixed types, a directed mode or parameters. */
+/* A line that names its ops is not for mixed types, a directed mode, saturation or parameters. */
 static bool is_plain(const lb_case *c) {
-    return lb_has_one_type(&c->params, c->op->inputs) && !c->params.rounding && !c->op->attributes;
+    return lb_has_one_type(&c->params, c->op->inputs) && !c->params.rounding &&
+           !c->op->attributes && (!c->params.sat || lb_op_converts(c->op));
 }
 
 /* Adds the lines that have no op, or else those for the case's op. */
@@ -220,7 +221,7 @@ static bool add_lines(const lb_table *table, const lb_case *c, bool general, lb_
         const char *ops = lb_table_cell(table, row, "op");
         bool named = !general && lists(ops, c->op->name), applies = general ? !*ops
                                                                     : lists(ops, "*")
-                                                                        ? !c->op->moves
+                                                                        ? lb_op_computes(c->op)
                                                                         : named && is_plain(c);
         if (!has_type(lb_table_cell(table, row, "type"), c->params.to))
             continue;

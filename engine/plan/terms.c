@@ -50,13 +50,17 @@ static bool check_budget(const lb_case *c, const lb_terms *terms, lb_error *erro
 }
 
 static bool check_flags(const lb_case *c, lb_error *error) {
-    for (int i = 0; i < LB_OPERANDS; i++) {
+    if (c->op->outputs > 1)
+        return lb_fail(
+            error,
+            "flags are those of a whole call, so they are judged only for an op with one output");
+    LB_EACH_OPERAND (i, c->op) {
         const lb_type_info *type = &lb_types[lb_type_of(&c->params, i)];
-        if (lb_op_has_operand(c->op, i) && (type->kind != LB_FLOAT || lb_is_small(type)))
+        if (type->kind != LB_FLOAT || lb_is_small(type))
             return lb_fail(error, "flags are judged in f16, bf16, f32 and f64, not in %s",
                            type->name);
     }
-    if (c->op->moves || !lb_op_approximates(c->op, &c->params))
+    if (!lb_op_approximates(c->op, &c->params))
         return lb_fail(error, "flags are judged for functions and arithmetic, not for %s",
                        c->op->name);
     return !c->one_call ||
@@ -82,9 +86,17 @@ bool lb_needs_fair_sample(const lb_terms *terms) {
     return terms->has_compare || (terms->has_tolerance && terms->tolerance.share > 0);
 }
 
+static bool settle_output(lb_plan *plan, const lb_case *c, int output, lb_terms *terms,
+                          const char **skip, lb_error *error) {
+    lb_case its = lb_case_for(c, output);
+    return lb_settle_terms(plan, &its, terms, skip, error) ||
+           (c->op->outputs > 1 &&
+            lb_fail_in(error, "output %s", c->op->operand[LB_OUT + output].name));
+}
+
 bool lb_settle_case_terms(lb_plan *plan, lb_case *c, lb_error *error) {
     for (lb_row *row = c->rows; row < c->rows + c->row_count; row++) {
-        if (!lb_settle_terms(plan, c, &row->terms, &row->skip, error))
+        if (!settle_output(plan, c, row->output, &row->terms, &row->skip, error))
             return false;
         if (c->search_calls && !row->skip && lb_needs_fair_sample(&row->terms))
             row->skip = "these terms bound a mean or a share, and a search keeps only the worst "
@@ -97,7 +109,11 @@ bool lb_settle_case_terms(lb_plan *plan, lb_case *c, lb_error *error) {
                            row->kernel.label);
     }
     /* An export has the case's own terms. */
-    return !c->terms.has_standard || lb_settle_terms(plan, c, &c->terms, &c->unexported, error);
+    for (int i = 0; i < c->op->outputs; i++)
+        if (lb_terms_for(c, i)->has_standard &&
+            !settle_output(plan, c, i, lb_terms_for(c, i), &c->unexported, error))
+            return false;
+    return true;
 }
 
 /* These describe a vendor, and hold only for some of its types, modes and saturations. A row's note
@@ -115,8 +131,9 @@ bool lb_check_clauses(lb_case *const *cases, size_t count, lb_error *error) {
             const lb_case *c = *it;
             for (const lb_row *row = c->rows; row < c->rows + c->row_count && !c->stored; row++) {
                 lb_contract given = row->terms.contract, idle = given & ~apply;
-                apply |= lb_clauses_that_apply(given, c->op, &c->params, row->terms.flags) |
-                         (given & vendors_clauses(&c->params));
+                lb_params params = lb_params_for(&c->params, row->output);
+                apply |= lb_clauses_that_apply(given, c->op, &params, row->terms.flags) |
+                         (given & vendors_clauses(&params));
                 if (pass && idle)
                     return lb_fail(
                         error, "%s: case \"%s\": the clause %s can excuse nothing in %s of %s%s",

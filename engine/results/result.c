@@ -7,15 +7,31 @@
 const char *const lb_verdict_names[] = {"pass",    "known", "skip",  "fixed", "fail",
                                         "timeout", "crash", "error", NULL};
 
+/* Null if memory runs out. */
+static const lb_case *case_of(lb_arena *arena, const lb_case *c, int output) {
+    if (c->op->outputs == 1)
+        return c;
+    lb_case *its = lb_arena_alloc(arena, 1, sizeof *its);
+    if (!its)
+        return NULL;
+    *its = lb_case_for(c, output);
+    return (its->name = lb_arena_print(arena, "%s", lb_case_name(c, output).text)) ? its : NULL;
+}
+
 bool lb_results_make(lb_results *results, const lb_plan *plan, lb_error *error) {
     size_t rows = 0;
     for (size_t i = 0; i < plan->count; i++)
         rows += plan->cases[i]->row_count;
-    *results = (lb_results){calloc(rows + 1, sizeof *results->item), 0};
-    for (size_t i = 0; results->item && i < plan->count; i++)
-        for (size_t k = 0; k < plan->cases[i]->row_count; k++)
-            results->item[results->count++] =
-                (lb_result){.c = plan->cases[i], .row = &plan->cases[i]->rows[k]};
+    *results = (lb_results){.item = calloc(rows + 1, sizeof *results->item)};
+    for (size_t i = 0; results->item && i < plan->count; i++) {
+        const lb_case *c = plan->cases[i], *its = NULL;
+        for (const lb_row *row = c->rows; row < c->rows + c->row_count; row++) {
+            if ((!its || its->params.output != row->output) &&
+                !(its = case_of(&results->arena, c, row->output)))
+                return lb_out_of_memory(error);
+            results->item[results->count++] = (lb_result){.c = its, .row = row};
+        }
+    }
     return results->item || lb_out_of_memory(error);
 }
 
@@ -30,6 +46,7 @@ void lb_results_free(lb_results *results) {
     for (size_t i = 0; i < results->count; i++)
         lb_result_free(&results->item[i]);
     free(results->item);
+    lb_arena_free(&results->arena);
     *results = (lb_results){0};
 }
 

@@ -21,7 +21,7 @@ typedef enum {
 extern const char *const lb_verdict_names[]; /* ends with a null */
 
 typedef struct {
-    const lb_case *c;
+    const lb_case *c; /* as lb_case_for gives it, with the row's name */
     const lb_row *row;
     lb_tally *tally; /* while the row is open */
     void *packed;    /* the tally while it is closed; null before the row is first opened */
@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     lb_result *item;
     size_t count;
+    lb_arena arena;
 } lb_results;
 
 /* The caller frees them even on failure. */

@@ -10,8 +10,7 @@ static bool has_axes(const lb_array_file *file) {
     return file && file->layout.shape.rank > 1;
 }
 
-/* A streamed case is flat, but its files remember their shape. Null if there is no one shape. */
-static const lb_shape *shape_of_results(const lb_case *c) {
+const lb_shape *lb_shape_of_results(const lb_case *c) {
     if (c->shape && c->shape->rank > 1)
         return c->shape;
     const lb_shape *shape = NULL;
@@ -30,7 +29,7 @@ static const lb_shape *shape_of_results(const lb_case *c) {
 }
 
 static lb_index_text format_index(const lb_case *c, uint64_t position) {
-    const lb_shape *shape = shape_of_results(c);
+    const lb_shape *shape = lb_shape_of_results(c);
     lb_index_text out = {""};
     uint64_t stride = shape ? (uint64_t)lb_shape_count(shape) : 0;
     if (stride != c->count || position >= stride)
@@ -83,9 +82,10 @@ static char *command_for(const lb_case *c, const lb_row *row, const lb_sample *s
         if (is_misfit)
             fprintf(out, " --repeat %u", repeat);
     }
-    if (sample && (!alone || c->op->moves)) /* a layout is explained by a place, not by bits */
+    bool by_place = !lb_op_is_elementwise(c->op); /* the inputs of one result do not explain it */
+    if (sample && (!alone || by_place))
         fprintf(out, " --position %" PRIu64, sample->position);
-    if (sample && !(alone && c->op->moves))
+    if (sample && !(alone && by_place))
         fprintf(out, " %s", lb_format_sample(c, sample).bits.text);
     bool failed = ferror(out);
     if (fclose(out) == 0 && !failed)

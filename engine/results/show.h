@@ -14,6 +14,10 @@ typedef struct {
     lb_index_text index; /* "[3, 17, 5]"; empty unless the results have several axes */
 } lb_sample_text;
 
+/* By which their elements are named. A streamed case is flat, but its files remember their shape.
+ * Null unless there is one shape of several axes. */
+const lb_shape *lb_shape_of_results(const lb_case *c);
+
 lb_sample_text lb_format_sample(const lb_case *c, const lb_sample *sample);
 
 /* A shell command that shows the sample again. The caller frees it; null if memory runs out. */

@@ -61,12 +61,12 @@ lb_elements_text lb_describe_elements(size_t count, size_t first, size_t last, s
 
 /* A search's own calls have no positions. */
 static void describe_own_call(const lb_runner *runner, lb_misfit *misfit) {
-    const lb_answers *chunk = &runner->answers;
+
     size_t span = lb_span_size(runner->c),
-           element = (misfit->sample.position - chunk->first) % span,
-           left = chunk->first + chunk->count - (misfit->sample.position - element);
+           element = (misfit->sample.position - runner->first) % span,
+           left = runner->first + runner->count - (misfit->sample.position - element);
     lb_append(misfit->call, sizeof misfit->call, "%s",
-              lb_is_searched(runner->c, chunk->first)
+              lb_is_searched(runner->c, runner->first)
                   ? "one of the search's calls"
                   : lb_describe_elements(1, element, element, left < span ? left : span).text);
 }
@@ -83,18 +83,18 @@ static size_t list_suspects(const lb_tally *tally, const lb_sample **suspects) {
 
 /* Where a row may pass with failures, only a stark one is taken from its values. */
 bool lb_cross_examine(lb_runner *runner, size_t row, lb_misfit *misfit, lb_error *error) {
-    const lb_case *c = runner->c;
+    const lb_case *c = lb_case_of_row(runner, row);
     const lb_judge *judge = &runner->judge[row];
     const lb_terms *terms = &c->rows[row].terms;
     const lb_sample *suspects[MOST_SUSPECTS];
     lb_value in[LB_MAX_INPUTS][MOST_SUSPECTS];
-    lb_block plain = {.count = list_suspects(runner->tally[row], suspects),
-                      .in = {in[0], in[1], in[2]}};
+    lb_block plain = {.count = list_suspects(runner->tally[row], suspects)};
+    LB_POINT_AT(plain.in, in);
     for (size_t k = 0; k < plain.count; k++)
         for (int i = 0; i < c->op->inputs; i++)
             lb_store(c->params.in[i], in[i], k, suspects[k]->in[i]);
     if (!plain.count || !(plain.got = lb_call_plainly(c, &runner->watch[row], plain.in, plain.count,
-                                                      runner->answers.first, true)))
+                                                      runner->first, true)))
         return true;
     bool all_cleared = !terms->has_known && !lb_needs_fair_sample(terms);
     long double usual = -1;

@@ -12,22 +12,28 @@ static bool run_searches(lb_runner *runner, lb_error *error) {
     bool ok = true;
     for (lb_row_set rows = runner->rows; ok && rows; rows &= rows - 1) {
         runner->rows = rows & -rows;
-        ok = lb_search(runner, (size_t)__builtin_ctz(rows), runner->answers.first,
-                       lb_span_size(runner->c), error) &&
+        ok = lb_search(runner, (size_t)__builtin_ctz(rows), runner->first, lb_span_size(runner->c),
+                       error) &&
              lb_run_stream(runner, error);
     }
     return ok;
 }
 
+static uint64_t oracle_calls(const lb_runner *runner) {
+    uint64_t calls = 0;
+    for (int i = 0; i < runner->c->op->outputs; i++)
+        calls += lb_oracle_calls(runner->answers[i].oracle);
+    return calls;
+}
+
 static void run(lb_runner *runner, uint64_t first, uint64_t count, lb_row_set rows) {
     const lb_case *c = runner->c;
-    uint64_t calls = lb_oracle_calls(runner->answers.oracle);
-    runner->answers.first = first;
-    runner->answers.count = count;
+    uint64_t calls = oracle_calls(runner);
+    lb_start_chunk(runner, first, count);
     runner->rows = rows;
     for (lb_row_set left = rows; left; left &= left - 1) {
         lb_tally_clear(runner->tally[__builtin_ctz(left)]);
-        runner->watch[__builtin_ctz(left)].begun = first > 0;
+        runner->watch[__builtin_ctz(left)].begun = first > 0 && !c->one_call;
     }
 
     lb_error error;
@@ -38,13 +44,13 @@ static void run(lb_runner *runner, uint64_t first, uint64_t count, lb_row_set ro
                                             : lb_run_stream)(runner, &error);
     /* The rows share the work, so each gets an equal part of its cost. */
     unsigned sharing = (unsigned)__builtin_popcount(rows);
-    calls = (lb_oracle_calls(runner->answers.oracle) - calls + sharing - 1) / sharing;
+    calls = (oracle_calls(runner) - calls + sharing - 1) / sharing;
     for (lb_row_set left = rows; left; left &= left - 1) {
         size_t k = (size_t)__builtin_ctz(left);
         runner->tally[k]->seconds = (lb_seconds() - start) / sharing;
         runner->tally[k]->mpfr_calls = calls;
         if (!done)
-            lb_tally_stop(runner->tally[k], LB_ERRED, runner->answers.first, error.message);
+            lb_tally_stop(runner->tally[k], LB_ERRED, runner->first, error.message);
     }
 }
 
@@ -57,14 +63,14 @@ static void clear_the_values(lb_runner *runner, size_t row) {
     if (tally->stop != LB_RUNNING || !lb_row_repeats(&runner->c->rows[row]) || runner->c->one_call)
         return;
     if (!lb_cross_examine(runner, row, &misfit, &error))
-        lb_tally_stop(tally, LB_ERRED, runner->answers.first, error.message);
+        lb_tally_stop(tally, LB_ERRED, runner->first, error.message);
     if (!*misfit.call)
         return;
     lb_event broken = tally->broken;
     double seconds = tally->seconds;
     uint64_t failed = tally->count.failed;
     runner->plainly = true;
-    run(runner, runner->answers.first, runner->answers.count, (lb_row_set)1 << row);
+    run(runner, runner->first, runner->count, (lb_row_set)1 << row);
     runner->plainly = false;
     tally->broken = *broken.text ? broken : tally->broken;
     tally->seconds += seconds;
@@ -88,7 +94,8 @@ bool lb_replay(lb_runner *runner, size_t row, bool is_misfit, lb_finding *findin
         run(runner, (lb_chunk_count(c) - 1) * lb_chunk_size(c), 0, (lb_row_set)1 << row);
         return !runner->wanted;
     }
-    uint64_t position = finding->sample.position, span = c->one_call ? c->count : lb_span_size(c);
+    uint64_t position = finding->sample.position,
+             span = c->one_call ? lb_chunk_size(c) : lb_span_size(c);
     uint64_t before = position % lb_chunk_size(c) / span * span;
     uint64_t left = lb_chunk_inputs(c, position / lb_chunk_size(c)) - before;
     run(runner, position - position % lb_chunk_size(c) + before, left < span ? left : span,

@@ -52,6 +52,7 @@ static void call_singly(lb_runner *runner, size_t row, const lb_block *block) {
 void lb_probe(lb_runner *runner, size_t row, lb_probe_order order) {
     const lb_case *c = runner->c;
     lb_tally_clear(runner->tally[row]);
+    runner->called = 0;
     if (order.step > 1 || (order.step && lb_is_searched(c, order.first))) {
         dies_on_everyday_value(runner, row, order.step > 2);
         return;

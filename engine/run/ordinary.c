@@ -70,7 +70,8 @@ bool lb_find_candidates(const lb_case *c, lb_some_inputs *candidates, lb_error *
     draws *it = malloc(sizeof *it);
     if (!it)
         return lb_out_of_memory(error);
-    const void *in[] = {it->in[0], it->in[1], it->in[2]};
+    const void *in[LB_MAX_INPUTS];
+    LB_POINT_AT(in, it->in);
     const lb_refusal *refusal = lb_op_refusal(c->op, &c->params);
     size_t count = draw(c, it);
     memset(it->order, 0, sizeof it->order);
@@ -97,7 +98,8 @@ bool lb_find_candidates(const lb_case *c, lb_some_inputs *candidates, lb_error *
 
 void lb_choose_ordinary(const lb_case *c, const lb_some_inputs *candidates, const void *results,
                         size_t count, size_t *chosen) {
-    const void *in[] = {candidates->in[0], candidates->in[1], candidates->in[2]};
+    const void *in[LB_MAX_INPUTS];
+    LB_POINT_AT(in, candidates->in);
     uint8_t grade[LB_CANDIDATES] = {0};
     uint16_t order[LB_CANDIDATES] = {0}, zeros[LB_CANDIDATES];
     size_t zero_count = 0, usable = 0;

@@ -34,7 +34,7 @@ const void *lb_call_plainly(const lb_case *c, lb_watch *watch, const void *const
             lb_tile(given[i], length * size, (const char *)in[i] + done * size, now * size,
                     (now - lead % now) % now * size);
         }
-        const char *out = lb_watch_call(watch, &call, &c->fields.placement, LB_OK, position);
+        const char *out = lb_watch_call(watch, &call, &lb_fields_of(c)->placement, LB_OK, position);
         if ((ok = out != NULL))
             memcpy((char *)watch->plain_results + done * out_size, out + lead * out_size,
                    now * out_size);

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     lb_runner *runner;
     size_t row;
+    const lb_case *c; /* the row's */
     lb_some_inputs candidates;
     sheet ordinary, crossed;
     lb_value given[LB_MAX_INPUTS][2 * LB_MOST_VALUES];
@@ -36,9 +37,9 @@ typedef struct {
 } survey;
 
 static lb_block block_of(const sheet *it) {
-    return (lb_block){.count = it->inputs.count,
-                      .in = {it->inputs.in[0], it->inputs.in[1], it->inputs.in[2]},
-                      .got = it->plain};
+    lb_block block = {.count = it->inputs.count, .got = it->plain};
+    LB_POINT_AT(block.in, it->inputs.in);
+    return block;
 }
 
 static void start_sheet(sheet *it, size_t count, bool is_in_case) {
@@ -98,8 +99,7 @@ static bool weigh(survey *s, sheet *it, size_t slot, size_t element, lb_value go
         if (!known)
             return false;
         const lb_finding *now = &known->finding;
-        bool stark =
-            lb_is_stark(&s->runner->c->rows[s->row].terms, now, &known->plainly, it->usual_error);
+        bool stark = lb_is_stark(&s->c->rows[s->row].terms, now, &known->plainly, it->usual_error);
         if (!now->sample.fails) {
             it->has_suspect |= it->is_suspect[slot] |= known->plainly.sample.fails;
             tally->others++;
@@ -120,7 +120,7 @@ static bool weigh(survey *s, sheet *it, size_t slot, size_t element, lb_value go
 }
 
 static bool compare(survey *s, sheet *it, const char *out, size_t length) {
-    lb_type type = s->runner->c->params.to;
+    lb_type type = s->c->params.to;
     size_t size = lb_types[type].size, period = it->inputs.count;
     failures failed = {0};
     for (size_t done = 0, slot = s->repeat.first % period, now; done < length;
@@ -155,9 +155,10 @@ static void note_decline(survey *s, const char *family) {
 
 static const void *call_plainly(survey *s, const lb_some_inputs *inputs) {
     lb_runner *runner = s->runner;
-    const void *in[] = {inputs->in[0], inputs->in[1], inputs->in[2]};
-    const void *results = lb_call_plainly(runner->c, &runner->watch[s->row], in, inputs->count,
-                                          runner->answers.first, true);
+    const void *in[LB_MAX_INPUTS];
+    LB_POINT_AT(in, inputs->in);
+    const void *results =
+        lb_call_plainly(s->c, &runner->watch[s->row], in, inputs->count, runner->first, true);
     if (!results)
         note_decline(s, "the call that starts the repeats");
     return results;
@@ -165,7 +166,7 @@ static const void *call_plainly(survey *s, const lb_some_inputs *inputs) {
 
 /* Few enough for one plain call, and an odd number. */
 static bool choose_ordinary(survey *s) {
-    const lb_case *c = s->runner->c;
+    const lb_case *c = s->c;
     const lb_watch *watch = &s->runner->watch[s->row];
     size_t chosen[LB_MOST_VALUES], length = lb_plain_length(c, watch->kernel),
                                    half = (length + 1) / 2;
@@ -189,7 +190,7 @@ static bool choose_ordinary(survey *s) {
 
 /* The inputs of each element of a broadcast. False if they get no plain results. */
 static bool cross(survey *s, size_t length) {
-    const lb_case *c = s->runner->c;
+    const lb_case *c = s->c;
     const lb_refusal *refusal = lb_op_refusal(c->op, &c->params);
     const lb_some_inputs *from = &s->ordinary.inputs;
     start_sheet(&s->crossed, length, false);
@@ -208,10 +209,11 @@ static bool cross(survey *s, size_t length) {
 
 /* An input with a layout has the result's shape, and the kernel's library takes it apart. */
 static void describe_call(survey *s, const sheet *it, lb_call *call) {
-    const lb_case *c = s->runner->c;
+    const lb_case *c = s->c;
     const lb_repeat *repeat = &s->repeat;
     call->repeat = &repeat->kind;
-    call->operand[LB_OUT].shape = repeat->result;
+    for (int i = 0; i < c->op->outputs; i++)
+        call->operand[LB_OUT + i].shape = repeat->result;
     for (int i = 0; i < c->op->inputs; i++) {
         lb_operand *operand = &call->operand[i];
         bool shrunk = repeat->varies[i] && !repeat->kind.layout;
@@ -230,7 +232,7 @@ static bool show_wanted(survey *s, const sheet *it, const void *out) {
     lb_block block = block_of(it);
     size_t element = runner->wanted->sample.position;
     if (!lb_assess_result(&runner->judge[s->row], &block, (s->repeat.first + element) % block.count,
-                          lb_load(runner->c->params.to, out, element), runner->wanted, s->error))
+                          lb_load(s->c->params.to, out, element), runner->wanted, s->error))
         return false;
     runner->wanted->sample.position = element;
     runner->wanted = NULL;
@@ -239,22 +241,24 @@ static bool show_wanted(survey *s, const sheet *it, const void *out) {
 
 static bool make_repeat(survey *s) {
     lb_runner *runner = s->runner;
-    const lb_case *c = runner->c;
+    const lb_case *c = s->c;
     const lb_repeat *repeat = &s->repeat;
     lb_watch *watch = &runner->watch[s->row];
     size_t length = (size_t)lb_shape_count(&repeat->result);
-    bool crosses = repeat->varies[0] || repeat->varies[1] || repeat->varies[2];
+    bool crosses = false;
+    for (int i = 0; i < c->op->inputs; i++)
+        crosses |= repeat->varies[i] != NULL;
     sheet *it = crosses ? &s->crossed : &s->ordinary;
     lb_call call = lb_vector_call(c, block_of(it).in, length);
     if (crosses && !cross(s, length))
         return true;
     describe_call(s, it, &call);
-    lb_placement placement = c->fields.placement;
+    lb_placement placement = lb_fields_of(c)->placement;
     placement.in_place &= !repeat->varies[0];
     s->repeat.kind.number = s->number;
     s->repeat.kind.words = repeat->words;
     s->repeat.kind.grace = PATIENCE * s->seconds_each * (double)length;
-    const void *out = lb_watch_call(watch, &call, &placement, LB_OK, runner->answers.first);
+    const void *out = lb_watch_call(watch, &call, &placement, LB_OK, runner->first);
     if (!out)
         note_decline(s, repeat->family);
     return !out || (runner->wanted ? show_wanted(s, it, out) : compare(s, it, out, length));
@@ -284,6 +288,7 @@ bool lb_run_repeats(lb_runner *runner, lb_error *error) {
     s.error = error;
     bool ok = lb_find_candidates(c, &s.candidates, error);
     for (s.row = 0; ok && s.candidates.count && s.row < c->row_count; s.row++) {
+        s.c = lb_case_of_row(runner, s.row);
         if (lb_row_runs(runner, s.row) && lb_row_repeats(&c->rows[s.row]))
             ok = run_row(&s);
         lb_watch_rest(&runner->watch[s.row]);

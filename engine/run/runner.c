@@ -3,15 +3,25 @@
 #include <stdlib.h>
 
 #include "engine/bulk/block.h"
+#include "engine/plan/expect.h"
 #include "engine/run/plain.h"
 
 lb_runner *lb_runner_new(const lb_case *c, const lb_oracle_options *options, lb_pulse *pulse) {
-    lb_runner *runner = aligned_alloc(_Alignof(lb_runner), sizeof *runner);
+    size_t answers_bytes = (size_t)c->op->outputs * sizeof(lb_answers);
+    lb_runner *runner = aligned_alloc(_Alignof(lb_runner), sizeof *runner + answers_bytes);
     if (!runner)
         return NULL;
-    memset(runner, 0, sizeof *runner);
+    memset(runner, 0, sizeof *runner + answers_bytes);
     runner->c = c;
-    bool complete = lb_answers_start(&runner->answers, c, options);
+    bool complete = true;
+    if (c->search_calls)
+        complete &= (runner->scout = aligned_alloc(_Alignof(lb_answers), answers_bytes)) != NULL;
+    for (int i = 0; i < c->op->outputs; i++) {
+        runner->judged[i] = lb_case_for(c, i);
+        complete &= lb_answers_start(&runner->answers[i], &runner->judged[i], options);
+        complete &= !runner->scout || lb_answers_start(&runner->scout[i], &runner->judged[i],
+                                                       &(lb_oracle_options){.scouting = true});
+    }
     lb_axis_make(c->op->axis, &runner->axis);
     size_t room = lb_span_size(c) < c->count ? lb_span_size(c) : c->count;
     room = (room / LB_BLOCK + 1) * LB_BLOCK;
@@ -21,20 +31,21 @@ lb_runner *lb_runner_new(const lb_case *c, const lb_oracle_options *options, lb_
     for (int i = 0; i < c->op->inputs && c->search_calls; i++)
         complete &= (runner->found[i] = malloc(lb_chunk_size(c) * sizeof(uint64_t))) != NULL;
     if (c->search_calls)
-        complete &= (runner->seen = malloc(lb_chunk_size(c) * sizeof(uint64_t))) &&
-                    (runner->scout = aligned_alloc(_Alignof(lb_answers), sizeof(lb_answers))) &&
-                    lb_answers_start(runner->scout, c, &(lb_oracle_options){.scouting = true});
+        complete &= (runner->seen = malloc(lb_chunk_size(c) * sizeof(uint64_t))) != NULL;
     runner->divisors = malloc(room * sizeof(uint64_t));
     runner->refused = malloc(room);
     complete &= runner->divisors && runner->refused;
     for (size_t k = 0; k < c->row_count; k++) {
         lb_tally *tally = runner->tally[k] = lb_tally_new();
         complete &= tally != NULL;
-        runner->watch[k] =
-            (lb_watch){.kernel = &c->rows[k].kernel, .row = k, .pulse = pulse, .tally = tally};
+        runner->watch[k] = (lb_watch){.kernel = &c->rows[k].kernel,
+                                      .row = k,
+                                      .output = c->rows[k].output,
+                                      .pulse = pulse,
+                                      .tally = tally};
         complete &=
-            lb_judge_start(&runner->judge[k], c, &c->rows[k].terms, runner->answers.oracle,
-                           &runner->axis, tally) &&
+            lb_judge_start(&runner->judge[k], lb_case_of_row(runner, k), &c->rows[k].terms,
+                           runner->answers[c->rows[k].output].oracle, &runner->axis, tally) &&
             (!c->rows[k].terms.flags || (runner->raised[k] = malloc(lb_span_size(c) + room)));
         runner->judge[k].exact = options->mpfr_only;
     }
@@ -47,7 +58,7 @@ lb_runner *lb_runner_new(const lb_case *c, const lb_oracle_options *options, lb_
 void lb_runner_free(lb_runner *runner) {
     if (!runner)
         return;
-    for (size_t k = 0; k < LB_MAX_KERNELS; k++) {
+    for (size_t k = 0; k < LB_MAX_ROWS; k++) {
         lb_watch_free(&runner->watch[k]);
         lb_judge_end(&runner->judge[k]);
         free(runner->raised[k]);
@@ -57,14 +68,64 @@ void lb_runner_free(lb_runner *runner) {
         free(runner->in[i]);
         free(runner->found[i]);
     }
-    if (runner->scout)
-        lb_answers_end(runner->scout);
+    for (int i = 0; i < runner->c->op->outputs; i++) {
+        lb_answers_end(&runner->answers[i]);
+        if (runner->scout)
+            lb_answers_end(&runner->scout[i]);
+    }
+    if (runner->whole)
+        lb_call_free(runner->whole);
+    free(runner->whole);
     free(runner->scout);
     free(runner->seen);
     free(runner->divisors);
     free(runner->refused);
-    lb_answers_end(&runner->answers);
     free(runner);
+}
+
+lb_row_set lb_running_rows(const lb_runner *runner) {
+    lb_row_set rows = 0;
+    for (size_t k = 0; k < runner->c->row_count; k++)
+        rows |= (lb_row_set)lb_row_runs(runner, k) << k;
+    return rows;
+}
+
+void lb_start_chunk(lb_runner *runner, uint64_t first, uint64_t count) {
+    runner->first = first;
+    runner->count = count;
+    for (int i = 0; i < runner->c->op->outputs; i++) {
+        runner->answers[i].first = first;
+        runner->answers[i].count = count;
+    }
+}
+
+/* A recording has a file for each row. */
+lb_row_set lb_share_call(lb_runner *runner, lb_row_set rows) {
+    const lb_row *all = runner->c->rows, *first = &all[lb_first_row(rows)];
+    lb_row_set served = rows & -rows;
+    if (runner->c->op->outputs == 1 || first->kernel.kind->is_recording)
+        return served;
+    for (lb_row_set left = rows & ~served; left; left &= left - 1) {
+        size_t k = lb_first_row(left);
+        if (!lb_same_kernel(first, &all[k]))
+            continue;
+        runner->watch[first - all].out[all[k].output].tally = runner->tally[k];
+        served |= left & -left;
+    }
+    return served;
+}
+
+void lb_end_call(lb_runner *runner, lb_row_set served, const void *returned, const void **outputs) {
+    lb_watch *caller = &runner->watch[lb_first_row(served)];
+    outputs[caller->row] = returned;
+    while ((served &= served - 1)) {
+        lb_watch *other = &runner->watch[lb_first_row(served)];
+        lb_watched *its = &caller->out[other->output];
+        outputs[other->row] = returned ? its->results : NULL;
+        other->out[other->output].constant = its->constant;
+        other->begun = caller->begun;
+        its->tally = NULL;
+    }
 }
 
 lb_block lb_runner_block(const lb_runner *runner, uint64_t first, uint64_t end) {
@@ -85,26 +146,38 @@ void lb_runner_generate(lb_runner *runner, uint64_t first, size_t count) {
     }
 }
 
-const void *lb_call_row(lb_runner *runner, size_t row, lb_call call, uint64_t position) {
-    const lb_placement *placement = &runner->c->fields.placement;
-    call.raised = runner->raised[row];
-    if (call.raised && !lb_watch_call(&runner->watch[row], &call, placement, LB_OK, position))
+const void *lb_call_row(lb_runner *runner, size_t row, lb_call *call, uint64_t position) {
+    const lb_placement *placement = &lb_fields_of(runner->c)->placement;
+    call->raised = runner->raised[row];
+    bool goes_on =
+        !call->raised || lb_watch_call(&runner->watch[row], call, placement, LB_OK, position);
+    call->raised = NULL;
+    if (!goes_on)
         return NULL;
-    call.raised = NULL;
     if (runner->plainly) {
-        const void *in[] = {call.operand[0].data, call.operand[1].data, call.operand[2].data};
-        return lb_call_plainly(runner->c, &runner->watch[row], in, (size_t)call.count, position,
-                               false);
+        const void *in[LB_MAX_INPUTS];
+        for (int i = 0; i < LB_MAX_INPUTS; i++)
+            in[i] = call->operand[i].data;
+        return lb_call_plainly(lb_case_of_row(runner, row), &runner->watch[row], in,
+                               (size_t)call->count, position, false);
     }
-    return lb_watch_call(&runner->watch[row], &call, placement, LB_OK, position);
+    return lb_watch_call(&runner->watch[row], call, placement, LB_OK, position);
 }
 
-bool lb_judge_rows(lb_runner *runner, lb_block block, const void *const *outputs, size_t offset,
-                   lb_error *error) {
+bool lb_has_results(const lb_runner *runner, int output, const void *const *outputs) {
+    for (size_t k = 0; k < runner->c->row_count; k++)
+        if (outputs[k] && runner->c->rows[k].output == output)
+            return true;
+    return false;
+}
+
+bool lb_judge_rows(lb_runner *runner, int output, lb_block block, const void *const *outputs,
+                   size_t offset, lb_error *error) {
     for (size_t k = 0; k < runner->c->row_count; k++) {
-        if (!outputs[k])
+        if (!outputs[k] || runner->c->rows[k].output != output)
             continue;
-        block.got = (const char *)outputs[k] + offset * lb_types[runner->c->params.to].size;
+        block.got =
+            (const char *)outputs[k] + offset * lb_types[runner->judged[output].params.to].size;
         block.raised = runner->raised[k] ? runner->raised[k] + offset : NULL;
         if (!lb_judge_block(&runner->judge[k], &block, error))
             return false;
@@ -118,13 +191,15 @@ bool lb_judge_rows(lb_runner *runner, lb_block block, const void *const *outputs
     return true;
 }
 
-bool lb_judge_blocks(lb_runner *runner, uint64_t position, size_t count, const void *const *outputs,
-                     size_t offset, lb_error *error) {
+bool lb_judge_blocks(lb_runner *runner, int output, uint64_t position, size_t count,
+                     const void *const *outputs, size_t offset, lb_error *error) {
+    if (!lb_has_results(runner, output, outputs))
+        return true;
     for (size_t done = 0; done < count; done += LB_BLOCK) {
         lb_block block = lb_runner_block(runner, position + done, position + count);
         lb_inputs_from(runner->c, block.in, done, block.in);
-        if (!lb_find_truth(&runner->answers, &block, error) ||
-            !lb_judge_rows(runner, block, outputs, offset + done, error))
+        if (!lb_find_truth(&runner->answers[output], &block, error) ||
+            !lb_judge_rows(runner, output, block, outputs, offset + done, error))
             return false;
     }
     return true;

@@ -28,6 +28,7 @@ typedef struct {
 
 typedef struct {
     lb_runner *runner;
+    const lb_case *c; /* the row's */
     size_t row, span;
     lb_judge judge;
     lb_answers *answers;
@@ -68,7 +69,7 @@ static double score_of(const lb_judge *judge, const lb_finding *finding) {
 }
 
 static void offer(search *s, const lb_finding *finding) {
-    const lb_case *c = s->runner->c;
+    const lb_case *c = s->c;
     find it = {.got = finding->sample.got.part[0], .score = score_of(&s->judge, finding)};
     int zone = finding->place.zone;
     uint64_t niche = (uint64_t)zone;
@@ -130,7 +131,7 @@ static uint64_t draw_new(search *s, const lb_gen *gen) {
 /* At first the edges stand in for the worst inputs. `left` is the share of the calls still to come.
  */
 static void breed(search *s, size_t count, double left) {
-    const lb_case *c = s->runner->c;
+    const lb_case *c = s->c;
     uint64_t slots = LB_ISLANDS * lb_chunk_size(c), breadth = 3 + (uint64_t)(8 * left);
     for (size_t i = 0; i < count; i++) {
         bool is_new = (double)lb_draw_below(&s->state, 100) < 5 + 60 * left * left;
@@ -157,7 +158,7 @@ static void breed(search *s, size_t count, double left) {
 
 static bool score(search *s, const void *const *in, const void *got, size_t count,
                   lb_error *error) {
-    const lb_case *c = s->runner->c;
+    const lb_case *c = s->c;
     lb_answers *answers = s->answers;
     for (size_t first = 0; first < count; first += LB_BLOCK) {
         lb_block block = {.position = s->position,
@@ -186,8 +187,8 @@ static bool try_round(search *s, size_t count, lb_error *error) {
         const void *in[LB_MAX_INPUTS];
         now = count - first < s->span ? count - first : s->span;
         lb_inputs_from(runner->c, (const void *const *)s->in, first, in);
-        const void *got =
-            lb_call_row(runner, s->row, lb_vector_call(runner->c, in, now), s->position);
+        lb_call call = lb_vector_call(s->c, in, now);
+        const void *got = lb_call_row(runner, s->row, &call, s->position);
         if (lb_has_died(runner->tally[s->row]))
             lb_narrow_program(runner, s->row, in, now);
         if (got && !score(s, in, got, now, error))
@@ -198,7 +199,7 @@ static bool try_round(search *s, size_t count, lb_error *error) {
 
 /* Each island tries its part of the simple inputs. Those that do badly are varied as any are. */
 static bool try_simple(search *s, size_t room, uint64_t *calls, lb_error *error) {
-    const lb_case *c = s->runner->c;
+    const lb_case *c = s->c;
     uint64_t island = s->position / lb_chunk_size(c),
              each = lb_search_simple(c->input[0].gen)->count / LB_ISLANDS;
     *calls -= each;
@@ -220,7 +221,7 @@ static uint64_t stray(search *s, uint64_t rank, int bits) {
 /* The first broods are random, as is one whose parents give nothing new. */
 static void breed_in_colony(search *s, const find *centre, bool is_young) {
     enum { PATIENCE = 16 };
-    const lb_case *c = s->runner->c;
+    const lb_case *c = s->c;
     for (size_t i = 0, tries = 0; i < BROOD; tries++) {
         const find *parent[3];
         uint64_t hash = 0;
@@ -245,7 +246,7 @@ static void breed_in_colony(search *s, const find *centre, bool is_young) {
 static bool grow_colony(search *s, lb_error *error) {
     enum { YOUNG_BROODS = 2, MOST_STRAY = 18 };
     find centre = s->best[s->best_count > 1 && !lb_draw_below(&s->state, 4)];
-    for (int k = 0; k < s->runner->c->op->inputs; k++)
+    for (int k = 0; k < s->c->op->inputs; k++)
         centre.rank[k] =
             stray(s, centre.rank[k], COLONY_BITS + lb_draw_between(&s->state, 1, MOST_STRAY));
     s->members = 0;
@@ -271,7 +272,7 @@ static uint64_t count_colonies(const lb_case *c, uint64_t calls) {
 
 static void fill_slot(const search *s, const find *it) {
     lb_runner *runner = s->runner;
-    const lb_case *c = runner->c;
+    const lb_case *c = s->c;
     if (runner->seen_count == lb_chunk_size(c))
         return;
     for (int k = 0; k < c->op->inputs; k++) {
@@ -292,7 +293,7 @@ static bool is_zones_worst(const search *s, const find *it) {
 /* The very worst comes first, since a short search has few slots. Those that are left over keep
  * their random inputs. */
 static void fill_slots(const search *s) {
-    const lb_case *c = s->runner->c;
+    const lb_case *c = s->c;
     for (int k = 0; k < c->op->inputs; k++)
         lb_gen_fill(c->input[k].gen, s->position, lb_chunk_size(c), s->runner->found[k]);
     s->runner->seen_count = 0;
@@ -307,18 +308,18 @@ static void fill_slots(const search *s) {
 }
 
 bool lb_search(lb_runner *runner, size_t row, uint64_t position, size_t span, lb_error *error) {
-    const lb_case *c = runner->c;
+    const lb_case *c = lb_case_of_row(runner, row);
     uint64_t calls = (c->search_calls - c->count) / LB_ISLANDS, colonies = count_colonies(c, calls);
     calls -= colonies * BROOD * BROODS;
     uint64_t round = calls / ROUNDS;
     round = round < LEAST_ROUND ? LEAST_ROUND : round < MOST_ROUND ? round : MOST_ROUND;
     size_t room = round > BROOD ? round : BROOD;
     search *s = calloc(1, sizeof *s);
-    uint64_t *inputs = malloc(LB_MAX_INPUTS * room * sizeof *inputs);
+    uint64_t *inputs = malloc((size_t)c->op->inputs * room * sizeof *inputs);
     bool ok = (s && inputs) || lb_out_of_memory(error);
     if (ok) {
-        s->runner = runner, s->row = row, s->span = span;
-        s->answers = runner->scout;
+        s->runner = runner, s->c = c, s->row = row, s->span = span;
+        s->answers = &runner->scout[c->params.output];
         s->judge = runner->judge[row];
         s->judge.oracle = s->answers->oracle;
         s->judge.rough = true;
@@ -331,7 +332,7 @@ bool lb_search(lb_runner *runner, size_t row, uint64_t position, size_t span, lb
         s->position = position - position % lb_chunk_size(c);
         s->state = lb_hash(c->input[0].gen->start, s->position);
         find_borders(s);
-        for (int k = 0; k < LB_MAX_INPUTS; k++)
+        for (int k = 0; k < c->op->inputs; k++)
             s->in[k] = inputs + (size_t)k * room;
     }
     ok = ok && try_simple(s, room, &calls, error);
@@ -354,7 +355,7 @@ bool lb_search(lb_runner *runner, size_t row, uint64_t position, size_t span, lb
 
 bool lb_take_worse(lb_runner *runner, size_t row, const lb_block *span, const void **got,
                    lb_error *error) {
-    const lb_case *c = runner->c;
+    const lb_case *c = lb_case_of_row(runner, row);
     size_t size = lb_types[c->params.to].size, first = span->position % lb_chunk_size(c);
     char *worse = (char *)runner->seen + first * size;
     for (size_t i = 0; i < span->count; i++) {

@@ -44,7 +44,7 @@ static const struct kind {
 /* A kernel elsewhere holds packed values as a row of bytes, which has no other shape and no odd
  * length. */
 static bool sees_bytes(const lb_case *c, const lb_kernel *kernel) {
-    return c->params.packed && !kernel->kind->shares_buffers;
+    return c->params.packs && !kernel->kind->shares_buffers;
 }
 
 /* Each length comes twice, with its values one lane apart. Two long calls follow. */

@@ -21,7 +21,7 @@ static void call_refused(lb_runner *runner, size_t index, uint64_t position) {
         lb_tally_count(runner->tally[k], LB_NO_ZONE,
                        &(lb_counts){1, .allowed = unjudged, .free = unjudged});
         if (!unjudged)
-            lb_watch_call(&runner->watch[k], &call, &c->fields.placement, LB_INNER,
+            lb_watch_call(&runner->watch[k], &call, &lb_fields_of(c)->placement, LB_INNER,
                           position + index);
     }
 }
@@ -45,7 +45,7 @@ static void set_refused_apart(lb_runner *runner, uint64_t position, size_t count
 
 static bool run_span(lb_runner *runner, uint64_t position, size_t count, lb_error *error) {
     const lb_case *c = runner->c;
-    const void *outputs[LB_MAX_KERNELS] = {0};
+    const void *outputs[LB_MAX_ROWS] = {0};
     lb_block span = lb_runner_block(runner, position, position + count);
     const void *const *given = span.in;
     span.count = count;
@@ -53,24 +53,29 @@ static bool run_span(lb_runner *runner, uint64_t position, size_t count, lb_erro
     set_refused_apart(runner, position, count, span.in);
 
     lb_call call = lb_vector_call(c, given, count);
-    bool any = false;
+    lb_row_set ran = lb_running_rows(runner);
+    for (lb_row_set left = ran, served; left; left &= ~served) {
+        size_t k = lb_first_row(left);
+        served = lb_share_call(runner, left);
+        const void *returned =
+            !refuses_the_case(&c->rows[k]) ? lb_call_row(runner, k, &call, position)
+            : position == 0 ? lb_watch_call(&runner->watch[k], &call, &lb_fields_of(c)->placement,
+                                            LB_INVALID, position)
+                            : NULL;
+        lb_end_call(runner, served, returned, outputs);
+    }
     for (size_t k = 0; k < c->row_count; k++) {
-        bool refuses = refuses_the_case(&c->rows[k]);
-        bool ran = lb_row_runs(runner, k) && (!refuses || position == 0);
-        if (ran)
-            outputs[k] = refuses ? lb_watch_call(&runner->watch[k], &call, &c->fields.placement,
-                                                 LB_INVALID, position)
-                                 : lb_call_row(runner, k, call, position);
         if (outputs[k] && lb_is_searched(c, position) &&
             !lb_take_worse(runner, k, &span, &outputs[k], error))
             return false;
-        any |= outputs[k] != NULL;
-        if (ran && lb_has_died(runner->tally[k]))
+        if (ran >> k & 1 && lb_has_died(runner->tally[k]))
             lb_narrow_program(runner, k, given, count);
     }
-    if (any && !lb_judge_blocks(runner, position, count, outputs, 0, error))
-        return false;
-    for (size_t k = 0; k < c->row_count && c->count <= LB_SMALL_CASE && !runner->plainly; k++)
+    for (int i = 0; i < c->op->outputs; i++)
+        if (!lb_judge_blocks(runner, i, position, count, outputs, 0, error))
+            return false;
+    /* The row that made a call comes last, since its repeats overwrite the others' results. */
+    for (size_t k = c->row_count; k-- > 0 && c->count <= LB_SMALL_CASE && !runner->plainly;)
         if ((span.got = outputs[k]) && c->rows[k].kernel.kind->shares_buffers &&
             !lb_repeat_strictly(runner, k, &span, error))
             return false;
@@ -80,9 +85,10 @@ static bool run_span(lb_runner *runner, uint64_t position, size_t count, lb_erro
 bool lb_run_stream(lb_runner *runner, lb_error *error) {
     const lb_gen *gen = runner->c->input[0].gen;
     bool sweeps = lb_can_sweep(runner);
-    uint64_t span = lb_span_size(runner->c), end = runner->answers.first + runner->answers.count;
-    lb_call call = {0};
-    for (uint64_t position = runner->answers.first, first; position < end; position += span) {
+    uint64_t span = lb_span_size(runner->c), end = runner->first + runner->count;
+    lb_call call;
+    call.count = 0;
+    for (uint64_t position = runner->first, first; position < end; position += span) {
         size_t count = end - position < span ? end - position : span;
         if (sweeps && call.count != (int64_t)count)
             call = lb_vector_call(runner->c, (const void *const *)runner->in, count);

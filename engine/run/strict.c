@@ -12,6 +12,7 @@ enum {
 
 typedef struct {
     lb_runner *runner;
+    const lb_case *c; /* the row's */
     size_t row, count;
     uint64_t position;
     const void *const *in;
@@ -34,7 +35,7 @@ static bool may_change(repeats *r, size_t index, lb_value first, lb_value again)
         return false;
     lb_finding finding[2];
     lb_block block = {0};
-    lb_inputs_from(r->runner->c, r->in, 0, block.in);
+    lb_inputs_from(r->c, r->in, 0, block.in);
     for (int i = 0; i < 2; i++)
         r->failed = r->failed || !lb_assess_result(judge, &block, index, i ? again : first,
                                                    &finding[i], r->error);
@@ -46,11 +47,11 @@ static bool may_change(repeats *r, size_t index, lb_value first, lb_value again)
 
 /* Output i of the call belongs to input `first + i * step`. */
 static void check(repeats *r, const lb_call *call, size_t first, size_t step, const char *how) {
-    const lb_case *c = r->runner->c;
+    const lb_case *c = r->c;
     size_t size = lb_types[c->params.to].size, count = (size_t)call->count;
     if (count > lb_span_size(c))
         return;
-    lb_placement placement = c->fields.placement;
+    lb_placement placement = lb_fields_of(c)->placement;
     placement.in_place &= step == 1;
     const char *out =
         lb_watch_call(&r->runner->watch[r->row], call, &placement, LB_OK, r->position + first);
@@ -74,9 +75,9 @@ static void check(repeats *r, const lb_call *call, size_t first, size_t step, co
 }
 
 static const lb_call *flat_call(repeats *r, const void *const *in, size_t count) {
-    r->flat.count = r->flat.operand[LB_OUT].shape.extent[0] = (int64_t)count;
-    for (int i = 0; i < r->runner->c->op->inputs; i++) {
-        r->flat.operand[i].data = (void *)in[i];
+    r->flat.count = (int64_t)count;
+    LB_EACH_OPERAND (i, r->c->op) {
+        r->flat.operand[i].data = i < LB_OUT ? (void *)in[i] : NULL;
         r->flat.operand[i].shape.extent[0] = (int64_t)count;
     }
     return &r->flat;
@@ -84,13 +85,13 @@ static const lb_call *flat_call(repeats *r, const void *const *in, size_t count)
 
 static void check_piece(repeats *r, size_t first, size_t count) {
     const void *in[LB_MAX_INPUTS] = {0};
-    lb_inputs_from(r->runner->c, r->in, first, in);
+    lb_inputs_from(r->c, r->in, first, in);
     check(r, flat_call(r, in, count), first, 1, "");
 }
 
 /* A call that holds nothing but copies of one input. */
 static const lb_call *copies_of(repeats *r, size_t index, size_t count) {
-    const lb_case *c = r->runner->c;
+    const lb_case *c = r->c;
     const void *in[LB_MAX_INPUTS] = {0};
     for (int k = 0; k < c->op->inputs; k++) {
         lb_fill(c->params.in[k], r->copies[k], count, lb_load(c->params.in[k], r->in[k], index));
@@ -100,7 +101,7 @@ static const lb_call *copies_of(repeats *r, size_t index, size_t count) {
 }
 
 static void check_paths(repeats *r, size_t index) {
-    const lb_op *op = r->runner->c->op;
+    const lb_op *op = r->c->op;
     lb_call call = *copies_of(r, index, ROW);
     for (int k = 0; k < op->inputs; k++) {
         char how[64] = "";
@@ -111,7 +112,8 @@ static void check_paths(repeats *r, size_t index) {
     }
     for (int k = 0; k < op->inputs; k++)
         call.operand[k].shape = k ? (lb_shape){2, {1, ROW}} : (lb_shape){2, {2, 1}};
-    call.operand[LB_OUT].shape = (lb_shape){2, {2, ROW}};
+    for (int k = 0; k < op->outputs; k++)
+        call.operand[LB_OUT + k].shape = (lb_shape){2, {2, ROW}};
     call.count = lb_shape_count(&call.operand[LB_OUT].shape);
     check(r, &call, index, 0,
           op->inputs == 2 ? " with both operands broadcast" : " with all operands broadcast");
@@ -119,8 +121,9 @@ static void check_paths(repeats *r, size_t index) {
 
 bool lb_repeat_strictly(lb_runner *runner, size_t row, const lb_block *first_call,
                         lb_error *error) {
-    const lb_case *c = runner->c;
+    const lb_case *c = lb_case_of_row(runner, row);
     repeats r = {.runner = runner,
+                 .c = c,
                  .row = row,
                  .count = first_call->count,
                  .position = first_call->position,

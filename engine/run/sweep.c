@@ -10,25 +10,27 @@ bool lb_can_sweep(const lb_runner *runner) {
         if ((c->rows[k].terms.has_status && c->rows[k].terms.status != LB_OK) ||
             c->rows[k].terms.flags)
             return false;
-    return lb_answers_have_pieces(&runner->answers) && c->count > LB_SMALL_CASE &&
-           !runner->wanted && !runner->plainly && !c->fields.placement.in_place &&
-           !c->fields.placement.overlap;
+    for (int i = 0; i < c->op->outputs; i++)
+        if (!lb_answers_have_pieces(&runner->answers[i]))
+            return false;
+    return c->count > LB_SMALL_CASE && !runner->wanted && !runner->plainly &&
+           !lb_fields_of(c)->placement.in_place && !lb_fields_of(c)->placement.overlap;
 }
 
 /* The piece starts `offset` elements into each output. What it does not settle goes in blocks. */
-static bool judge_rows(lb_runner *runner, const lb_piece *piece, uint64_t position,
+static bool judge_rows(lb_runner *runner, int output, const lb_piece *piece, uint64_t position,
                        const void *const *outputs, size_t offset, lb_error *error) {
-    const lb_case *c = runner->c;
-    const void *left[LB_MAX_KERNELS];
+    const lb_case *c = &runner->judged[output];
+    const void *left[LB_MAX_ROWS];
     lb_piece_results results = {.piece = piece, .position = position};
     bool in_one_region = lb_piece_region(runner->judge, piece, &results.region), any = false;
     for (size_t k = 0; k < c->row_count; k++) {
-        bool judged = false;
-        if (outputs[k] && in_one_region) {
+        bool judged = c->rows[k].output != output;
+        if (outputs[k] && in_one_region && !judged) {
             results.got = (const char *)outputs[k] + offset * lb_types[c->params.to].size;
-            results.constant = runner->watch[k].constant;
-            if (!lb_judge_piece(&runner->judge[k], &results, &runner->answers.truth, &judged,
-                                error))
+            results.constant = runner->watch[k].out[output].constant;
+            if (!lb_judge_piece(&runner->judge[k], &results, &runner->answers[output].truth,
+                                &judged, error))
                 return false;
         }
         left[k] = judged ? NULL : outputs[k];
@@ -36,33 +38,36 @@ static bool judge_rows(lb_runner *runner, const lb_piece *piece, uint64_t positi
     }
     if (any)
         lb_runner_generate(runner, position, piece->count);
-    return !any || lb_judge_blocks(runner, position, piece->count, left, offset, error);
+    return !any || lb_judge_blocks(runner, output, position, piece->count, left, offset, error);
 }
 
 bool lb_sweep_span(lb_runner *runner, const lb_call *call, uint64_t position, uint32_t first,
                    lb_error *error) {
     const lb_case *c = runner->c;
-    const void *outputs[LB_MAX_KERNELS] = {0}, *const *stored = (const void *const *)runner->in;
+    const void *outputs[LB_MAX_ROWS] = {0}, *const *stored = (const void *const *)runner->in;
     size_t count = (size_t)call->count;
-    bool any = false;
-    for (size_t k = 0; k < c->row_count; k++) {
-        if (!lb_row_runs(runner, k))
-            continue;
-        outputs[k] =
-            lb_watch_counting_call(&runner->watch[k], call, &c->fields.placement, first, position);
-        any |= outputs[k] != NULL;
-        if (lb_has_died(runner->tally[k])) {
+    for (lb_row_set left = lb_running_rows(runner), served; left; left &= ~served) {
+        served = lb_share_call(runner, left);
+        lb_end_call(runner, served,
+                    lb_watch_counting_call(&runner->watch[lb_first_row(left)], call,
+                                           &lb_fields_of(c)->placement, first, position),
+                    outputs);
+        for (lb_row_set died = lb_has_died(runner->tally[lb_first_row(left)]) ? served : 0; died;
+             died &= died - 1) {
             lb_runner_generate(runner, position, count);
-            lb_narrow_program(runner, k, stored, count);
+            lb_narrow_program(runner, lb_first_row(died), stored, count);
         }
     }
-    lb_piece piece;
-    for (size_t done = 0; any && done < count; done += piece.count) {
-        piece.first = first + (uint32_t)done;
-        piece.count = count - done < LB_MOST_PIECE ? count - done : LB_MOST_PIECE;
-        if (!lb_find_piece(&runner->answers, position + done, &piece, error) ||
-            !judge_rows(runner, &piece, position + done, outputs, done, error))
-            return false;
+    for (int i = 0; i < c->op->outputs; i++) {
+        lb_piece piece;
+        for (size_t done = lb_has_results(runner, i, outputs) ? 0 : count; done < count;
+             done += piece.count) {
+            piece.first = first + (uint32_t)done;
+            piece.count = count - done < LB_MOST_PIECE ? count - done : LB_MOST_PIECE;
+            if (!lb_find_piece(&runner->answers[i], position + done, &piece, error) ||
+                !judge_rows(runner, i, &piece, position + done, outputs, done, error))
+                return false;
+        }
     }
     return true;
 }

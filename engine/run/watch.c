@@ -9,6 +9,7 @@
 #include "core/array.h"
 #include "engine/run/passes.h"
 #include "io/child.h"
+#include "ref/formulas/limits.h"
 
 enum { GUARD = 256, ALIGNMENT = 64, OTHER_FILL = LB_FILL ^ 0xff };
 enum { FENCE = 1 << 24 }; /* bytes that cannot be touched, on each side of the arena */
@@ -17,11 +18,12 @@ typedef struct {
     size_t start, end;
 } extent;
 
-/* Where everything is, from `base`. All that is not an input holds the fill. The output comes last
- * and ends at the fence, so any write past it is seen, however large the arena has grown. */
+/* Where everything is, from `base`. All that is not an input holds the fill. The first output
+ * comes last and ends at the fence, so any write past it is seen, however large the arena has
+ * grown. */
 typedef struct {
     extent operand[LB_OPERANDS];
-    extent writable;
+    extent writable[LB_MAX_OUTPUTS];
     size_t end;
     char *base;
 } arena_map;
@@ -34,15 +36,14 @@ static arena_map lay_out(const lb_call *call, const lb_placement *placement) {
     bool shared = placement->in_place || placement->overlap;
     int64_t shift = placement->overlap * (int64_t)lb_types[call->operand[0].type].size;
     arena_map map = {0};
-    const int order[] = {2, 1, 0, LB_OUT};
-    for (size_t k = 0; k < LB_COUNT(order); k++) {
-        int i = order[k];
+    int further = call->op->outputs - 1, last = further + call->op->inputs;
+    for (int k = 0; k <= last; k++) {
+        int i = k < further ? LB_OUT + 1 + k : k < last ? last - 1 - k : LB_OUT;
         map.end += i == 0 && shift < 0 ? (size_t)-shift : 0;
         size_t start = i == LB_OUT && shared
                            ? map.operand[0].start + (size_t)shift
                            : round_up(map.end + GUARD, ALIGNMENT) + placement->misalign[i];
-        if (!lb_op_has_operand(call->op, i))
-            start = map.end;
+
         map.operand[i] = (extent){start, start + lb_operand_bytes(&call->operand[i])};
         map.end = map.operand[i].end > map.end ? map.operand[i].end : map.end;
     }
@@ -96,7 +97,8 @@ static bool reserve(lb_watch *watch, size_t bytes) {
 void lb_watch_free(lb_watch *watch) {
     lb_watch_rest(watch);
     unmap(watch);
-    free(watch->saved);
+    for (int i = 0; i < LB_MAX_OUTPUTS; i++)
+        free(watch->out[i].saved);
     free(watch->plain_results);
     for (int i = 0; i < LB_OPERANDS; i++)
         free(watch->nibbles[i]);
@@ -131,13 +133,18 @@ static size_t stored_bytes(const lb_operand *operand) {
 static void prepare(lb_watch *watch, const arena_map *map, const lb_call *call, int fill) {
     char *arena = map->base;
     bool repeats = watch->counting && watch->ready == call->count;
-    size_t kept = repeats && watch->refilled && fill == LB_FILL ? LB_OPERANDS : LB_MAX_INPUTS;
-    EACH_GAP (gap, 0, map->end, map->operand, kept)
+    extent kept[LB_OPERANDS];
+    size_t count = 0;
+    LB_EACH_OPERAND (i, call->op)
+        if (i < LB_OUT || (repeats && watch->out[i - LB_OUT].refilled && fill == LB_FILL))
+            kept[count++] = map->operand[i];
+    EACH_GAP (gap, 0, map->end, kept, count)
         memset(arena + gap.start, fill, gap.end - gap.start);
     if (watch->counting && !(repeats && watch->ready_from == watch->first))
         lb_count_up(watch->first, (size_t)call->count, arena + map->operand[0].start);
     watch->ready = 0;
-    watch->refilled = false;
+    for (int i = 0; i < call->op->outputs; i++)
+        watch->out[i].refilled = false;
     for (int i = 0; i < call->op->inputs && !watch->counting; i++)
         lb_tile(arena + map->operand[i].start, map->operand[i].end - map->operand[i].start,
                 call->operand[i].data, stored_bytes(&call->operand[i]), 0);
@@ -157,9 +164,37 @@ static lb_inputs_text inputs_at(const lb_watch *watch, const lb_call *call, size
     return lb_format_inputs(types, call->op->inputs, in);
 }
 
-LB_PRINTF(5)
-static void report(lb_watch *watch, const lb_call *call, uint64_t position, size_t index,
-                   const char *format, ...) {
+/* Null if the call is for no row of that output. */
+static lb_tally *tally_of(const lb_watch *watch, int output) {
+    return output == watch->output ? watch->tally : watch->out[output].tally;
+}
+
+typedef struct {
+    char text[LB_MAX_WORD + 16];
+} output_words;
+
+static output_words name_output(const lb_call *call, int output, const char *if_alone) {
+    output_words out = {""};
+    lb_append(out.text, sizeof out.text, call->op->outputs > 1 ? "output %s" : "%s",
+              call->op->outputs > 1 ? call->op->operand[LB_OUT + output].name : if_alone);
+    return out;
+}
+
+enum { EVERY_OUTPUT = -1 };
+
+/* Where a call has gone wrong. */
+typedef struct {
+    uint64_t position;
+    size_t index;
+    int output;
+} spot;
+
+static spot whole_call(uint64_t position) {
+    return (spot){position, 0, EVERY_OUTPUT};
+}
+
+LB_PRINTF(4)
+static void report(lb_watch *watch, const lb_call *call, spot at, const char *format, ...) {
     char what[400];
     va_list arguments;
     va_start(arguments, format);
@@ -167,13 +202,22 @@ static void report(lb_watch *watch, const lb_call *call, uint64_t position, size
     va_end(arguments);
     if (call->repeat && call->repeat->words && *call->repeat->words)
         lb_append(what, sizeof what, ", with %s", call->repeat->words);
-    lb_inputs_text inputs = call->repeat ? (lb_inputs_text){""} : inputs_at(watch, call, index);
-    lb_tally_break(watch->tally, position, "%s, in a call with shape %s%s%s", what,
-                   lb_format_shape(&call->operand[LB_OUT].shape).text,
-                   !*inputs.text ? ""
-                   : index       ? ", at input "
-                                 : ", first input ",
-                   inputs.text);
+    lb_inputs_text inputs = call->repeat ? (lb_inputs_text){""} : inputs_at(watch, call, at.index);
+    for (int i = 0; i < call->op->outputs; i++)
+        if (tally_of(watch, i) && (at.output == EVERY_OUTPUT || at.output == i))
+            lb_tally_break(tally_of(watch, i), at.position, "%s, in a call with shape %s%s%s", what,
+                           lb_format_shape(&call->operand[LB_OUT].shape).text,
+                           !*inputs.text ? ""
+                           : at.index    ? ", at input "
+                                         : ", first input ",
+                           inputs.text);
+}
+
+static int nearest_output(const arena_map *map, const lb_call *call, size_t at) {
+    for (int i = 1; i < call->op->outputs; i++)
+        if (at < map->operand[LB_OUT + i].end + GUARD / 2)
+            return i;
+    return 0;
 }
 
 static void check_memory(lb_watch *watch, const arena_map *map, const lb_call *call, int fill,
@@ -181,33 +225,38 @@ static void check_memory(lb_watch *watch, const arena_map *map, const lb_call *c
     char *arena = map->base;
     if (watch->counting) {
         if (!lb_check_and_advance(watch->first, (size_t)call->count, arena + map->operand[0].start))
-            report(watch, call, position, 0, "changed its input 0");
+            report(watch, call, whole_call(position), "changed its input 0");
         watch->ready = call->count;
         watch->ready_from = watch->first + (uint32_t)call->count;
     }
     for (int i = 0; i < call->op->inputs && !watch->counting; i++) {
         extent input = map->operand[i];
         size_t period = stored_bytes(&call->operand[i]);
-        EACH_GAP (gap, input.start, input.end, &map->writable, 1)
+        EACH_GAP (gap, input.start, input.end, map->writable, 1)
             if (!lb_is_tiled(arena + gap.start, gap.end - gap.start, call->operand[i].data, period,
                              (gap.start - input.start) % period))
-                report(watch, call, position, 0, "changed its input %d", i);
+                report(watch, call, whole_call(position), "changed its input %d", i);
     }
-    extent out = map->operand[LB_OUT], claimed[LB_OPERANDS];
-    memcpy(claimed, map->operand, sizeof claimed);
-    claimed[LB_OUT] = map->writable;
-    EACH_GAP (gap, 0, map->end, claimed, LB_COUNT(claimed)) {
+    extent claimed[LB_OPERANDS];
+    size_t count = 0;
+    LB_EACH_OPERAND (i, call->op)
+        claimed[count++] = i < LB_OUT ? map->operand[i] : map->writable[i - LB_OUT];
+    EACH_GAP (gap, 0, map->end, claimed, count) {
         size_t at = gap.start;
         if (arena[at] == (char)fill && lb_array_is_constant(arena + at, 1, gap.end - at))
             continue;
         while (arena[at] == (char)fill)
             at++;
-        report(watch, call, position, 0, "wrote %s, at byte %td of it",
-               at < out.start || at >= out.end ? "outside the output"
-               : map->writable.end > out.start || call->count == 0
-                   ? "past `count` in the output"
-                   : "to the output on an error path",
-               (ptrdiff_t)(at - out.start));
+        int output = nearest_output(map, call, at);
+        extent out = map->operand[LB_OUT + output];
+        bool outside = at < out.start || at >= out.end,
+             refused = map->writable[output].end == out.start && call->count != 0;
+        report(watch, call, whole_call(position), "wrote %s %s%s, at byte %td of it",
+               outside   ? "outside"
+               : refused ? "to"
+                         : "past `count` in",
+               name_output(call, output, "the output").text,
+               !outside && refused ? " on an error path" : "", (ptrdiff_t)(at - out.start));
     }
 }
 
@@ -249,7 +298,9 @@ static void stop(lb_watch *watch, const lb_call *call, lb_stop why, uint64_t pos
     if (call->repeat)
         lb_append(text, sizeof text, "in a repeat with %s: ", watch->pulse->words);
     lb_append(text, sizeof text, "%s", cause);
-    lb_tally_stop(watch->tally, why, position, text);
+    for (int i = 0; i < call->op->outputs; i++)
+        if (tally_of(watch, i))
+            lb_tally_stop(tally_of(watch, i), why, position, text);
 }
 
 /* Returns whether the kernel ran and gave the expected status. */
@@ -258,8 +309,9 @@ static bool attempt(lb_watch *watch, const lb_call *call, const lb_placement *pl
     lb_call given = *call;
     *watch->declined = '\0';
     given.position = position;
+    given.output = watch->output;
     given.scratch = &watch->pulse->scratch;
-    for (int i = 0; i < LB_OPERANDS; i++)
+    LB_EACH_OPERAND (i, call->op)
         given.operand[i].data = placement->null[i] ? NULL : map->base + map->operand[i].start;
     prepare(watch, map, call, fill);
     announce(watch, call, position);
@@ -271,14 +323,17 @@ static bool attempt(lb_watch *watch, const lb_call *call, const lb_placement *pl
     beat(watch->pulse);
     bool extra = watch->repeating || call->repeat;
     watch->seconds = reply.seconds;
-    if (!call->raised && !extra) { /* those would say little of its speed */
-        watch->tally->kernel_seconds += reply.seconds;
-        watch->tally->kernel_elements += (uint64_t)(call->count > 0 ? call->count : 0);
+    for (int i = 0; i < call->op->outputs; i++) {
+        lb_tally *tally = tally_of(watch, i);
+        if (!tally || call->raised || extra) /* those would say little of its speed */
+            continue;
+        tally->kernel_seconds += reply.seconds;
+        tally->kernel_elements += (uint64_t)(call->count > 0 ? call->count : 0);
     }
     if (reply.left_wrong)
-        report(watch, call, position, 0, "%s", reply.left_wrong);
+        report(watch, call, whole_call(position), "%s", reply.left_wrong);
     if (reply.misshapen) {
-        report(watch, call, position, 0, "%s", reply.message);
+        report(watch, call, whole_call(position), "%s", reply.message);
         return false;
     }
     if (!loaded) {
@@ -306,120 +361,176 @@ static bool attempt(lb_watch *watch, const lb_call *call, const lb_placement *pl
     }
     watch->begun = true;
     if (reply.status != (int)expected) {
-        report(watch, call, position, 0, "returned %s%s%s%s instead of %s",
+        report(watch, call, whole_call(position), "returned %s%s%s%s instead of %s",
                status_name(reply.status), *reply.message ? " (" : "", reply.message,
                *reply.message ? ")" : "", status_name(expected));
         return false;
     }
-    size_t start = map->operand[LB_OUT].start, count = expected == LB_OK ? (size_t)call->count : 0;
-    map->writable = (extent){start, start + lb_leading_bytes(&call->operand[LB_OUT], count)};
+    for (int i = LB_OUT; i < LB_OUT + call->op->outputs; i++) {
+        size_t start = map->operand[i].start, count = expected == LB_OK ? (size_t)call->count : 0;
+        map->writable[i - LB_OUT] =
+            (extent){start, start + lb_leading_bytes(&call->operand[i], count)};
+    }
     check_memory(watch, map, call, fill, position);
     return true;
 }
 
-static bool reserve_saved(lb_watch *watch, size_t bytes) {
-    if (bytes > watch->saved_bytes) {
-        free(watch->saved);
-        watch->saved = malloc(bytes);
-        watch->saved_bytes = watch->saved ? bytes : 0;
-        watch->saved_alike = 0;
+static bool reserve_saved(lb_watched *it, size_t bytes) {
+    if (bytes > it->saved_bytes) {
+        free(it->saved);
+        it->saved = malloc(bytes);
+        it->saved_bytes = it->saved ? bytes : 0;
+        it->saved_alike = 0;
     }
-    return watch->saved;
+    return it->saved;
 }
 
 /* Most outputs of a sweep hold one value throughout. One pass then checks that and puts back the
  * fill, and `saved` stands in for the output. Any other output is left as it was. */
-static bool take_constant(lb_watch *watch, char *out, lb_type type, size_t bytes) {
+static bool take_constant(lb_watched *it, char *out, lb_type type, size_t bytes) {
     size_t size = lb_types[type].size;
     uint64_t value = lb_load_bits(out, size, 0);
-    if (!reserve_saved(watch, bytes) || !lb_refill_if_constant(out, size, bytes / size))
+    if (!reserve_saved(it, bytes) || !lb_refill_if_constant(out, size, bytes / size))
         return false;
-    if (watch->saved_alike != bytes || lb_load_bits(watch->saved, size, 0) != value)
-        lb_fill(type, watch->saved, bytes / size, lb_real(value));
-    watch->saved_alike = bytes;
-    return watch->constant = watch->refilled = true;
+    if (it->saved_alike != bytes || lb_load_bits(it->saved, size, 0) != value)
+        lb_fill(type, it->saved, bytes / size, lb_real(value));
+    it->saved_alike = bytes;
+    it->results = it->saved;
+    return it->constant = it->refilled = true;
 }
 
-static bool is_free_padding(const lb_watch *watch, size_t index) {
-    return watch->free_padding && lb_moves_source(watch->free_padding, (int64_t)index) < 0;
+static uint64_t part_of_fill(size_t size, int fill) {
+    return (UINT64_MAX >> (64 - 8 * size)) / 0xff * (uint64_t)fill;
 }
 
-/* A result may happen to equal the fill, but not two different fills. Works part by part. */
-static const void *check_written(lb_watch *watch, const lb_call *call,
-                                 const lb_placement *placement, arena_map *map, uint64_t position) {
-    lb_type type = call->operand[LB_OUT].type;
-    size_t size = lb_part_of(type)->size, bytes = map->writable.end - map->writable.start;
-    char *out = map->base + map->writable.start;
-    if (watch->counting && take_constant(watch, out, type, bytes))
-        return watch->saved;
-    uint64_t each = (UINT64_MAX >> (64 - 8 * size)) / 0xff, fill = each * LB_FILL;
+/* Sets an output's results, and returns whether a part of one holds the fill. */
+static bool take_results(lb_watch *watch, const lb_call *call, const arena_map *map, int output,
+                         bool was_filled) {
+    lb_watched *it = &watch->out[output];
+    lb_type type = call->operand[LB_OUT + output].type;
+    size_t size = lb_part_of(type)->size,
+           bytes = map->writable[output].end - map->writable[output].start;
+    char *out = map->base + map->writable[output].start;
+    if (watch->counting && take_constant(it, out, type, bytes))
+        return false;
+    uint64_t fill = part_of_fill(size, LB_FILL);
     lb_common_bits common = lb_array_common_bits(out, size, bytes / size);
-    watch->constant = common.every == common.any;
-    if (placement->in_place || !watch->kernel->kind->shares_buffers || common.every & ~fill ||
-        fill & ~common.any || !lb_holds_fill(out, size, bytes / size))
-        return out;
-    if (!reserve_saved(watch, bytes)) {
-        lb_tally_stop(watch->tally, LB_ERRED, position, "out of memory");
-        return NULL;
-    }
-    memcpy(watch->saved, out, bytes);
-    watch->saved_alike = 0;
-    if (!attempt(watch, call, placement, map, LB_OK, position, OTHER_FILL))
-        return NULL;
-    for (size_t i = 0; i < bytes / size; i++) {
-        bool packed = call->operand[LB_OUT].packed;
-        size_t index = packed ? 2 * i : i / (size_t)lb_part_count(type);
-        if (lb_load_bits(watch->saved, size, i) != fill ||
-            lb_load_bits(out, size, i) != each * OTHER_FILL ||
-            (is_free_padding(watch, index) &&
-             (!packed || index + 1 == (size_t)call->count || is_free_padding(watch, index + 1))))
-            continue;
-        report(watch, call, position, index, "left output element %zu unwritten", index);
-        break;
-    }
-    return watch->saved;
+    it->results = out;
+    it->constant = common.every == common.any;
+    return was_filled && !(common.every & ~fill) && !(fill & ~common.any) &&
+           lb_holds_fill(out, size, bytes / size);
 }
 
-static const void *call_in_arena(lb_watch *watch, const lb_call *call,
-                                 const lb_placement *placement, lb_status expected,
-                                 uint64_t position) {
+static bool save_results(lb_watched *it, extent place) {
+    if (it->results == it->saved)
+        return true;
+    if (!reserve_saved(it, place.end - place.start + 1))
+        return false;
+    it->results = memcpy(it->saved, it->results, place.end - place.start);
+    it->saved_alike = 0;
+    return true;
+}
+
+static bool is_free(const lb_watch *watch, int output, size_t index) {
+    return watch->is_free && watch->is_free(watch->context, output, index);
+}
+
+/* After a second call, with the other fill. Works part by part. */
+static void find_unwritten(lb_watch *watch, const lb_call *call, const arena_map *map, int output,
+                           uint64_t position) {
+    const lb_operand *operand = &call->operand[LB_OUT + output];
+    const extent place = map->writable[output];
+    size_t size = lb_part_of(operand->type)->size;
+    uint64_t first = part_of_fill(size, LB_FILL), second = part_of_fill(size, OTHER_FILL);
+    for (size_t i = 0; i < (place.end - place.start) / size; i++) {
+        size_t index = operand->packed ? 2 * i : i / (size_t)lb_part_count(operand->type);
+        if (lb_load_bits(watch->out[output].results, size, i) != first ||
+            lb_load_bits(map->base + place.start, size, i) != second ||
+            (is_free(watch, output, index) &&
+             (!operand->packed || index + 1 == (size_t)call->count ||
+              is_free(watch, output, index + 1))))
+            continue;
+        report(watch, call, (spot){position, index, output}, "left output element %zu unwritten",
+               index);
+        return;
+    }
+}
+
+/* A result may happen to equal the fill, but not two different fills. */
+static bool check_written(lb_watch *watch, const lb_call *call, const lb_placement *placement,
+                          arena_map *map, uint64_t position) {
+    unsigned doubtful = 0;
+    for (int i = 0; i < call->op->outputs; i++) {
+        bool was_filled = watch->kernel->kind->shares_buffers && (i || !placement->in_place);
+        doubtful |= (unsigned)(tally_of(watch, i) && take_results(watch, call, map, i, was_filled))
+                    << i;
+    }
+    if (!doubtful)
+        return true;
+    for (int i = 0; i < call->op->outputs; i++) {
+        if (tally_of(watch, i) && !save_results(&watch->out[i], map->writable[i])) {
+            stop(watch, call, LB_ERRED, position, "out of memory");
+            return false;
+        }
+    }
+    if (!attempt(watch, call, placement, map, LB_OK, position, OTHER_FILL))
+        return false;
+    for (; doubtful; doubtful &= doubtful - 1)
+        find_unwritten(watch, call, map, __builtin_ctz(doubtful), position);
+    return true;
+}
+
+/* Returns whether there are results. */
+static bool call_in_arena(lb_watch *watch, const lb_call *call, const lb_placement *placement,
+                          lb_status expected, uint64_t position) {
     arena_map map = lay_out(call, placement);
     if (!reserve(watch, map.end)) {
-        lb_tally_stop(watch->tally, LB_ERRED, position, "out of memory for the call's buffers");
-        return NULL;
+        stop(watch, call, LB_ERRED, position, "out of memory for the call's buffers");
+        return false;
     }
     map.base = watch->arena + watch->arena_bytes - map.end;
-    if (!attempt(watch, call, placement, &map, expected, position, LB_FILL) || expected != LB_OK)
-        return NULL;
-    return check_written(watch, call, placement, &map, position);
+    return attempt(watch, call, placement, &map, expected, position, LB_FILL) &&
+           expected == LB_OK && check_written(watch, call, placement, &map, position);
 }
 
 /* All else in lastbit has a byte for each 4-bit value. */
-const void *lb_watch_call(lb_watch *watch, const lb_call *call, const lb_placement *placement,
-                          lb_status expected, uint64_t position) {
-    if (!call->params.packed || !watch->kernel->kind->shares_buffers)
-        return call_in_arena(watch, call, placement, expected, position);
+static bool call_packed(lb_watch *watch, const lb_call *call, const lb_placement *placement,
+                        lb_status expected, uint64_t position) {
     lb_call given = *call;
-    for (int i = 0; i < LB_OPERANDS; i++) {
+    LB_EACH_OPERAND (i, call->op) {
         lb_operand *operand = &given.operand[i];
         size_t count = operand->period ? operand->period : (size_t)lb_shape_count(&operand->shape);
         if (!(operand->packed =
-                  lb_op_has_operand(call->op, i) && lb_is_packed(&call->params, operand->type)))
+                  lb_is_packed(&call->params, i) && lb_is_nibble(&lb_types[operand->type])))
             continue;
         free(watch->nibbles[i]);
         if (!(operand->data = watch->nibbles[i] = malloc(count + 1))) {
-            lb_tally_stop(watch->tally, LB_ERRED, position, "out of memory for the call's buffers");
-            return NULL;
+            stop(watch, call, LB_ERRED, position, "out of memory for the call's buffers");
+            return false;
         }
-        if (i != LB_OUT)
+        if (i < LB_OUT)
             lb_array_pack(call->operand[i].data, count, watch->nibbles[i]);
     }
-    const void *out = call_in_arena(watch, &given, placement, expected, position);
-    if (!out || !given.operand[LB_OUT].packed)
-        return out;
-    lb_array_unpack(out, (size_t)call->count, watch->nibbles[LB_OUT]);
-    watch->constant &= lb_load_nibble(out, 0) == lb_load_nibble(out, call->count > 1);
-    return watch->nibbles[LB_OUT];
+    if (!call_in_arena(watch, &given, placement, expected, position))
+        return false;
+    for (int i = 0; i < call->op->outputs; i++) {
+        lb_watched *it = &watch->out[i];
+        if (!tally_of(watch, i) || !given.operand[LB_OUT + i].packed)
+            continue;
+        lb_array_unpack(it->results, (size_t)call->count, watch->nibbles[LB_OUT + i]);
+        it->constant &=
+            lb_load_nibble(it->results, 0) == lb_load_nibble(it->results, call->count > 1);
+        it->results = watch->nibbles[LB_OUT + i];
+    }
+    return true;
+}
+
+const void *lb_watch_call(lb_watch *watch, const lb_call *call, const lb_placement *placement,
+                          lb_status expected, uint64_t position) {
+    bool packs = call->params.packs && watch->kernel->kind->shares_buffers;
+    return (packs ? call_packed : call_in_arena)(watch, call, placement, expected, position)
+               ? watch->out[watch->output].results
+               : NULL;
 }
 
 const void *lb_watch_counting_call(lb_watch *watch, const lb_call *call,

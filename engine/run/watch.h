@@ -1,4 +1,4 @@
-/* Makes a call under watch: the kernel gets copies of the inputs and a pre-filled output, with
+/* Makes a call under watch: the kernel gets copies of the inputs and pre-filled outputs, with
  * guard bytes around each, and everything it may not touch is checked afterwards. */
 #ifndef LB_ENGINE_RUN_WATCH_H
 #define LB_ENGINE_RUN_WATCH_H
@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 
 #include "engine/kernels/kernel.h"
-#include "engine/ops/moves.h"
+
 #include "engine/tally/tally.h"
 
 /* What a worker is doing, in memory that the parent shares, for when the worker dies. */
@@ -22,33 +22,43 @@ typedef struct {
     lb_path scratch;            /* the folder of its commands, for the parent to remove */
 } lb_pulse;
 
+/* What a watch keeps of one output. */
+typedef struct {
+    lb_tally *tally;     /* of another row that the call is for; may be null */
+    const void *results; /* of the last call that gave any for its row */
+    bool constant;       /* they are known to hold one value throughout */
+    bool refilled;       /* the arena holds the fill in their place, for `ready` elements */
+    char *saved;
+    size_t saved_bytes, saved_alike; /* its size, and how much of it holds one value */
+} lb_watched;
+
 typedef struct {
     const lb_kernel *kernel;
     size_t row;
+    int output; /* the row's */
     lb_pulse *pulse;
     lb_tally *tally;
-    const lb_moves *free_padding; /* if set, its padding may stay unwritten */
+    /* If set, it says which elements may stay unwritten. */
+    bool (*is_free)(void *context, int output, size_t index);
+    void *context;
     bool begun;     /* the kernel has answered a call of this case, so it may not disown the case */
     bool repeating; /* the call is an extra one, which the kernel may decline */
     char declined[120]; /* why it declined the last call; empty if it did not */
     double seconds;     /* that the last call took */
-    bool constant;      /* the last output is known to hold one value throughout */
 
     bool counting; /* the call's input is not stored: it counts up from `first` */
     uint32_t first, ready_from;
     int64_t ready; /* so many inputs from `ready_from` are already in the arena */
-    bool refilled; /* and the output of as many holds the fill */
 
     char *arena; /* a mapping between two fences */
     size_t arena_bytes;
-    uint8_t *nibbles[LB_OPERANDS]; /* the last packed inputs, and the output unpacked */
+    uint8_t *nibbles[LB_OPERANDS]; /* the last packed inputs, and the outputs unpacked */
     void *plain_results;           /* as lb_call_plainly gives them */
-    char *saved;
-    size_t saved_bytes, saved_alike; /* its size, and how much of it holds one value */
+    lb_watched out[LB_MAX_OUTPUTS];
 } lb_watch;
 
-/* Returns the output, which lasts until the next call; null if there is none to judge. What the
- * kernel does wrong goes into the tally, as a broken call or a stop. */
+/* Returns the row's output, which lasts until the next call; null if there is none to judge. What
+ * the kernel does wrong goes into the tallies, as a broken call or a stop. */
 const void *lb_watch_call(lb_watch *watch, const lb_call *call, const lb_placement *placement,
                           lb_status expected, uint64_t position);
 

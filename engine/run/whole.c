@@ -1,35 +1,23 @@
 #include "engine/run/whole.h"
 
+#include <stdlib.h>
+
 #include "engine/plan/expect.h"
 
-/* Each output element's input is the element that belongs there, and 0 in the padding. */
-static void moved_truth(lb_runner *runner, const lb_call *call, const lb_moves *moves,
-                        lb_block *block) {
-    lb_truth *truth = &runner->answers.truth;
-    const void *matrix = call->operand[moves->unpack ? LB_OUT : 0].data;
-    for (size_t i = 0; i < block->count; i++) {
-        int64_t source = lb_moves_source(moves, (int64_t)(block->position + i));
-        lb_store_bits(truth->want, moves->size, i,
-                      source < 0 ? 0 : lb_load_bits(matrix, moves->size, (size_t)source));
-        truth->mark[i] = source < 0 ? LB_OUT_OF_RANGE : LB_PLAIN;
-    }
-    truth->range = lb_array_range(runner->judge->out_type, truth->want, block->count);
-    block->in[0] = truth->want;
-    block->truth = truth;
-}
-
-bool lb_whole_block(lb_runner *runner, const lb_call *call, uint64_t first, lb_block *block,
+bool lb_whole_block(lb_runner *runner, const lb_call *call, int output, lb_block *block,
                     lb_error *error) {
-    const lb_case *c = runner->c;
-    lb_moves moves;
-    *block = lb_runner_block(runner, first, c->count);
-    if (!c->op->moves) {
-        lb_call_gather(c, call, first, block->count, runner->in);
-        return lb_find_truth(&runner->answers, block, error);
+    const lb_case *c = &runner->judged[output];
+    lb_answers *answers = &runner->answers[output];
+    lb_truth *truth = &answers->truth;
+    if (!c->op->truth) {
+        lb_call_gather(c, call, block->position, block->count, runner->in);
+        return lb_find_truth(answers, block, error);
     }
-    if (!lb_moves_make(&c->params, c->input[0].shape, &moves, error))
+    if (!c->op->truth(call, output, block->position, block->count, truth, block->in, error))
         return false;
-    moved_truth(runner, call, &moves, block);
+    truth->range =
+        lb_array_range(lb_judged_params(c->op, &c->params).in[0], block->in[0], block->count);
+    block->truth = truth;
     return true;
 }
 
@@ -44,42 +32,67 @@ static const char *beyond_kernel(const lb_case *c, const lb_kernel *kernel, lb_s
     return NULL;
 }
 
-static bool run_call(lb_runner *runner, const lb_call *call, lb_error *error) {
+static bool is_padding(void *context, int output, size_t index) {
+    lb_runner *runner = context;
+    lb_truth *truth = &runner->answers[output].truth;
+    const void *in[LB_MAX_INPUTS];
+    return runner->c->op->truth(runner->whole, output, index, 1, truth, in, &(lb_error){""}) &&
+           *truth->mark == LB_OUT_OF_RANGE;
+}
+
+static void call_rows(lb_runner *runner) {
     const lb_case *c = runner->c;
-    lb_status status = lb_expect_status(c, call);
-    lb_moves moves;
-    bool moving = c->op->moves && status == LB_OK;
-    if (moving && !lb_moves_make(&c->params, c->input[0].shape, &moves, error))
-        return false;
-    const void *outputs[LB_MAX_KERNELS] = {0};
-    bool any = false;
+    lb_status status = lb_expect_status(c, runner->whole);
     for (size_t k = 0; k < c->row_count; k++) {
-        const lb_row *row = &c->rows[k];
-        const char *why = beyond_kernel(c, &row->kernel, status);
+        const char *why = beyond_kernel(c, &c->rows[k].kernel, status);
         if (why)
             lb_tally_stop(runner->tally[k], LB_SKIPPED, 0, why);
-        if (!lb_row_runs(runner, k))
-            continue;
-        runner->tally[k]->refusal = row->terms.has_status ? LB_OK : status;
-        lb_watch *watch = &runner->watch[k];
-        watch->free_padding = moving && row->terms.contract & LB_ANY_PADDING ? &moves : NULL;
-        outputs[k] = lb_watch_call(watch, call, &c->fields.placement,
-                                   row->terms.has_status ? row->terms.status : status, 0);
-        watch->free_padding = NULL;
-        any |= outputs[k] != NULL;
+        if (lb_row_runs(runner, k))
+            runner->tally[k]->refusal = c->rows[k].terms.has_status ? LB_OK : status;
     }
-    for (uint64_t done = 0; any && done < c->count; done += LB_BLOCK) {
-        lb_block block;
-        if (!lb_whole_block(runner, call, done, &block, error) ||
-            !lb_judge_rows(runner, block, outputs, done, error))
-            return false;
+    for (lb_row_set left = lb_running_rows(runner) & ~runner->called; left;
+         left &= ~runner->called) {
+        const lb_terms *terms = &c->rows[lb_first_row(left)].terms;
+        lb_watch *watch = &runner->watch[lb_first_row(left)];
+        lb_row_set served = lb_share_call(runner, left);
+        watch->is_free = c->op->truth && terms->contract & LB_ANY_PADDING ? is_padding : NULL;
+        watch->context = runner;
+        lb_end_call(runner, served,
+                    lb_watch_call(watch, runner->whole, &lb_fields_of(c)->placement,
+                                  terms->has_status ? terms->status : status, 0),
+                    runner->results);
+        runner->called |= served;
     }
-    return true;
+}
+
+static bool generate(lb_runner *runner, lb_error *error) {
+    lb_call *call = malloc(sizeof *call);
+    if (!call)
+        return lb_out_of_memory(error);
+    if (lb_call_generate(runner->c, call, error))
+        return (runner->whole = call);
+    lb_call_free(call);
+    free(call);
+    return false;
 }
 
 bool lb_run_whole(lb_runner *runner, lb_error *error) {
-    lb_call call;
-    bool done = lb_call_generate(runner->c, &call, error) && run_call(runner, &call, error);
-    lb_call_free(&call);
-    return done;
+    const void *outputs[LB_MAX_ROWS];
+    uint64_t end = runner->first + runner->count;
+    if (!runner->whole && !generate(runner, error))
+        return false;
+    if (runner->rows & ~runner->called)
+        call_rows(runner);
+    for (size_t k = 0; k < runner->c->row_count; k++)
+        outputs[k] = lb_row_runs(runner, k) ? runner->results[k] : NULL;
+    for (int i = 0; i < runner->c->op->outputs; i++) {
+        for (uint64_t at = runner->first; at < end && lb_has_results(runner, i, outputs);
+             at += LB_BLOCK) {
+            lb_block block = lb_runner_block(runner, at, end);
+            if (!lb_whole_block(runner, runner->whole, i, &block, error) ||
+                !lb_judge_rows(runner, i, block, outputs, at, error))
+                return false;
+        }
+    }
+    return true;
 }

@@ -4,10 +4,12 @@
 
 #include "engine/run/runner.h"
 
+/* Makes the call at the first of the case's chunks that the runner gets, and judges a chunk's part
+ * of its results. */
 bool lb_run_whole(lb_runner *runner, lb_error *error);
 
-/* The block of its outputs that starts at `first`, with its inputs and its truth. */
-bool lb_whole_block(lb_runner *runner, const lb_call *call, uint64_t first, lb_block *block,
+/* Gives a block of one of its outputs, from lb_runner_block, its inputs and its truth. */
+bool lb_whole_block(lb_runner *runner, const lb_call *call, int output, lb_block *block,
                     lb_error *error);
 
 #endif

@@ -7,20 +7,20 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* lastbit loads plugins of this version and of every earlier one. The structs that it passes only
- * grow at their ends; see their `size`. Version 2 brought `inputs` and `params`, and a plugin of
- * version 1 is never given an op with more than two inputs. */
-#define LB_PLUGIN_ABI 2
+/* lastbit loads only plugins of this version. Within it, the structs that it passes only grow at
+ * their ends; see their `size`. */
+#define LB_PLUGIN_ABI 3
 
 enum {
     LB_PLUGIN_OK = 0,
-    LB_PLUGIN_INVALID = 1,     /* refused for its arguments, with the output untouched */
-    LB_PLUGIN_INNER = 2,       /* refused for its data, with the output untouched */
+    LB_PLUGIN_INVALID = 1,     /* refused for its arguments, with the outputs untouched */
+    LB_PLUGIN_INNER = 2,       /* refused for its data, with the outputs untouched */
     LB_PLUGIN_UNSUPPORTED = 3, /* not this kernel's job, or no device: the row is skipped */
     LB_PLUGIN_ERROR = 4        /* the plugin could not do its work: the run is broken */
 };
@@ -38,21 +38,27 @@ typedef struct {
 
 typedef struct {
     size_t size;    /* of this struct */
-    const char *op; /* "asin", "cast", "div", ... */
+    const char *op; /* "asin", "cast", "div", ..., or a formula */
+    const lb_plugin_tensor *inputs;
     int64_t input_count;
-    lb_plugin_tensor in[2]; /* the first two of `inputs` */
-    lb_plugin_tensor out;
-    int64_t count;       /* the output elements to compute: all, unless an ndtri case says less */
-    const char *mode;    /* cast: "rint", "floor", ... */
-    int64_t saturate;    /* cast: 0 or 1 */
-    const char *pattern; /* layout: "nz", "zn", ... */
-    int64_t c0;          /* layout: 0 for the type's default */
-    int64_t unpack;      /* layout: 0 if in[0] is the matrix, 1 if out is */
-    char *message;       /* space for LB_PLUGIN_MESSAGE_SIZE bytes, to explain a status */
-
-    const lb_plugin_tensor *inputs; /* all `input_count` of them, each with its own type */
-    const char *params;             /* the op's own fields, as in "to=f16 mode=rint" */
+    lb_plugin_tensor out;            /* the first output */
+    const lb_plugin_tensor *further; /* the outputs after the first */
+    int64_t further_count;
+    int64_t count;      /* the elements of each to compute: all, unless an ndtri case says less */
+    const char *params; /* the op's fields and parameters, as in "to=f16 mode=rint" or "lr=0.001" */
+    const char *const *param_list; /* the same as "key=value" strings, ending with a null */
+    char *message;                 /* space for LB_PLUGIN_MESSAGE_SIZE bytes, to explain a status */
 } lb_plugin_call;
+
+/* The value that `params` has for a key, such as "rint" for "mode"; null if it has none. A switch,
+ * such as "sat", is there only if it is "true". */
+static inline const char *lb_plugin_param(const lb_plugin_call *call, const char *key) {
+    size_t length = strlen(key);
+    for (const char *const *it = call->param_list; *it; it++)
+        if (strncmp(*it, key, length) == 0 && (*it)[length] == '=')
+            return *it + length + 1;
+    return NULL;
+}
 
 typedef struct {
     size_t size;                /* of this struct */

@@ -26,7 +26,8 @@ def check(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
 
     Args:
         op: A name such as "gelu", or a formula such as "x*sigmoid(1.702*x)".
-        kernel: A function of arrays, or an array of results for `inputs`.
+        kernel: A function of arrays, or an array of results for `inputs`. For
+            an op with several outputs, either gives a tuple.
         dtype: The inputs' type, or a list with one for each. The function
             gets arrays of the library that it belongs to, and NumPy's for a
             name such as "bf16".
@@ -37,7 +38,9 @@ def check(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
         **fields: A case's fields, such as `max_ulp`, `max_abs`, `max_rel`,
             `tolerance`, `spec`, `standard`, `contract`, `known`, `flags`,
             `to`, `mode` and `alpha`. With no budget, every result must be
-            correctly rounded. `range=(lo, hi)`, `samples` and `seed` choose
+            correctly rounded. `params` is a dict with a formula's parameters,
+            and `outputs` one with a dict of terms for single outputs.
+            `range=(lo, hi)`, `samples` and `seed` choose
             inputs, and `device` says where the arrays go. `out` is a folder
             for the report, in which `name` and `label` name the case and the
             kernel. `jobs`, `batch`, `oracle` and `baseline` are as in a run.
@@ -67,29 +70,29 @@ def measure(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
     __tracebackhide__ = True
     out = _report_folder(fields.pop("out", None))
     arrays = _listed(inputs)
-    results = None if callable(kernel) else kernel
-    if not callable(kernel) and not (library_of_array(kernel) and arrays):
+    results = ([] if callable(kernel) else
+               list(kernel) if isinstance(kernel, (list, tuple)) else [kernel])
+    if not callable(kernel) and not (
+            arrays and results and all(map(library_of_array, results))):
         raise ValueError("kernel must be a function, or an array of results "
                          "together with their `inputs`")
-    if op == "layout" and not arrays:
-        raise ValueError("a layout needs its matrix as `inputs`")
     label = str(fields.pop("label", None) or _label_of(kernel))
     with open_session() as session:
-        operands = Operands(session.vocabulary, dtype, arrays, results, fields)
+        operands = _operands(session, op, dtype, arrays, results, fields)
+        if not arrays and "elementwise" not in operands.traits:
+            raise ValueError(f"a {op} needs its matrix as `inputs`")
         # These need calls that the program shapes.
         in_parts = (fields.get("batch") or fields.get("flags")
                     or fields.get("repeats")
-                    or _result_shape(op, operands, []) is None)
-        if results is None and operands.library.is_remote(operands.device):
+                    or _result_shape(operands, []) is None)
+        if not results and operands.library.is_remote(operands.device):
             fields.setdefault("batch", DEVICE_BATCH)
         report = session.folder / "report"
         command = _command(session, op, operands, fields, [
             f"--served={label}", f"--out={report}", "--no-charts",
             *_baseline_flags(fields.get("baseline"), out),
-            *_save(session, op, operands, arrays, results)])
-        packs = op == "layout" and fields.get("direction") != "unpack"
-        served = (Kernel(kernel, label, operands, [] if in_parts else arrays,
-                         packs)
+            *_save(session, operands, arrays, results)])
+        served = (Kernel(kernel, label, operands, [] if in_parts else arrays)
                   if callable(kernel) else None)
         progress = Progress(f"{op}  [{label}]")
         with _error_state(served, operands, bool(fields.get("flags"))):
@@ -117,29 +120,44 @@ def reference(op: str, *inputs: Any, dtype: Any = None, **fields: Any) -> Any:
     They come as an array of the first input's library, on its device, and of
     its type unless `to` gives another. `fields` are those that say what the
     op computes, such as `to`, `mode` and `alpha`. `dtype` names the type of
-    inputs that hold bits as unsigned integers.
+    inputs that hold bits as unsigned integers. An op with several outputs
+    gives a tuple.
     """
     arrays = _listed(inputs[0] if len(inputs) == 1 else inputs)
-    if not arrays or fields.get("direction") == "unpack":
-        raise ValueError("an unpack's right result is the matrix itself"
-                         if arrays else "inputs has no array")
+    if not arrays:
+        raise ValueError("inputs has no array")
     with open_session() as session:
-        operands = Operands(session.vocabulary, dtype, arrays, None, fields)
+        operands = _operands(session, op, dtype, arrays, [], fields)
+        if "reversed" in operands.traits:
+            raise ValueError("an unpack's right result is the matrix itself")
         export = session.folder / "export"
         session.run(_command(session, op, operands, fields, [
             "--served=reference", "--golden", f"--out={export}",
-            *_save(session, op, operands, arrays, None)])).require_success()
+            *_save(session, operands, arrays, [])])).require_success()
         with open(export / "manifest.csv", encoding="utf-8") as file:
-            call, *_ = calls = list(csv.DictReader(file))
+            calls = list(csv.DictReader(file))
         if any(it["want_status"] != "ok" for it in calls):
             raise ValueError(f"{op} has no result for some of these inputs, "
                              "as in a division of integers by zero")
-        bits = numpy.fromfile(export / call["golden"],
-                              operands.output.type.storage)
-    shape = _result_shape(op, operands, arrays)
-    return operands.library.wrap(
-        bits if shape is None else bits.reshape(shape), operands.output.dtype,
-        operands.device)
+        shape = _result_shape(operands, arrays)
+        results = tuple(
+            operands.library.wrap(
+                numpy.fromfile(export / call["golden"], it.type.storage)
+                .reshape(-1 if shape is None else shape), it.dtype,
+                operands.device)
+            for call, it in zip(calls, operands.outputs.values()))
+    return results if len(results) > 1 else results[0]
+
+
+def _operands(session: Session, op: str, dtype: Any, arrays: list[Any],
+              results: list[Any], fields: dict[str, Any]) -> Operands:
+    """Only the program knows what outputs an op has."""
+    operands = Operands(session.vocabulary, dtype, arrays, fields)
+    outcome = session.run(_command(session, op, operands, fields,
+                                   ["--served=describe", "--describe"]))
+    outcome.require_success()
+    operands.settle(outcome.output, results)
+    return operands
 
 
 def _listed(inputs: Any) -> list[Any]:
@@ -202,26 +220,28 @@ def _command(session: Session, op: str, operands: Operands,
             *flags, "--", op]
 
 
-def _result_shape(op: str, operands: Operands,
+def _result_shape(operands: Operands,
                   arrays: Sequence[Any]) -> tuple[int, ...] | None:
-    """None where the results are a row, whose length the program knows."""
-    if op == "layout" or any(map(operands.is_packed,
-                                 [*operands.inputs, operands.output])):
+    """None where only the program knows it."""
+    if "elementwise" not in operands.traits or any(map(
+            operands.is_packed, [*operands.inputs,
+                                 *operands.outputs.values()])):
         return None
     return numpy.broadcast_shapes(*[tuple(it.shape) for it in arrays])
 
 
-def _save(session: Session, op: str, operands: Operands, arrays: list[Any],
-          results: Any) -> list[str]:
+def _save(session: Session, operands: Operands, arrays: list[Any],
+          results: list[Any]) -> list[str]:
     """Writes the arrays for the program, and returns the flags for them."""
     files = [("--input", f"input {i}", operands.input(i), it)
              for i, it in enumerate(arrays)]
-    if results is not None:
-        shape = _result_shape(op, operands, arrays)
-        if shape is not None and tuple(results.shape) != shape:
+    for (name, operand), it in zip(operands.outputs.items(), results):
+        shape = _result_shape(operands, arrays)
+        if shape is not None and tuple(it.shape) != shape:
             raise ValueError("the array of results has the shape "
-                             f"{tuple(results.shape)}, not {shape}")
-        files.append(("--output", "results", operands.output, results))
+                             f"{tuple(it.shape)}, not {shape}")
+        files.append(("--output", "results" + f" {name}" * (len(results) > 1),
+                      operand, it))
     flags = []
     for flag, name, operand, array in files:
         bits = operand.bits(array, name)

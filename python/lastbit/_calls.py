@@ -17,7 +17,8 @@ from ._operands import Operand, Operands
 from ._types import Bits
 
 Place = tuple[int, tuple[int, ...]]  # an array's offset and shape
-MOST_REQUEST = 1 << 12
+Repeat = tuple[int, int]  # its row's output, and its number
+MOST_REQUEST = 1 << 14
 # NumPy's words for the floating-point flags, and their bits in an answer.
 FLAGS = {"invalid value": 1, "divide by zero": 2, "overflow": 4,
          "underflow": 8}
@@ -65,24 +66,24 @@ class Kernel:
     """A function of the user's, and the dtypes in which it works.
 
     Given the user's arrays, it calls the function once, on their likes, and
-    answers every call from that result. If it `packs` a layout, its result
-    may have any shape with the right number of elements.
+    answers every call from that result. Where the op's result is a row, the
+    function's may have any shape with the right number of elements.
     """
 
     def __init__(self, function: Callable[..., Any], label: str,
-                 operands: Operands, arrays: Sequence[Any],
-                 packs: bool) -> None:
+                 operands: Operands, arrays: Sequence[Any]) -> None:
         self._arrays = arrays
-        self._packs = packs
         self._function = function
         self._what = f"the result of {label}"
         self._operands = operands
+        self._outputs = list(operands.outputs.values())
         self._is_direct = False
         self._raised = 0
-        self._repeats: dict[int, list[tuple[Bits, Layout]]] = {}
-        self.misshapen = 0  # the first repeat whose result had a wrong shape
+        self._repeats: dict[Repeat, list[tuple[Bits, Layout]]] = {}
+        # For each output, the first repeat whose result had a wrong shape.
+        self.misshapen: dict[int, int] = {}
 
-    def arguments(self, repeat: int) -> tuple[Any, ...]:
+    def arguments(self, repeat: Repeat) -> tuple[Any, ...]:
         """New arrays, like those that the function got in this repeat."""
         operands, library = self._operands, self._operands.library
         return tuple(layout.view(library.wrap(layout.store(bits).copy(),
@@ -103,42 +104,65 @@ class Kernel:
             return False
         head, _, places = request.partition(b":")
         position, *repeat = head.decode().split(",")
-        *inputs, output = _places(places)
+        each = _places(places)
+        inputs, outputs = (each[:-len(self._outputs)],
+                           each[-len(self._outputs):])
         self._raised = 0
         refusal = None
         if repeat:
-            refusal = self._repeat(worker, inputs, output, *repeat)
+            output, number, *how = repeat
+            refusal = self._repeat(worker, inputs, outputs,
+                                   (int(output), int(number)), *how)
         elif self._arrays:
-            self._take_part(worker, int(position), output)
+            self._take_part(worker, int(position), outputs)
         elif self._is_direct:
-            self._call_in_place(worker, inputs, output)
+            self._call_in_place(worker, inputs, outputs)
         else:
-            self._call_on_copies(worker, inputs, output)
+            self._call_on_copies(worker, inputs, outputs)
         with contextlib.suppress(ConnectionError):
             worker.socket.send(refusal or bytes([self._raised]),
                                socket.MSG_NOSIGNAL)
         return True
 
-    def _bits(self, result: Any, shape: tuple[int, ...]) -> Bits:
-        bits = self._operands.output.bits(result, self._what)
-        if self._packs and bits.size == math.prod(shape):
+    def _call(self, arguments: Sequence[Any]) -> list[Bits]:
+        """The bits of each output."""
+        result, outputs = self._function(*arguments), self._operands.outputs
+        if len(outputs) == 1:
+            return [self._outputs[0].bits(result, self._what)]
+        is_listed = isinstance(result, (tuple, list))
+        if not is_listed or len(result) != len(outputs):
+            raise ValueError(
+                f"{self._what} must be a tuple of {len(outputs)} arrays, not "
+                + (f"of {len(result)}" if is_listed else
+                   type(result).__name__))
+        return [operand.bits(it, f"output {name} of {self._what}")
+                for (name, operand), it in zip(outputs.items(), result)]
+
+    def _shaped(self, bits: Bits, shape: tuple[int, ...]) -> Bits:
+        if "row" in self._operands.traits and bits.size == math.prod(shape):
             return bits.reshape(shape)
         if bits.shape != shape:
             raise ValueError(f"{self._what} has the shape {bits.shape}, "
                              f"not {shape}")
         return bits
 
-    @functools.cached_property
-    def _whole_result(self) -> Bits:
-        result = self._function(*[self._operands.copy(it, i)
-                                  for i, it in enumerate(self._arrays)])
-        return self._bits(result, numpy.broadcast_shapes(
-            *[tuple(it.shape) for it in self._arrays])).ravel()
+    def _give(self, worker: Worker, outputs: list[Place],
+              results: list[Bits]) -> None:
+        for place, operand, bits in zip(outputs, self._outputs, results):
+            worker.array(place, operand)[...] = bits.reshape(place[1])
 
-    def _take_part(self, worker: Worker, position: int, output: Place) -> None:
-        part = self._whole_result[position:position + math.prod(output[1])]
-        worker.array(output, self._operands.output)[...] = part.reshape(
-            output[1])
+    @functools.cached_property
+    def _whole_results(self) -> list[Bits]:
+        shape = numpy.broadcast_shapes(*[tuple(it.shape)
+                                         for it in self._arrays])
+        return [self._shaped(bits, shape).ravel() for bits in self._call(
+            [self._operands.copy(it, i) for i, it in enumerate(self._arrays)])]
+
+    def _take_part(self, worker: Worker, position: int,
+                   outputs: list[Place]) -> None:
+        end = position + math.prod(outputs[0][1])
+        self._give(worker, outputs,
+                   [it[position:end] for it in self._whole_results])
 
     def _copy(self, worker: Worker, place: Place, index: int) -> Any:
         """The function may change its arguments, or keep them."""
@@ -146,49 +170,49 @@ class Kernel:
         return operands.library.wrap(worker.array(place, operand).copy(),
                                      operand.dtype, operands.device)
 
-    def _repeat(self, worker: Worker, inputs: list[Place], output: Place,
-                number: str, name: str, chosen: str,
+    def _repeat(self, worker: Worker, inputs: list[Place],
+                outputs: list[Place], repeat: Repeat, name: str, chosen: str,
                 is_among_few: str) -> bytes | None:
         """Returns the answer, if the function gave no results."""
         library, layout = self._operands.library, LAYOUTS[name]
         if library not in layout.libraries or (library.compiles_each_shape
                                                and not int(is_among_few)):
             return bytes([UNMADE])
-        self._repeats[int(number)] = [
+        self._repeats[repeat] = [
             (worker.array(place, self._operands.input(i)).copy(),
              layout if int(chosen) >> i & 1 else LAYOUTS["dense"])
             for i, place in enumerate(inputs)]
-        given = self.arguments(int(number))
+        given = self.arguments(repeat)
         try:
-            bits = self._operands.output.bits(self._function(*given),
-                                              self._what)
+            results = self._call(given)
         except Exception as error:
             lines = str(error).strip().splitlines()
             return _answer(DECLINED,
                            ": ".join([type(error).__name__, *lines[:1]]))
-        shape = output[1]
-        if bits.shape != shape and not bits.size == math.prod(shape) == 1:
+        for (_, shape), bits in zip(outputs, results):
+            if bits.shape == shape or bits.size == math.prod(shape) == 1:
+                continue
             # A flat result shows that the function is for flat arrays.
             is_flat = len(shape) == 1 and all(it[1] == shape for it in inputs)
             kind = MISSHAPEN if is_flat or bits.ndim > 1 else DECLINED
             if kind == MISSHAPEN:
-                self.misshapen = self.misshapen or int(number)
+                self.misshapen.setdefault(*repeat)
             return _answer(kind, f"returned the shape {bits.shape}")
-        worker.array(output, self._operands.output)[...] = bits.reshape(shape)
+        self._give(worker, outputs, results)
         return None
 
     def _call_on_copies(self, worker: Worker, inputs: list[Place],
-                        output: Place) -> None:
+                        outputs: list[Place]) -> None:
         operands = self._operands
-        bits = self._bits(self._function(*[
-            self._copy(worker, place, i)
-            for i, place in enumerate(inputs)]), output[1])
-        worker.array(output, operands.output)[...] = bits
+        results = self._call([self._copy(worker, place, i)
+                              for i, place in enumerate(inputs)])
+        self._give(worker, outputs, [self._shaped(bits, shape) for (
+            _, shape), bits in zip(outputs, results)])
         self._is_direct = (operands.library is NUMPY
                            and isinstance(self._function, numpy.ufunc))
 
     def _call_in_place(self, worker: Worker, inputs: list[Place],
-                       output: Place) -> None:
+                       outputs: list[Place]) -> None:
         """A ufunc needs no copies, and has shown its result's dtype."""
         def view(place: Place, operand: Operand) -> Any:
             return NUMPY.wrap(worker.array(place, operand), operand.dtype,
@@ -196,4 +220,4 @@ class Kernel:
 
         self._function(*[view(place, self._operands.input(i))
                          for i, place in enumerate(inputs)],
-                       out=view(output, self._operands.output))
+                       out=tuple(map(view, outputs, self._outputs)))

@@ -11,7 +11,7 @@ from ._types import Vocabulary, unknown
 
 OF_THE_RUN = ["range", "samples", "seed", "jobs", "batch", "oracle", "name",
               "baseline"]
-OF_THE_PACKAGE = ["device", "label", "out"]
+OF_THE_PACKAGE = ["device", "label", "out", "outputs"]
 REFUSED = {
     "call": "it is about buffers, and a Python function makes its own",
     "level": "choose among tests with pytest's marks",
@@ -90,12 +90,28 @@ def _parameters(value: Any) -> list[str]:
             for key, number in value.items()]
 
 
+def _outputs(vocabulary: Vocabulary, value: Any) -> list[str]:
+    example = 'dict(v1=dict(max_ulp=4))'
+    _expect("outputs", value, Mapping, example)
+    flags = []
+    for name, terms in value.items():
+        _expect("outputs", terms, Mapping, example)
+        for key in terms:
+            if key not in vocabulary.terms and key not in REFUSED:
+                raise unknown("term of an output", str(key), vocabulary.terms)
+        flags += [f"--for={_text('a key of outputs', name)}",
+                  *as_flags(vocabulary, terms)]
+    return flags
+
+
 def as_flags(vocabulary: Vocabulary, fields: Mapping[str, Any]) -> list[str]:
     """A field that is None is not given."""
     writers = {"tolerance": _tolerance, "contract": _contract, "spec": _spec}
     known = [*vocabulary.is_switch, *OF_THE_RUN]
     flags = []
     for key, value in fields.items():
+        if key == "outputs":
+            continue
         flag = "--" + key.replace("_", "-")
         if key not in known and key not in REFUSED:
             raise unknown("field", key, known + OF_THE_PACKAGE)
@@ -119,6 +135,8 @@ def as_flags(vocabulary: Vocabulary, fields: Mapping[str, Any]) -> list[str]:
             flags.append(f"{flag}={writers[key](value)}")
         else:
             flags.append(f"{flag}={_text(key, value)}")
+    if fields.get("outputs") is not None:  # what follows --for is an output's
+        flags += _outputs(vocabulary, fields["outputs"])
     return flags
 
 

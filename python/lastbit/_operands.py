@@ -43,14 +43,14 @@ class Operand:
 
 
 class Operands:
-    """The inputs and the output of a case.
+    """The inputs and the outputs of a case.
 
-    `inputs` has one entry if one type serves them all.
+    `inputs` has one entry if one type serves them all. `outputs`, by their
+    names, and `traits` are there once it is settled.
     """
 
     def __init__(self, vocabulary: Vocabulary, dtype: Any,
-                 arrays: Sequence[Any], results: Any,
-                 fields: dict[str, Any]) -> None:
+                 arrays: Sequence[Any], fields: dict[str, Any]) -> None:
         """Takes the fields that it needs, and may set `packed`."""
         self._vocabulary = vocabulary
         to, device = fields.pop("to", None), fields.pop("device", None)
@@ -66,19 +66,30 @@ class Operands:
         self.device = self.library.find_device(
             device, arrays[0] if arrays else None)
         names = [_name_of(it) for it in dtypes]
-        result = None if to is None else _name_of(to)
-        if any(it and it.endswith(PAIRS) for it in [*names, *held, result]):
+        self._to = [] if to is None else list(map(_name_of, _listed(to)))
+        if any(it and it.endswith(PAIRS) for it in [*names, *held, *self._to]):
             fields["packed"] = True
         self._packed = bool(fields.get("packed"))
         self.inputs = [
             self._operand(name, held[i] if held else None, f"input {i}")
             for i, name in enumerate(names)]
-        self.output = self.inputs[0]
-        if result or results is not None:
-            what = "the array of results"
-            self.output = self._operand(
-                result or names[0],
-                None if results is None else dtype_name(results, what), what)
+        self.outputs: dict[str, Operand] = {}
+        self.traits: list[str] = []
+
+    def settle(self, description: str, results: Sequence[Any]) -> None:
+        """Takes what lb_describe_op prints, and any arrays of results."""
+        traits, *lines = description.splitlines()
+        self.traits = traits.split()
+        if results and len(results) != len(lines):
+            raise ValueError(f"the op has {len(lines)} outputs, so it needs "
+                             f"as many arrays of results, not {len(results)}")
+        what = "the array of results"
+        for i, (name, type_) in enumerate(map(str.split, lines)):
+            is_usual = type_ == self.inputs[0].type.name and not self._to
+            self.outputs[name] = (
+                self._operand(type_, dtype_name(results[i], what), what)
+                if results else self.inputs[0] if is_usual else
+                self._operand(type_, None, what))
 
     def input(self, index: int) -> Operand:
         """That of the op's input with this index."""
@@ -101,7 +112,8 @@ class Operands:
         names = [it.type.name for it in self.inputs]
         return ["--type=" + ",".join(names if len(set(names)) > 1 else
                                      names[:1]),
-                "--to=" + self.output.type.name]
+                "--to=" + ",".join([self._vocabulary.type_named(it).name
+                                    for it in self._to] or names[:1])]
 
     def _operand(self, name: str, held: str | None, what: str) -> Operand:
         """A type that the library lacks is held as its bits."""
@@ -135,12 +147,14 @@ def _library_of(dtypes: list[Any]) -> Library:
     return others.pop() if others else NUMPY
 
 
+def _listed(dtype: Any) -> list[Any]:
+    return (dtype.split(",") if isinstance(dtype, str) else
+            list(dtype) if isinstance(dtype, (list, tuple)) else [dtype])
+
+
 def _one_for_each(dtype: Any, held: list[str | None]) -> list[Any]:
     """The dtypes that were given, with one for each array if there are any."""
-    if isinstance(dtype, str):
-        dtype = dtype.split(",")
-    dtypes = (list(held) if dtype is None else
-              list(dtype) if isinstance(dtype, (list, tuple)) else [dtype])
+    dtypes = list(held) if dtype is None else _listed(dtype)
     if not dtypes or any(it is None for it in dtypes):
         raise ValueError('give a dtype, such as "f32" or torch.bfloat16, '
                          "or inputs")

@@ -4,17 +4,20 @@ import functools
 import io
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
 from ._calls import Kernel
 from ._floats import from_figure
-from ._operands import Operands
+from ._operands import Operand, Operands
 from ._session import open_session
 from ._types import Value
 
 Input = Value | tuple[Value, ...]
+Table = list[dict[str, str]]
+VERDICTS = ["pass", "known", "skip", "fixed", "fail", "timeout", "crash",
+            "error"]  # from best to worst
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,9 @@ class Result:
     `worst_input`. A figure that was not measured is NaN. `text`, which is
     also the repr, is what the console prints. If a repeat failed, `arguments`
     has its arrays, so `function(*result.arguments)` makes that call again.
+
+    For an op with several outputs it is the worst row's, but `passed` covers
+    them all, and `rows` has each one's.
     """
 
     passed: bool
@@ -98,7 +104,14 @@ class Result:
     repeats: bool
     repeat_ulp: float = field(compare=False)  # often NaN
 
-    _tables: dict[str, bytes] = field(compare=False)
+    _tables: dict[str, Table] = field(compare=False)
+    _output: str = field(compare=False)
+    _rows: dict[str, "Result"] = field(compare=False)
+
+    @property
+    def rows(self) -> dict[str | int, "Result"]:
+        """A Result for each output, by its name or else its position."""
+        return _Rows((self._rows or {self._output: self}).items())
 
     def __repr__(self) -> str:
         return self.text
@@ -113,8 +126,12 @@ class Result:
         None if there is nothing to draw: no budget, and no wrong result.
         """
         with open_session() as session:
-            for name, data in self._tables.items():
-                (session.folder / name).write_bytes(data)
+            for name, table in self._tables.items():
+                with open(session.folder / name, "w", encoding="utf-8",
+                          newline="") as file:
+                    writer = csv.DictWriter(file, list(table[0]))
+                    writer.writeheader()
+                    writer.writerows(table)
             drawn = session.folder / "drawn"
             outcome = session.run(["report", str(session.folder),
                                    f"--out={drawn}"])
@@ -127,6 +144,13 @@ class Result:
 
     def _repr_svg_(self) -> str | None:
         return self.chart
+
+
+class _Rows(dict[str | int, Result]):
+    def __missing__(self, key: str | int) -> Result:
+        if isinstance(key, int):
+            return self[str(key)]
+        raise KeyError(key)
 
 
 class AccuracyError(AssertionError):
@@ -144,14 +168,34 @@ class AccuracyError(AssertionError):
 
 def read_result(folder: Path, operands: Operands, kernel: Kernel | None,
                 passed: bool, text: str) -> Result:
-    """Of a report with one row. It keeps the tables, to draw them later."""
-    tables = {it.name: it.read_bytes() for it in folder.glob("*.csv")}
+    """Of a report with a row for each output, in their order."""
+    tables = {it.name: list(csv.DictReader(io.StringIO(
+        it.read_bytes().decode(errors="replace"), newline="")))
+        for it in folder.glob("*.csv") if it.name != "contents.csv"}
+    rows = {}
+    for name, summary in zip(operands.outputs, tables["summary.csv"],
+                             strict=True):
+        own = {file: kept for file, table in tables.items() if (kept := [
+            it for it in table
+            if it.get("case", summary["case"]) == summary["case"]])}
+        keeps_terms = summary["verdict"] in ("pass", "known") and not any(
+            it["change"] == "worse" for it in own.get("changes.csv", []))
+        rows[name] = _read_row(own, operands, kernel, name,
+                               passed or keeps_terms, text)
+    worst = max(rows.values(), key=lambda it: (
+        VERDICTS.index(it.verdict), not it.passed, it.special > 0,
+        it.max_ulp if it.max_ulp > 0 else 0))
+    return replace(worst, passed=passed, _rows=rows if len(rows) > 1 else {})
 
-    def rows(name: str) -> list[dict[str, str]]:
-        return list(csv.DictReader(io.StringIO(
-            tables.get(name, b"").decode(errors="replace"), newline="")))
 
-    [summary] = rows("summary.csv")
+def _read_row(tables: dict[str, Table], operands: Operands,
+              kernel: Kernel | None, output: str, passed: bool,
+              text: str) -> Result:
+    """It keeps the row's part of the tables, to draw it later."""
+    def rows(name: str) -> Table:
+        return tables.get(name, [])
+
+    summary = dict(rows("summary.csv")[0])
     failing = [it for it in rows("worst.csv")
                if it["fails"] == "true" and not it["call"]]
     if failing and summary["verdict"] == "fail":
@@ -159,31 +203,33 @@ def read_result(folder: Path, operands: Operands, kernel: Kernel | None,
         gravest = min(failing, key=lambda it: it["kind"] != "special")
         summary.update({f"worst_{key}": gravest[key]
                         for key in ("input", "got", "want")})
-    arguments = None
+    arguments, index = None, list(operands.outputs).index(output)
     if kernel and (repeat := next(
             (int(it["repeat"]) for it in rows("worst.csv") if it["call"]),
-            0) or kernel.misshapen):
-        arguments = kernel.arguments(repeat)
+            0) or kernel.misshapen.get(index)):
+        arguments = kernel.arguments((index, repeat))
         text += "\nThe Result's `arguments` are those of the failing call."
-    make = functools.partial(_make, _readers(operands, summary["op"]))
+    make = functools.partial(_make, _readers(operands,
+                                             operands.outputs[output]))
     result: Result = make(
         Result, summary, passed=passed, text=text, _tables=tables,
-        arguments=arguments,
+        arguments=arguments, _output=output, _rows={},
         ranges=tuple(make(Range, it) for it in rows("ranges.csv")),
         regions=tuple(make(Region, it) for it in rows("regions.csv")))
     return result
 
 
-def _readers(operands: Operands, op: str) -> dict[Any, Callable[[str], Any]]:
+def _readers(operands: Operands,
+             output: Operand) -> dict[Any, Callable[[str], Any]]:
     """How to read a cell, by its column's name or else by its type."""
     def values(cell: str, is_input: bool) -> Input | None:
         words = cell.split()
         found: list[Value] = []
         while words:
-            operand = (operands.input(len(found)) if is_input else
-                       operands.output)
-            found.append(int(words.pop(0), 16) if op == "layout" else
-                         operand.type.decode(words))
+            operand = operands.input(len(found)) if is_input else output
+            found.append(operand.type.decode(words)
+                         if "computes" in operands.traits else
+                         int(words.pop(0), 16))
         return tuple(found) if len(found) > 1 else found[0] if found else None
 
     return {

@@ -74,6 +74,7 @@ class Vocabulary:
     def __init__(self, greeting: str) -> None:
         self.types: dict[str, Type] = {}
         self.is_switch: dict[str, bool] = {}  # for each field
+        self.terms: list[str] = []  # the fields that a kernel is held to
         for line in greeting.splitlines()[1:]:
             head, _, values = line.partition("=")
             kind, first, *names = head.split()
@@ -82,6 +83,7 @@ class Vocabulary:
                     tuple(names), numpy.dtype(first), tuple(values.split()))))
             else:
                 self.is_switch[first] = kind == "switch"
+                self.terms += [first] if "term" in names else []
 
     def type_named(self, name: str) -> Type:
         """Takes the spellings that the command line takes."""

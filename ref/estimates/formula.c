@@ -22,6 +22,7 @@ typedef struct {
     lb_program program;
     lb_evaluator evaluator;
     lb_lanes *lanes;  /* once the screen needs them */
+    int unclamped;    /* the step of the result before `sat` */
     lb_number result; /* for the oracle's last input */
     bool spent;       /* no precision is left that could improve it */
 } formula;
@@ -39,6 +40,40 @@ static void close_formula(const lb_reference *reference) {
     free(it);
 }
 
+static uint64_t integer_or_refusal(const lb_params *params, mpfr_ptr z, lb_mark *mark);
+
+static int end_of_range(lb_program *program, const lb_type_info *type, uint64_t bits) {
+    MPFR_DECL_INIT(end, 64);
+    mpq_t fraction;
+    mpq_init(fraction);
+    lb_set_bits(end, type, bits);
+    mpfr_get_q(fraction, end);
+    int step = lb_program_number(program, fraction, 0);
+    mpq_clear(fraction);
+    return step;
+}
+
+/* With `sat`, the exact value is held to the type's range, so errors count from there. */
+static bool saturate(formula *it, const lb_params *params) {
+    const lb_type_info *type = &lb_types[params->to];
+    lb_program *p = &it->program;
+    bool whole = type->kind == LB_INTEGER;
+    int z = it->unclamped = p->result;
+    if (!lb_saturates(params) &&
+        !(params->sat && whole && !lb_is_truth(type) && it->reference.rule != integer_or_refusal))
+        return true;
+    int high = end_of_range(p, type, lb_with_sign(type, false, type->largest)),
+        low = whole ? end_of_range(p, type, lb_unrank(type, 0))
+                    : lb_program_unary(p, LB_STEP_NEG, high);
+    p->result =
+        lb_program_where(p, lb_program_binary(p, LB_STEP_LESS, high, z), high,
+                         lb_program_where(p, lb_program_binary(p, LB_STEP_LESS, z, low), low, z));
+    if (type->traits & LB_SAT_ZEROES_NAN)
+        p->result = lb_program_where(p, lb_program_binary(p, LB_STEP_EQUAL, z, z), p->result,
+                                     lb_program_whole(p, 0));
+    return p->result >= 0;
+}
+
 /* The text was checked when the op was made, so only memory can fail. */
 static const lb_reference *open_formula(const lb_reference *reference, const lb_params *params) {
     formula *it = calloc(1, sizeof *it);
@@ -47,16 +82,15 @@ static const lb_reference *open_formula(const lb_reference *reference, const lb_
     it->reference = *reference;
     it->reference.inputs = params->inputs;
     lb_number_init(&it->result);
-    if (lb_parse_op(params, &it->program, &(lb_error){""}) &&
+    if (lb_parse_op(params, &it->program, &(lb_error){""}) && saturate(it, params) &&
         lb_evaluator_start(&it->evaluator, &it->program))
         return &it->reference;
     close_formula(&it->reference);
     return NULL;
 }
 
-/* The types after an op's last input repeat that one's. */
 static bool wraps(const lb_params *params) {
-    return lb_has_only_integers(params, LB_MAX_INPUTS) && !lb_is_truth(&lb_types[params->to]);
+    return lb_has_only_integers(params, params->inputs) && !lb_is_truth(&lb_types[params->to]);
 }
 
 /* A result that wraps keeps its low bits, which an enclosure of a far larger number has lost. */
@@ -81,7 +115,7 @@ static bool enclose_result(lb_oracle *oracle, lb_number *result, mpfr_prec_t bit
 
 /* When IEEE 754 rounds down, a sum that is exactly 0 is -0, unless both its terms are +0. */
 static void sign_last_sum(formula *it) {
-    const lb_step *last = &it->program.step[it->program.result];
+    const lb_step *last = &it->program.step[it->unclamped];
     bool positive = true;
     for (int i = 0; i < 2 && last->kind == LB_STEP_ADD; i++) {
         const lb_number *term = it->evaluator.value[last->operand[i]];
@@ -153,7 +187,7 @@ static uint64_t nearest_integer(const lb_params *params, mpfr_ptr z, lb_mark *ma
     bool out_of_range;
     uint64_t bits = lb_round_bits(&lb_types[params->to], z, LB_RINT, &out_of_range);
     *mark = !out_of_range ? LB_PLAIN : refuses ? LB_REFUSED : LB_OUT_OF_RANGE;
-    if (!mpfr_number_p(z) || !wraps(params) || (refuses && lb_has_one_type(params, LB_MAX_INPUTS)))
+    if (!mpfr_number_p(z) || !wraps(params) || (refuses && lb_has_one_type(params, params->inputs)))
         return *mark == LB_REFUSED ? 0 : bits;
     mpz_t whole;
     mpz_init(whole);

@@ -10,6 +10,10 @@ bool lb_is_rule(const lb_reference *reference) {
     return !reference || reference->rule;
 }
 
+static int input_count(const lb_oracle *oracle) {
+    return oracle->reference ? oracle->reference->inputs : 1;
+}
+
 lb_oracle *lb_oracle_new(const lb_reference *reference, const lb_params *params) {
     lb_oracle *oracle = calloc(1, sizeof *oracle);
     if (!oracle)
@@ -24,7 +28,7 @@ lb_oracle *lb_oracle_new(const lb_reference *reference, const lb_params *params)
     oracle->precision = LB_FIRST_PRECISION;
     oracle->supposed = LB_SIDE_UNKNOWN;
     for (int part = 0; part < 2; part++) {
-        for (int i = 0; i < LB_MAX_INPUTS; i++)
+        for (int i = 0; i < input_count(oracle); i++)
             mpfr_init2(oracle->x[i][part], 64);
         mpfr_inits2(LB_FIRST_PRECISION, oracle->z[part].low, oracle->z[part].high, NULL);
     }
@@ -35,7 +39,7 @@ void lb_oracle_free(lb_oracle *oracle) {
     if (!oracle)
         return;
     for (int part = 0; part < 2; part++) {
-        for (int i = 0; i < LB_MAX_INPUTS; i++)
+        for (int i = 0; i < input_count(oracle); i++)
             mpfr_clear(oracle->x[i][part]);
         mpfr_clears(oracle->z[part].low, oracle->z[part].high, NULL);
     }
@@ -59,7 +63,7 @@ static void set_precision(lb_oracle *oracle, mpfr_prec_t precision) {
 }
 
 bool lb_oracle_undecided(const lb_oracle *oracle, lb_error *error) {
-    int inputs = oracle->reference ? oracle->reference->inputs : 1;
+    int inputs = input_count(oracle);
     return lb_fail(error, "the exact value at input %s (%s) cannot be decided within %d bits",
                    lb_format_inputs(oracle->params.in, inputs, oracle->in).text,
                    lb_format_input_values(oracle->params.in, inputs, oracle->in).text,

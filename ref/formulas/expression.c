@@ -257,7 +257,9 @@ lb_binding *lb_declare(lb_parser *p, lb_binding it) {
                          {"a parameter", "parameters", LB_MAX_PARAMETERS},
                          {"a definition", "definitions", LB_MAX_DEFINITIONS}};
     lb_scope *scope = p->scope;
-    const char *name = it.name.text, *meaning = fixed_meaning(name);
+    const char *name = it.name.text;
+    bool hides_e = it.role == LB_AN_INPUT && strcmp(name, "e") == 0; /* as in (a, b, c, d, e) */
+    const char *meaning = hides_e ? NULL : fixed_meaning(name);
     const lb_binding *other = lb_binding_of(scope, name);
     if (other && other->role == it.role)
         lb_fault(p, it.made, "%s is %s twice", name,
@@ -347,7 +349,7 @@ static lb_phrase named(lb_parser *p) {
         return used(p, start, bound);
     if (strcmp(name, "pi") == 0)
         return made(p, start, lb_program_add(p->program, (lb_step){.kind = LB_STEP_PI}), false);
-    if (strcmp(name, "e") == 0)
+    if (strcmp(name, "e") == 0 && (p->defined || p->scope->strangers != LB_STRANGERS_VARY))
         return written_out(p, start, lb_callables, "exp(1)", p->variable);
     if (strcmp(name, "inf") == 0 || strcmp(name, "nan") == 0) {
         mpq_t zero;

@@ -22,7 +22,7 @@ static const lb_twin twins[] = {
 const lb_twin *lb_twin_of(const char *name, const lb_params *params) {
     for (size_t i = 0; i < LB_COUNT(twins); i++)
         if (strcmp(twins[i].name, name) == 0 && params->to == LB_F64 &&
-            lb_has_one_type(params, LB_MAX_INPUTS))
+            lb_has_one_type(params, params->inputs))
             return &twins[i];
     return NULL;
 }

@@ -10,7 +10,7 @@
 
 static bool chart_case(lb_charts *charts, const lb_report_row *rows, size_t count,
                        lb_error *error) {
-    lb_report_row profiled[LB_MAX_KERNELS];
+    lb_report_row profiled[LB_MAX_ROWS];
     size_t profiled_count = 0;
     bool any = false;
     for (const lb_report_row *row = rows; row < rows + count; row++) {

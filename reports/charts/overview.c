@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/ops/moves.h"
+#include "engine/ops/layouts.h"
 #include "reports/charts/cast_matrix.h"
 #include "reports/charts/grades.h"
 #include "reports/findings/accuracy.h"

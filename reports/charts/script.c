@@ -97,7 +97,7 @@ bool lb_deserves_charts(const lb_report *report, const lb_report_row *row) {
 
 size_t lb_rows_of_case(const lb_report *report, const lb_report_row *first) {
     size_t count = 1;
-    while (count < LB_MAX_KERNELS && first + count < report->rows + report->summary.rows &&
+    while (count < LB_MAX_ROWS && first + count < report->rows + report->summary.rows &&
            lb_same_case(first, first + count))
         count++;
     return count;

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "engine/judge/zones.h"
-#include "engine/ops/moves.h"
+#include "engine/ops/layouts.h"
 #include "engine/results/range_words.h"
 #include "engine/results/show.h"
 #include "engine/results/verdict.h"

@@ -63,7 +63,7 @@ lb_phrase lb_over(const lb_report *report, const lb_report_row *row) {
 bool lb_report_params(const lb_report *report, const lb_report_row *row, const lb_op **op,
                       lb_params *params) {
     lb_error ignored;
-    static const lb_op other = {.name = "", .inputs = LB_MAX_INPUTS, .formula = "x"};
+    static const lb_op other = {.name = "", .formula = "x"}; /* with any number of operands */
     *op = lb_op_named(lb_report_cell(report, row, "op"));
     *op = *op ? *op : &other;
     return lb_glean_params(*op, lb_report_cell(report, row, "type"),

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "engine/ops/moves.h"
+#include "engine/ops/layouts.h"
 #include "engine/plan/chunks.h"
 #include "engine/results/show.h"
 #include "engine/results/verdict.h"

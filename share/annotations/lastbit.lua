@@ -12,7 +12,7 @@
 ---@alias lastbit.Type "f16"|"bf16"|"f32"|"f64"|"c32"|"c64"|"c128"|"bool"|lastbit.Integer|lastbit.Small|string
 ---@alias lastbit.Mode "rint"|"floor"|"ceil"|"round"|"trunc"|"odd"|"even"|"zero"|"none"
 ---@alias lastbit.Abi "scalar"|"array"|"v128"|"v256"|"v512"
----@alias lastbit.Operand "in0"|"in1"|"in2"|"out"
+---@alias lastbit.Operand "in0"|"in1"|"in2"|"in3"|"in4"|"in5"|"in6"|"in7"|"out"|"out1"|"out2"|"out3"
 ---@alias lastbit.Op
 ---| "ndtri"
 ---| "asin"
@@ -95,7 +95,10 @@
 ---| "trunc_div"
 ---| "fmod"
 ---| "floor_mod"
----| string # A formula in x, y and z.
+---| "sincos"
+---| "modf"
+---| "frexp"
+---| string # A formula.
 
 ---@class lastbit.Generator
 ---@class lastbit.Tensor
@@ -180,8 +183,12 @@
 ---@field known_max_ulp? number The largest error that they may have.
 
 ---A kernel with terms of its own.
+---Terms for single outputs, by their names or their positions from 0.
+---@alias lastbit.Outputs table<string|integer, lastbit.Terms>
+
 ---@class lastbit.KernelEntry: lastbit.Terms
 ---@field [1] lastbit.Kernel
+---@field outputs? lastbit.Outputs
 
 ---@class lastbit.Case: lastbit.Terms
 ---@field name string Unique in its suite.
@@ -189,7 +196,8 @@
 ---@field type lastbit.Type|lastbit.Type[] Of all the inputs, or of each.
 ---@field inputs lastbit.Inputs
 ---@field kernel? lastbit.Kernel|lastbit.KernelEntry|(lastbit.Kernel|lastbit.KernelEntry)[] Default: "3510".
----@field to? lastbit.Type Of the result. Default: that of the first input.
+---@field to? lastbit.Type|lastbit.Type[] Of the results, or of each. Default: the first input's.
+---@field outputs? lastbit.Outputs
 ---@field alpha? lastbit.Real Of elu and celu.
 ---@field beta? lastbit.Real Of softplus.
 ---@field negative_slope? lastbit.Real Of leaky_relu.
@@ -218,8 +226,8 @@
 ---@field column? string Of a text file.
 ---@field format? "raw"|"text"|"npy" How to read the file, whatever its name.
 
----The words, in which {in0} to {in2}, {out}, {status}, {n}, {shape0} to {shape2}, {op}, {type},
----{to}, {mode}, {sat} and the op's parameters, such as {alpha}, are replaced.
+---The words, in which {in0} to {in7}, {out}, {out1} to {out3}, {status}, {n}, {shape0} to {shape7},
+---{op}, {type}, {to}, {mode}, {sat} and the op's parameters, such as {alpha}, are replaced.
 ---@class lastbit.Command: lastbit.KernelOptions
 ---@field [integer] string
 ---@field format? "bin"|"npy"
@@ -363,7 +371,7 @@ function lb.plugin(library, name, options) end
 function lb.command(command, options) end
 
 ---Results that were recorded earlier.
----@param path string
+---@param path string|string[] A list has one for each output.
 ---@param options? lastbit.DumpOptions
 ---@return lastbit.OutsideKernel
 function lb.dump(path, options) end

@@ -11,10 +11,11 @@ CASES = {
     f'{ASIN}, kernel = "tunned"': 'did you mean "tuned"',
     f'{ASIN}, kernel = {{ "tuned", "tuned" }}': "listed twice",
     f'{ASIN}, kernel = {{ {{ "tuned", colour = 1 }} }}':
-        "choose from max_ulp, tolerance, compare,",
+        "choose from outputs, max_ulp, tolerance, compare,",
     f'{ASIN}, type = "f64"': "takes f16 bf16 f32, not f64",
     f"{ASIN}, max_ulp = 0/0": "must be finite",
-    f"{ASIN}, sat = true": 'asin has no field "sat"',
+    f"{ASIN}, c0 = 2": 'asin has no field "c0"',
+    f'{ASIN}, type = "f16", sat = true, kernel = "tuned"': "does not saturate",
     f"{ASIN}, known_count = 1": "needs a reason",
     f"{ASIN}, inputs = gen.values {{ 1e39 }}": "1e+39 does not fit f32",
     f'{ASIN}, inputs = gen.values {{ "1,5" }}': "not a number",

@@ -20,7 +20,6 @@ class Flags(Case):
                 f"{SQRT} --type f64", f"{SQRT} --flags --flags",
                 f"{FILES} --shape 2 --shape 1x2 --output b",
                 f"{FILES} --format raw --format text --output b",
-                f"{FILES} --output b --output c",
                 "run -Dn=1 -D n=2", "run --standard cuda --standard cann",
                 "list --level quick --level nightly", "export --out a --out b",
                 "merge a --baseline b --baseline c",

@@ -1,4 +1,4 @@
-"""Plugins of each ABI version: the released one, today's, and unknown ones."""
+"""Plugins of each ABI version: today's, the released ones, and unknown."""
 from support import BUILD, Case
 
 SQRT = 'op = "sqrt", type = "f32", inputs = gen.uniform(0, 9, 5000)'
@@ -15,9 +15,8 @@ def plugin(library, name, options=""):
             f'{{ options = {{ {options} }} }})')
 
 
-class ReleasedHeader(Case):
-    """data/abi-1/plugin.c, as a user built it for ABI 1."""
-    library = "abi_1"
+class TodaysHeader(Case):
+    library = "user"
 
     def compute(self, fields, options="", status=0):
         return self.row(
@@ -49,21 +48,17 @@ class ReleasedHeader(Case):
 
     def test_the_fields_of_casts_and_layouts(self):
         for fields, note in (
-                (CAST, "^cast of 1 f32 to f16: mode ceil, saturate 1,"),
-                (LAYOUT, "^layout of 1 i16 to i16: .* zn, c0 8, unpack 1$")):
+                (CAST, "^cast of 1 f32 to f16: mode ceil, sat true,"),
+                (LAYOUT, "^layout of 1 i16 to i16: .* zn, c0 8, "
+                         "direction unpack$")):
             row = self.row(f"{fields}, {plugin(self.library, 'echo')}",
                            status=2)
             self.check(row, verdict="skip")
             self.assertRegex(row["note"], note)
 
 
-class TodaysHeader(ReleasedHeader):
-    """The same source, built again."""
-    library = "abi_2"
-
-
 class Versions(Case):
-    def test_abi_2_has_every_input_and_the_fields_as_text(self):
+    def test_a_call_has_every_input_and_the_fields_as_text(self):
         broadcast = ('op = "div", type = "i32", inputs = { '
                      'lb.tensor({ 2, 1 }, gen.values { 1, 2 }), '
                      'lb.tensor({ 3 }, gen.values { 3, 4, 5 }) }')
@@ -72,13 +67,20 @@ class Versions(Case):
                 (broadcast, "div() i32[2][1] i32[3]"),
                 (CAST, "cast(to=f16 mode=ceil sat=true) f32[3]"),
                 (LAYOUT, "layout(pattern=zn direction=unpack c0=8) i16[256]")):
-            row = self.row(f"{fields}, {plugin('echo_2', 'echo')}", status=2)
+            row = self.row(f"{fields}, {plugin('echo_3', 'echo')}", status=2)
             self.check(row, verdict="skip", note=note)
 
     def test_an_unknown_abi_is_refused(self):
-        for abi in (0, 3):
+        for abi in (0, 4):
             row = self.row(f"{SQRT}, {plugin(f'echo_{abi}', 'echo')}",
                            status=2)
             self.check(row, verdict="error")
             self.assertIn(f"libecho_{abi}.so: it has plugin ABI {abi}, and "
-                          "this lastbit has 1 to 2", row["note"])
+                          "this lastbit has 3", row["note"])
+
+    def test_an_older_plugin_is_refused_with_the_upgrade_step(self):
+        for abi, library in ((1, "abi_1"), (2, "echo_2")):
+            row = self.row(f"{SQRT}, {plugin(library, 'echo')}", status=2)
+            self.check(row, verdict="error")
+            self.assertRegex(row["note"], f"ABI {abi}, .* build it again .* "
+                             "call->inputs .* lb_plugin_param")

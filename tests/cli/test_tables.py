@@ -186,7 +186,7 @@ class Ops(Tables):
         lines = {
             "no op": ["reduce_sum", "f32", "", "(4,)"],
             "no type": ["abs", "int4", "", "(4,)"],
-            "4 inputs": ["add_n", "f32", "", "(((1,),(1,),(1,),(1,)),)"],
+            "9 inputs": ["add_n", "f32", "", f"(({'(1,),' * 9}),)"],
             "past the limit": ["abs", "f32", "", "(65536, 65536)"],
             "do not broadcast": ["sub", "f32", "", "((4,), (3,))"],
             "input_shapes": ["abs", "f32", "", "(-1, 4)"],

@@ -1,4 +1,4 @@
-/* A plugin that declines every call, and says what the members of ABI 2 held. It claims the ABI
+/* A plugin that declines every call, and says what it was given. It claims the ABI
  * that the build gives it. */
 #include <inttypes.h>
 #include <stdio.h>
@@ -14,9 +14,6 @@ static void describe(FILE *text, const lb_plugin_tensor *tensor) {
 
 static int run(void *state, const lb_plugin_call *call) {
     (void)state;
-    for (int64_t k = 0; k < call->input_count && k < 2; k++)
-        if (memcmp(&call->in[k], &call->inputs[k], sizeof *call->in) != 0)
-            return LB_PLUGIN_ERROR;
     FILE *text =
         call->size < sizeof *call ? NULL : fmemopen(call->message, LB_PLUGIN_MESSAGE_SIZE, "w");
     if (!text)
@@ -24,6 +21,7 @@ static int run(void *state, const lb_plugin_call *call) {
     fprintf(text, "%s(%s)", call->op, call->params);
     for (int64_t k = 0; k < call->input_count; k++)
         describe(text, &call->inputs[k]);
+
     fclose(text);
     return LB_PLUGIN_UNSUPPORTED;
 }

@@ -87,21 +87,23 @@ static uint64_t spoil_quotient(int fault, const char *type, uint64_t a, uint64_t
 }
 
 static void spoil_values(int fault, const lb_plugin_call *call, const void *x) {
-    size_t count = (size_t)call->count, in_size = size_of(&call->in[0]), size = size_of(&call->out);
+    size_t count = (size_t)call->count, in_size = size_of(&call->inputs[0]),
+           size = size_of(&call->out);
     bool binary = call->input_count == 2,
-         scalar = binary && count_of(&call->in[1]) == 1 && count > 1;
+         scalar = binary && count_of(&call->inputs[1]) == 1 && count > 1;
     char what[32];
-    snprintf(what, sizeof what, "%s %s %s", call->op, call->in[0].type, call->out.type);
-    if (size > 8 || is_packed(call) || count_of(&call->in[0]) != count || is(call->op, "layout") ||
-        (is(call->op, "cast") && (!is(call->mode, "rint") || call->saturate)) ||
-        (binary && !scalar && count_of(&call->in[1]) != count))
+    snprintf(what, sizeof what, "%s %s %s", call->op, call->inputs[0].type, call->out.type);
+    if (size > 8 || is_packed(call) || count_of(&call->inputs[0]) != count ||
+        is(call->op, "layout") ||
+        (is(call->op, "cast") && (!has(call, "mode", "rint") || has(call, "sat", "true"))) ||
+        (binary && !scalar && count_of(&call->inputs[1]) != count))
         return;
     for (size_t i = 0; i < count; i++) {
         uint64_t a = lb_load_bits(x, in_size, i), y = lb_load_bits(call->out.data, size, i);
-        uint64_t b = binary ? lb_load_bits(call->in[1].data, in_size, scalar ? 0 : i) : 0;
+        uint64_t b = binary ? lb_load_bits(call->inputs[1].data, in_size, scalar ? 0 : i) : 0;
         y = binary ? spoil_quotient(fault, call->out.type, a, b, y)
                    : spoil_unary(fault, what, (uint32_t)a, y);
-        if (fault == 18 && scalar && call->in[1].rank == 0 && is(call->out.type, "f32"))
+        if (fault == 18 && scalar && call->inputs[1].rank == 0 && is(call->out.type, "f32"))
             y = bits(real(a) * (1 / real(b)));
         if (fault == 22 && is(what, "rint f32 f32") && i >= count - count % VECTOR && i > 0)
             y = bits(roundf(real(a))); /* only a tie in a scalar tail shows it */
@@ -114,34 +116,35 @@ static void spoil_values(int fault, const lb_plugin_call *call, const void *x) {
 
 /* nz with the rows padded to C0 and the columns to 16. */
 static void pack_with_swapped_padding(const lb_plugin_call *call) {
-    size_t size = size_of(&call->out), c0 = call->c0 ? (size_t)call->c0 : 32 / size;
-    size_t rows = (size_t)call->in[0].shape[0], cols = (size_t)call->in[0].shape[1];
+    size_t size = size_of(&call->out), c0 = c0_of(call) ? (size_t)c0_of(call) : 32 / size;
+    size_t rows = (size_t)call->inputs[0].shape[0], cols = (size_t)call->inputs[0].shape[1];
     size_t stride = c0 * ((cols + 15) / 16 * 16);
     memset(call->out.data, 0, (size_t)call->count * size);
     for (size_t i = 0; i < rows * cols; i++) {
         size_t offset = i / cols * c0 + i % cols % c0 + i % cols / c0 * stride;
         if (offset < (size_t)call->count)
-            lb_store_bits(call->out.data, size, offset, lb_load_bits(call->in[0].data, size, i));
+            lb_store_bits(call->out.data, size, offset,
+                          lb_load_bits(call->inputs[0].data, size, i));
     }
 }
 
 static void spoil_call(int fault, const lb_plugin_call *call, const char *before) {
     char *out = call->out.data;
     size_t size = size_of(&call->out), bytes = (size_t)call->count * size;
-    bool packs = is(call->op, "layout") && !call->unpack;
+    bool packs = is(call->op, "layout") && !has(call, "direction", "unpack");
     if (fault == 24 && call->count % VECTOR == 3)
         memset(out + bytes, 0, size);
     if (fault == 25 && bytes)
-        *(char *)call->in[0].data ^= 1;
+        *(char *)call->inputs[0].data ^= 1;
     if (fault == 26)
         fesetround(FE_TOWARDZERO);
     for (size_t at = 0;
-         fault == 32 && is_packed(call) && size_of(&call->in[0]) > 1 && at < bytes / 2; at++)
+         fault == 32 && is_packed(call) && size_of(&call->inputs[0]) > 1 && at < bytes / 2; at++)
         out[at] = (char)((uint8_t)out[at] << 4 | (out[at] >> 4 & 0xf));
-    if (fault == 33 && packs && is(call->pattern, "nc1hwc0") && size == 2 &&
-        call->in[0].shape[1] % 16)
+    if (fault == 33 && packs && has(call, "pattern", "nc1hwc0") && size == 2 &&
+        call->inputs[0].shape[1] % 16)
         memcpy(out + bytes - size, out, size); /* as if from the image before */
-    if (fault == 27 && packs && is(call->pattern, "nz"))
+    if (fault == 27 && packs && has(call, "pattern", "nz"))
         pack_with_swapped_padding(call);
     for (size_t at = 0; fault == 28 && packs && size == 8 && at < bytes; at += size)
         if (lb_load_bits(out + at, size, 0) == 0)
@@ -151,14 +154,15 @@ static void spoil_call(int fault, const lb_plugin_call *call, const char *before
 static int spoil_status(int fault, const lb_plugin_call *call, int status) {
     if (call->input_count < 2 || !is(call->out.type, "i32"))
         return status;
-    size_t divisors = count_of(&call->in[1]), count = (size_t)call->count;
-    if (fault == 15 && status == LB_INNER && count == 1 && lb_load_bits(call->in[1].data, 4, 0)) {
+    size_t divisors = count_of(&call->inputs[1]), count = (size_t)call->count;
+    if (fault == 15 && status == LB_INNER && count == 1 &&
+        lb_load_bits(call->inputs[1].data, 4, 0)) {
         lb_store_bits(call->out.data, 4, 0, 0x80000000);
         return LB_OK;
     }
-    if (fault == 20 && status == LB_OK && count == 0 && (divisors || count_of(&call->in[0])))
+    if (fault == 20 && status == LB_OK && count == 0 && (divisors || count_of(&call->inputs[0])))
         return LB_INVALID; /* the larger extent makes a shape that the output does not have */
-    if (fault == 21 && status == LB_INNER && count > 1 && lb_load_bits(call->in[1].data, 4, 0))
+    if (fault == 21 && status == LB_INNER && count > 1 && lb_load_bits(call->inputs[1].data, 4, 0))
         lb_store_bits(call->out.data, 4, 0, 2);
     return status;
 }
@@ -170,7 +174,7 @@ static void *copy_of(const lb_plugin_call *call, const lb_plugin_tensor *tensor)
 }
 
 static int run(int fault, const lb_plugin_call *call) {
-    void *x = copy_of(call, &call->in[0]), *before = copy_of(call, &call->out);
+    void *x = copy_of(call, &call->inputs[0]), *before = copy_of(call, &call->out);
     int status = x && before ? run_right(call) : LB_PLUGIN_ERROR;
     if (status == LB_OK && x && before) {
         spoil_values(fault, call, x);

@@ -21,8 +21,8 @@ static int setup(lb_plugin_setup *setup) {
 
 /* Runs statements for each element, with x and y as its input and output bits. */
 #define EACH(...)                                                                                  \
-    LB_BY_WIDTH(size_of(&call->in[0]), input, LB_BY_WIDTH(size_of(&call->out), output, {           \
-                    const input *in = call->in[0].data;                                            \
+    LB_BY_WIDTH(size_of(&call->inputs[0]), input, LB_BY_WIDTH(size_of(&call->out), output, {       \
+                    const input *in = call->inputs[0].data;                                        \
                     output *out = call->out.data;                                                  \
                     for (int64_t i = 0, count = call->count; i < count; i++) {                     \
                         input x = in[i];                                                           \
@@ -54,7 +54,7 @@ KERNEL(planted, true, y += x == (input)s.at)
 
 static bool holds(const settings *s, const lb_plugin_call *call) {
     for (int64_t i = 0; i < call->count; i++)
-        if (lb_load_bits(call->in[0].data, 4, (size_t)i) == s->at)
+        if (lb_load_bits(call->inputs[0].data, 4, (size_t)i) == s->at)
             return true;
     return false;
 }
@@ -85,14 +85,14 @@ static int forgets_last(void *state, const lb_plugin_call *call) {
 /* Each is right, but for one element: it changes that input, or leaves that output as it was. */
 static int scribbles(void *state, const lb_plugin_call *call) {
     int status = run_right(call);
-    uint64_t index = ((settings *)state)->at - lb_load_bits(call->in[0].data, 4, 0);
+    uint64_t index = ((settings *)state)->at - lb_load_bits(call->inputs[0].data, 4, 0);
     if (index < (uint64_t)call->count)
-        lb_store_bits((void *)call->in[0].data, 4, index, 0);
+        lb_store_bits((void *)call->inputs[0].data, 4, index, 0);
     return status;
 }
 
 static int skips(void *state, const lb_plugin_call *call) {
-    uint64_t index = ((settings *)state)->at - lb_load_bits(call->in[0].data, 4, 0);
+    uint64_t index = ((settings *)state)->at - lb_load_bits(call->inputs[0].data, 4, 0);
     if (index >= (uint64_t)call->count)
         return run_right(call);
     uint64_t before = lb_load_bits(call->out.data, size_of(&call->out), index);
@@ -129,7 +129,7 @@ static int stray(void *state, const lb_plugin_call *call) {
 static int accumulates(void *state, const lb_plugin_call *call) {
     (void)state;
     for (int64_t i = 0; i < call->count; i++)
-        ((float *)call->out.data)[i] += ((const float *)call->in[0].data)[i];
+        ((float *)call->out.data)[i] += ((const float *)call->inputs[0].data)[i];
     return LB_OK;
 }
 

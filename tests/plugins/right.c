@@ -64,15 +64,18 @@ int run_libm(const lb_plugin_call *call) {
         if (!is(call->op, table[k].op))
             continue;
         for (int64_t i = 0; i < call->count; i++)
-            ((float *)call->out.data)[i] = table[k].function(((const float *)call->in[0].data)[i]);
+            ((float *)call->out.data)[i] =
+                table[k].function(((const float *)call->inputs[0].data)[i]);
         return LB_PLUGIN_OK;
     }
     return LB_PLUGIN_UNSUPPORTED;
 }
 
 int run_right(const lb_plugin_call *call) {
-    lb_tensor a = tensor_of(&call->in[0]), out = tensor_of(&call->out);
-    lb_mode mode = (lb_mode)lb_name_index(call->mode, lb_mode_names);
+    lb_tensor a = tensor_of(&call->inputs[0]), out = tensor_of(&call->out);
+    /* A rounding op is named for its mode. */
+    const char *name = lb_plugin_param(call, "mode") ? lb_plugin_param(call, "mode") : call->op;
+    lb_mode mode = (lb_mode)lb_name_index(name, lb_mode_names);
     if (is(call->op, "ndtri"))
         return lb_ndtri(LB_TUNED, &out, &a, call->count);
     if (is(call->op, "asin"))
@@ -80,24 +83,26 @@ int run_right(const lb_plugin_call *call) {
     if (is(call->op, "cast"))
         return lb_cast_supported(a.type, out.type, mode)
                    ? (int)(is_packed(call) ? lb_cast_x2 : lb_cast)(LB_TUNED, &out, &a, mode,
-                                                                   call->saturate)
+                                                                   has(call, "sat", "true"))
                    : LB_PLUGIN_UNSUPPORTED;
     if (is(call->op, "div")) {
-        lb_tensor b = tensor_of(&call->in[1]);
+        lb_tensor b = tensor_of(&call->inputs[1]);
         return lb_div(LB_TUNED, &out, &a, &b);
     }
-    if (lb_name_index(call->op, lb_mode_names) >= 0) /* a rounding op is named for its mode */
+    if (lb_name_index(call->op, lb_mode_names) >= 0)
         return lb_round(LB_TUNED, &out, &a, mode);
     if (!is(call->op, "layout"))
         return run_libm(call);
-    const lb_tensor *tensor = call->unpack ? &out : &a;
+    const lb_tensor *tensor = has(call, "direction", "unpack") ? &out : &a;
     const int64_t *end = tensor->shape + tensor->rank;
-    bool channels = is(call->pattern, "nc1hwc0");
+    bool channels = has(call, "pattern", "nc1hwc0");
     lb_layout layout;
-    if (lb_layout_make(&layout, (lb_pattern)lb_name_index(call->pattern, lb_pattern_names), a.type,
-                       end[channels ? -3 : -2], end[-1] * (channels ? end[-2] : 1), call->c0))
+    if (lb_layout_make(
+            &layout, (lb_pattern)lb_name_index(lb_plugin_param(call, "pattern"), lb_pattern_names),
+            a.type, end[channels ? -3 : -2], end[-1] * (channels ? end[-2] : 1), c0_of(call)))
         return LB_INVALID;
     if (is_packed(call))
-        return (call->unpack ? lb_unpack_x2 : lb_pack_x2)(LB_TUNED, &out, &a, &layout);
-    return (call->unpack ? lb_unpack : lb_pack)(LB_TUNED, &out, &a, &layout);
+        return (has(call, "direction", "unpack") ? lb_unpack_x2 : lb_pack_x2)(LB_TUNED, &out, &a,
+                                                                              &layout);
+    return (has(call, "direction", "unpack") ? lb_unpack : lb_pack)(LB_TUNED, &out, &a, &layout);
 }

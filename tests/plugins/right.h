@@ -2,6 +2,8 @@
 #ifndef LB_TESTS_RIGHT_H
 #define LB_TESTS_RIGHT_H
 
+#include <stdlib.h>
+
 #include <lastbit/kernels.h>
 #include <lastbit/plugin.h>
 
@@ -19,8 +21,16 @@ static inline size_t count_of(const lb_plugin_tensor *tensor) {
     return (size_t)lb_extent_product((int)tensor->rank, tensor->shape);
 }
 
+static inline bool has(const lb_plugin_call *call, const char *key, const char *value) {
+    return lb_plugin_param(call, key) && is(lb_plugin_param(call, key), value);
+}
+
 static inline bool is_packed(const lb_plugin_call *call) {
-    return strstr(call->params, "packed=true");
+    return has(call, "packed", "true");
+}
+
+static inline int64_t c0_of(const lb_plugin_call *call) {
+    return lb_plugin_param(call, "c0") ? strtoll(lb_plugin_param(call, "c0"), NULL, 10) : 0;
 }
 
 static inline size_t size_of(const lb_plugin_tensor *tensor) {

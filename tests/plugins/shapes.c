@@ -79,15 +79,15 @@ static int64_t count_of(const lb_plugin_tensor *it) {
 /* It takes a short input for a row, which a column is not. */
 static int goes_round(void *state, const lb_plugin_call *call) {
     (void)state;
-    const float *a = call->in[0].data, *b = call->in[1].data;
-    int64_t in_a = count_of(&call->in[0]), in_b = count_of(&call->in[1]);
+    const float *a = call->inputs[0].data, *b = call->inputs[1].data;
+    int64_t in_a = count_of(&call->inputs[0]), in_b = count_of(&call->inputs[1]);
     for (int64_t i = 0; i < call->count; i++)
         ((float *)call->out.data)[i] = a[i % in_a] + b[i % in_b];
     return LB_PLUGIN_OK;
 }
 
 static int flat_only(void *state, const lb_plugin_call *call) {
-    return count_of(&call->in[0]) == call->count && count_of(&call->in[1]) == call->count
+    return count_of(&call->inputs[0]) == call->count && count_of(&call->inputs[1]) == call->count
                ? goes_round(state, call)
                : LB_PLUGIN_UNSUPPORTED;
 }

@@ -19,7 +19,7 @@ static int run(void *state, const lb_plugin_call *call) {
     uint64_t at = stall_at ? strtoull(stall_at, NULL, 0) : UINT64_MAX;
     int status = run_right(call);
     for (size_t i = 0; i < (size_t)call->count; i++) {
-        uint64_t x = lb_load_bits(call->in[0].data, 4, i);
+        uint64_t x = lb_load_bits(call->inputs[0].data, 4, i);
         if (x == at && append("worker", getpid()) && append("stalled", 1))
             pause();
         if (x % 1000 == 0)

@@ -439,7 +439,7 @@ static void judge(path way, size_t rows, lb_result *results) {
         lb_runner_new(&t.c, &(lb_oracle_options){t.seed, way == ONE_BY_ONE, false}, &pulse);
     assert_non_null(runner);
     taking = &taken[way];
-    runner->answers.count = t.count; /* as one chunk, so that its lists are soon full */
+    lb_start_chunk(runner, 0, t.count); /* as one chunk, so that its lists are soon full */
     runner->rows = (1U << rows) - 1;
     lb_error why;
     bool is_done = lb_run_stream(runner, &why);

@@ -328,7 +328,7 @@ TEST(ops_that_mpfr_has_agree_with_it) {
             lb_value in[LB_MAX_INPUTS];
             bool ignored;
             draw_inputs(&s, &edges, &seed, in);
-            for (int k = 0; k < LB_MAX_INPUTS; k++)
+            for (int k = 0; k < s.op->inputs; k++)
                 lb_set_bits(x[k], type, in[k].part[0]);
             if (by_mpfr(s.op->name, z, x) && mpfr_regular_p(z) &&
                 mpfr_min_prec(z) < 128) /* round to odd */

@@ -103,10 +103,10 @@ TEST(h100_dumps_have_their_known_figures) {
             read_dump(dumps[i / 2].in[k], in[k]);
         read_dump(dumps[i / 2].out, out);
         lb_runner *runner = lb_runner_new(&c, &(lb_oracle_options){.mpfr_only = i % 2}, NULL);
-        runner->answers.count = LB_BLOCK;
+        lb_start_chunk(runner, 0, LB_BLOCK);
         lb_block block = {.count = LB_BLOCK, .in = {in[0], in[1]}};
-        SUCCEEDS(lb_find_truth(&runner->answers, &block, &error) &&
-                 lb_judge_rows(runner, block, (const void *[]){out}, 0, &error));
+        SUCCEEDS(lb_find_truth(runner->answers, &block, &error) &&
+                 lb_judge_rows(runner, 0, block, (const void *[]){out}, 0, &error));
         assert_int_equal(runner->tally[0]->count.inputs, LB_BLOCK);
         assert_int_equal(runner->tally[0]->count.misrounded, dumps[i / 2].misrounded);
         if (dumps[i / 2].max_ulp) {

@@ -163,7 +163,7 @@ TEST(a_fault_in_a_name_has_its_column_and_cause) {
         {"(a, a) -> a", "", "column 5: a is an input twice"},
         {"() -> 1", "", "column 2: an input's name must stand here"},
         {"(a b) -> a", "", "column 4: only the inputs' names stand before ->"},
-        {"(a, e) -> a*e", "", "column 5: e is a constant, so an input cannot"},
+        {"(a, pi) -> a*pi", "", "column 5: pi is a constant, so an input cannot"},
         {"(exp) -> 2", "", "column 2: exp is a function, so an input cannot"},
         {"(not) -> 2", "", "column 2: not is a word of conditions"},
         {"(_a) -> _a", "", "column 2: _a is a name with a leading underscore"},

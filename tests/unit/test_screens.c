@@ -253,7 +253,7 @@ static void check_op(const lb_op *op, void (*check)(subject *s)) {
             check_subject(&s, check);
     }
     /* A screen that is always in doubt is never wrong. */
-    if (!op->moves && s.proved <= s.inputs / 4 * 3)
+    if (lb_op_computes(op) && s.proved <= s.inputs / 4 * 3)
         fail_msg("the screens of %s proved only %s of %s answers", op->name,
                  lb_format_count(s.proved).text, lb_format_count(s.inputs).text);
 }

@@ -24,6 +24,7 @@ static const lb_reference fma_reference = {.inputs = 3, .enclose = enclose, .rat
 
 static const lb_op fma_op = {.name = "fma",
                              .inputs = 3,
+                             .outputs = 1,
                              .operand = {{"factor", LB_FLOATS},
                                          {"weight", LB_FLOATS},
                                          {"addend", LB_FLOATS},
@@ -69,21 +70,22 @@ static int clean_up(void **state) {
 /* Every combination of the values: as a stream, or as one call of shapes 4x1x1, 3x1 and 5. */
 static bool make_case(bool broadcast, const lb_kernel *kernels, size_t count, lb_error *why) {
     const lb_shape shapes[] = {{3, {FACTORS, 1, 1}}, {2, {WEIGHTS, 1}}, {1, {ADDENDS}}};
-    t.c = (lb_case){.suite = "mine", .name = "fma", .op = &fma_op, .rows = t.rows};
+    t.c = (lb_case){
+        .suite = "mine", .name = "fma", .op = &fma_op, .has_tensor = broadcast, .rows = t.rows};
     for (; t.c.row_count < count; t.c.row_count++)
         t.rows[t.c.row_count] = (lb_row){.kernel = kernels[t.c.row_count]};
     SUCCEEDS(lb_parse_params(&fma_op, "f32,f16,f64", "to=f64", &t.c.params, &error));
     lb_gen_source *sources = lb_gen_sources(&t.plan.arena, &fma_op, &t.c.params, 1);
     const lb_gen *gens[LB_MAX_INPUTS];
-    for (int k = 0; k < LB_MAX_INPUTS; k++) {
+    for (int k = 0; k < fma_op.inputs; k++) {
         lb_value bits[ADDENDS];
         for (size_t i = 0; i < counts[k]; i++)
             bits[i] = lb_real(lb_nearest_float(&lb_types[t.c.params.in[k]], values[k][i]));
         SUCCEEDS((gens[k] = lb_gen_values(&sources[k], bits, counts[k], &error)));
     }
     SUCCEEDS(broadcast || lb_gen_cross(sources, gens, &error));
-    for (int k = 0; k < LB_MAX_INPUTS; k++) {
-        t.c.input[k] = (lb_input){.gen = gens[k], .is_tensor = broadcast};
+    for (int k = 0; k < fma_op.inputs; k++) {
+        t.c.input[k] = (lb_input){.gen = gens[k]};
         SUCCEEDS(!broadcast || lb_keep_shape(&t.plan, shapes[k], &t.c.input[k].shape, &error));
     }
     return lb_case_complete(&t.plan, &t.c, why);
@@ -127,11 +129,11 @@ TEST(each_input_has_its_type_and_the_result_its_own) {
     lb_params params;
     lb_error why;
     SUCCEEDS(lb_parse_params(&fma_op, "f32,f16,f64", "to=f64", &params, &error));
-    assert_memory_equal(params.in, ((lb_type[]){LB_F32, LB_F16, LB_F64}), sizeof params.in);
+    assert_memory_equal(params.in, ((lb_type[]){LB_F32, LB_F16, LB_F64}), 3 * sizeof(lb_type));
     assert_int_equal(params.to, LB_F64);
     assert_string_equal(lb_field_print(lb_param_fields, &params).text, "f32,f16,f64");
     SUCCEEDS(lb_parse_params(&fma_op, "bf16", "", &params, &error));
-    assert_memory_equal(params.in, ((lb_type[]){LB_BF16, LB_BF16, LB_BF16}), sizeof params.in);
+    assert_memory_equal(params.in, ((lb_type[]){LB_BF16, LB_BF16, LB_BF16}), 3 * sizeof(lb_type));
     SUCCEEDS(lb_parse_params(&fma_op, "f32,f32,i8", "", &params, &error));
     assert_false(lb_op_takes(&fma_op, &params, 2, &why));
     assert_false(lb_parse_params(&fma_op, "f32,f16,f64,f64", "", &params, &why));
@@ -159,13 +161,11 @@ TEST(vector_functions_cannot_take_lanes_of_different_widths) {
     assert_non_null(strstr(why.message, "the v128 ABI cannot serve"));
 }
 
-TEST(plugins_are_judged_from_abi_2_on) {
+TEST(plugins_are_judged) {
     const lb_kernel kernels[] = {lb_plugin_kernel(MIXED, "fused"),
-                                 lb_plugin_kernel(MIXED, "unfused"),
-                                 lb_plugin_kernel(BUILD "/libabi_1.so", "echo")};
+                                 lb_plugin_kernel(MIXED, "unfused")};
     run_case(false, kernels, LB_COUNT(kernels));
     assert_fault_found();
-    assert_skipped(2, "fma needs plugin ABI 2");
 }
 
 TEST(all_three_inputs_are_broadcast) {
@@ -239,7 +239,7 @@ TEST(an_export_has_a_file_and_columns_for_each_input) {
     for (size_t row = 0; row < manifest.rows; row++) {
         for (size_t i = 0; i < LB_COUNT(cells); i++)
             assert_string_equal(lb_table_cell(&manifest, row, cells[i][0]), cells[i][1 + row]);
-        for (int k = 0; k < LB_MAX_INPUTS; k++) {
+        for (int k = 0; k < fma_op.inputs; k++) {
             const lb_type_info *type = &lb_types[t.c.params.in[k]];
             size_t count = row ? counts[k] : COUNT;
             for (size_t i = 0; i < count; i++)
@@ -260,7 +260,7 @@ int main(void) {
         cmocka_unit_test_teardown(scalar_functions_are_judged, clean_up),
         cmocka_unit_test_teardown(array_functions_are_judged, clean_up),
         cmocka_unit_test_teardown(vector_functions_cannot_take_lanes_of_different_widths, clean_up),
-        cmocka_unit_test_teardown(plugins_are_judged_from_abi_2_on, clean_up),
+        cmocka_unit_test_teardown(plugins_are_judged, clean_up),
         cmocka_unit_test_teardown(all_three_inputs_are_broadcast, clean_up),
         cmocka_unit_test_teardown(commands_are_judged, clean_up),
         cmocka_unit_test_teardown(an_export_has_a_file_and_columns_for_each_input, clean_up)};

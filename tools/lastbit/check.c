@@ -51,8 +51,8 @@ static bool file_inputs(const lb_options *options, lb_plan *plan, lb_case *c,
     if (options->input_count != (size_t)c->op->inputs)
         return lb_fail(error, "%s takes %d --input, not %zu", c->op->name, c->op->inputs,
                        options->input_count);
-    if (c->params.direction == LB_UNPACK &&
-        (!options->served || options->output || options->golden))
+    if (lb_op_is_reversed(c->op, &c->params) &&
+        (!options->served || options->output_count || options->golden))
         return lb_fail(error, "an unpack is judged against its matrix; use lastbit export");
     for (int i = 0; i < c->op->inputs; i++) {
         lb_input *input = &c->input[i];
@@ -71,21 +71,31 @@ static bool file_inputs(const lb_options *options, lb_plan *plan, lb_case *c,
             return false;
     }
     /* Equal shapes are streamed, whatever their size. */
-    bool tensors = c->op->moves || !lb_has_one_shape(c);
-    for (int i = 0; i < c->op->inputs; i++)
-        c->input[i].is_tensor = tensors;
+    c->has_tensor = !lb_op_is_elementwise(c->op) || !lb_has_one_shape(c);
+
+    return true;
+}
+
+static bool file_outputs(const lb_options *options, lb_case *c, lb_error *error) {
+    for (size_t i = 0; i < options->output_count; i++) {
+        lb_file_format format;
+        if (!read_format(options, LB_OUT + (int)i, &format, error))
+            return false;
+        c->rows[i].kernel.path = options->outputs[i];
+        c->rows[i].kernel.variant = (int)format;
+    }
     return true;
 }
 
 static bool plan_case(const lb_options *options, lb_plan *plan, lb_error *error) {
     lb_case c = {.suite = "check", .where = "lastbit check"};
-    lb_file_choice output = {.path = options->output};
+
     lb_kernel kernel = lb_served_kernel(options->served);
     lb_gen_source *sources;
     if (!lb_read_case_flags(options, &plan->arena, &c, error))
         return false;
-    if ((!options->served && !options->output == !(options->lib || options->kernel)) ||
-        (options->output && !options->input_count))
+    if ((!options->served && !options->output_count == !(options->lib || options->kernel)) ||
+        (options->output_count && !options->input_count))
         return lb_fail(error,
                        "check needs --input and --output, or --lib and --symbol, or --kernel");
     if (options->shapes[0] && !options->input_count)
@@ -95,10 +105,11 @@ static bool plan_case(const lb_options *options, lb_plan *plan, lb_error *error)
                        "--range and --samples choose inputs, so they do not go with --input");
     if (options->format_count && !options->input_count)
         return lb_fail(error, "--format is that of an --input or the --output");
-    if (!read_format(options, LB_OUT, &output.format, error))
-        return false;
-    if (options->output)
-        kernel = lb_dump_kernel(output);
+    if (options->output_count && options->output_count != (size_t)c.op->outputs)
+        return lb_fail(error, "%s takes %d --output, not %zu", c.op->name, c.op->outputs,
+                       options->output_count);
+    if (options->output_count)
+        kernel = lb_dump_kernel((lb_file_choice){.path = options->outputs[0]});
     uint64_t batch = 0;
     if (!lb_read_kernel_flags(options, &plan->arena, &kernel, error) ||
         !lb_flag_integer("--batch", options->batch, 1, LB_MAX_BATCH, &batch, error))
@@ -107,7 +118,7 @@ static bool plan_case(const lb_options *options, lb_plan *plan, lb_error *error)
     if (!(c.name = lb_arena_print(&plan->arena, "%s/%s", c.op->name,
                                   lb_field_print(lb_param_fields, &c.params).text)))
         return lb_out_of_memory(error);
-    if (!lb_case_start(plan, &c, &kernel, &sources, error) ||
+    if (!lb_case_start(plan, &c, &kernel, &sources, error) || !file_outputs(options, &c, error) ||
         !(options->input_count ? file_inputs(options, plan, &c, sources, error)
                                : lb_choose_inputs(options, plan, &c, sources, error)) ||
         (options->served && !lb_adapt_to_server(options, &plan->arena, &c, error)))
@@ -121,18 +132,19 @@ static bool plan_case(const lb_options *options, lb_plan *plan, lb_error *error)
                   lb_format_shape(c.input[i].shape).text);
     if (c.form != LB_ACCEPTED)
         return lb_fail(error, "inputs of shape %s make no valid %s", shapes, c.op->name);
-    if (batch && (options->output || (c.one_call && !options->served)))
+    if (batch && (options->output_count || (c.one_call && !options->served)))
         return lb_fail(error, "--batch has no use here: %s",
-                       options->output ? "the results are given"
-                                       : "a layout or a broadcast is one call");
-    const lb_array_file *dump = c.rows->kernel.file;
-    return (!dump || c.one_call || lb_array_expect(dump, c.count, shape, error)) &&
-           lb_plan_add(plan, &c, error);
+                       options->output_count ? "the results are given"
+                                             : "a layout or a broadcast is one call");
+    for (const lb_row *row = c.rows; row < c.rows + c.row_count && !c.one_call; row++)
+        if (row->kernel.file && !lb_array_expect(row->kernel.file, c.count, shape, error))
+            return false;
+    return lb_plan_add(plan, &c, error);
 }
 
 static bool describes_a_case(const lb_options *options) {
-    bool describes = options->input_count || options->output || options->lib || options->symbol ||
-                     options->abi || options->range_count || options->samples ||
+    bool describes = options->input_count || options->output_count || options->lib ||
+                     options->symbol || options->abi || options->range_count || options->samples ||
                      options->shapes[0] || options->format_count || options->served ||
                      options->kernel || options->batch;
     for (size_t i = 0; i < options->field_count; i++)
@@ -207,6 +219,8 @@ bool lb_command_check(const lb_options *options, lb_plan *plan, int *status, lb_
     if (!options->served && (options->name || options->golden || options->replaces_baseline))
         return lb_fail(error,
                        "--name, --golden and --replaces-baseline are for the Python package");
+    if (options->describe)
+        return lb_describe_op(options, &plan->arena, error);
     if (options->golden &&
         !lb_takes_only(options, "reference",
                        lb_with_field_flags("--served --golden --out --input ", false).text, error))

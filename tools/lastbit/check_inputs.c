@@ -78,7 +78,7 @@ static const lb_gen *with_sample(lb_gen_source *source, const lb_gen *edges, con
 static bool sample(lb_gen_source *sources, const lb_limits *limits, uint64_t count, bool fair,
                    const lb_gen **gens, lb_error *error) {
     const lb_gen *simple[LB_MAX_INPUTS] = {NULL};
-    uint64_t share = sources->op->moves ? 0 : lb_simple_share(count);
+    uint64_t share = lb_op_computes(sources->op) ? lb_simple_share(count) : 0;
     share = fair && count / FAIR_PART < share ? count / FAIR_PART : share;
     bool ok = lb_gen_crossed_edges(sources, limits, gens, error) &&
               (!share || lb_gen_simple(sources, share, limits, simple, error));
@@ -89,16 +89,21 @@ static bool sample(lb_gen_source *sources, const lb_limits *limits, uint64_t cou
 }
 
 static bool needs_fair_sample(lb_plan *plan, const lb_case *c) {
-    lb_terms terms = c->terms;
-    lb_settle_terms(plan, c, &terms, &(const char *){NULL},
-                    &(lb_error){""}); /* faults show later */
-    return lb_needs_fair_sample(&terms);
+    bool needs = false;
+    for (int i = 0; i < c->op->outputs; i++) {
+        lb_case its = lb_case_for(c, i);
+        lb_settle_terms(plan, &its, &its.terms, &(const char *){NULL},
+                        &(lb_error){""}); /* faults show later */
+        needs |= lb_needs_fair_sample(&its.terms);
+    }
+    return needs;
 }
 
 /* A search follows errors, and a rule's results have none until they fail. */
 static bool can_search(const lb_case *c, uint64_t calls) {
     return lb_types[c->params.to].kind == LB_FLOAT && lb_part_count(c->params.in[0]) == 1 &&
-           !c->op->moves && lb_op_approximates(c->op, &c->params) && calls >= LB_LEAST_SEARCH;
+           lb_op_is_elementwise(c->op) && lb_op_approximates(c->op, &c->params) &&
+           calls >= LB_LEAST_SEARCH;
 }
 
 bool lb_choose_inputs(const lb_options *options, lb_plan *plan, lb_case *c, lb_gen_source *sources,

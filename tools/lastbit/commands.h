@@ -23,17 +23,20 @@ typedef enum {
 typedef struct {
     const char *level, *seed, *kernel, *isa, *timeout, *jobs, *oracle, *out, *strict, *no_charts,
         *ops, *standards, *samples, *shard, *resume, *baseline;
-    const char *lib, *symbol, *abi, *output, *suite, *export, *case_name, *label, *position, *dumps,
-        *batch, *repeat;
-    const char *served, *name, *golden, *replaces_baseline, *withdraw; /* of the Python package */
+    const char *lib, *symbol, *abi, *suite, *export, *case_name, *label, *position, *dumps, *batch,
+        *repeat;
+    const char *served, *name, *golden, *replaces_baseline, *withdraw,
+        *describe; /* of the Python package */
     struct lb_given_field {
         const char *key, *text;
-    } * fields; /* the flags that set a case's fields */
+        const char *output; /* the one that --for has named for a term; or null */
+    } * fields;             /* the flags that set a case's fields */
     size_t field_count;
+    const char *last_for;
 
     const char *inputs[LB_MAX_INPUTS], *shapes[LB_MAX_INPUTS]; /* a --shape follows its --input */
-    const char *ranges[LB_MAX_INPUTS];
-    size_t input_count, range_count;
+    const char *ranges[LB_MAX_INPUTS], *outputs[LB_MAX_OUTPUTS + 1];
+    size_t input_count, range_count, output_count;
     /* One --format serves every file. Of several, each follows its file. */
     const char *formats[LB_OPERANDS], *only_format;
     size_t format_count;
@@ -95,9 +98,12 @@ lb_command_function lb_judge_plan;
 const volatile sig_atomic_t *lb_catch_interrupts(void);
 /* Applies --served and --name to a case that has its inputs. */
 bool lb_adapt_to_server(const lb_options *options, lb_arena *arena, lb_case *c, lb_error *error);
+/* For --describe: prints what the server must know of the op to call its kernel. */
+bool lb_describe_op(const lb_options *options, lb_arena *arena, lb_error *error);
 /* The observer of progress under --served. */
 void lb_tell_progress(void *observer, const lb_progress *progress);
 
+bool lb_is_given_as(const struct lb_given_field *field, const char *output, const char *key);
 /* What the flag for a case's field said; null if there was none. */
 const char *lb_flag_text(const lb_options *options, const char *key);
 bool lb_read_term_flags(const lb_options *options, lb_terms *terms, lb_error *error);

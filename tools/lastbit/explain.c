@@ -84,6 +84,8 @@ bool lb_print_reference(const lb_case *c, const lb_value *in, lb_answer *answer,
                     true);
         putchar('\n');
     }
+    if (c->op->outputs > 1)
+        printf("%-13s %s\n", "output", c->op->operand[LB_OUT + c->params.output].name);
     if (!ok) {
         *answer = (lb_answer){0};
         printf("%-13s cannot be decided, but its region takes any result\n", "exact");
@@ -154,23 +156,22 @@ static bool call_alone(const lb_question *question, lb_error *error) {
         printf("not run: %s\n", why.message);
         return true;
     }
-    lb_value stored[LB_OPERANDS];
+    lb_value stored[LB_MAX_INPUTS];
+    lb_block block = {.count = 1};
+    LB_POINT_AT(block.in, stored);
+    for (int i = 0; i < c->op->inputs; i++)
+        lb_store(c->params.in[i], &stored[i], 0, question->in[i]);
     lb_call call = {.op = c->op, .params = c->params, .count = 1};
-    for (int i = 0; i < LB_OPERANDS; i++) {
-        call.operand[i] = (lb_operand){.data = &stored[i],
+    LB_EACH_OPERAND (i, c->op)
+        call.operand[i] = (lb_operand){.data = i < LB_OUT ? &stored[i] : NULL,
                                        .type = lb_type_of(&c->params, i),
-                                       .shape = lb_vector_shape(lb_op_has_operand(c->op, i))};
-        if (i < c->op->inputs)
-            lb_store(c->params.in[i], &stored[i], 0, question->in[i]);
-    }
+                                       .shape = lb_vector_shape(1)};
     lb_tally tally = {0};
-    lb_watch watch = {.kernel = kernel, .pulse = question->pulse, .tally = &tally};
+    lb_watch watch = {
+        .kernel = kernel, .output = c->params.output, .pulse = question->pulse, .tally = &tally};
     uint8_t raised = 0;
-    call.raised = question->row->terms.flags ? &raised : NULL;
-    lb_block block = {.count = 1,
-                      .raised = call.raised,
-                      .in = {&stored[0], &stored[1], &stored[2]},
-                      .got = lb_watch_call(&watch, &call, &c->fields.placement, expected, 0)};
+    block.raised = call.raised = question->row->terms.flags ? &raised : NULL;
+    block.got = lb_watch_call(&watch, &call, &lb_fields_of(c)->placement, expected, 0);
     lb_oracle *oracle = lb_oracle_new(lb_op_reference(c->op, &c->params), &c->params);
     lb_judge judge;
     lb_finding finding;
@@ -246,22 +247,37 @@ bool lb_read_input_words(const lb_case *c, const char *const *words, lb_value *i
     return true;
 }
 
+static bool explain_output(const lb_options *options, lb_question question, int output, int *status,
+                           lb_error *error) {
+    lb_case c = lb_case_for(question.c, output);
+    lb_answer answer;
+    question.c = &c;
+    question.more = &answer;
+    if (!lb_print_reference(&c, question.in, &answer, error))
+        return false;
+    for (size_t k = 0; k < c.row_count; k++) {
+        c.rows[k].terms = c.terms;
+        question.row = &c.rows[k];
+        if (!lb_ask_apart(options, &question, call_alone, status, error))
+            return false;
+    }
+    return true;
+}
+
 static bool explain_all(const lb_options *options, const lb_case *c, int *status, lb_error *error) {
     size_t each = lb_words_per_result(c);
     if (options->word_count == 1 || !each || (options->word_count - 1) % each)
         return lb_fail(error, "explain %s in %s takes %zu value%s for each result", c->op->name,
                        lb_types[c->params.in[0]].name, each, each == 1 ? "" : "s");
     for (size_t first = 1; first < options->word_count; first += each) {
-        lb_answer answer;
-        lb_question question = {.c = c, .more = &answer};
+        lb_question question = {.c = c};
         if (!lb_read_input_words(c, options->words + first, question.in, error))
             return false;
-        fputs(first > 1 ? "\n" : "", stdout);
-        if (!lb_print_reference(c, question.in, &answer, error))
-            return false;
-        for (question.row = c->rows; question.row < c->rows + c->row_count; question.row++)
-            if (!lb_ask_apart(options, &question, call_alone, status, error))
+        for (int i = 0; i < c->op->outputs; i++) {
+            fputs(first > 1 || i ? "\n" : "", stdout);
+            if (!explain_output(options, question, i, status, error))
                 return false;
+        }
     }
     return true;
 }
@@ -272,9 +288,9 @@ bool lb_command_explain(const lb_options *options, lb_plan *plan, int *status, l
     if (options->case_name)
         return lb_explain_replay(options, plan, status, error);
     if (options->suite || options->export || options->level || options->seed ||
-        options->define_count || options->input_count || options->output || options->format_count ||
-        options->range_count || options->samples || options->dumps || options->batch ||
-        options->repeat)
+        options->define_count || options->input_count || options->output_count ||
+        options->format_count || options->range_count || options->samples || options->dumps ||
+        options->batch || options->repeat)
         return lb_fail(
             error,
             "these flags replay a result of a report, and need --case, --label and --position");
@@ -283,20 +299,22 @@ bool lb_command_explain(const lb_options *options, lb_plan *plan, int *status, l
     if (!lb_read_case_flags(options, &plan->arena, &c, error) ||
         !read_kernels(options, &plan->arena, &c, error))
         return false;
-    if (c.op->moves)
+    if (!lb_op_computes(c.op))
         return lb_takes_only(options, "explain layout",
                              lb_with_field_flags("--shape --position ", false).text, error) &&
                lb_explain_layout(options, &c.params, error);
     if (options->shapes[0] || options->position)
         return lb_fail(error, "explain takes --shape and --position for a layout, or with --case");
-    if (lb_find_term(&c.terms, LB_OF_KNOWN))
-        return lb_fail(error,
-                       "--known and its pins are about a whole case, and explain has one input");
-    const char *skip = NULL;
-    if (!lb_settle_terms(plan, &c, &c.terms, &skip, error) || (skip && !lb_fail(error, "%s", skip)))
-        return false;
-    for (size_t k = 0; k < c.row_count; k++)
-        rows[k].terms = c.terms;
+    for (int i = 0; i < c.op->outputs; i++) {
+        lb_case its = lb_case_for(&c, i);
+        const char *skip = NULL;
+        if (lb_find_term(&its.terms, LB_OF_KNOWN))
+            return lb_fail(
+                error, "--known and its pins are about a whole case, and explain has one input");
+        if (!lb_settle_terms(plan, &its, lb_terms_for(&c, i), &skip, error) ||
+            (skip && !lb_fail(error, "%s", skip)))
+            return false;
+    }
     if (options->label)
         rows->kernel.label = options->label;
     return explain_all(options, &c, status, error);

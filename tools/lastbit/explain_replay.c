@@ -32,8 +32,8 @@ static bool print_result(const lb_question *question, const lb_sample *sample, l
         memcmp(sample->in, question->in, sizeof sample->in) != 0)
         return lb_fail(error, "the case has changed: position %" PRIu64 " now has the input %s",
                        sample->position, lb_format_case_inputs(c, sample->in).text);
-    return c->op->moves ? print_place(c, sample, error)
-                        : lb_print_reference(c, sample->in, &answer, error);
+    return !lb_op_computes(c->op) ? print_place(c, sample, error)
+                                  : lb_print_reference(c, sample->in, &answer, error);
 }
 
 static bool call_again(const lb_question *question, lb_error *error) {
@@ -49,8 +49,10 @@ static bool call_again(const lb_question *question, lb_error *error) {
         printf("%-13s %s\n", "call", question->pulse->words);
     if (it->repeat && !found && *runner->watch[row].declined)
         lb_tally_stop(runner->tally[row], LB_SKIPPED, 0, runner->watch[row].declined);
-    bool ok = (!found || print_result(question, &finding.sample, error)) &&
-              lb_print_finding(question, found ? &finding : NULL, runner->tally[row], error);
+    lb_question its = *question;
+    its.c = lb_case_of_row(runner, row);
+    bool ok = (!found || print_result(&its, &finding.sample, error)) &&
+              lb_print_finding(&its, found ? &finding : NULL, runner->tally[row], error);
     if (ok && found && !finding.sample.misrounded)
         puts("If the report lists another result, this kernel depends on its earlier calls.");
     lb_runner_free(runner);
@@ -75,13 +77,14 @@ static bool make_plan(const lb_options *options, lb_plan *plan, lb_options *word
     if (lb_flag_text(options, "type")) {
         words->words++;
         words->word_count--;
-        return lb_takes_only(options, "the replay of a check",
-                             lb_with_field_flags(
-                                 REPLAYING A_KERNEL
-                                 "--input --output --shape --format --range --samples --batch ",
-                                 true)
-                                 .text,
-                             error) &&
+        return lb_takes_only(
+                   options, "the replay of a check",
+                   lb_with_field_flags(
+                       REPLAYING A_KERNEL
+                       "--for --input --output --shape --format --range --samples --batch ",
+                       true)
+                       .text,
+                   error) &&
                lb_make_check_plan(options, plan, error);
     }
     origin.words = &place;
@@ -127,7 +130,8 @@ bool lb_explain_replay(const lb_options *options, lb_plan *plan, int *status, lb
     for (size_t i = 0; i < plan->count; i++) {
         const lb_case *c = plan->cases[i];
         for (const lb_row *row = c->rows; row < c->rows + c->row_count; row++) {
-            if (strcmp(c->name, options->case_name) != 0 ||
+            if ((strcmp(c->name, options->case_name) != 0 &&
+                 strcmp(lb_case_name(c, row->output).text, options->case_name) != 0) ||
                 strcmp(row->kernel.label, options->label) != 0)
                 continue;
             found++;

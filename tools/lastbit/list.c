@@ -19,6 +19,13 @@ static void list_ops(void) {
             printf(", for %s\n", lb_type_names(op->builtin->types).text);
         else
             puts(" outside ones only");
+        if (op->outputs > 1 || op->signature)
+            printf("        signature: %s",
+                   op->signature ? op->signature
+                                 : lb_elementwise_signature(op->inputs, op->outputs).text);
+        for (int k = 0; op->outputs > 1 && k < op->outputs; k++)
+            printf("%s %s", k ? "," : ", with the outputs", op->operand[LB_OUT + k].name);
+        fputs(op->outputs > 1 || op->signature ? "\n" : "", stdout);
         if (op->constant)
             printf("        parameter: %s = %s\n", op->fields, op->constant);
         for (const lb_field *field = lb_param_fields; field->name; field++) {
@@ -106,7 +113,7 @@ bool lb_command_list(const lb_options *options, lb_plan *plan, int *status, lb_e
         print_padded(c->name, 44);
         printf("%-7s  %13s ", c->nightly ? "nightly" : "quick",
                lb_format_count(c->search_calls ? c->search_calls : c->count).text);
-        for (size_t k = 0; k < c->row_count; k++) {
+        for (size_t k = 0; k < c->row_count && c->rows[k].output == c->rows->output; k++) {
             putchar(' ');
             lb_print_text(stdout, c->foreign_op ? "(not judged)"
                                   : !c->rows[k].skip &&

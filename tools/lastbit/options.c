@@ -60,16 +60,18 @@ static const struct flag {
     FLAG("--lib", lib, WITH_KERNEL, true, CALLS),
     FLAG("--symbol", symbol, WITH_KERNEL, true, CALLS),
     FLAG("--abi", abi, WITH_KERNEL, true, CALLS),
-    FLAG("--output", output, ONE_CASE, true, CALLS),
+    FLAG("--for", last_for, ONE_CASE, true, CALLS),
+    FLAG("--output", outputs, ONE_CASE, true, CALLS),
     FLAG("--input", inputs, ONE_CASE, true, CALLS),
     FLAG("--shape", shapes, ONE_CASE, true, CALLS),
     FLAG("--format", formats, ONE_CASE, true, CALLS),
     FLAG("--batch", batch, ONE_CASE, true, CALLS),
-    /* These five are the Python package's own, and are not offered to users. */
+    /* These are the Python package's own, and are not offered to users. */
     FLAG("--served", served, LB_CHECK, true, NOTHING),
     FLAG("--name", name, LB_CHECK, true, NOTHING),
     FLAG("--replaces-baseline", replaces_baseline, LB_CHECK, false, NOTHING),
     FLAG("--withdraw", withdraw, LB_REPORT, false, NOTHING),
+    FLAG("--describe", describe, LB_CHECK, false, NOTHING),
     FLAG("--golden", golden, LB_CHECK, false, NOTHING),
     FLAG("--suite", suite, LB_EXPLAIN, true, NOTHING),
     FLAG("--export", export, LB_EXPLAIN, true, NOTHING),
@@ -132,6 +134,13 @@ static bool set_once(const char **place, const struct flag *flag, const char *va
     return true;
 }
 
+static bool is_term(const char *key) {
+    const lb_field *field = lb_term_fields;
+    while (field->name && strcmp(lb_field_key(field), key) != 0)
+        field++;
+    return field->name;
+}
+
 static bool store_field(lb_arena *arena, lb_options *options, const struct flag *flag,
                         const char *value, lb_error *error) {
     char *key = lb_arena_print(arena, "%s", flag->name + strlen("--"));
@@ -139,13 +148,15 @@ static bool store_field(lb_arena *arena, lb_options *options, const struct flag 
         return lb_out_of_memory(error);
     swap_bytes(key, '-', '_');
     struct lb_given_field *field = options->fields;
-    while (field < options->fields + options->field_count && strcmp(field->key, key) != 0)
+    const char *output = is_term(key) ? options->last_for : NULL;
+    while (field < options->fields + options->field_count && !lb_is_given_as(field, output, key))
         field++;
     if (field->text && strcmp(key, "param") == 0)
         return (field->text = lb_arena_print(arena, "%s %s", field->text, value)) ||
                lb_out_of_memory(error);
     options->field_count += !field->text;
     field->key = key;
+    field->output = output;
     return set_once(&field->text, flag, value, "", error);
 }
 
@@ -194,9 +205,16 @@ static bool store(lb_arena *arena, lb_options *options, const struct flag *flag,
     case offsetof(lb_options, shapes):
         return set_once(&options->shapes[options->input_count ? options->input_count - 1 : 0], flag,
                         value, " for one input", error);
-    case offsetof(lb_options, output):
-        options->last_file = LB_OUT;
-        return set_once(&options->output, flag, value, "", error);
+    case offsetof(lb_options, outputs):
+        if (options->output_count == LB_MAX_OUTPUTS)
+            return lb_fail(error, "no op takes more than %d --output", LB_MAX_OUTPUTS);
+        options->last_file = LB_OUT + (int)options->output_count;
+        options->outputs[options->output_count++] = value;
+        return true;
+    case offsetof(lb_options, last_for):
+        options->fields[options->field_count++] = (struct lb_given_field){"for", value, value};
+        options->last_for = value;
+        return true;
     default:
         return set_once((const char **)((char *)options + flag->field), flag, value, "", error);
     }

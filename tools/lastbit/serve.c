@@ -34,18 +34,38 @@ bool lb_adapt_to_server(const lb_options *options, lb_arena *arena, lb_case *c, 
     if (options->name && strlen(options->name) > LB_MAX_NAME)
         return lb_fail(error, "the name is past the limit of %d bytes", LB_MAX_NAME);
     c->name = options->name ? options->name : c->name;
-    c->rows->kernel.label = options->served;
-    if (!options->batch && c->input[0].gen->count > LB_MAX_BATCH)
-        c->rows->kernel.batch = LONG_CALL;
-    c->rows->kernel.takes_longer = !options->batch;
-    if (options->input_count && !lb_flag_text(options, "repeats")) /* it is called once */
-        c->rows->kernel.repeats = LB_NO_REPEATS;
     /* `explain` cannot call such a kernel, so a replay only shows what is right. */
-    c->rows->replay =
-        c->op->moves && c->input[0].shape
+    const char *replay =
+        !lb_op_is_elementwise(c->op) && c->input[0].shape
             ? lb_arena_print(arena, " --shape %s", lb_format_shape(c->input[0].shape).text)
             : "";
-    return c->rows->replay || lb_out_of_memory(error);
+    for (lb_row *row = c->rows; row < c->rows + c->row_count; row++) {
+        row->kernel.label = options->served;
+        if (!options->batch && c->input[0].gen->count > LB_MAX_BATCH)
+            row->kernel.batch = LONG_CALL;
+        row->kernel.takes_longer = !options->batch;
+        if (options->input_count && !lb_flag_text(options, "repeats")) /* it is called once */
+            row->kernel.repeats = LB_NO_REPEATS;
+        row->replay = replay;
+    }
+    return replay || lb_out_of_memory(error);
+}
+
+/* A line of the words that are true of it, and then each output's name and type. */
+bool lb_describe_op(const lb_options *options, lb_arena *arena, lb_error *error) {
+    lb_case c = {0};
+    if (!options->word_count)
+        return lb_fail(error, "--describe takes an op");
+    if (!lb_has_server(error) || !lb_read_case_flags(options, arena, &c, error))
+        return false;
+    printf("op%s%s%s%s\n", lb_op_is_elementwise(c.op) ? " elementwise" : "",
+           lb_op_computes(c.op) ? " computes" : "",
+           lb_op_is_reversed(c.op, &c.params) ? " reversed" : "",
+           lb_op_gives_row(c.op, &c.params) ? " row" : "");
+    for (int i = LB_OUT; i < LB_OUT + c.op->outputs; i++)
+        printf("%s %s\n", c.op->operand[i].name ? c.op->operand[i].name : "0",
+               lb_types[lb_type_of(&c.params, i)].name);
+    return true;
 }
 
 void lb_tell_progress(void *observer, const lb_progress *progress) {
@@ -56,11 +76,11 @@ void lb_tell_progress(void *observer, const lb_progress *progress) {
     lb_tell_server(text); /* if it has gone, this command is about to be ended */
 }
 
-static void list_fields(const lb_field *fields, char *text) {
+static void list_fields(const lb_field *fields, const char *sort, char *text) {
     for (const lb_field *field = fields; field->name; field++)
         if (field->uses & LB_FLAG)
-            lb_append(text, MOST_BYTES, "\n%s %s", field->kind == LB_SWITCH ? "switch" : "field",
-                      lb_field_key(field));
+            lb_append(text, MOST_BYTES, "\n%s %s %s", field->kind == LB_SWITCH ? "switch" : "field",
+                      lb_field_key(field), sort);
 }
 
 /* A type has its code in a .npy file, and its names. A small float's values follow it. */
@@ -74,8 +94,8 @@ static bool greet(char *text) {
         for (uint64_t bits = 0; lb_is_small(type) && bits <= type->all_ones; bits++)
             lb_append(text, MOST_BYTES, " %a", (double)lb_to_real(type, bits));
     }
-    list_fields(lb_param_fields, text);
-    list_fields(lb_term_fields, text);
+    list_fields(lb_param_fields, "param", text);
+    list_fields(lb_term_fields, "term", text);
     return lb_tell_server(text);
 }
 
