@@ -4,6 +4,8 @@
 
 #include "engine/plan/case.h"
 
+enum { LB_SMALL_CASE = 4096 }; /* the most inputs of a case that gets strict repeats */
+
 /* The most elements in one call of a case that streams its inputs. */
 size_t lb_span_size(const lb_case *c);
 /* The most in any of its calls. */

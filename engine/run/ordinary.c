@@ -1,5 +1,6 @@
 #include "engine/run/ordinary.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/random.h"
@@ -119,4 +120,25 @@ void lb_choose_ordinary(const lb_case *c, const lb_some_inputs *candidates, cons
     usable = usable ? usable : candidates->count;
     for (size_t i = 0, others = 0; usable && i < count; i++)
         chosen[i] = i % 2 && i / 2 < zero_count ? zeros[i / 2] : order[others++ % usable];
+}
+
+lb_value lb_twisted_input(const lb_case *c, const lb_some_inputs *inputs, int input, size_t index,
+                          lb_twist twist) {
+    const lb_type_info *type = &lb_types[c->params.in[input]];
+    lb_value own = lb_input_among(c, inputs, input, index), twisted;
+    if (twist == LB_TO_HALVES && type->kind == LB_FLOAT)
+        twisted = lb_real(lb_nearest_float(type, floor((double)lb_to_real(type, *own.part)) + 0.5));
+    else if (twist == LB_TO_EQUALS && c->params.in[input] == *c->params.in &&
+             type->kind != LB_COMPLEX)
+        twisted = lb_input_among(c, inputs, 0, index);
+    else
+        return own;
+    bool has_below = false, has_above = false;
+    long double x = lb_to_real(type, *twisted.part);
+    for (size_t i = 0; i < inputs->count; i++) {
+        long double other = lb_to_real(type, lb_input_among(c, inputs, input, i).part[0]);
+        has_below |= other <= x;
+        has_above |= other >= x;
+    }
+    return has_below && has_above ? twisted : own;
 }

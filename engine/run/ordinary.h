@@ -3,7 +3,7 @@
 #ifndef LB_ENGINE_RUN_ORDINARY_H
 #define LB_ENGINE_RUN_ORDINARY_H
 
-#include "engine/plan/case.h"
+#include "engine/run/shapes.h"
 
 enum { LB_CANDIDATES = 512 };
 
@@ -17,6 +17,10 @@ static inline lb_value lb_input_among(const lb_case *c, const lb_some_inputs *in
                                       size_t index) {
     return lb_load(c->params.in[input], inputs->in[input], index);
 }
+
+/* The same after the twist, unless that takes it outside the span of that input's values. */
+lb_value lb_twisted_input(const lb_case *c, const lb_some_inputs *inputs, int input, size_t index,
+                          lb_twist twist);
 
 /* By the inputs alone, the best first. There are none if the case's inputs must all be refused. */
 bool lb_find_candidates(const lb_case *c, lb_some_inputs *candidates, lb_error *error);

@@ -188,7 +188,7 @@ static bool choose_ordinary(survey *s) {
     return true;
 }
 
-/* The inputs of each element of a broadcast. False if they get no plain results. */
+/* The inputs of each element of a broadcast or a twist. False if they get no plain results. */
 static bool cross(survey *s, size_t length) {
     const lb_case *c = s->c;
     const lb_refusal *refusal = lb_op_refusal(c->op, &c->params);
@@ -197,7 +197,8 @@ static bool cross(survey *s, size_t length) {
     for (int i = 0; i < c->op->inputs; i++)
         for (size_t k = 0; k < length; k++)
             lb_store(c->params.in[i], s->crossed.inputs.in[i], k,
-                     lb_input_among(c, from, i, lb_repeat_source(&s->repeat, i, k) % from->count));
+                     lb_twisted_input(c, from, i, lb_repeat_source(&s->repeat, i, k) % from->count,
+                                      s->repeat.twist));
     if (refusal &&
         refusal->mark(&c->params, block_of(&s->crossed).in, length, (uint8_t[LB_MOST_VALUES]){0}))
         return false;
@@ -245,7 +246,7 @@ static bool make_repeat(survey *s) {
     const lb_repeat *repeat = &s->repeat;
     lb_watch *watch = &runner->watch[s->row];
     size_t length = (size_t)lb_shape_count(&repeat->result);
-    bool crosses = false;
+    bool crosses = repeat->twist;
     for (int i = 0; i < c->op->inputs; i++)
         crosses |= repeat->varies[i] != NULL;
     sheet *it = crosses ? &s->crossed : &s->ordinary;

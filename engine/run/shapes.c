@@ -4,7 +4,7 @@
 
 enum { ROWS = 7, COLUMNS = 35, LONG_CALL = (1 << 20) + LB_LONGEST_TAIL };
 
-enum { SHORT_CALLS = 2 * LB_LONGEST_TAIL, FLAT_CALLS = SHORT_CALLS + 2 };
+enum { SHORT_CALLS = 2 * LB_LONGEST_TAIL, FLAT_CALLS = SHORT_CALLS + 2, CALLS_A_TWIST = 5 };
 
 /* The inputs that get a kind's treatment, in a call each. */
 enum { EACH = 1, ALL = 2 };
@@ -95,6 +95,19 @@ static void find_shaped(const lb_case *c, const lb_kernel *kernel, const struct 
             kind->layout || i == inputs - 1 ? ")" : "");
 }
 
+/* Their lengths are 3, 7, 15 and so on, which have the longest tails. A small case may list the
+ * only values that its kernel takes, so it gets none. */
+static bool find_twisted(const lb_case *c, const lb_kernel *kernel, size_t index,
+                         lb_repeat *repeat) {
+    repeat->family = "a short call";
+    repeat->twist = index < CALLS_A_TWIST ? LB_TO_HALVES : LB_TO_EQUALS;
+    repeat->result = lb_vector_shape((4 << index % CALLS_A_TWIST) - 1);
+    repeat->is_made = (c->count > LB_SMALL_CASE || c->covers_all) && !sees_bytes(c, kernel) &&
+                      (repeat->twist == LB_TO_HALVES ? lb_types[*c->params.in].kind == LB_FLOAT
+                                                     : c->op->inputs > 1);
+    return index / CALLS_A_TWIST < LB_TO_EQUALS;
+}
+
 static size_t call_count(const struct kind *kind, int inputs) {
     return inputs == 1 || !(kind->turns & EACH) ? 1 : (size_t)inputs + (kind->turns & ALL ? 1 : 0);
 }
@@ -108,9 +121,10 @@ bool lb_find_repeat(const lb_case *c, const lb_kernel *kernel, unsigned number, 
         const struct kind *kind = kinds, *end = kinds + LB_COUNT(kinds);
         for (index -= FLAT_CALLS; kind < end && index >= call_count(kind, c->op->inputs); kind++)
             index -= call_count(kind, c->op->inputs);
-        if (kind == end)
+        if (kind < end)
+            find_shaped(c, kernel, kind, (int)index, repeat);
+        else if (!find_twisted(c, kernel, index, repeat))
             return false;
-        find_shaped(c, kernel, kind, (int)index, repeat);
     }
     repeat->is_made &= (size_t)lb_shape_count(&repeat->result) <= lb_longest_call(c) &&
                        (kernel->repeats != LB_FEW_REPEATS || repeat->kind.is_among_few);

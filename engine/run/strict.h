@@ -5,8 +5,6 @@
 
 #include "engine/run/runner.h"
 
-enum { LB_SMALL_CASE = 4096 };
-
 /* Runs the inputs of a small case's first call again at other lengths and lanes, and broadcast. */
 bool lb_repeat_strictly(lb_runner *runner, size_t row, const lb_block *first, lb_error *error);
 

@@ -53,6 +53,18 @@ class Repeats(Case):
                 row = self.blames_only_the_call(sqrt(name), call)
                 self.check(row, inputs=8192, misrounded=0)
 
+    def test_a_tail_that_is_wrong_only_on_ties(self):
+        self.blames_only_the_call(
+            f'op = "rint", type = "f32", inputs = {EVEN}, '
+            + array("rint_tail"), ".* elements")
+        self.blames_only_the_call(
+            'op = "where(x < y, 1, 0)", type = "i8", to = "bool", inputs = '
+            "gen.cross(gen.all(), gen.all()), " + array("less_tail"),
+            "the last 7 of 15 elements")
+
+    def test_a_tie_stays_within_the_inputs(self):
+        self.row(sqrt("crashes_below_3_6", inputs="gen.uniform(3.7, 9, 8192)"))
+
     def test_a_small_case_gets_the_long_calls(self):
         self.blames_only_the_call(
             sqrt("from_1024", inputs="gen.uniform(1, 9, 50)"),
@@ -132,8 +144,8 @@ class Repeats(Case):
 
     def test_other_bits_that_pass_are_only_noted(self):
         row = self.row(sqrt("loose_tail", "max_ulp = 1.5"))
-        # Two rounds of the lengths to 67, and the long call.
-        tails = 2 * sum(n % 8 for n in range(68)) + 3
+        # Two rounds of the lengths to 67, the long call, and the halves.
+        tails = 2 * sum(n % 8 for n in range(68)) + 3 + (3 + 4 * 7)
         self.check(row, verdict="pass", inputs=8192, misrounded=0)
         self.assertRegex(row["note"], f"^{tails} results in repeats had other "
                                       r"bits that pass, at worst 1\.4\d+ ULP$")

@@ -45,10 +45,18 @@ ROOT(tail_outside_1_2, IN_TAIL && !(x[i] >= 1 && x[i] <= 2), 42)
 ROOT(crashes_at_12, n == 12, (float)raise(SIGSEGV))
 ROOT(hangs_at_12, n == 12, (float)pause())
 ROOT(crashes_above_3, x[i] > 3, (float)raise(SIGSEGV))
+ROOT(crashes_below_3_6, x[i] < 3.6F, (float)raise(SIGSEGV))
 ROOT(at_most_100, n > 100, (float)raise(SIGSEGV))
 ARRAY(float, float, relu_copies_tail, IN_TAIL || !(x[i] <= 0) ? x[i] : 0)
 ARRAY(int32_t, float, cast_tail, IN_TAIL ? 0 : (float)x[i])
 ARRAY(int16_t, int16_t, twice_tail, (int16_t)(IN_TAIL ? x[i] : 2 * x[i]))
+ARRAY(float, float, rint_tail, IN_TAIL ? roundf(x[i]) : rintf(x[i]))
+
+void less_tail(const int8_t *a, const int8_t *b, uint8_t *y, size_t n);
+void less_tail(const int8_t *a, const int8_t *b, uint8_t *y, size_t n) {
+    for (size_t i = 0; i < n; i++)
+        y[i] = IN_TAIL ? a[i] <= b[i] : a[i] < b[i];
+}
 
 /* From e2m1, two to a byte. It forgets the half byte at the end. */
 void unpack_pairs(const uint8_t *x, float *y, size_t n);

@@ -51,6 +51,13 @@ def test_each_kind_of_call_is_named(function, call):
     assert (function(*result.arguments) != numpy.sqrt(*result.arguments)).any()
 
 
+def test_a_tail_that_is_wrong_only_on_ties():
+    def rint(x):
+        y = numpy.rint(x)
+        return y if x.size % 8 == 0 else numpy.where(x % 1 == 0.5, x + 0.5, y)
+    blames_the_call(lastbit.measure("rint", rint, "f32", range=(1, 2.9)), "")
+
+
 def test_a_broadcast_is_named():
     def bit_and(a, b):
         shape = numpy.broadcast_shapes(a.shape, b.shape)
