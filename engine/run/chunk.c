@@ -62,8 +62,11 @@ static void clear_the_values(lb_runner *runner, size_t row) {
     lb_error error;
     if (tally->stop != LB_RUNNING || !lb_row_repeats(&runner->c->rows[row]) || runner->c->one_call)
         return;
+    lb_event own = tally->broken;
     if (!lb_cross_examine(runner, row, &misfit, &error))
         lb_tally_stop(tally, LB_ERRED, runner->first, error.message);
+    if (*own.text) /* what a plain call broke names no input */
+        tally->broken = own;
     if (!*misfit.call)
         return;
     lb_event broken = tally->broken;
