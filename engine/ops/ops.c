@@ -29,8 +29,9 @@
 #define CALL_1(name) name "(x)"
 #define CALL_2(name) name "(x, y)"
 #define CALL_3(name) name "(x, y, z)"
-#define TAKES(types)                                                                               \
-    .operand = {{"x", types}, {.name = "y"}, {.name = "z"}}, .points = lb_formula_points
+#define TAKES(set)                                                                                 \
+    .operand = {{.name = "x", .types = set}, {.name = "y"}, {.name = "z"}},                        \
+    .points = lb_formula_points
 #define FAMILY_FUNCTION TAKES(LB_FLOATS)
 #define FAMILY_ACTIVATION TAKES(LB_FLOATS), .has_limits = true
 #define FAMILY_ARITHMETIC TAKES(LB_REAL_TYPES)
@@ -69,7 +70,8 @@ const lb_op lb_ops[] = {
     {.name = "div",
      .inputs = 2,
      .outputs = 1,
-     .operand = {{"dividend", LB_ALL_TYPES & ~LB_TYPE_BIT(LB_BOOL)}, {.name = "divisor"}},
+     .operand = {{.name = "dividend", .types = LB_ALL_TYPES & ~LB_TYPE_BIT(LB_BOOL)},
+                 {.name = "divisor"}},
      .reference = {&lb_ref_div_float, &lb_ref_div_integer, &lb_ref_div_complex},
      .formula = "x/y",
      .whole_formula = "floor_div(x, y)",
@@ -92,24 +94,27 @@ const lb_op lb_ops[] = {
     {.name = "sincos",
      .inputs = 1,
      .outputs = 2,
-     .operand = {{"x", LB_FLOATS},
-                 [LB_OUT] = {"sin", .reference = &lb_ref_sin},
-                 {"cos", .reference = &lb_ref_cos}},
+     .operand = {{.name = "x", .types = LB_FLOATS},
+                 [LB_OUT] = {.name = "sin", .reference = &lb_ref_sin},
+                 {.name = "cos", .reference = &lb_ref_cos}},
      .formula = "sin(x), cos(x)",
      .points = lb_wave_points},
     {.name = "modf",
      .inputs = 1,
      .outputs = 2,
-     .operand = {{"x", LB_FLOATS}, [LB_OUT] = {.name = "fraction"}, {.name = "whole"}},
+     .operand =
+         {{.name = "x", .types = LB_FLOATS}, [LB_OUT] = {.name = "fraction"}, {.name = "whole"}},
      .formula = "where(abs(x) == inf, 1/x, fmod(x, 1)), trunc(x)",
      .c_returns_first = true,
      .points = lb_round_points},
     {.name = "frexp",
      .inputs = 1,
      .outputs = 2,
-     .operand = {{"x", LB_FLOATS},
-                 [LB_OUT] = {"fraction", .reference = &lb_ref_frexp_fraction},
-                 {"exponent", .usual = "i32", .reference = &lb_ref_frexp_exponent,
+     .operand = {{.name = "x", .types = LB_FLOATS},
+                 [LB_OUT] = {.name = "fraction", .reference = &lb_ref_frexp_fraction},
+                 {.name = "exponent",
+                  .usual = "i32",
+                  .reference = &lb_ref_frexp_exponent,
                   .may_be_unspecified = true}},
      .formula = "n = floor(log2(abs(x))) + 1;"
                 "where(0 < abs(x) < inf, x/2^n, x), where(x == 0, 0, where(abs(x) < inf, n, nan))",

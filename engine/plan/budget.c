@@ -30,7 +30,7 @@ static void add_bound(lb_budget *budget, const lb_params *params, lb_zone *zone,
                       const char *size) {
     lb_ulps figure;
     unsigned reads = 0;
-    if (manner.scale == LB_IN_ULPS && !manner.strict && is_figure(size, &figure)) {
+    if (size && manner.scale == LB_IN_ULPS && !manner.strict && is_figure(size, &figure)) {
         zone->edge = lb_format_ulps_edge(figure);
         size = zone->edge.text;
         manner.strict = figure % 2;

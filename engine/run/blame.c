@@ -88,8 +88,9 @@ bool lb_cross_examine(lb_runner *runner, size_t row, lb_misfit *misfit, lb_error
     const lb_terms *terms = &c->rows[row].terms;
     const lb_sample *suspects[MOST_SUSPECTS];
     lb_value in[LB_MAX_INPUTS][MOST_SUSPECTS];
-    lb_block plain = {.count = list_suspects(runner->tally[row], suspects)};
+    lb_block plain = {0};
     LB_POINT_AT(plain.in, in);
+    plain.count = list_suspects(runner->tally[row], suspects);
     for (size_t k = 0; k < plain.count; k++)
         for (int i = 0; i < c->op->inputs; i++)
             lb_store(c->params.in[i], in[i], k, suspects[k]->in[i]);
