@@ -4,6 +4,7 @@
 #include "engine/run/ordinary.h"
 #include "engine/run/passes.h"
 #include "engine/run/plain.h"
+#include "engine/run/rare.h"
 #include "engine/run/shapes.h"
 
 enum { REMEMBERED = 2048, ENOUGH_FAILURES = 256, PATIENCE = 4 };
@@ -28,6 +29,8 @@ typedef struct {
     size_t row;
     const lb_case *c; /* the row's */
     lb_some_inputs candidates;
+    lb_rare_inputs rare;
+    bool knows_rare;
     sheet ordinary, crossed;
     lb_value given[LB_MAX_INPUTS][2 * LB_MOST_VALUES];
     double seconds_each; /* of an element of a plain call */
@@ -188,6 +191,23 @@ static bool choose_ordinary(survey *s) {
     return true;
 }
 
+/* Where all inputs are rare, the others go round their values, so that pairs of them meet. */
+static bool make_rare(survey *s, size_t length) {
+    const lb_case *c = s->c;
+    if (!s->knows_rare)
+        lb_find_rare_inputs(s->runner->c, &s->rare);
+    s->knows_rare = true;
+    bool all = s->repeat.turn == c->op->inputs;
+    int first = all ? 0 : s->repeat.turn;
+    for (int i = first; i < (all ? c->op->inputs : first + 1); i++)
+        for (size_t k = 0; k < length; k++) {
+            size_t which = i == first ? (size_t)s->repeat.rare : (length - 1 - k) % LB_RARE_VALUES;
+            if (s->rare.has[i][which])
+                lb_store(c->params.in[i], s->crossed.inputs.in[i], k, s->rare.value[i][which]);
+        }
+    return s->rare.has[first][s->repeat.rare];
+}
+
 /* The inputs of each element of a broadcast or a twist. False if they get no plain results. */
 static bool cross(survey *s, size_t length) {
     const lb_case *c = s->c;
@@ -199,6 +219,8 @@ static bool cross(survey *s, size_t length) {
             lb_store(c->params.in[i], s->crossed.inputs.in[i], k,
                      lb_twisted_input(c, from, i, lb_repeat_source(&s->repeat, i, k) % from->count,
                                       s->repeat.twist));
+    if (s->repeat.twist == LB_TO_RARE && !make_rare(s, length))
+        return false;
     if (refusal &&
         refusal->mark(&c->params, block_of(&s->crossed).in, length, (uint8_t[LB_MOST_VALUES]){0}))
         return false;
@@ -287,6 +309,7 @@ bool lb_run_repeats(lb_runner *runner, lb_error *error) {
     const lb_case *c = runner->c;
     s.runner = runner;
     s.error = error;
+    s.knows_rare = false;
     bool ok = lb_find_candidates(c, &s.candidates, error);
     for (s.row = 0; ok && s.candidates.count && s.row < c->row_count; s.row++) {
         s.c = lb_case_of_row(runner, s.row);

@@ -1,6 +1,7 @@
 #include "engine/run/shapes.h"
 
 #include "engine/run/plain.h"
+#include "engine/run/rare.h"
 
 enum { ROWS = 7, COLUMNS = 35, LONG_CALL = (1 << 20) + LB_LONGEST_TAIL };
 
@@ -95,17 +96,30 @@ static void find_shaped(const lb_case *c, const lb_kernel *kernel, const struct 
             kind->layout || i == inputs - 1 ? ")" : "");
 }
 
+/* The length has every tail of every vector. The strict repeats do as much for a small case. */
+static bool find_rare(const lb_case *c, const lb_kernel *kernel, size_t index, lb_repeat *repeat) {
+    repeat->twist = LB_TO_RARE;
+    repeat->rare = (int)(index % LB_RARE_VALUES);
+    repeat->turn = (int)(index / LB_RARE_VALUES);
+    repeat->result = lb_vector_shape(63);
+    repeat->is_made =
+        !sees_bytes(c, kernel) && (c->count > LB_SMALL_CASE || !kernel->kind->shares_buffers);
+    return repeat->turn < c->op->inputs + (c->op->inputs > 1);
+}
+
 /* Their lengths are 3, 7, 15 and so on, which have the longest tails. A small case may list the
  * only values that its kernel takes, so it gets none. */
 static bool find_twisted(const lb_case *c, const lb_kernel *kernel, size_t index,
                          lb_repeat *repeat) {
     repeat->family = "a short call";
+    if (index >= 2 * CALLS_A_TWIST)
+        return find_rare(c, kernel, index - 2 * CALLS_A_TWIST, repeat);
     repeat->twist = index < CALLS_A_TWIST ? LB_TO_HALVES : LB_TO_EQUALS;
     repeat->result = lb_vector_shape((4 << index % CALLS_A_TWIST) - 1);
     repeat->is_made = (c->count > LB_SMALL_CASE || c->covers_all) && !sees_bytes(c, kernel) &&
                       (repeat->twist == LB_TO_HALVES ? lb_types[*c->params.in].kind == LB_FLOAT
                                                      : c->op->inputs > 1);
-    return index / CALLS_A_TWIST < LB_TO_EQUALS;
+    return true;
 }
 
 static size_t call_count(const struct kind *kind, int inputs) {

@@ -9,8 +9,8 @@ enum {
     LB_MOST_VALUES = 251  /* in a call of several axes. It is a prime, so no stride divides it. */
 };
 
-/* What is done to the ordinary values, to meet the ties on which a tail's code may differ. */
-typedef enum { LB_UNTWISTED, LB_TO_HALVES, LB_TO_EQUALS } lb_twist;
+/* What is done to the ordinary values, to meet those on which a tail's code may differ. */
+typedef enum { LB_UNTWISTED, LB_TO_HALVES, LB_TO_EQUALS, LB_TO_RARE } lb_twist;
 
 typedef struct {
     lb_repeat_kind kind;
@@ -19,6 +19,7 @@ typedef struct {
     bool is_made;       /* on this kernel */
     size_t first;       /* of the values, for the call's first element */
     lb_twist twist;
+    int rare, turn;  /* a rare value fills this input. After the last turn, all inputs are rare. */
     lb_shape result; /* and each input's shape, unless `varies` says otherwise */
     const lb_shape *varies[LB_MAX_INPUTS]; /* an input is broadcast from this; may be null */
 } lb_repeat;

@@ -62,6 +62,17 @@ class Repeats(Case):
             "gen.cross(gen.all(), gen.all()), " + array("less_tail"),
             "the last 7 of 15 elements")
 
+    def test_a_tail_that_is_wrong_only_on_a_rare_value_of_the_case(self):
+        for name, value in [("nan", "0/0"), ("zero", '"-0.0"'),
+                            ("infinity", "math.huge")]:
+            with self.subTest(name):
+                self.row(sqrt("tail_at_" + name))
+                self.blames_only_the_call(sqrt(
+                    "tail_at_" + name,
+                    inputs=f"gen.concat(gen.values {{ {value} }}, "
+                           "gen.uniform(1, 9, 99999))"),
+                    "the last 7 of 63 elements")
+
     def test_a_tie_stays_within_the_inputs(self):
         self.row(sqrt("crashes_below_3_6", inputs="gen.uniform(3.7, 9, 8192)"))
 

@@ -58,6 +58,12 @@ def test_a_tail_that_is_wrong_only_on_ties():
     blames_the_call(lastbit.measure("rint", rint, "f32", range=(1, 2.9)), "")
 
 
+def test_a_tail_that_is_wrong_only_on_a_rare_value():
+    def negate(x):
+        return -x if x.size % 8 == 0 else 0 - x
+    blames_the_call(lastbit.measure("neg", negate, "f16"), "")
+
+
 def test_a_broadcast_is_named():
     def bit_and(a, b):
         shape = numpy.broadcast_shapes(a.shape, b.shape)
