@@ -116,7 +116,7 @@ static void spoil_values(int fault, const lb_plugin_call *call, const void *x) {
 
 /* nz with the rows padded to C0 and the columns to 16. */
 static void pack_with_swapped_padding(const lb_plugin_call *call) {
-    size_t size = size_of(&call->out), c0 = c0_of(call) ? (size_t)c0_of(call) : 32 / size;
+    size_t size = size_of(&call->out), given = (size_t)c0_of(call), c0 = given ? given : 32 / size;
     size_t rows = (size_t)call->inputs[0].shape[0], cols = (size_t)call->inputs[0].shape[1];
     size_t stride = c0 * ((cols + 15) / 16 * 16);
     memset(call->out.data, 0, (size_t)call->count * size);

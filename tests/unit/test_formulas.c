@@ -165,7 +165,7 @@ TEST(values_are_as_the_manual_defines_them) {
     for (size_t i = 0; i < LB_COUNT(values); i++) {
         subject s = subject_of(values[i][0], values[i][1], values[i][2]);
         lb_value in[LB_MAX_INPUTS] = {0};
-        for (int k = 0; k < s.op->inputs && k < LB_MAX_INPUTS; k++)
+        for (int k = 0; k < s.op->inputs && 4 + k < (int)LB_COUNT(values[i]); k++)
             in[k] = lb_real(bits_of(s.params.in[k], values[i][4 + k]));
         uint64_t want = want_of(&s, in);
         if (want != bits_of(s.params.to, values[i][3]))

@@ -25,9 +25,9 @@ static const lb_reference fma_reference = {.inputs = 3, .enclose = enclose, .rat
 static const lb_op fma_op = {.name = "fma",
                              .inputs = 3,
                              .outputs = 1,
-                             .operand = {{"factor", LB_FLOATS},
-                                         {"weight", LB_FLOATS},
-                                         {"addend", LB_FLOATS},
+                             .operand = {{.name = "factor", .types = LB_FLOATS},
+                                         {.name = "weight", .types = LB_FLOATS},
+                                         {.name = "addend", .types = LB_FLOATS},
                                          [LB_OUT] = {.types = LB_TYPE_BIT(LB_F64)}},
                              .reference = {&fma_reference}};
 
