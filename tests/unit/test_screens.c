@@ -216,7 +216,7 @@ static bool is_screened(const lb_op *op, const lb_params *params) {
 }
 
 /* The types, modes and `sat`, as the digits of a number. False if the op has no such field. */
-static bool params_at(const lb_op *op, int index, lb_params *params) {
+static bool params_at(const lb_op *op, int output, int index, lb_params *params) {
     lb_type from = (lb_type)(index % LB_TYPE_COUNT);
     *params = (lb_params){.in = {from, from, from},
                           .inputs = op->inputs,
@@ -225,7 +225,13 @@ static bool params_at(const lb_op *op, int index, lb_params *params) {
                           .sat = index / LB_TYPE_COUNT / LB_TYPE_COUNT / LB_MODE_COUNT};
     strncpy(params->constant, op->constant ? op->constant : "", LB_MAX_CONSTANT);
     params->formula = op->formula;
-    return (lb_op_has_field(op, "to") || params->to == from) &&
+    params->outputs = op->outputs;
+    params->output = output;
+    for (int k = 0; k < op->outputs; k++)
+        params->out[k] = params->to;
+    const char *usual = op->operand[LB_OUT + output].usual;
+    return (lb_op_has_field(op, "to") ||
+            strcmp(lb_types[params->to].name, usual ? usual : lb_types[from].name) == 0) &&
            (lb_op_has_field(op, "mode") || params->mode == op->mode) &&
            (lb_op_has_field(op, "sat") || !params->sat);
 }
@@ -241,21 +247,31 @@ static void check_subject(subject *s, void (*check)(subject *s)) {
     lb_arena_free(&arena);
 }
 
-static void check_op(const lb_op *op, void (*check)(subject *s)) {
+static void check_output(const lb_op *op, int output, void (*check)(subject *s)) {
     subject s = {.op = op};
     for (int index = 0; index < LB_TYPE_COUNT * LB_TYPE_COUNT * LB_MODE_COUNT * 2; index++) {
-        if (!params_at(op, index, &s.params) || !is_screened(op, &s.params))
+        if (!params_at(op, output, index, &s.params) || !is_screened(op, &s.params))
             continue;
         s.seed = lb_hash_text((uint64_t)index, op->name);
         bool has_small =
             lb_is_small(&lb_types[s.params.in[0]]) || lb_is_small(&lb_types[s.params.to]);
+        subject before = s;
         if (!has_small || s.seed % 8 == 0) /* they share their code, so a sample serves */
             check_subject(&s, check);
+        /* A small float takes frexp's formula, whose floor(log2(x)) only MPFR can decide at a power
+         * of two. Many of its values are one, so its answers are checked but not counted. */
+        if (has_small && strcmp(op->name, "frexp") == 0)
+            s = before;
     }
     /* A screen that is always in doubt is never wrong. */
     if (lb_op_computes(op) && s.proved <= s.inputs / 4 * 3)
         fail_msg("the screens of %s proved only %s of %s answers", op->name,
                  lb_format_count(s.proved).text, lb_format_count(s.inputs).text);
+}
+
+static void check_op(const lb_op *op, void (*check)(subject *s)) {
+    for (int output = 0; output < op->outputs; output++)
+        check_output(op, output, check);
 }
 
 TEST(screens_are_right_on_scattered_inputs) {
