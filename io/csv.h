@@ -11,7 +11,7 @@
 typedef struct {
     FILE *file;
     lb_path path;
-    bool row_started;
+    bool line_started;
 } lb_csv_writer;
 
 /* `header` is the column names, with commas between them. */
@@ -21,7 +21,7 @@ void lb_csv_text(lb_csv_writer *csv, const char *text);
 void lb_csv_texts(lb_csv_writer *csv, const char *const *texts, size_t count);
 /* For numbers and bits, which may begin with a minus sign. */
 LB_PRINTF(2) void lb_csv_number(lb_csv_writer *csv, const char *format, ...);
-void lb_csv_end_row(lb_csv_writer *csv);
+void lb_csv_end_line(lb_csv_writer *csv);
 /* Reports any failed write. */
 bool lb_csv_close(lb_csv_writer *csv, lb_error *error);
 
@@ -31,7 +31,7 @@ bool lb_csv_needs_guard(const char *text);
 #define LB_BOM "\xef\xbb\xbf"
 #define LB_ZERO_BYTE "a zero byte; save the file as UTF-8 text"
 
-enum { LB_MAX_COLUMNS = 4096, LB_MAX_ROW_BYTES = 1 << 20 };
+enum { LB_MAX_COLUMNS = 4096, LB_MAX_LINE_BYTES = 1 << 20 };
 
 /* How a file is cut into cells. lb_csv_find_header works it out. */
 typedef struct {
@@ -47,23 +47,23 @@ typedef struct {
     size_t count;
     size_t number;       /* of its first line, from 1 */
     bool comment, tight; /* the cells are what follows a "#"; no space came after that */
-} lb_csv_row;
+} lb_csv_line;
 
-typedef bool lb_csv_row_function(void *context, const lb_csv_row *row, lb_error *error);
+typedef bool lb_csv_line_function(void *context, const lb_csv_line *row, lb_error *error);
 
 /* Visits the lines that are not blank. A `glance` reads only the file's start, and forgives faults:
  * of a line with too many cells, it gives the first. */
-bool lb_csv_scan(const char *path, const lb_csv_form *form, bool glance, lb_csv_row_function *visit,
-                 void *context, lb_error *error);
+bool lb_csv_scan(const char *path, const lb_csv_form *form, bool glance,
+                 lb_csv_line_function *visit, void *context, lb_error *error);
 
 /* The header is a line with one of `names`, which end with a null. The caller sets form->plain. */
 bool lb_csv_find_header(const char *path, const char *const *names, lb_csv_form *form,
                         lb_error *error);
 /* -1 if the line has none of the names. */
-int lb_csv_column(const lb_csv_row *header, const char *const *names);
+int lb_csv_column(const lb_csv_line *header, const char *const *names);
 
 /* The number of cells, less the empty ones at the end; at least 1. */
-size_t lb_csv_filled(const lb_csv_row *row);
+size_t lb_csv_filled(const lb_csv_line *row);
 
 /* Whether a cell could be a value, even a garbled or a missing one, and so is no title. */
 bool lb_csv_may_be_value(const char *cell);

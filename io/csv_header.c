@@ -50,7 +50,7 @@ bool lb_csv_may_be_value(const char *cell) {
 }
 
 /* NumPy writes a # in front, and people a comma behind. */
-int lb_csv_column(const lb_csv_row *header, const char *const *names) {
+int lb_csv_column(const lb_csv_line *header, const char *const *names) {
     for (size_t i = 0; i < header->count; i++) {
         const char *cell = header->cells[i] + strspn(header->cells[i], "# ");
         for (const char *const *name = names; *name; name++)
@@ -61,9 +61,9 @@ int lb_csv_column(const lb_csv_row *header, const char *const *names) {
     return -1;
 }
 
-size_t lb_csv_filled(const lb_csv_row *row) {
-    size_t count = row->count;
-    while (count > 1 && !*row->cells[count - 1])
+size_t lb_csv_filled(const lb_csv_line *line) {
+    size_t count = line->count;
+    while (count > 1 && !*line->cells[count - 1])
         count--;
     return count;
 }
@@ -76,46 +76,46 @@ typedef struct {
     size_t rows, data_cells, filled_cells; /* the last leaves out blanks at the end */
     size_t header, cells;
     bool in_comment;
-    lb_csv_row doubtful[MOST_COMMENT_CELLS]; /* by their number of cells */
+    lb_csv_line doubtful[MOST_COMMENT_CELLS]; /* by their number of cells */
 } search;
 
-static void look_at_data(search *s, const lb_csv_row *row) {
-    size_t above = row->count < MOST_COMMENT_CELLS ? s->doubtful[row->count].number : 0;
+static void look_at_data(search *s, const lb_csv_line *line) {
+    size_t above = line->count < MOST_COMMENT_CELLS ? s->doubtful[line->count].number : 0;
     bool is_data = false;
-    for (size_t i = 0; i < (above ? row->count : 1); i++) /* under a header, a label may lead */
-        is_data |= lb_csv_may_be_value(row->cells[i]);
+    for (size_t i = 0; i < (above ? line->count : 1); i++) /* under a header, a label may lead */
+        is_data |= lb_csv_may_be_value(line->cells[i]);
     if (!is_data)
         return;
     if (!s->data_cells) {
-        s->data_cells = row->count;
-        s->filled_cells = lb_csv_filled(row);
+        s->data_cells = line->count;
+        s->filled_cells = lb_csv_filled(line);
     }
-    if (above && row->count > s->cells) {
+    if (above && line->count > s->cells) {
         s->header = above;
-        s->in_comment = s->doubtful[row->count].comment;
-        s->cells = row->count;
+        s->in_comment = s->doubtful[line->count].comment;
+        s->cells = line->count;
     }
     memset(s->doubtful, 0, sizeof s->doubtful);
 }
 
-static bool look_at(void *context, const lb_csv_row *row, lb_error *error) {
+static bool look_at(void *context, const lb_csv_line *line, lb_error *error) {
     search *s = context;
     (void)error;
-    bool named = lb_csv_column(row, s->names) >= 0, spaced = s->form.delimiter == ' ';
-    if (named && !row->comment && !spaced) {
+    bool named = lb_csv_column(line, s->names) >= 0, spaced = s->form.delimiter == ' ';
+    if (named && !line->comment && !spaced) {
         /* A lone cell may be a title that happens to be a name, so a wider line outranks it. */
-        if (s->cells < 2 && row->count > s->cells) {
-            s->header = row->number;
+        if (s->cells < 2 && line->count > s->cells) {
+            s->header = line->number;
             s->in_comment = false;
-            s->cells = row->count;
+            s->cells = line->count;
         }
-    } else if (named && row->count < MOST_COMMENT_CELLS) {
-        if (!row->comment || (!s->doubtful[row->count].number && !s->data_cells))
-            s->doubtful[row->count] = *row;
-    } else if (!row->comment) {
-        look_at_data(s, row);
+    } else if (named && line->count < MOST_COMMENT_CELLS) {
+        if (!line->comment || (!s->doubtful[line->count].number && !s->data_cells))
+            s->doubtful[line->count] = *line;
+    } else if (!line->comment) {
+        look_at_data(s, line);
     }
-    return row->comment || ++s->rows < MOST_TITLE_ROWS;
+    return line->comment || ++s->rows < MOST_TITLE_ROWS;
 }
 
 /* The delimiter is the one that splits the header most, or without one, the first data. A file of

@@ -12,19 +12,19 @@ enum { GLANCE_BYTES = 1 << 16, CELL_STEP = 1 << 12 };
 
 typedef struct {
     const lb_csv_form *form;
-    lb_csv_row_function *visit;
+    lb_csv_line_function *visit;
     void *context;
     lb_error *error;
     bool glance, failed, in_quotes;
-    lb_csv_row row;
+    lb_csv_line row;
     const char *cells[LB_MAX_COLUMNS];
     size_t used;
-    char text[LB_MAX_ROW_BYTES], line[LB_MAX_ROW_BYTES + 1];
+    char text[LB_MAX_LINE_BYTES], line[LB_MAX_LINE_BYTES + 1];
 } scan;
 
 static void fail_for_size(scan *s) {
     s->failed = !lb_fail(s->error, "past the limit of %d columns, or %d bytes, in a line",
-                         LB_MAX_COLUMNS, LB_MAX_ROW_BYTES);
+                         LB_MAX_COLUMNS, LB_MAX_LINE_BYTES);
 }
 
 static void on_cell(void *cell, size_t length, void *context) {
@@ -53,7 +53,7 @@ static void on_row(int terminator, void *context) {
 }
 
 static void *grow_cell(void *memory, size_t size) {
-    return size > LB_MAX_ROW_BYTES ? NULL : realloc(memory, size);
+    return size > LB_MAX_LINE_BYTES ? NULL : realloc(memory, size);
 }
 
 static int is_space(unsigned char c) {
@@ -116,12 +116,12 @@ static char *without_comment(scan *s, char *line) {
 static void read_line(scan *s, FILE *file, char end[3]) {
     size_t length = 0;
     int c;
-    while ((c = getc_unlocked(file)) > 0 && c != '\n' && c != '\r' && length < LB_MAX_ROW_BYTES)
+    while ((c = getc_unlocked(file)) > 0 && c != '\n' && c != '\r' && length < LB_MAX_LINE_BYTES)
         s->line[length++] = (char)c;
     s->line[length] = '\0';
     if (c == 0)
         s->failed = !lb_fail(s->error, LB_ZERO_BYTE);
-    else if (length == LB_MAX_ROW_BYTES)
+    else if (length == LB_MAX_LINE_BYTES)
         fail_for_size(s);
     int next = c == '\r' ? getc_unlocked(file) : EOF;
     if (next != '\n')
@@ -163,8 +163,8 @@ static void feed(scan *s, FILE *file) {
     csv_free(&parser);
 }
 
-bool lb_csv_scan(const char *path, const lb_csv_form *form, bool glance, lb_csv_row_function *visit,
-                 void *context, lb_error *error) {
+bool lb_csv_scan(const char *path, const lb_csv_form *form, bool glance,
+                 lb_csv_line_function *visit, void *context, lb_error *error) {
     FILE *file = fopen(path, "re");
     if (!file)
         return lb_fail_on_file(error, "read", path);
@@ -179,7 +179,7 @@ bool lb_csv_scan(const char *path, const lb_csv_form *form, bool glance, lb_csv_
     s->error = error;
     s->failed = s->in_quotes = false;
     s->used = 0;
-    s->row = (lb_csv_row){.cells = s->cells};
+    s->row = (lb_csv_line){.cells = s->cells};
     s->glance = glance;
     feed(s, file);
     bool ok = ferror(file)

@@ -6,7 +6,7 @@
 
 bool lb_csv_create(lb_csv_writer *csv, const char *folder, const char *name, const char *header,
                    lb_error *error) {
-    csv->row_started = false;
+    csv->line_started = false;
     if (!lb_path_join(&csv->path, folder, name, error) ||
         !(csv->file = lb_file_create(csv->path.text, error)))
         return false;
@@ -15,9 +15,9 @@ bool lb_csv_create(lb_csv_writer *csv, const char *folder, const char *name, con
 }
 
 static void start_cell(lb_csv_writer *csv) {
-    if (csv->row_started)
+    if (csv->line_started)
         fputc(',', csv->file);
-    csv->row_started = true;
+    csv->line_started = true;
 }
 
 /* Apostrophes in front of a formula get one more, so that reading back is exact. */
@@ -56,9 +56,9 @@ void lb_csv_number(lb_csv_writer *csv, const char *format, ...) {
     va_end(arguments);
 }
 
-void lb_csv_end_row(lb_csv_writer *csv) {
+void lb_csv_end_line(lb_csv_writer *csv) {
     fputc('\n', csv->file);
-    csv->row_started = false;
+    csv->line_started = false;
 }
 
 bool lb_csv_close(lb_csv_writer *csv, lb_error *error) {

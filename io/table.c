@@ -14,7 +14,7 @@ typedef struct {
 
 /* A title has few cells. A line that sorting has moved above the header has most of the header's.
  */
-static bool check_title(const lb_csv_form *form, const lb_csv_row *row, lb_error *error) {
+static bool check_title(const lb_csv_form *form, const lb_csv_line *row, lb_error *error) {
     size_t filled = 0;
     for (size_t i = 0; i < row->count; i++)
         filled += *row->cells[i] != '\0';
@@ -22,7 +22,7 @@ static bool check_title(const lb_csv_form *form, const lb_csv_row *row, lb_error
            2 * row->count <= form->columns || lb_fail(error, LB_ABOVE_THE_HEADER, form->header);
 }
 
-static bool keep_row(void *context, const lb_csv_row *row, lb_error *error) {
+static bool keep_row(void *context, const lb_csv_line *row, lb_error *error) {
     const reading *r = context;
     lb_table *table = r->table;
     if (!r->form.header)

@@ -35,27 +35,27 @@ static const char *bound_of(lua_State *L, int at, const char *what) {
     return text;
 }
 
-static const char *zones_of(lua_State *L, int list, const char *what) {
+static const char *regions_of(lua_State *L, int list, const char *what) {
     char text[2 * LB_MAX_SPEC] = "";
     size_t count = lb_to_list(L, list, what);
     if (count == 0)
         lb_raise(L, "%s has no region", what);
     for (size_t i = 1; i <= count; i++) {
-        int zone = lb_item(L, list, i);
-        lb_check_fields(L, zone, "a region", lb_zone_keys, 0);
-        for (int k = 0; k < LB_ZONE_KEYS; k++) {
+        int region = lb_item(L, list, i);
+        lb_check_fields(L, region, "a region", lb_region_keys, 0);
+        for (int k = 0; k < LB_REGION_KEYS; k++) {
             const char *key =
-                lb_zone_keys[(k + LB_WHERE) % LB_ZONE_KEYS]; /* `where` reads best first */
-            int at = lb_named(L, zone, key);
+                lb_region_keys[(k + LB_WHERE) % LB_REGION_KEYS]; /* `where` reads best first */
+            int at = lb_named(L, region, key);
             if (at)
-                lb_add_to_zone(text, sizeof text, key,
-                               !lua_isboolean(L, at)  ? bound_of(L, at, key)
-                               : lua_toboolean(L, at) ? "true"
-                                                      : "false");
+                lb_add_to_region(text, sizeof text, key,
+                                 !lua_isboolean(L, at)  ? bound_of(L, at, key)
+                                 : lua_toboolean(L, at) ? "true"
+                                                        : "false");
         }
-        if (i < count || lua_gettop(L) == zone)
-            lb_end_zone(text, sizeof text);
-        lua_settop(L, zone - 1);
+        if (i < count || lua_gettop(L) == region)
+            lb_end_region(text, sizeof text);
+        lua_settop(L, region - 1);
     }
     return lb_keep(L, text);
 }
@@ -120,8 +120,8 @@ static const char *text_of(const lb_field_source *source, const lb_field *field)
         return clauses_of(L, at, field->name);
     if (field->kind == LB_BOUND)
         return bound_of(L, at, field->name);
-    if (field->kind == LB_ZONES)
-        return zones_of(L, at, field->name);
+    if (field->kind == LB_REGION_LIST)
+        return regions_of(L, at, field->name);
     if (strcmp(field->name, "standard") == 0)
         return standard_of(L, at);
     if (field->kind == LB_SWITCH || field->choices == lb_truth_names)

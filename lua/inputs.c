@@ -183,7 +183,7 @@ static void read_operand(lua_State *L, int index, lb_gen_source *source, lb_case
         !input->gen->file ||
             lb_array_expect(input->gen->file, (uint64_t)lb_shape_count(g->shape), g->shape, &error),
         &error);
-    input->gen = lb_gen_stretch(source, input->gen, 1, (uint64_t)lb_shape_count(g->shape), &error);
+    input->gen = lb_gen_spread(source, input->gen, 1, (uint64_t)lb_shape_count(g->shape), &error);
     lb_require(L, input->gen, &error);
 }
 

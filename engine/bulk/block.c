@@ -20,7 +20,7 @@ static bool count_singly(const lb_judge *judge, const lb_block *block, lb_error 
             continue;
         if (!lb_judge_assess(judge, block, i, &finding, error))
             return false;
-        lb_judge_add(judge, &finding, lb_judge_region(judge, finding.sample.in[0]), 1);
+        lb_judge_add(judge, &finding, lb_judge_stretch(judge, finding.sample.in[0]), 1);
     }
     return true;
 }
@@ -89,7 +89,7 @@ static bool are_plain(const lb_judge *judge, const lb_block *block, const lb_cou
  */
 static void add(const lb_judge *judge, const lb_block *block, const uint8_t *state,
                 const lb_counts *counts, const uint8_t *fails, uint8_t *steps) {
-    lb_tally_count(judge->tally, block->place->zone, counts);
+    lb_tally_count(judge->tally, block->place->region, counts);
     if (counts->failed && judge->keeps_ranges)
         add_ranges(judge, block, fails);
     if (judge->keeps_heat) {
@@ -98,7 +98,7 @@ static void add(const lb_judge *judge, const lb_block *block, const uint8_t *sta
     }
 }
 
-/* For a block in one zone. */
+/* For a block in one region. */
 static bool judge_block(const lb_judge *judge, const lb_block *block, lb_error *error) {
     lb_tally *tally = judge->tally;
     /* An f64's errors do not fit in doubles, and the loops know only IEEE 754's bits. */
@@ -133,11 +133,11 @@ static bool judge_block(const lb_judge *judge, const lb_block *block, lb_error *
         memset(errors.state, LB_RIGHT, block->count);
 
     uint8_t fails[LB_BLOCK], steps[LB_BLOCK];
-    lb_region *region = NULL;
+    lb_stretch *stretch = NULL;
     if (errors.measured && (judge->rule || block->truth->flat) && !errors.wrong &&
-        tally->zone[block->place->zone].has_worst)
-        region = lb_common_region(judge, block);
-    bool has_errors = errors.measured && !(region && region->has_worst);
+        tally->region[block->place->region].has_worst)
+        stretch = lb_common_stretch(judge, block);
+    bool has_errors = errors.measured && !(stretch && stretch->has_worst);
     if (has_errors)
         lb_measure_errors(judge, block, masked, &errors);
     if (has_errors && !lb_find_failures(judge, block, &errors, &counts, fails, error))
@@ -152,8 +152,8 @@ static bool judge_block(const lb_judge *judge, const lb_block *block, lb_error *
         memset(steps, 0, judge->keeps_heat && !has_errors ? block->count : 0));
     if (!has_errors) {
         tally->histogram[LB_ZERO_BIN] += errors.measured;
-        if (region)
-            region->count += errors.measured;
+        if (stretch)
+            stretch->count += errors.measured;
         return true;
     }
     tally->errors.pending += errors.sum;
@@ -176,7 +176,7 @@ static const lb_truth *copy_truth(const lb_judge *judge, const lb_truth *truth, 
     return out;
 }
 
-/* Cuts the block into parts that each lie in one zone. */
+/* Cuts the block into parts that each lie in one region. */
 bool lb_judge_block(const lb_judge *judge, const lb_block *block, lb_error *error) {
     enum { SHORT = 8 };
     lb_place place;
@@ -189,7 +189,7 @@ bool lb_judge_block(const lb_judge *judge, const lb_block *block, lb_error *erro
         part.raised = block->raised ? block->raised + first : NULL;
         for (int i = 0; i < judge->inputs; i++)
             part.in[i] = (const char *)block->in[i] + first * lb_types[judge->in_type[i]].size;
-        if (!lb_zones_locate(judge->zones, part.in, &part.count, &place, error))
+        if (!lb_regions_locate(judge->regions, part.in, &part.count, &place, error))
             return false;
         part.truth = !block->truth || part.count == block->count
                          ? block->truth

@@ -15,17 +15,19 @@ LB_VECTORIZED(comparison, compare, (type, got_array, want_array, count), const l
         typeof(got[0] + 0) differ = 0, nans = 0, infinite = 0, odd = 0;
         element most = 0;
         for (size_t i = 0; i < count && type->kind == LB_FLOAT; i++) {
-            element y = got[i] & ~sign, z = want[i] & ~sign, apart = y > z ? y - z : z - y;
-            element steps = (got[i] ^ want[i]) & sign ? y + z : apart;
-            differ += (got[i] != want[i]) & ((y <= infinity) | (z <= infinity));
-            nans += z > infinity;
-            infinite += z == infinity;
-            odd |= (y >= infinity) | ((got[i] != want[i]) & (steps == 0));
+            element given = got[i] & ~sign, wanted = want[i] & ~sign,
+                    apart = given > wanted ? given - wanted : wanted - given;
+            element steps = (got[i] ^ want[i]) & sign ? given + wanted : apart;
+            differ += (got[i] != want[i]) & ((given <= infinity) | (wanted <= infinity));
+            nans += wanted > infinity;
+            infinite += wanted == infinity;
+            odd |= (given >= infinity) | ((got[i] != want[i]) & (steps == 0));
             most = steps > most ? steps : most;
         }
         for (size_t i = 0; i < count && type->kind != LB_FLOAT; i++) {
-            element y = got[i] ^ sign, z = want[i] ^ sign, steps = y > z ? y - z : z - y;
-            differ += y != z;
+            element given = got[i] ^ sign, wanted = want[i] ^ sign,
+                    steps = given > wanted ? given - wanted : wanted - given;
+            differ += given != wanted;
             most = steps > most ? steps : most;
         }
         return ((comparison){differ, nans, infinite, most, odd != 0});
@@ -44,7 +46,7 @@ LB_VECTORIZED(void, classify, (judge, block, state, out), const lb_judge *judge,
     const size_t count = block->count;
     const uint8_t *restrict mark = block->truth->mark;
     const double *restrict offset = block->truth->offset;
-    enum { BELOW = 1, NOT_FINITE = 2 }; /* where z is, beside an infinite or a normal `want` */
+    enum { BELOW = 1, NOT_FINITE = 2 }; /* the exact value, beside an infinite or normal `want` */
     uint8_t side[LB_BLOCK];
     memset(side, NOT_FINITE, count);
     for (size_t i = 0, end = judge->rule ? 0 : count; i < end; i++)
@@ -63,37 +65,42 @@ LB_VECTORIZED(void, classify, (judge, block, state, out), const lb_judge *judge,
         const element lenient = clauses & LB_RANGE_CLAUSES ? LB_OUT_OF_RANGE : LB_IN_DOUBT;
         element most = 0;
         for (size_t i = 0, end = type->kind == LB_FLOAT ? count : 0; i < end; i++) {
-            element y = got[i] & ~sign, z = want[i] & ~sign, flipped = got[i] ^ want[i];
-            element floor_of_z = (nearest[i] & ~sign) - (side[i] & BELOW),
-                    y_nan = MASK(y > infinity);
-            element z_nan = MASK(z > infinity), same_sign = MASK((flipped & sign) == 0);
-            element differ = MASK(flipped != 0) & ~(y_nan & z_nan);
-            element special = y_nan | z_nan | MASK(floor_of_z >= infinity) | MASK((y | z) == 0);
-            element zeroed = MASK(y == 0) & MASK((flipped & sign_that_counts) == 0) &
-                             (MASK(z == 0) | MASK(floor_of_z < normal));
-            element beyond = MASK(z == infinity) | MASK(floor_of_z >= infinity);
-            element nonfinite = z_nan | (MASK(z == infinity) & MASK(side[i] == NOT_FINITE));
+            element given = got[i] & ~sign, wanted = want[i] & ~sign, flipped = got[i] ^ want[i];
+            element floor_of_exact = (nearest[i] & ~sign) - (side[i] & BELOW),
+                    given_nan = MASK(given > infinity);
+            element wanted_nan = MASK(wanted > infinity), same_sign = MASK((flipped & sign) == 0);
+            element differ = MASK(flipped != 0) & ~(given_nan & wanted_nan);
+            element special = given_nan | wanted_nan | MASK(floor_of_exact >= infinity) |
+                              MASK((given | wanted) == 0);
+            element zeroed = MASK(given == 0) & MASK((flipped & sign_that_counts) == 0) &
+                             (MASK(wanted == 0) | MASK(floor_of_exact < normal));
+            element beyond = MASK(wanted == infinity) | MASK(floor_of_exact >= infinity);
+            element nonfinite =
+                wanted_nan | (MASK(wanted == infinity) & MASK(side[i] == NOT_FINITE));
             element overflows = PICK(rule, MASK(mark[i] == LB_OUT_OF_RANGE), beyond & ~nonfinite);
             element free = (nonfinite & ~overflows & any_nonfinite) | (overflows & any_overflow);
             element excused = free | zeroed |
-                              (MASK(mark[i] == lenient) & MASK(y == infinity) & same_sign) |
-                              (overflows & saturates & MASK(y == infinity - 1) & same_sign);
-            element right = PICK(nonfinite | (beyond & MASK(z != infinity)), LB_UNMEASURED,
-                                 MASK(z == infinity) & LB_OVERFLOWED);
+                              (MASK(mark[i] == lenient) & MASK(given == infinity) & same_sign) |
+                              (overflows & saturates & MASK(given == infinity - 1) & same_sign);
+            element right = PICK(nonfinite | (beyond & MASK(wanted != infinity)), LB_UNMEASURED,
+                                 MASK(wanted == infinity) & LB_OVERFLOWED);
             element wrong =
                 PICK(excused, PICK(free, LB_FREE, LB_ALLOWED), PICK(special, LB_SPECIAL, LB_WRONG));
-            element steps = PICK(same_sign, PICK(MASK(y > z), y - z, z - y), y + z);
+            element steps =
+                PICK(same_sign, PICK(MASK(given > wanted), given - wanted, wanted - given),
+                     given + wanted);
             steps &= differ & ~excused & ~special;
             most = steps > most ? steps : most;
             state[i] = (uint8_t)PICK(differ, wrong, right);
         }
         for (size_t i = 0, end = type->kind == LB_FLOAT ? 0 : count; i < end; i++) {
-            element y = got[i] ^ sign, z = want[i] ^ sign;
+            element given = got[i] ^ sign, wanted = want[i] ^ sign;
             element excused = MASK(mark[i] == lenient), refused = MASK(mark[i] == LB_REFUSED);
-            element steps = PICK(MASK(y > z), y - z, z - y) & ~excused & ~refused;
+            element steps =
+                PICK(MASK(given > wanted), given - wanted, wanted - given) & ~excused & ~refused;
             most = steps > most ? steps : most;
-            state[i] =
-                (uint8_t)PICK(refused, LB_IGNORED, MASK(y != z) & PICK(excused, LB_FREE, LB_WRONG));
+            state[i] = (uint8_t)PICK(refused, LB_IGNORED,
+                                     MASK(given != wanted) & PICK(excused, LB_FREE, LB_WRONG));
         }
         out->max_steps = most;
     });

@@ -8,7 +8,7 @@
 enum {
     LB_RIGHT = 0,
     LB_WRONG,
-    LB_OVERFLOWED, /* rightly infinite for a finite z, so its error is 0 */
+    LB_OVERFLOWED, /* rightly infinite for a finite exact value, so its error is 0 */
     LB_UNMEASURED,
     LB_SPECIAL,
     LB_ALLOWED,

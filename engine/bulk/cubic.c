@@ -47,8 +47,8 @@ static bool count_above(const lb_cubic *cubic, const lb_cubic_errors *found, lb_
            (found->has_each && weigh_each(found, allowed, count));
 }
 
-/* A result is misrounded if it errs by more than half a unit. No z on the grid is a power of two.
- * `limit` gets the error above which results fail. */
+/* A result is misrounded if it errs by more than half a unit. No exact value on the grid is a power
+ * of two. `limit` gets the error above which results fail. */
 static bool count_failures(const lb_judge *judge, const lb_cubic *cubic, const lb_place *place,
                            const lb_cubic_errors *found, lb_counts *counts, double *limit) {
     const lb_budget *budget = judge->budget;
@@ -133,7 +133,7 @@ static size_t bin_at(double error) {
     return lb_bin_of(lb_ulps_near(fabs(error)), error < 0);
 }
 
-/* `side` is the sign of z. */
+/* `side` is the sign of the exact value. */
 static bool add_to_histogram(const lb_cubic_errors *found, double side, uint64_t *histogram) {
     size_t a = bin_at(side * (found->low - found->radius));
     size_t b = bin_at(side * (found->high + found->radius)), last = a > b ? a : b, below = 0;
@@ -158,7 +158,7 @@ static bool add_to_histogram(const lb_cubic_errors *found, double side, uint64_t
 }
 
 /* Whether the sums and the maxima have all the digits that a report shows. */
-static bool is_sharp(const lb_tally *tally, const lb_zone_tally *zone, const lb_cubic *cubic,
+static bool is_sharp(const lb_tally *tally, const lb_region_tally *region, const lb_cubic *cubic,
                      const lb_cubic_errors *found) {
     double most = found->most, radius = found->radius, unit = cubic->unit;
     double rel_radius =
@@ -166,15 +166,16 @@ static bool is_sharp(const lb_tally *tally, const lb_zone_tally *zone, const lb_
     return radius * (double)found->count <= 0x1p-22 * found->sum &&
            most * unit >= 0x1p60 * (double)lb_least_error(LB_F32) &&
            floor(most - radius + 0.5) == floor(most + radius + 0.5) &&
-           lb_settles((most - radius) * unit, (most + radius) * unit, zone->max_abs) &&
-           lb_settles(found->most_rel - rel_radius, found->most_rel + rel_radius, tally->max_rel);
+           lb_settles((most - radius) * unit, (most + radius) * unit, region->max_abs) &&
+           lb_settles(found->most_rel - rel_radius, found->most_rel + rel_radius,
+                      tally->max_vendor_rel);
 }
 
 bool lb_judge_cubic(const lb_judge *judge, const lb_piece_results *results, const lb_place *place) {
     const lb_cubic *cubic = &results->piece->cubic;
-    size_t count = results->piece->count, region_index = results->region;
+    size_t count = results->piece->count, stretch_index = results->stretch;
     lb_tally *tally = judge->tally;
-    lb_zone_tally *zone = &tally->zone[place->zone];
+    lb_region_tally *region = &tally->region[place->region];
     bool may_be_infinite = cubic->top * cubic->unit > FLT_MAX;
     bool may_be_tiny = cubic->bottom * cubic->unit < 2 * FLT_MIN;
     /* Only a bound in ULP takes an infinity for the next value. */
@@ -182,32 +183,33 @@ bool lb_judge_cubic(const lb_judge *judge, const lb_piece_results *results, cons
         return false;
     if (judge->budget->clauses & LB_FLUSH_OUTPUTS && cubic->bottom < 0x1p23)
         return false;
-    if (!tally->slot[region_index]) /* the region's first result is a record */
+    if (!tally->slot[stretch_index]) /* the stretch's first result is a record */
         return false;
-    lb_region *region = lb_tally_region(tally, region_index);
+    lb_stretch *stretch = lb_tally_stretch(tally, stretch_index);
     lb_cubic_errors found;
     lb_counts counts = {count, .measured = count};
     double limit = 0;
     if (!lb_measure_cubic(cubic, results->got, count,
-                          fmin(lb_least_record(tally, place->zone, region), MOST_ERROR), &found) ||
+                          fmin(lb_least_record(tally, place->region, stretch), MOST_ERROR),
+                          &found) ||
         !count_failures(judge, cubic, place, &found, &counts, &limit) ||
         (counts.failed && (tally->failures.count < LB_LISTED || cubic->bottom == 0 ||
                            may_be_infinite || (may_be_tiny && judge->shortcuts.wants))) ||
-        !is_sharp(tally, zone, cubic, &found) ||
+        !is_sharp(tally, region, cubic, &found) ||
         !add_to_histogram(&found, cubic->base >> 31 ? -1 : 1, tally->histogram))
         return false;
     if (counts.failed)
         add_ranges(judge, results->piece->first, &found, limit, counts.failed);
     counts.max_steps = (uint64_t)floor(found.most + 0.5);
-    lb_tally_count(tally, place->zone, &counts);
+    lb_tally_count(tally, place->region, &counts);
     tally->method.pairs += count;
-    zone->max_abs = fmaxl(zone->max_abs, found.most * cubic->unit);
-    tally->max_rel = fmaxl(tally->max_rel, found.most_rel);
+    region->max_abs = fmaxl(region->max_abs, found.most * cubic->unit);
+    tally->max_vendor_rel = fmaxl(tally->max_vendor_rel, found.most_rel);
     tally->errors.pending += found.sum;
     tally->rels.pending += found.rels;
     tally->squares.pending += (long double)found.squares * cubic->unit * cubic->unit;
-    region->count += count;
-    region->misrounded += counts.misrounded;
-    region->errors.pending += found.sum;
+    stretch->count += count;
+    stretch->misrounded += counts.misrounded;
+    stretch->errors.pending += found.sum;
     return true;
 }

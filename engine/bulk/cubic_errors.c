@@ -9,8 +9,8 @@ LB_INLINE double units_at(const lb_cubic *cubic, const void *got, size_t index) 
     return (int32_t)((uint32_t)lb_load_bits(got, sizeof cubic->base, index) - cubic->base);
 }
 
-LB_INLINE double error_at(const lb_cubic *cubic, double y, double s) {
-    return (y - (cubic->head[0] + cubic->head[1] * s)) - lb_cubic_tail(cubic, s);
+LB_INLINE double error_at(const lb_cubic *cubic, double given, double s) {
+    return (given - (cubic->head[0] + cubic->head[1] * s)) - lb_cubic_tail(cubic, s);
 }
 
 LB_VECTORIZED(void, measure_each, (cubic, got, out), lb_cubic cubic, const void *restrict got,
@@ -26,8 +26,8 @@ LB_VECTORIZED(void, measure_each, (cubic, got, out), lb_cubic cubic, const void 
     for (size_t i = 0, count = out->count; i < count; i += LANES) {
 #pragma GCC unroll 1
         for (size_t k = 0; k < LANES; k++) {
-            double y = units_at(&cubic, got, i + k), error = error_at(&cubic, y, s[k]);
-            double size = fabs(error), rel = size / (y + floor - error);
+            double given = units_at(&cubic, got, i + k), error = error_at(&cubic, given, s[k]);
+            double size = fabs(error), rel = size / (given + floor - error);
             out->error[i + k] = error;
             s[k] += LANES;
             low[k] = lb_smaller(low[k], error);
@@ -70,17 +70,17 @@ static bool measure_line(const lb_cubic *cubic, const void *got, lb_cubic_errors
     double count = (double)out->count, reach = count / 2;
     double first = units_at(cubic, got, 0), last = units_at(cubic, got, out->count - 1);
     double step = units_at(cubic, got, 1) - first;
-    const double y[] = {first, last, (first + last) / 2}, s[] = {-reach, reach - 1, -0.5};
+    const double given[] = {first, last, (first + last) / 2}, s[] = {-reach, reach - 1, -0.5};
     if (last - first != step * (count - 1) ||
-        !is_smooth(cubic, reach, step, error_at(cubic, y[2], s[2])) ||
+        !is_smooth(cubic, reach, step, error_at(cubic, given[2], s[2])) ||
         !lb_array_counts(got, (uint32_t)lb_load_bits(got, 4, 0), (uint32_t)(int64_t)step,
                          out->count))
         return false;
     double at_end = count * (count + 1) / (6 * (count - 1));
     const double weight[] = {at_end, at_end, count - 2 * at_end};
-    for (size_t k = 0; k < LB_COUNT(y); k++) {
-        double error = error_at(cubic, y[k], s[k]);
-        double rel = fabs(error) / (y[k] + lb_cubic_rel_floor(cubic) - error);
+    for (size_t k = 0; k < LB_COUNT(given); k++) {
+        double error = error_at(cubic, given[k], s[k]);
+        double rel = fabs(error) / (given[k] + lb_cubic_rel_floor(cubic) - error);
         out->low = lb_smaller(out->low, error);
         out->high = lb_larger(out->high, error);
         out->sum += weight[k] * fabs(error);

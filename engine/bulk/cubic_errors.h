@@ -4,7 +4,7 @@
 
 #include "ref/exact/piece.h"
 
-/* In ULP. An error is |y| - |z|, and is right to within `radius`. */
+/* In ULP. An error is |got| - |exact|, and is right to within `radius`. */
 typedef struct {
     _Alignas(64) double error[LB_MOST_PIECE];
     bool has_each; /* `error` is filled in */

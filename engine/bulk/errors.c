@@ -9,10 +9,12 @@ LB_INLINE void float_errors(const lb_type_info *type, bool rule, const double *r
     for (size_t i = 0; i < count; i++) {
         double offset = rule ? 0 : truth->offset[i];
         double size = lb_smaller(fabs(want[i]), grid.huge), side = copysign(1, want[i]);
-        double y = lb_larger(lb_smaller(got[i], grid.huge), -grid.huge);
-        /* Moving toward z changes the binade only where `want` is a power of two and z is below. */
+        double given = lb_larger(lb_smaller(got[i], grid.huge), -grid.huge);
+        /* Moving toward the exact value changes the binade only where `want` is a power of two and
+         * the exact value is below. */
         double scale = lb_units_per_one(grid, size + size * copysign(0x1p-40, offset + 0));
-        double unit = lb_inverse_power(scale), error = (y - side * size) * scale - side * offset;
+        double unit = lb_inverse_power(scale),
+               error = (given - side * size) * scale - side * offset;
         out->error[i] = error;
         out->radius[i] = (rule ? 0 : truth->radius[i]) + LB_SLACK * (fabs(error) + fabs(offset));
         out->unit[i] = unit;
@@ -53,13 +55,13 @@ LB_INLINE void integer_errors(const lb_type_info *type, const lb_block *block,
     LB_BY_WIDTH(type->size, element, {
         const element *restrict got = block->got, *restrict want = (void *)block->truth->want;
         for (size_t i = 0; i < count; i++) {
-            uint64_t y = got[i] ^ sign, z = want[i] ^ sign;
-            double apart = from_unsigned(y > z ? y - z : z - y);
-            out->error[i] = y < z ? -apart : apart;
+            uint64_t given = got[i] ^ sign, wanted = want[i] ^ sign;
+            double apart = from_unsigned(given > wanted ? given - wanted : wanted - given);
+            out->error[i] = given < wanted ? -apart : apart;
             out->radius[i] = LB_SLACK * apart;
             out->unit[i] = 1;
-            out->weight[i] =
-                1 / (from_unsigned(z > sign ? z - sign : sign - z) + (double)LB_REL_FLOOR);
+            out->weight[i] = 1 / (from_unsigned(wanted > sign ? wanted - sign : sign - wanted) +
+                                  (double)LB_REL_FLOOR);
         }
     });
 }

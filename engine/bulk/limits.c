@@ -30,8 +30,9 @@ LB_VECTORIZED(void, count_steps, (type, block, steps), const lb_type_info *type,
         const element *restrict got = block->got, *restrict want = (const void *)block->truth->want,
                                 sign = (element)type->sign;
         for (size_t i = 0, count = block->count; i < count; i++) {
-            int32_t y = (int32_t)(got[i] & ~sign), z = (int32_t)(want[i] & ~sign);
-            steps[i] = fabs((double)(got[i] & sign ? -y : y) - (want[i] & sign ? -z : z));
+            int32_t given = (int32_t)(got[i] & ~sign), wanted = (int32_t)(want[i] & ~sign);
+            steps[i] = fabs((double)(got[i] & sign ? -given : given) -
+                            (want[i] & sign ? -wanted : wanted));
         }
     });
 }
@@ -79,9 +80,9 @@ LB_INLINE void weigh_in_scale(const results *restrict it, bool is_float, lb_mann
         (judge->budget->direction == LB_CEIL) - (judge->budget->direction == LB_FLOOR);
     const bool by_steps = manner.scale == LB_IN_STEPS || manner.scale >= LB_BESIDE;
     for (size_t i = 0, count = it->block->count; i < count; i++) {
-        double y = it->got[i], side = copysign(1, it->nearest[i]), unit = errors->unit[i];
+        double given = it->got[i], side = copysign(1, it->nearest[i]), unit = errors->unit[i];
         double nearest = lb_smaller(fabs(it->nearest[i]), huge), per_unit = lb_inverse_power(unit);
-        double apart = (side * lb_larger(lb_smaller(y, huge), -huge) - nearest) * per_unit;
+        double apart = (side * lb_larger(lb_smaller(given, huge), -huge) - nearest) * per_unit;
         double units = is_float ? apart : side * errors->error[i];
         double steps = !by_steps ? 0 : is_float ? it->steps[i] : fabs(units);
         double slack = steps < 0x1p53 ? 0 : LB_SLACK * steps;
@@ -90,9 +91,9 @@ LB_INLINE void weigh_in_scale(const results *restrict it, bool is_float, lb_mann
                                      (nearest == lb_binade(nearest)) & (nearest >= least_power)},
                        (lb_site){.unit = unit,
                                  .steps = {steps - slack, steps + slack},
-                                 .infinite = fabs(y) == INFINITY,
-                                 .inward = fabs(y) < fabs(want[i]),
-                                 .lost = (y == 0) & (away * want[i] > 0)});
+                                 .infinite = fabs(given) == INFINITY,
+                                 .inward = fabs(given) < fabs(want[i]),
+                                 .lost = (given == 0) & (away * want[i] > 0)});
         weights[i] = lb_weight_of(at.error, lb_allowed(manner, size, at), manner.strict);
     }
 }
@@ -163,22 +164,22 @@ static void start_weights(results *it, uint8_t *weights) {
 }
 
 /* Leaves `weights` unset, and `kept`, if all the results are within the bounds. */
-static bool weigh_zone(results *it, const lb_counts *counts, uint8_t *weights, bool *kept,
-                       lb_error *error) {
+static bool weigh_region(results *it, const lb_counts *counts, uint8_t *weights, bool *kept,
+                         lb_error *error) {
     const lb_budget *budget = it->judge->budget;
     lb_place place = *it->block->place;
-    const lb_zone *zone = &budget->zone[place.zone];
+    const lb_region *region = &budget->region[place.region];
     size_t count = it->block->count;
     *kept = !budget->has_bounds;
-    for (int k = 0; k < zone->count; k++)
-        *kept |= all_keep(it, counts, zone->bound[k].manner, place.size[k]);
+    for (int k = 0; k < region->count; k++)
+        *kept |= all_keep(it, counts, region->bound[k].manner, place.size[k]);
     for (bool sharp = !budget->sizes_vary; !*kept; sharp = true) {
         start_weights(it, weights);
-        for (int k = 0; k < zone->count; k++)
-            weigh_bound(it, zone->bound[k].manner, place.size[k], weights);
+        for (int k = 0; k < region->count; k++)
+            weigh_bound(it, region->bound[k].manner, place.size[k], weights);
         if (sharp || count_of(weights, count, LB_UNSURE) <= count / 32)
             break;
-        if (!lb_zones_sharpen(it->judge->zones, it->block->in, count, &place, error))
+        if (!lb_regions_sharpen(it->judge->regions, it->block->in, count, &place, error))
             return false;
     }
     return true;
@@ -224,7 +225,7 @@ bool lb_find_failures(const lb_judge *judge, const lb_block *block, const lb_err
         read_doubles(&it);
         counts->wrong_side = count_wrong_side(&it, budget->direction);
     }
-    if (!weigh_zone(&it, counts, fails, &kept, error) ||
+    if (!weigh_region(&it, counts, fails, &kept, error) ||
         (!kept && !settle(&it, false, fails, &counts->over, error)))
         return false;
     if (!budget->has_tolerance || all_keep(&it, counts, lb_tolerance_manner(budget), rtol))

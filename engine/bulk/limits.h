@@ -1,4 +1,5 @@
-/* Finds the results of a block that are over the bounds of their zone, or outside the tolerance. */
+/* Finds the results of a block that are over the bounds of their region, or outside the tolerance.
+ */
 #ifndef LB_ENGINE_BULK_LIMITS_H
 #define LB_ENGINE_BULK_LIMITS_H
 

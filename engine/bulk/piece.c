@@ -27,8 +27,8 @@ static bool are_alike(const lb_judge *judge, const lb_piece_results *results) {
     return results->constant || lb_array_is_constant(results->got, size, piece->count);
 }
 
-/* Whether the first finding may be counted for all. The results differ from z by the same steps and
- * a hair, so they have one weight under a constant bound in those. */
+/* Whether the first finding may be counted for all. The results differ from the exact value by the
+ * same steps and a hair, so they have one weight under a constant bound in those. */
 static bool stands_for_all(const lb_judge *judge, const lb_finding *finding) {
     const unsigned by_size = 1U << LB_ABSOLUTE | 1U << LB_RELATIVE | LB_USES_TOLERANCE;
     const lb_budget *budget = judge->budget;
@@ -57,12 +57,12 @@ static bool may_excuse_inputs(const lb_judge *judge, const lb_piece *piece) {
            (classes & (classes - 1) || classes == LB_SUBNORMAL);
 }
 
-bool lb_piece_region(const lb_judge *judge, const lb_piece *piece, size_t *region) {
+bool lb_piece_stretch(const lb_judge *judge, const lb_piece *piece, size_t *stretch) {
     const uint32_t ends[] = {piece->first, piece->first + (uint32_t)piece->count - 1};
     double x[2];
     lb_array_to_doubles(judge->in_type[0], ends, 2, x);
-    *region = lb_axis_region(judge->axis, x[0]);
-    return *region == lb_axis_region(judge->axis, x[1]);
+    *stretch = lb_axis_stretch(judge->axis, x[0]);
+    return *stretch == lb_axis_stretch(judge->axis, x[1]);
 }
 
 bool lb_judge_piece(const lb_judge *judge, const lb_piece_results *results, lb_truth *scratch,
@@ -70,7 +70,8 @@ bool lb_judge_piece(const lb_judge *judge, const lb_piece_results *results, lb_t
     const lb_piece *piece = results->piece;
     lb_place place;
     *judged = false;
-    if (!lb_zones_locate_bits(judge->zones, piece->first, piece->first + piece->count - 1, &place))
+    if (!lb_regions_locate_bits(judge->regions, piece->first, piece->first + piece->count - 1,
+                                &place))
         return true;
     if ((*judged = place.any))
         lb_judge_add(judge, &(lb_finding){.allowed = true, .free = true, .place = place}, 0,
@@ -104,6 +105,6 @@ bool lb_judge_piece(const lb_judge *judge, const lb_piece_results *results, lb_t
     if ((*judged = same_clause && finding.sample.special == last.sample.special &&
                    (!finding.sample.misrounded || judge->shortcuts.for_constants) &&
                    stands_for_all(judge, &finding)))
-        lb_judge_add(judge, &finding, results->region, piece->count);
+        lb_judge_add(judge, &finding, results->stretch, piece->count);
     return true;
 }

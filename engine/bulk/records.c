@@ -12,15 +12,15 @@ static bool is_measured(const lb_errors *errors, size_t i) {
     return errors->state[i] <= LB_OVERFLOWED;
 }
 
-lb_region *lb_common_region(const lb_judge *judge, const lb_block *block) {
+lb_stretch *lb_common_stretch(const lb_judge *judge, const lb_block *block) {
     const lb_type_info *type = &lb_types[judge->in_type[0]];
     lb_bit_range range = block->truth->range;
     if (lb_is_small(type) || !lb_same_sign(type, range.least, range.most) ||
         lb_is_nan(type, range.most))
         return NULL;
-    size_t region = lb_judge_region(judge, lb_real(range.least));
-    return region == lb_judge_region(judge, lb_real(range.most))
-               ? lb_tally_region(judge->tally, region)
+    size_t stretch = lb_judge_stretch(judge, lb_real(range.least));
+    return stretch == lb_judge_stretch(judge, lb_real(range.most))
+               ? lb_tally_stretch(judge->tally, stretch)
                : NULL;
 }
 
@@ -33,14 +33,15 @@ static double to_be_listed(const lb_tally *tally) {
     return to_beat(tally->worst.count == LB_LISTED ? &tally->worst.item[LB_LISTED - 1] : NULL);
 }
 
-static double to_lead(const lb_zone_tally *zone, const lb_region *region) {
-    return region->has_worst && zone->has_worst
-               ? to_beat(region->worst.error < zone->worst.error ? &region->worst : &zone->worst)
+static double to_lead(const lb_region_tally *region, const lb_stretch *stretch) {
+    return stretch->has_worst && region->has_worst
+               ? to_beat(stretch->worst.error < region->worst.error ? &stretch->worst
+                                                                    : &region->worst)
                : -1;
 }
 
-double lb_least_record(const lb_tally *tally, int zone, const lb_region *region) {
-    return fmin(to_lead(&tally->zone[zone], region), to_be_listed(tally));
+double lb_least_record(const lb_tally *tally, int region, const lb_stretch *stretch) {
+    return fmin(to_lead(&tally->region[region], stretch), to_be_listed(tally));
 }
 
 /* Each class of positions has a result at least as bad as the least of the classes' maxima. So a
@@ -57,12 +58,12 @@ LB_VECTORIZED(double, least_listed, (errors), const lb_errors *errors) {
     return figure ? (double)lb_ulps_ceiling(figure - 1) : -1;
 }
 
-static bool keep_in_one_region(const lb_judge *judge, const lb_block *block,
-                               const lb_errors *errors, lb_region *region, lb_error *error) {
-    region->count += errors->measured;
-    region->misrounded += errors->wrong;
-    region->errors.pending += errors->sum;
-    double needed = lb_least_record(judge->tally, block->place->zone, region);
+static bool keep_in_one_stretch(const lb_judge *judge, const lb_block *block,
+                                const lb_errors *errors, lb_stretch *stretch, lb_error *error) {
+    stretch->count += errors->measured;
+    stretch->misrounded += errors->wrong;
+    stretch->errors.pending += errors->sum;
+    double needed = lb_least_record(judge->tally, block->place->region, stretch);
     if (errors->most < needed)
         return true;
     double least = least_listed(errors);
@@ -72,7 +73,7 @@ static bool keep_in_one_region(const lb_judge *judge, const lb_block *block,
             continue;
         if (!lb_judge_rank(judge, block, i, error))
             return false;
-        needed = fmax(lb_least_record(judge->tally, block->place->zone, region), least);
+        needed = fmax(lb_least_record(judge->tally, block->place->region, stretch), least);
     }
     return true;
 }
@@ -80,37 +81,37 @@ static bool keep_in_one_region(const lb_judge *judge, const lb_block *block,
 static bool keep_scattered(const lb_judge *judge, const lb_block *block, const lb_errors *errors,
                            lb_error *error) {
     size_t size = lb_types[judge->out_type].size;
-    double x[LB_BLOCK], lead[LB_MAX_REGIONS], sum[LB_MAX_REGIONS];
+    double x[LB_BLOCK], lead[LB_MAX_STRETCHES], sum[LB_MAX_STRETCHES];
     uint16_t index[LB_BLOCK];
-    bool seen[LB_MAX_REGIONS] = {false};
+    bool seen[LB_MAX_STRETCHES] = {false};
     double least = least_listed(errors), listed = fmax(to_be_listed(judge->tally), least);
     lb_array_to_doubles(judge->in_type[0], block->in[0], block->count, x);
     for (size_t i = 0; i < block->count; i++)
-        index[i] = (uint16_t)lb_axis_region(judge->axis, x[i]);
+        index[i] = (uint16_t)lb_axis_stretch(judge->axis, x[i]);
     for (size_t i = 0; i < block->count; i++) {
         if (!is_measured(errors, i))
             continue;
         size_t r = index[i];
-        lb_region *region = lb_tally_region(judge->tally, r);
+        lb_stretch *stretch = lb_tally_stretch(judge->tally, r);
         if (!seen[r]) {
             seen[r] = true;
-            lead[r] = to_lead(&judge->tally->zone[block->place->zone], region);
+            lead[r] = to_lead(&judge->tally->region[block->place->region], stretch);
             sum[r] = 0;
         }
-        region->count++;
-        region->misrounded +=
+        stretch->count++;
+        stretch->misrounded +=
             lb_load_bits(block->got, size, i) != lb_load_bits(block->truth->want, size, i);
         sum[r] += fabs(errors->error[i]);
         if (upper_bound(errors, i) < lead[r] && upper_bound(errors, i) < listed)
             continue;
         if (!lb_judge_rank(judge, block, i, error))
             return false;
-        lead[r] = to_lead(&judge->tally->zone[block->place->zone], region);
+        lead[r] = to_lead(&judge->tally->region[block->place->region], stretch);
         listed = fmax(to_be_listed(judge->tally), least);
     }
-    for (size_t r = 0; r < LB_MAX_REGIONS; r++)
+    for (size_t r = 0; r < LB_MAX_STRETCHES; r++)
         if (seen[r])
-            lb_tally_region(judge->tally, r)->errors.pending += sum[r];
+            lb_tally_stretch(judge->tally, r)->errors.pending += sum[r];
     return true;
 }
 
@@ -139,11 +140,11 @@ static bool keep_maximum(const lb_judge *judge, const lb_block *block, const lb_
 bool lb_keep_records(const lb_judge *judge, const lb_block *block, const lb_errors *errors,
                      lb_error *error) {
     lb_tally *tally = judge->tally;
-    lb_region *region = lb_common_region(judge, block);
-    return (region ? keep_in_one_region(judge, block, errors, region, error)
-                   : keep_scattered(judge, block, errors, error)) &&
+    lb_stretch *stretch = lb_common_stretch(judge, block);
+    return (stretch ? keep_in_one_stretch(judge, block, errors, stretch, error)
+                    : keep_scattered(judge, block, errors, error)) &&
            keep_maximum(judge, block, errors, errors->unit, errors->most_abs,
-                        &tally->zone[block->place->zone].max_abs, error) &&
-           keep_maximum(judge, block, errors, errors->weight, errors->most_rel, &tally->max_rel,
-                        error);
+                        &tally->region[block->place->region].max_abs, error) &&
+           keep_maximum(judge, block, errors, errors->weight, errors->most_rel,
+                        &tally->max_vendor_rel, error);
 }

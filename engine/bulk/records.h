@@ -5,14 +5,14 @@
 
 #include "engine/bulk/errors.h"
 
-/* The region of all the block's first inputs; null if they are in more than one. */
-lb_region *lb_common_region(const lb_judge *judge, const lb_block *block);
+/* The stretch of all the block's first inputs; null if they are in more than one. */
+lb_stretch *lb_common_stretch(const lb_judge *judge, const lb_block *block);
 
-/* Adds the block to its regions, and ranks each result that might be among the worst. */
+/* Adds the block to its stretches, and ranks each result that might be among the worst. */
 bool lb_keep_records(const lb_judge *judge, const lb_block *block, const lb_errors *errors,
                      lb_error *error);
 
-/* The error that a result needs to be listed, or to be the worst of its zone or its region. */
-double lb_least_record(const lb_tally *tally, int zone, const lb_region *region);
+/* The error that a result needs to be listed, or to be the worst of its region or its stretch. */
+double lb_least_record(const lb_tally *tally, int region, const lb_stretch *stretch);
 
 #endif

@@ -133,8 +133,8 @@ static bool start_drawn(lb_table_row *r, lb_case *c) {
 
 static bool keep_first_elements(lb_table_row *r, lb_case *c) {
     for (lb_input *it = c->input + 1; it < c->input + c->op->inputs; it++)
-        if (!(it->gen = lb_gen_stretch((lb_gen_source *)it->gen->source, it->gen, it->gen->count,
-                                       it->gen->count, r->error)))
+        if (!(it->gen = lb_gen_spread((lb_gen_source *)it->gen->source, it->gen, it->gen->count,
+                                      it->gen->count, r->error)))
             return false;
     return true;
 }

@@ -120,7 +120,7 @@ static bool write_line(exporting *e, const outgoing *o, int output) {
             return false;
     lb_csv_number(csv, "%d", LB_EXPORT_FORMAT);
     lb_csv_text(csv, c->op->attributes ? c->op->formula : "");
-    lb_csv_end_row(csv);
+    lb_csv_end_line(csv);
     return true;
 }
 
@@ -143,7 +143,7 @@ static bool takes_any_result(const lb_runner *runner, int output, const lb_value
     bool has_row = false;
     for (size_t k = 0; k < runner->c->row_count; k++)
         if (runner->c->rows[k].output == output &&
-            !(has_row = lb_zones_take_any(runner->judge[k].zones, in)))
+            !(has_row = lb_regions_take_any(runner->judge[k].regions, in)))
             return false;
     return has_row;
 }

@@ -188,7 +188,7 @@ const lb_gen *lb_gen_concat(lb_gen_source *source, const lb_gen *const *parts, s
     return lb_gen_keep(source, "concat", gen, total, error);
 }
 
-static void fill_stretch(const lb_gen *gen, uint64_t first, size_t count, void *out) {
+static void fill_spread(const lb_gen *gen, uint64_t first, size_t count, void *out) {
     const lb_gen *inner = gen->parts[0];
     size_t size = lb_types[gen->type].size;
     for (size_t done = 0, now; done < count; done += now) {
@@ -208,8 +208,8 @@ static void fill_stretch(const lb_gen *gen, uint64_t first, size_t count, void *
     }
 }
 
-const lb_gen *lb_gen_stretch(lb_gen_source *source, const lb_gen *gen, uint64_t each,
-                             unsigned __int128 count, lb_error *error) {
+const lb_gen *lb_gen_spread(lb_gen_source *source, const lb_gen *gen, uint64_t each,
+                            unsigned __int128 count, lb_error *error) {
     const lb_gen **parts = lb_arena_alloc(source->arena, 1, sizeof(const lb_gen *));
     if (!parts) {
         lb_error_set(error, "out of memory");
@@ -217,7 +217,7 @@ const lb_gen *lb_gen_stretch(lb_gen_source *source, const lb_gen *gen, uint64_t 
     }
     parts[0] = gen;
     return lb_gen_keep(source, "stretch",
-                       (lb_gen){.fill = fill_stretch, .id = gen->id, .each = each, .parts = parts},
+                       (lb_gen){.fill = fill_spread, .id = gen->id, .each = each, .parts = parts},
                        count, error);
 }
 
@@ -233,7 +233,7 @@ bool lb_gen_cross(lb_gen_source *sources, const lb_gen **gens, lb_error *error) 
     unsigned __int128 all = count_combinations(gens, sources->op->inputs), each = all;
     for (int i = 0; i < sources->op->inputs; i++) {
         each /= gens[i]->count;
-        if (!(gens[i] = lb_gen_stretch(&sources[i], gens[i], (uint64_t)each, all, error)))
+        if (!(gens[i] = lb_gen_spread(&sources[i], gens[i], (uint64_t)each, all, error)))
             return false;
     }
     return true;
@@ -280,7 +280,7 @@ bool lb_gen_gives_all(const lb_gen *const *gens, int count) {
         return gens[0]->count - 1 == lb_types[gens[0]->type].all_ones;
     uint64_t each = 1;
     for (int i = count - 1; i >= 0; each *= gens[i--]->parts[0]->count)
-        if (gens[i]->fill != fill_stretch || gens[i]->each != each ||
+        if (gens[i]->fill != fill_spread || gens[i]->each != each ||
             !lb_gen_gives_all(gens[i]->parts, 1))
             return false;
     return gens[0]->count >= each;

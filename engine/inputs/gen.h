@@ -67,8 +67,8 @@ const lb_gen *lb_gen_around(lb_gen_source *source, uint64_t centre, uint64_t rea
 const lb_gen *lb_gen_concat(lb_gen_source *source, const lb_gen *const *parts, size_t count,
                             lb_error *error);
 /* `count` values: `each` copies of each of gen's, starting again when they run out. */
-const lb_gen *lb_gen_stretch(lb_gen_source *source, const lb_gen *gen, uint64_t each,
-                             unsigned __int128 count, lb_error *error);
+const lb_gen *lb_gen_spread(lb_gen_source *source, const lb_gen *gen, uint64_t each,
+                            unsigned __int128 count, lb_error *error);
 /* Turns a generator for each input into ones that give every combination; the last varies fastest.
  */
 bool lb_gen_cross(lb_gen_source *sources, const lb_gen **gens, lb_error *error);

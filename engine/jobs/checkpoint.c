@@ -150,7 +150,7 @@ bool lb_checkpoint_save(lb_checkpoint *checkpoint, lb_result *rows, size_t count
         stream s = start_record(checkpoint, ROW);
         MOVE(&s, index);
         move_bytes(&s, row->judged, lb_judged_bytes(row->c));
-        move_bytes(&s, row->tally, lb_tally_bytes(row->tally->region_count));
+        move_bytes(&s, row->tally, lb_tally_bytes(row->tally->stretch_count));
         if (!end_record(checkpoint, error) || (!was_open && !lb_result_close(row, error)))
             return false;
         row->unsaved = false;
@@ -242,9 +242,9 @@ static bool load_row(reader *r, bool resuming, lb_results *results, lb_error *er
         lb_tally *tally = read.tally;
         lb_record_take(&r->record, read.judged, lb_judged_bytes(row->c));
         lb_record_take(&r->record, tally, sizeof *tally);
-        r->record.failed |= tally->region_count > LB_MAX_REGIONS;
+        r->record.failed |= tally->stretch_count > LB_MAX_STRETCHES;
         if (!r->record.failed)
-            lb_record_take(&r->record, tally->regions, tally->region_count * sizeof(lb_region));
+            lb_record_take(&r->record, tally->stretches, tally->stretch_count * sizeof(lb_stretch));
         ok = !r->record.failed || damaged(r, error);
     }
     if (ok && !(resuming && (read.tally->stop == LB_ERRED || read.tally->stop == LB_KILLED))) {

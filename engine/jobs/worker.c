@@ -63,7 +63,7 @@ static int serve(void *context) {
             return 0;
         for (size_t k = 0; k < c->row_count; k++)
             if (task.rows >> k & 1 &&
-                !transfer(socket, runner->tally[k], lb_tally_bytes(runner->tally[k]->region_count),
+                !transfer(socket, runner->tally[k], lb_tally_bytes(runner->tally[k]->stretch_count),
                           true))
                 return EPIPE;
     }
@@ -108,8 +108,9 @@ bool lb_worker_give(lb_worker *worker, const lb_plan *plan, const lb_oracle_opti
 
 bool lb_worker_receive(lb_worker *worker, lb_tally *tally) {
     return transfer(worker->socket, tally, sizeof *tally, false) &&
-           tally->region_count <= LB_MAX_REGIONS &&
-           transfer(worker->socket, tally->regions, tally->region_count * sizeof(lb_region), false);
+           tally->stretch_count <= LB_MAX_STRETCHES &&
+           transfer(worker->socket, tally->stretches, tally->stretch_count * sizeof(lb_stretch),
+                    false);
 }
 
 void lb_worker_dismiss(lb_worker *worker) {

@@ -68,27 +68,27 @@ static bool ask_oracle(const lb_judge *judge, const lb_value *in, const lb_sampl
     return ok;
 }
 
-static lb_weight weigh_all(const lb_zone *zone, const lb_place *place, const lb_site *at) {
+static lb_weight weigh_all(const lb_region *region, const lb_place *place, const lb_site *at) {
     lb_weight weight = LB_BROKEN;
-    for (int k = 0; k < zone->count; k++)
-        weight &= lb_weigh(zone->bound[k].manner, place->size[k], at);
+    for (int k = 0; k < region->count; k++)
+        weight &= lb_weigh(region->bound[k].manner, place->size[k], at);
     return weight;
 }
 
 /* The oracle is asked last, since a bound that is kept makes its doubt about another idle. */
 static bool is_over(const lb_judge *judge, const lb_value *in, const lb_site *at,
                     lb_finding *finding, lb_error *error) {
-    const lb_zone *zone = &judge->budget->zone[finding->place.zone];
+    const lb_region *region = &judge->budget->region[finding->place.region];
     const void *arrays[LB_MAX_INPUTS];
     LB_POINT_AT(arrays, in);
     lb_place *place = &finding->place;
-    lb_weight weight = weigh_all(zone, place, at);
-    if (weight == LB_UNSURE && !lb_zones_sharpen(judge->zones, arrays, 1, place, error))
+    lb_weight weight = weigh_all(region, place, at);
+    if (weight == LB_UNSURE && !lb_regions_sharpen(judge->regions, arrays, 1, place, error))
         return false;
-    weight = weight == LB_UNSURE ? weigh_all(zone, place, at) : weight;
-    for (int k = 0; k < zone->count && weight != LB_KEPT; k++)
-        if (lb_weigh(zone->bound[k].manner, place->size[k], at) == LB_UNSURE &&
-            !ask_oracle(judge, in, &finding->sample, lb_zones_limit(judge->zones, place, k),
+    weight = weight == LB_UNSURE ? weigh_all(region, place, at) : weight;
+    for (int k = 0; k < region->count && weight != LB_KEPT; k++)
+        if (lb_weigh(region->bound[k].manner, place->size[k], at) == LB_UNSURE &&
+            !ask_oracle(judge, in, &finding->sample, lb_regions_limit(judge->regions, place, k),
                         &weight, error))
             return false;
     finding->over = weight != LB_KEPT;
@@ -113,7 +113,7 @@ bool lb_hold_to_bounds(const lb_judge *judge, const lb_truth *truth, size_t inde
     const lb_budget *budget = judge->budget;
     finding->wrong_side = is_on_wrong_side(judge, &finding->sample);
     finding->over = budget->has_bounds;
-    if (!budget->has_tolerance && !budget->zone[finding->place.zone].count)
+    if (!budget->has_tolerance && !budget->region[finding->place.region].count)
         return true;
     lb_site at = site_of(judge, truth, index, finding);
     return (!budget->has_bounds || is_over(judge, in, &at, finding, error)) &&
@@ -122,15 +122,15 @@ bool lb_hold_to_bounds(const lb_judge *judge, const lb_truth *truth, size_t inde
 
 bool lb_is_near_overflow(const lb_judge *judge, const lb_value *in, const lb_finding *finding,
                          bool *near, lb_error *error) {
-    const lb_zone *zone = &judge->budget->zone[finding->place.zone];
+    const lb_region *region = &judge->budget->region[finding->place.region];
     bool lost = lb_is_zero(lb_part_of(judge->out_type), finding->sample.got.part[0]) &&
                 is_on_wrong_side(judge, &finding->sample);
     lb_weight weight = LB_BROKEN;
-    for (int k = 0; k < zone->count && weight != LB_KEPT; k++)
-        if (zone->bound[k].size && zone->bound[k].manner.scale != LB_IN_STEPS &&
-            !(lost && zone->bound[k].manner.from_one) &&
+    for (int k = 0; k < region->count && weight != LB_KEPT; k++)
+        if (region->bound[k].size && region->bound[k].manner.scale != LB_IN_STEPS &&
+            !(lost && region->bound[k].manner.from_one) &&
             !ask_oracle(judge, in, &finding->sample,
-                        lb_zones_limit(judge->zones, &finding->place, k), &weight, error))
+                        lb_regions_limit(judge->regions, &finding->place, k), &weight, error))
             return false;
     *near = weight == LB_KEPT;
     return true;

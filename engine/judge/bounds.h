@@ -1,4 +1,4 @@
-/* Holds one result to the bounds of its zone, and to the tolerance. */
+/* Holds one result to the bounds of its region, and to the tolerance. */
 #ifndef LB_ENGINE_JUDGE_BOUNDS_H
 #define LB_ENGINE_JUDGE_BOUNDS_H
 
@@ -9,7 +9,8 @@
 bool lb_hold_to_bounds(const lb_judge *judge, const lb_truth *truth, size_t index,
                        const lb_value *in, lb_finding *finding, lb_error *error);
 
-/* Whether a finite result keeps one of its zone's bounds on its distance from a z past the range.
+/* Whether a finite result keeps one of its region's bounds on its distance from an exact value past
+ * the range.
  */
 bool lb_is_near_overflow(const lb_judge *judge, const lb_value *in, const lb_finding *finding,
                          bool *near, lb_error *error);

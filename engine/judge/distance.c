@@ -6,7 +6,8 @@
 #include "ref/screens/directed.h"
 #include "ref/screens/small_screen.h"
 
-/* The magnitude at or just inside z. A zero with no sign may have a z on either side. */
+/* The magnitude at or just inside the exact value. A zero with no sign may have an exact value on
+ * either side. */
 static uint64_t magnitude_below(const lb_type_info *type, uint64_t want, double offset) {
     return lb_magnitude(type, want) - (offset < 0 && !lb_is_zero(type, want));
 }
@@ -102,10 +103,10 @@ static bool measure_screened(const lb_judge *judge, const lb_truth *truth, size_
                                       .radius = radius,
                                       .unit = unit,
                                       .size = size};
-    return judge->rough ||
-           (finding->distance.ulps == lb_ulps_near(high) &&
-            lb_settles(low * unit, high * unit, judge->tally->zone[finding->place.zone].max_abs) &&
-            lb_settles(low * weight, high * weight, judge->tally->max_rel));
+    return judge->rough || (finding->distance.ulps == lb_ulps_near(high) &&
+                            lb_settles(low * unit, high * unit,
+                                       judge->tally->region[finding->place.region].max_abs) &&
+                            lb_settles(low * weight, high * weight, judge->tally->max_vendor_rel));
 }
 
 bool lb_measure(const lb_judge *judge, const lb_truth *truth, size_t index, lb_finding *finding,

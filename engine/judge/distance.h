@@ -1,4 +1,5 @@
-/* How far one result is from z. A screen tells where it can, and the oracle elsewhere. */
+/* How far one result is from the exact value. A screen tells where it can, and the oracle
+ * elsewhere. */
 #ifndef LB_ENGINE_JUDGE_DISTANCE_H
 #define LB_ENGINE_JUDGE_DISTANCE_H
 
@@ -19,7 +20,8 @@ bool lb_settles(long double low, long double high, long double maximum);
 bool lb_measure(const lb_judge *judge, const lb_truth *truth, size_t index, lb_finding *finding,
                 lb_error *error);
 
-/* Adds to an answer what a truth does not say: whether z is exact, or else has no known side. */
+/* Adds to an answer what a truth does not say: whether `want` is the exact value, or else that has
+ * no known side. */
 bool lb_sharpen_answer(const lb_judge *judge, const lb_truth *truth, size_t index,
                        const lb_value *in, lb_answer *answer, lb_error *error);
 

@@ -9,13 +9,13 @@ static bool has(const lb_judge *judge, lb_contract clauses) {
     return judge->budget->clauses & clauses;
 }
 
-static bool may_stand_for_overflow(const lb_judge *judge, bool overflows, bool marked, uint64_t y,
-                                   uint64_t want) {
+static bool may_stand_for_overflow(const lb_judge *judge, bool overflows, bool marked,
+                                   uint64_t given, uint64_t want) {
     const lb_type_info *type = lb_part_of(judge->out_type);
     return (overflows && has(judge, LB_OVERFLOW_LARGEST) &&
-            y == lb_signed_like(type, type->largest, want)) ||
+            given == lb_signed_like(type, type->largest, want)) ||
            (marked && has(judge, LB_RANGE_CLAUSES) &&
-            lb_is_same(type, y, lb_signed_like(type, type->infinity, want)));
+            lb_is_same(type, given, lb_signed_like(type, type->infinity, want)));
 }
 
 /* An answer has one mark, so each part of a complex cast is rounded here. */
@@ -32,19 +32,19 @@ static bool part_overflows(const lb_judge *judge, const lb_sample *sample, int p
 static bool is_overflow_excused(const lb_judge *judge, const lb_answer *answer,
                                 const lb_sample *sample) {
     const lb_type_info *type = lb_part_of(judge->out_type);
-    const uint64_t *y = sample->got.part, *want = answer->want.part;
+    const uint64_t *given = sample->got.part, *want = answer->want.part;
     bool marked = answer->mark == LB_OUT_OF_RANGE;
     if (type->kind == LB_INTEGER)
         return false;
     if (lb_part_count(judge->out_type) == 1)
-        return may_stand_for_overflow(judge, judge->rule ? marked : answer->overflows, marked, *y,
-                                      *want);
+        return may_stand_for_overflow(judge, judge->rule ? marked : answer->overflows, marked,
+                                      *given, *want);
     bool excused = judge->rule;
     for (int part = 0; excused && part < 2; part++)
-        excused = lb_is_same(type, y[part], want[part]) ||
+        excused = lb_is_same(type, given[part], want[part]) ||
                   (part_overflows(judge, sample, part) &&
                    (has(judge, LB_ANY_OVERFLOW) ||
-                    may_stand_for_overflow(judge, true, true, y[part], want[part])));
+                    may_stand_for_overflow(judge, true, true, given[part], want[part])));
     return excused;
 }
 
@@ -53,11 +53,11 @@ static bool is_zero_excused(const lb_judge *judge, const lb_answer *answer, lb_v
     bool excused = type->kind == LB_FLOAT && !answer->by_class;
     bool any_sign = has(judge, LB_ANY_ZERO_SIGN) || lb_ignores_zero_sign(judge);
     for (int part = 0; part < lb_part_count(judge->out_type); part++) {
-        uint64_t y = got.part[part], want = answer->want.part[part];
-        bool zero = lb_is_zero(type, y) && (any_sign || y == lb_signed_like(type, 0, want));
+        uint64_t given = got.part[part], want = answer->want.part[part];
+        bool zero = lb_is_zero(type, given) && (any_sign || given == lb_signed_like(type, 0, want));
         bool may_be_zero =
             lb_is_zero(type, want) || (has(judge, LB_FLUSH_OUTPUTS) && answer->tiny[part]);
-        excused &= lb_is_same(type, y, want) || (zero && may_be_zero);
+        excused &= lb_is_same(type, given, want) || (zero && may_be_zero);
     }
     return excused;
 }
@@ -89,8 +89,8 @@ static bool is_nan_excused(const lb_judge *judge, const lb_sample *sample) {
 /* A half may go to either whole number beside it. */
 static bool is_half_excused(const lb_judge *judge, const lb_sample *sample) {
     long double x = lb_to_real(&lb_types[judge->in_type[0]], sample->in[0].part[0]),
-                y = lb_to_real(&lb_types[judge->out_type], sample->got.part[0]);
-    return y == rintl(y) && fabsl(x - y) == 0.5 && !signbit(x) == !signbit(y);
+                given = lb_to_real(&lb_types[judge->out_type], sample->got.part[0]);
+    return given == rintl(given) && fabsl(x - given) == 0.5 && !signbit(x) == !signbit(given);
 }
 
 static bool is_either_subnormal(const lb_judge *judge, const lb_sample *sample) {

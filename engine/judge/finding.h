@@ -3,15 +3,15 @@
 #ifndef LB_ENGINE_JUDGE_FINDING_H
 #define LB_ENGINE_JUDGE_FINDING_H
 
+#include "engine/judge/regions.h"
 #include "engine/judge/shortcuts.h"
-#include "engine/judge/zones.h"
 #include "engine/plan/case.h"
 #include "engine/tally/tally.h"
 #include "ref/exact/oracle.h"
 
 typedef struct {
     const lb_budget *budget;
-    lb_zones *zones;
+    lb_regions *regions;
     lb_shortcuts shortcuts;
     const lb_params *params;
     lb_oracle *oracle;
@@ -19,7 +19,7 @@ typedef struct {
     lb_tally *tally;
     int inputs;
     lb_type in_type[LB_MAX_INPUTS], out_type; /* as lb_judged_params has them */
-    bool rule;                                /* z is `want` */
+    bool rule;                                /* the exact value is `want` */
     bool exact;                               /* measure everything with MPFR */
     bool rough;                               /* figures need no certain digits, as in a search */
     bool directed;                            /* see lb_truth */
@@ -38,11 +38,11 @@ typedef struct {
     const lb_place *place; /* of all its inputs; null if it is not known */
 } lb_block;
 
-/* The same for a piece of a sweep. */
+/* The same for a piece. */
 typedef struct {
     const lb_piece *piece;
     uint64_t position;
-    size_t region; /* of all its inputs */
+    size_t stretch; /* of all its inputs */
     const void *got;
     bool constant; /* the results are known to be all alike */
 } lb_piece_results;
@@ -51,8 +51,8 @@ typedef struct {
     lb_sample sample;
     bool measured, allowed;
     bool free;              /* it is allowed, as any result would be */
-    bool over, missed;      /* it keeps none of its zone's bounds; it is outside the tolerance */
-    bool wrong_side;        /* of z, in a directed mode */
+    bool over, missed;      /* it keeps none of its region's bounds; it is outside the tolerance */
+    bool wrong_side;        /* of the exact value, in a directed mode */
     lb_contract excused_by; /* those that allow it and go by its value, if nothing else does */
     lb_place place;
     lb_distance distance;

@@ -61,8 +61,8 @@ static bool has_wrong_flags(const lb_judge *judge, const lb_answer *answer, unsi
     return sample->missing | sample->spurious;
 }
 
-/* Up to the least normal, underflow depends on z's side of `want`. If that is not known, the flags
- * must be right on both of the sides that differ, or wrong on both. */
+/* Up to the least normal, underflow depends on the exact value's side of `want`. If that is not
+ * known, the flags must be right on both of the sides that differ, or wrong on both. */
 bool lb_judge_flags(const lb_judge *judge, const lb_truth *truth, size_t index,
                     const lb_answer *answer, unsigned raised, lb_sample *sample, lb_error *error) {
     const lb_type_info *type = &lb_types[judge->out_type];

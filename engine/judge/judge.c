@@ -14,7 +14,7 @@ bool lb_judge_start(lb_judge *judge, const lb_case *c, const lb_terms *terms, lb
     lb_params params = lb_judged_params(c->op, &c->params);
     bool real =
         lb_part_count(params.to) + lb_part_count(params.in[0]) == 2 && lb_op_is_elementwise(c->op);
-    *judge = (lb_judge){.zones = lb_zones_new(terms, c->op, &c->params),
+    *judge = (lb_judge){.regions = lb_regions_new(terms, c->op, &c->params),
                         .directed = params.rounding,
                         .keeps_ranges = real && c->op->inputs == 1,
                         .keeps_heat = real && c->op->inputs == 2,
@@ -28,15 +28,15 @@ bool lb_judge_start(lb_judge *judge, const lb_case *c, const lb_terms *terms, lb
                         .rule = !lb_op_approximates(c->op, &c->params),
                         .excuses_signal = c->op->inputs > 1 && c->op == lb_op_named(c->op->name)};
     memcpy(judge->in_type, params.in, sizeof params.in);
-    if (!judge->zones)
+    if (!judge->regions)
         return false;
-    judge->budget = lb_zones_budget(judge->zones);
+    judge->budget = lb_regions_budget(judge->regions);
     judge->shortcuts = lb_shortcuts_for(judge->budget);
     return true;
 }
 
 void lb_judge_end(lb_judge *judge) {
-    lb_zones_free(judge->zones);
+    lb_regions_free(judge->regions);
 }
 
 typedef enum { ZERO, ORDINARY, INFINITE, NOT_A_NUMBER } complex_class;
@@ -61,27 +61,27 @@ static void compare(const lb_judge *judge, const lb_answer *answer, lb_finding *
             got != class_of(type, answer->want) && !(answer->or_infinity && got == INFINITE);
     }
     for (int part = 0; part < parts && !answer->by_class; part++) {
-        uint64_t y = sample->got.part[part], want = answer->want.part[part];
-        bool zeros = type->kind == LB_FLOAT && lb_is_zero(type, y) && lb_is_zero(type, want);
-        if (lb_is_same(type, y, want) || (zeros && lb_ignores_zero_sign(judge)))
+        uint64_t given = sample->got.part[part], want = answer->want.part[part];
+        bool zeros = type->kind == LB_FLOAT && lb_is_zero(type, given) && lb_is_zero(type, want);
+        if (lb_is_same(type, given, want) || (zeros && lb_ignores_zero_sign(judge)))
             continue;
         sample->misrounded = true;
-        sample->special |= zeros || lb_is_nan(type, y) || answer->beyond[part] || !answer->finite ||
-                           y > type->all_ones || lb_is_unheld(judge, sample);
-        uint64_t steps = lb_steps_between(type, y, want);
+        sample->special |= zeros || lb_is_nan(type, given) || answer->beyond[part] ||
+                           !answer->finite || given > type->all_ones || lb_is_unheld(judge, sample);
+        uint64_t steps = lb_steps_between(type, given, want);
         finding->steps = steps > finding->steps ? steps : finding->steps;
     }
     finding->measured = answer->finite && !sample->special;
 }
 
-/* Whether another result would keep a bound on its distance from z. */
+/* Whether another result would keep a bound on its distance from the exact value. */
 static bool would_keep(const lb_judge *judge, const lb_truth *truth, size_t index,
                        const lb_value *in, lb_finding other, uint64_t magnitude, bool *keeps,
                        lb_error *error) {
     const lb_type_info *type = &lb_types[judge->out_type];
-    const lb_zone *zone = &judge->budget->zone[other.place.zone];
+    const lb_region *region = &judge->budget->region[other.place.region];
     uint64_t want = other.sample.want.part[0];
-    if (!zone->count || !zone->bound->size) /* `rounds` alone does not reach so far */
+    if (!region->count || !region->bound->size) /* `rounds` alone does not reach so far */
         return true;
     other.sample.got = lb_real(lb_signed_like(type, magnitude, want));
     other.sample.misrounded = true;
@@ -140,8 +140,8 @@ static bool find_against(const lb_judge *judge, const lb_truth *truth, size_t in
              excuse_near_ends(judge, truth, index, in, answer, finding, error)));
 }
 
-/* z is on one of three sides of `want`, so a result that fares alike on all is decided. It gets the
- * largest of its errors, which is then a bound that it is proved to keep. */
+/* The exact value is on one of three sides of `want`, so a result that fares alike on all is
+ * decided. It gets the largest of its errors, which is then a bound that it is proved to keep. */
 static bool find_on_every_side(const lb_judge *judge, const lb_value *in, lb_finding *finding,
                                lb_error *error) {
     const lb_finding blank = *finding;
@@ -246,7 +246,7 @@ bool lb_judge_assess(const lb_judge *judge, const lb_block *block, size_t index,
         sample->in[i] = lb_load(judge->in_type[i], block->in[i], index);
     if (block->place)
         finding->place = *block->place;
-    else if (!lb_zones_locate(judge->zones, in, &(size_t){1}, &finding->place, error))
+    else if (!lb_regions_locate(judge->regions, in, &(size_t){1}, &finding->place, error))
         return false;
     if ((finding->allowed = finding->free = finding->place.any))
         return true;
@@ -262,30 +262,30 @@ bool lb_judge_assess(const lb_judge *judge, const lb_block *block, size_t index,
     return true;
 }
 
-size_t lb_judge_region(const lb_judge *judge, lb_value first_input) {
+size_t lb_judge_stretch(const lb_judge *judge, lb_value first_input) {
     double x;
     lb_array_to_doubles(lb_types[judge->in_type[0]].part, first_input.part, 1, &x);
-    return lb_axis_region(judge->axis, x);
+    return lb_axis_stretch(judge->axis, x);
 }
 
-static void record(lb_tally *tally, lb_region *region, const lb_finding *finding) {
-    lb_zone_tally *zone = &tally->zone[finding->place.zone];
-    if (finding->distance.abs > zone->max_abs)
-        zone->max_abs = finding->distance.abs;
-    if (finding->distance.rel > tally->max_rel)
-        tally->max_rel = finding->distance.rel;
+static void record(lb_tally *tally, lb_stretch *stretch, const lb_finding *finding) {
+    lb_region_tally *region = &tally->region[finding->place.region];
+    if (finding->distance.abs > region->max_abs)
+        region->max_abs = finding->distance.abs;
+    if (finding->distance.rel > tally->max_vendor_rel)
+        tally->max_vendor_rel = finding->distance.rel;
     if (finding->sample.error > 0)
         lb_list_offer(&tally->worst, lb_sample_outranks, &finding->sample);
+    lb_offer_worst(&stretch->worst, &stretch->has_worst, &finding->sample);
     lb_offer_worst(&region->worst, &region->has_worst, &finding->sample);
-    lb_offer_worst(&zone->worst, &zone->has_worst, &finding->sample);
 }
 
 bool lb_judge_rank(const lb_judge *judge, const lb_block *block, size_t index, lb_error *error) {
     lb_finding finding;
     if (!lb_judge_assess(judge, block, index, &finding, error))
         return false;
-    size_t region = lb_judge_region(judge, finding.sample.in[0]);
-    record(judge->tally, lb_tally_region(judge->tally, region), &finding);
+    size_t stretch = lb_judge_stretch(judge, finding.sample.in[0]);
+    record(judge->tally, lb_tally_stretch(judge->tally, stretch), &finding);
     return true;
 }
 
@@ -310,17 +310,17 @@ static void map(const lb_judge *judge, const lb_finding *finding, uint64_t times
                   sample->in[0].part[0], times);
 }
 
-void lb_judge_add(const lb_judge *judge, const lb_finding *finding, size_t region_index,
+void lb_judge_add(const lb_judge *judge, const lb_finding *finding, size_t stretch_index,
                   uint64_t times) {
     lb_tally *tally = judge->tally;
     const lb_sample *sample = &finding->sample;
     if (finding->allowed) {
-        lb_tally_count(tally, finding->place.zone,
+        lb_tally_count(tally, finding->place.region,
                        &(lb_counts){times, .allowed = times, .free = finding->free * times});
         return;
     }
     lb_tally_count(
-        tally, finding->place.zone,
+        tally, finding->place.region,
         &(lb_counts){times, .misrounded = sample->misrounded * times,
                      .special = sample->special * times, .measured = finding->measured * times,
                      .over = finding->over * times, .missed = finding->missed * times,
@@ -343,9 +343,9 @@ void lb_judge_add(const lb_judge *judge, const lb_finding *finding, size_t regio
     tally->rels.pending += distance->rel * times;
     tally->squares.pending += distance->abs * distance->abs * times;
     tally->histogram[lb_bin_of(distance->ulps, distance->below)] += times;
-    lb_region *region = lb_tally_region(tally, region_index);
-    region->count += times;
-    region->misrounded += sample->misrounded * times;
-    region->errors.pending += distance->error * times;
-    record(tally, region, finding);
+    lb_stretch *stretch = lb_tally_stretch(tally, stretch_index);
+    stretch->count += times;
+    stretch->misrounded += sample->misrounded * times;
+    stretch->errors.pending += distance->error * times;
+    record(tally, stretch, finding);
 }

@@ -22,8 +22,8 @@ typedef struct {
 typedef struct {
     lb_miss error;
     double unit;      /* one ULP */
-    lb_reading size;  /* |z|, in ULP */
-    lb_reading gap;   /* between the values around z, in ULP */
+    lb_reading size;  /* |exact|, in ULP */
+    lb_reading gap;   /* between the values around the exact value, in ULP */
     lb_reading steps; /* from `want`; NaN if they follow from the error, as within a binade */
     bool infinite;    /* the result is, and wrongly */
     bool inward;      /* it is nearer to zero than `want` */
@@ -60,7 +60,8 @@ LB_INLINE lb_reading lb_allowed(lb_manner manner, lb_reading size, lb_site at) {
         it = (lb_reading){(size.low * at.size.low + manner.plus / at.unit) * (1 - LB_SLACK),
                           (size.high * at.size.high + manner.plus / at.unit) * (1 + LB_SLACK)};
         break;
-    default: /* z lies between the result and `want` if the error is less than their distance */
+    default: /* the exact value lies between the result and `want` if the error is less than their
+                distance */
         it = (lb_reading){
             ((at.steps.high <= 1) & (at.error.whole > 0) & (at.error.high < 0)) ? INFINITY : -1,
             ((at.steps.low <= 1) & ((at.error.whole == 0) | (at.error.low < 0))) ? INFINITY : -1};
@@ -105,8 +106,8 @@ static inline double lb_exact_units(const lb_type_info *type) {
     return type->kind == LB_FLOAT ? (double)lb_least_normal(type) / 2 : 0x1p53;
 }
 
-/* Sets the site's error, size and gap. Where the side of `nearest` on which z lies is certain, so
- * is the sign of the error's rest. */
+/* Sets the site's error, size and gap. Where the side of `nearest` on which the exact value lies is
+ * certain, so is the sign of the error's rest. */
 LB_INLINE lb_site lb_site_of(lb_screened it, lb_site at) {
     const double hair = 0x1p-1074, whole = fabs(it.units), far = fabs(it.offset);
     bool outward = (it.units > 0) | ((it.units == 0) & (it.offset < 0));
@@ -122,7 +123,8 @@ LB_INLINE lb_site lb_site_of(lb_screened it, lb_site at) {
     return at;
 }
 
-/* Whether a wrong result lies on the other side of z than a directed mode asks for. */
+/* Whether a wrong result lies on the other side of the exact value than a directed mode asks for.
+ */
 LB_INLINE bool lb_is_on_wrong_side(lb_mode direction, double got, double want) {
     return ((direction == LB_CEIL) & (got < want)) | ((direction == LB_FLOOR) & (got > want)) |
            ((direction == LB_TRUNC) & (fabs(got) > fabs(want)));

@@ -1,4 +1,4 @@
-/* Cuts the inputs into the regions of profile.csv, finely where an op's chart needs it. */
+/* Cuts the inputs into the stretches of profile.csv, finely where an op's chart needs it. */
 #ifndef LB_ENGINE_OPS_AXIS_H
 #define LB_ENGINE_OPS_AXIS_H
 
@@ -8,7 +8,7 @@ typedef enum { LB_MAGNITUDE_AXIS, LB_UNIT_AXIS, LB_PROBABILITY_AXIS } lb_axis_ki
 
 extern const char *const lb_axis_names[]; /* ends with a null */
 
-enum { LB_AXIS_STEPS = 512, LB_MAX_REGIONS = 2 * LB_AXIS_STEPS };
+enum { LB_AXIS_STEPS = 512, LB_MAX_STRETCHES = 2 * LB_AXIS_STEPS };
 
 /* Step k holds the magnitudes from edge[k] up to, but not including, edge[k + 1]. */
 typedef struct {
@@ -17,8 +17,8 @@ typedef struct {
 
 void lb_axis_make(lb_axis_kind kind, lb_axis *axis);
 
-/* Regions rise with x: the negative steps, then the positive ones. */
-static inline size_t lb_axis_region(const lb_axis *axis, double x) {
+/* Stretches rise with x: the negative steps, then the positive ones. */
+static inline size_t lb_axis_stretch(const lb_axis *axis, double x) {
     double size = __builtin_fabs(x);
     size_t step = 0;
     for (size_t stride = LB_AXIS_STEPS / 2; stride; stride /= 2)
@@ -26,6 +26,6 @@ static inline size_t lb_axis_region(const lb_axis *axis, double x) {
     return __builtin_signbit(x) ? LB_AXIS_STEPS - 1 - step : LB_AXIS_STEPS + step;
 }
 
-void lb_axis_bounds(const lb_axis *axis, size_t region, double *low, double *high);
+void lb_axis_bounds(const lb_axis *axis, size_t stretch, double *low, double *high);
 
 #endif

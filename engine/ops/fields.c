@@ -46,7 +46,7 @@ const lb_field lb_term_fields[] = {
     {"max_abs", LB_BOUND, LB_FLAG | LB_EXPORTED | LB_BUDGET, TERM(max_abs, has_max_abs)},
     {"max_rel", LB_BOUND, LB_FLAG | LB_EXPORTED | LB_BUDGET, TERM(max_rel, has_max_rel)},
     {"standard", LB_PROSE, LB_FLAG | LB_BUDGET, TERM(standard, has_standard)},
-    {"spec", LB_ZONES, LB_FLAG | LB_EXPORTED | LB_BUDGET, TERM(spec, has_spec)},
+    {"spec", LB_REGION_LIST, LB_FLAG | LB_EXPORTED | LB_BUDGET, TERM(spec, has_spec)},
     {"flags", LB_SWITCH, LB_FLAG, .offset = offsetof(lb_terms, flags)},
     {"repeats", LB_CHOICE, LB_FLAG, TERM(repeats, has_repeats), .choices = lb_truth_names},
     {"contract", LB_CLAUSES, LB_FLAG | LB_EXPORTED, .offset = offsetof(lb_terms, contract)},
@@ -147,7 +147,7 @@ bool lb_field_parse(const lb_field *field, const char *text, void *owner, lb_err
                     ? lb_check_bound(text, NULL, &(unsigned){0}, error)
                     : lb_fail(error, "it is past the limit of %d characters", LB_MAX_SPEC / 4)) ||
                lb_fail_in(error, "%s", field->name);
-    case LB_ZONES:
+    case LB_REGION_LIST:
         *(const char **)value = text;
         return lb_parse_spec(text, &(lb_spec){0}, error);
     case LB_EXACT:

@@ -39,7 +39,7 @@ typedef enum {
     LB_PARAMETERS, /* a formula's, as in "lr=1e-3 eps=1e-8" */
     LB_CLAUSES,
     LB_BOUND, /* a number or a formula */
-    LB_ZONES
+    LB_REGION_LIST
 } lb_field_kind;
 
 enum {
@@ -78,7 +78,7 @@ static inline const char *lb_field_flag(const lb_field *field) {
 
 /* Whether its member is a pointer to the text that was parsed, which must then last. */
 static inline bool lb_keeps_text(const lb_field *field) {
-    return field->kind == LB_PROSE || field->kind == LB_BOUND || field->kind == LB_ZONES ||
+    return field->kind == LB_PROSE || field->kind == LB_BOUND || field->kind == LB_REGION_LIST ||
            field->kind == LB_PARAMETERS;
 }
 

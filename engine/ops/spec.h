@@ -1,5 +1,4 @@
-/* A spec cuts the inputs into zones, each with its own bounds. (Users call them regions; in the
- * code a region is a stretch of a chart's axis.) As text, it is
+/* A spec cuts the inputs into regions, each with its own bounds. As text, it is
  *
  *     where=abs(x) <= pi | max_abs=2^-11; where=abs(x) > 1e5 | any=true; max_ulp=3 + 2*abs(x) */
 #ifndef LB_ENGINE_OPS_SPEC_H
@@ -9,7 +8,7 @@
 
 #include "ref/exact/measure.h"
 
-enum { LB_MAX_ZONES = 16, LB_MAX_SPEC = 1000 };
+enum { LB_MAX_REGIONS = 16, LB_MAX_SPEC = 1000 };
 
 /* The first four are formulas. */
 typedef enum {
@@ -21,22 +20,22 @@ typedef enum {
     LB_STRICT,
     LB_ROUNDS,
     LB_UNIT,
-    LB_ZONE_KEYS
-} lb_zone_key;
+    LB_REGION_KEYS
+} lb_region_key;
 enum { LB_BOUNDS = LB_WHERE };
-extern const char *const lb_zone_keys[]; /* ends with a null */
+extern const char *const lb_region_keys[]; /* ends with a null */
 
 typedef struct {
-    const char *text[LB_ZONE_KEYS]; /* each may be null */
+    const char *text[LB_REGION_KEYS]; /* each may be null */
     bool any, strict;
     lb_scale unit, rounds; /* that of max_ulp; that of `rounds`, if it is given */
-} lb_zone_terms;
+} lb_region_terms;
 
 /* It points into itself, so it cannot be copied. */
 typedef struct {
     int count;
     unsigned reads; /* a bit for each input that a formula uses */
-    lb_zone_terms zone[LB_MAX_ZONES];
+    lb_region_terms region[LB_MAX_REGIONS];
     char room[LB_MAX_SPEC + 1];
 } lb_spec;
 
@@ -48,11 +47,11 @@ bool lb_bind_spec(lb_spec *spec, const lb_params *params, bool has_regions, lb_e
 /* A bound on its own. It fails for a constant that is negative or NaN. The params may be null. */
 bool lb_check_bound(const char *text, const lb_params *params, unsigned *reads, lb_error *error);
 
-/* Adds "key=value" to the zone that the text ends with; a zone starts after lb_end_zone. */
-void lb_add_to_zone(char *text, size_t size, const char *key, const char *value);
-void lb_end_zone(char *text, size_t size);
+/* Adds "key=value" to the region that the text ends with; a region starts after lb_end_region. */
+void lb_add_to_region(char *text, size_t size, const char *key, const char *value);
+void lb_end_region(char *text, size_t size);
 
-/* A zone's terms but for its `where`, such as "max_abs=2^-11". */
-void lb_describe_zone(const lb_zone_terms *zone, char *text, size_t size);
+/* A region's terms but for its `where`, such as "max_abs=2^-11". */
+void lb_describe_region(const lb_region_terms *region, char *text, size_t size);
 
 #endif

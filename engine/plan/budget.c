@@ -26,35 +26,35 @@ static bool is_figure(const char *text, lb_ulps *figure) {
     return strtod(lb_format_ulps(*figure).text, NULL) == x && strtod(rounded, NULL) != x;
 }
 
-static void add_bound(lb_budget *budget, const lb_params *params, lb_zone *zone, lb_manner manner,
-                      const char *size) {
+static void add_bound(lb_budget *budget, const lb_params *params, lb_region *region,
+                      lb_manner manner, const char *size) {
     lb_ulps figure;
     unsigned reads = 0;
     if (size && manner.scale == LB_IN_ULPS && !manner.strict && is_figure(size, &figure)) {
-        zone->edge = lb_format_ulps_edge(figure);
-        size = zone->edge.text;
+        region->edge = lb_format_ulps_edge(figure);
+        size = region->edge.text;
         manner.strict = figure % 2;
     }
     if (size && budget->spec.reads)
         lb_check_bound(size, params, &reads, &(lb_error){""});
     manner.from_one = budget->direction && manner.scale <= LB_IN_GAPS;
-    zone->bound[zone->count++] = (lb_bound){manner, size};
+    region->bound[region->count++] = (lb_bound){manner, size};
     budget->uses |= 1U << manner.scale;
     budget->sizes_vary |= reads;
 }
 
 /* A bool has no error to bound, whatever an export says. */
-static void add_zone(lb_budget *budget, const lb_params *params, const lb_zone_terms *terms,
-                     bool is_truth) {
+static void add_region(lb_budget *budget, const lb_params *params, const lb_region_terms *terms,
+                       bool is_truth) {
     const lb_scale scales[LB_BOUNDS] = {terms->unit, LB_ABSOLUTE, LB_RELATIVE};
-    lb_zone *zone = &budget->zone[budget->count++];
-    *zone = (lb_zone){terms->text[LB_WHERE], .any = terms->any};
+    lb_region *region = &budget->region[budget->count++];
+    *region = (lb_region){terms->text[LB_WHERE], .any = terms->any};
     for (int key = 0; key < LB_BOUNDS && !is_truth; key++)
         if (terms->text[key])
-            add_bound(budget, params, zone, (lb_manner){scales[key], .strict = terms->strict},
+            add_bound(budget, params, region, (lb_manner){scales[key], .strict = terms->strict},
                       terms->text[key]);
     if (terms->text[LB_ROUNDS] && !is_truth)
-        add_bound(budget, params, zone, (lb_manner){.scale = terms->rounds}, NULL);
+        add_bound(budget, params, region, (lb_manner){.scale = terms->rounds}, NULL);
 }
 
 static bool read_spec(const lb_terms *terms, lb_spec *spec, lb_error *error) {
@@ -62,9 +62,9 @@ static bool read_spec(const lb_terms *terms, lb_spec *spec, lb_error *error) {
     *text.text = '\0';
     lb_append(text.text, sizeof text.text, "%s", terms->has_spec ? terms->spec : "");
     for (const lb_field *field = lb_term_fields; field->name; field++)
-        if (lb_name_index(field->name, lb_zone_keys) >= 0 && *lb_field_print(field, terms).text)
-            lb_add_to_zone(text.text, sizeof text.text, field->name,
-                           lb_field_print(field, terms).text);
+        if (lb_name_index(field->name, lb_region_keys) >= 0 && *lb_field_print(field, terms).text)
+            lb_add_to_region(text.text, sizeof text.text, field->name,
+                             lb_field_print(field, terms).text);
     spec->count = 0;
     spec->reads = 0;
     return !*text.text || lb_parse_spec(text.text, spec, error);
@@ -103,9 +103,9 @@ bool lb_budget_of(const lb_terms *terms, const lb_op *op, const lb_params *param
     budget->count = 0;
     budget->sizes_vary = false;
     for (int i = 0; i < budget->spec.count; i++)
-        add_zone(budget, scope, &budget->spec.zone[i], lb_is_truth(to));
-    if (!budget->count || budget->zone[budget->count - 1].where)
-        add_zone(budget, scope, &(lb_zone_terms){0}, false);
+        add_region(budget, scope, &budget->spec.region[i], lb_is_truth(to));
+    if (!budget->count || budget->region[budget->count - 1].where)
+        add_region(budget, scope, &(lb_region_terms){0}, false);
     add_rules(budget, terms, to);
     budget->has_regions = terms->has_spec;
     budget->has_bounds = budget->spec.count || !(budget->has_tolerance || budget->by_method);
@@ -141,7 +141,7 @@ static bool is_within(const lb_bound *now, const lb_bound *before) {
     return same ? a.strict || !b.strict : size < old_size;
 }
 
-static bool zone_is_looser(const lb_zone *before, const lb_zone *now) {
+static bool region_is_looser(const lb_region *before, const lb_region *now) {
     bool looser = now->any;
     for (const lb_bound *bound = now->bound; bound < now->bound + now->count; bound++) {
         bool within = false;
@@ -152,25 +152,26 @@ static bool zone_is_looser(const lb_zone *before, const lb_zone *now) {
     return looser && !before->any;
 }
 
-static bool has_same_where(const lb_zone *a, const lb_zone *b) {
+static bool has_same_where(const lb_region *a, const lb_region *b) {
     return a->where && b->where ? strcmp(a->where, b->where) == 0 : a->where == b->where;
 }
 
-/* Whether the other budget has the zone's condition before its own zone `index`. */
-static bool comes_before(const lb_zone *zone, const lb_budget *other, int index) {
+/* Whether the other budget has the region's condition before its own region `index`. */
+static bool comes_before(const lb_region *region, const lb_budget *other, int index) {
     for (int i = 0; i < index; i++)
-        if (has_same_where(zone, &other->zone[i]))
+        if (has_same_where(region, &other->region[i]))
             return true;
     return false;
 }
 
-/* Two zones can share an input, unless one has a condition that the other's budget took earlier. */
+/* Two regions can share an input, unless one has a condition that the other's budget took earlier.
+ */
 static bool bounds_are_looser(const lb_budget *before, const lb_budget *now) {
     for (int i = 0; i < before->count; i++)
         for (int k = 0; k < now->count; k++)
-            if (!comes_before(&before->zone[i], now, k) &&
-                !comes_before(&now->zone[k], before, i) &&
-                zone_is_looser(&before->zone[i], &now->zone[k]))
+            if (!comes_before(&before->region[i], now, k) &&
+                !comes_before(&now->region[k], before, i) &&
+                region_is_looser(&before->region[i], &now->region[k]))
                 return true;
     return false;
 }
@@ -178,7 +179,7 @@ static bool bounds_are_looser(const lb_budget *before, const lb_budget *now) {
 static bool asks_for_right(const lb_budget *budget) {
     bool right = budget->has_bounds;
     for (int i = 0; i < budget->count; i++)
-        right &= !budget->zone[i].any && !budget->zone[i].count;
+        right &= !budget->region[i].any && !budget->region[i].count;
     return right;
 }
 

@@ -1,6 +1,6 @@
 /* A row's terms as one value, from which every verdict follows. docs/budgets.md has the rules.
  *
- * A wrong result must keep one of the bounds of its zone, unless a clause excuses it. The rules
+ * A wrong result must keep one of the bounds of its region, unless a clause excuses it. The rules
  * over the whole row, a tolerance's share and the vendor's method, must hold too. */
 #ifndef LB_ENGINE_PLAN_BUDGET_H
 #define LB_ENGINE_PLAN_BUDGET_H
@@ -21,7 +21,7 @@ typedef struct {
     int count;
     lb_bound bound[LB_MOST_BOUNDS];
     lb_ulps_text edge; /* room for the size of a bound that is a figure */
-} lb_zone;
+} lb_region;
 
 /* What a budget may use, beside a bit for the scale of each bound. */
 enum {
@@ -33,12 +33,12 @@ enum {
 
 /* It points into itself, so it cannot be copied. */
 typedef struct {
-    lb_spec spec;     /* as it was written; the case's own bounds make one zone */
+    lb_spec spec;     /* as it was written; the case's own bounds make one region */
     bool has_regions; /* it was written as a spec */
     bool has_bounds;  /* false if the rules over the row decide alone */
     bool sizes_vary;  /* a bound's size depends on the inputs */
     int count;
-    lb_zone zone[LB_MAX_ZONES + 1]; /* the last has no `where` */
+    lb_region region[LB_MAX_REGIONS + 1]; /* the last has no `where` */
 
     bool has_tolerance, by_method;
     lb_tolerance tolerance; /* the row's own, or that of its method */

@@ -36,7 +36,7 @@ typedef struct {
     uint64_t first, step;
 } lb_share;
 
-/* Deals chunks to the shards in turn, like cards, so that a slow stretch of inputs is shared too.
+/* Deals chunks to the shards in turn, like cards, so that a slow part of the inputs is shared too.
  * Chunks of like size have a turn of their own, or one shard might get all the large ones. */
 typedef struct {
     lb_shard shard;

@@ -6,17 +6,17 @@ enum { MOST_BOXES = 4000 }; /* for a region: some milliseconds */
 
 typedef struct {
     const lb_params *params;
-    lb_gauge *where[LB_MAX_ZONES]; /* null for one that takes the rest */
-    int zone, boxes;
+    lb_gauge *where[LB_MAX_REGIONS]; /* null for one that takes the rest */
+    int region, boxes;
 } quest;
 
 /* False only if no input of the box can. */
 static bool may_reach(quest *q, lb_side_of_box *box) {
     unsigned in_doubt = 0;
-    for (int i = q->zone; i >= 0; i--) {
+    for (int i = q->region; i >= 0; i--) {
         unsigned wide = 0;
         lb_reading holds = q->where[i] ? lb_gauge_box(q->where[i], box, &wide) : (lb_reading){1, 1};
-        if (i == q->zone ? holds.high == 0 : holds.low == 1)
+        if (i == q->region ? holds.high == 0 : holds.low == 1)
             return false;
         in_doubt |= holds.low != holds.high ? wide : 0;
     }
@@ -74,9 +74,9 @@ static bool may_reach_from(quest *q, unsigned reads, int input, lb_side_of_box *
     return false;
 }
 
-static bool stands_twice(const lb_budget *budget, int zone) {
-    for (int i = 0; i < zone && budget->zone[zone].where; i++)
-        if (strcmp(budget->zone[i].where, budget->zone[zone].where) == 0)
+static bool stands_twice(const lb_budget *budget, int region) {
+    for (int i = 0; i < region && budget->region[region].where; i++)
+        if (strcmp(budget->region[i].where, budget->region[region].where) == 0)
             return true;
     return false;
 }
@@ -85,16 +85,16 @@ bool lb_check_reach(const lb_budget *budget, const lb_params *params, lb_error *
     quest q = {.params = params};
     lb_side_of_box box[LB_MAX_INPUTS];
     bool ok = true;
-    for (; ok && q.zone < budget->spec.count; q.zone++) {
-        const char *where = budget->zone[q.zone].where;
+    for (; ok && q.region < budget->spec.count; q.region++) {
+        const char *where = budget->region[q.region].where;
         q.boxes = 0;
-        if (where && !(q.where[q.zone] = lb_gauge_new(where, true, params)))
+        if (where && !(q.where[q.region] = lb_gauge_new(where, true, params)))
             ok = lb_out_of_memory(error);
-        else if (stands_twice(budget, q.zone) || !may_reach_from(&q, budget->spec.reads, 0, box))
+        else if (stands_twice(budget, q.region) || !may_reach_from(&q, budget->spec.reads, 0, box))
             ok = lb_fail(error, LB_UNREACHED, lb_field_print(lb_param_fields, params).text,
-                         q.zone + 1);
+                         q.region + 1);
     }
-    for (int i = 0; i < q.zone; i++)
+    for (int i = 0; i < q.region; i++)
         lb_gauge_free(q.where[i]);
     return ok;
 }

@@ -68,11 +68,11 @@ static bool check_region(const lb_table *table, size_t row, lb_error *error) {
     bool has_op = *lb_table_cell(table, row, "op"),
          compares = *lb_table_cell(table, row, "compare");
     for (int key = 0; key < LB_UNIT && (!has_op || compares); key++)
-        if (*lb_table_cell(table, row, lb_zone_keys[key]))
+        if (*lb_table_cell(table, row, lb_region_keys[key]))
             return lb_fail(error,
                            has_op ? "%s and compare need a line each"
                                   : "%s needs an op on its line; * is every op",
-                           lb_zone_keys[key]);
+                           lb_region_keys[key]);
     return !has_op || !*lb_table_cell(table, row, "unit") ||
            *lb_table_cell(table, row, "max_ulp") ||
            lb_fail(error, "unit is what max_ulp counts, and the line has none");
@@ -164,14 +164,14 @@ static bool has_type(const char *cell, lb_type type) {
     return has;
 }
 
-static bool add_zone(const lb_table *table, size_t row, gathering *it, lb_error *error) {
+static bool add_region(const lb_table *table, size_t row, gathering *it, lb_error *error) {
     const char *unit =
         *lb_table_cell(table, row, "unit") ? lb_table_cell(table, row, "unit") : it->unit;
-    for (int k = 0; k < LB_ZONE_KEYS; k++) {
-        int key = (k + LB_WHERE) % LB_ZONE_KEYS;
+    for (int k = 0; k < LB_REGION_KEYS; k++) {
+        int key = (k + LB_WHERE) % LB_REGION_KEYS;
         char value[LB_MAX_SPEC + 2] = "";
         lb_append(value, sizeof value, "%s",
-                  key != LB_UNIT ? lb_table_cell(table, row, lb_zone_keys[key])
+                  key != LB_UNIT ? lb_table_cell(table, row, lb_region_keys[key])
                   : *lb_table_cell(table, row, "max_ulp") ? unit
                                                           : "");
         if (key < LB_BOUNDS && table->delimiter != ',')
@@ -180,11 +180,11 @@ static bool add_zone(const lb_table *table, size_t row, gathering *it, lb_error 
             *at = (char)tolower((unsigned char)*at);
         if (strpbrk(value, ";|"))
             return lb_fail(error, "%s has a \"%c\", which no bound or condition has",
-                           lb_zone_keys[key], *strpbrk(value, ";|"));
+                           lb_region_keys[key], *strpbrk(value, ";|"));
         if (*value)
-            lb_add_to_zone(it->spec, sizeof it->spec, lb_zone_keys[key], value);
+            lb_add_to_region(it->spec, sizeof it->spec, lb_region_keys[key], value);
     }
-    lb_end_zone(it->spec, sizeof it->spec);
+    lb_end_region(it->spec, sizeof it->spec);
     lb_spec spec;
     return lb_parse_spec(it->spec, &spec, error) && lb_bind_spec(&spec, it->params, true, error);
 }
@@ -205,7 +205,7 @@ static bool add_line(const lb_table *table, size_t row, lb_terms *terms, gatheri
                        lb_method_names[terms->compare]);
     return lb_parse_contract(lb_table_cell(table, row, "contract"), &terms->contract, error) &&
            (*compare ? lb_term_parse("compare", compare, terms, error)
-                     : general || add_zone(table, row, it, error));
+                     : general || add_region(table, row, it, error));
 }
 
 /* A line that names its ops is not for mixed types, a directed mode, saturation or parameters. */

@@ -5,13 +5,13 @@
 
 /* Fails for a term that could never count. */
 static bool check_region(const lb_case *c, const lb_budget *budget, int index, lb_error *error) {
-    const char *const *text = budget->spec.zone[index].text;
+    const char *const *text = budget->spec.region[index].text;
     bool sized = text[LB_MAX_ULP] || text[LB_MAX_ABS] || text[LB_MAX_REL];
     if (lb_is_truth(&lb_types[c->params.to]) && (sized || text[LB_ROUNDS]))
         return lb_fail(error, "a bool is right or wrong, so it takes no budget");
     if (text[LB_UNIT] && !text[LB_MAX_ULP])
         return lb_fail(error, "region %d has a unit, but no max_ulp to count in it", index + 1);
-    if (budget->spec.zone[index].strict && !sized)
+    if (budget->spec.region[index].strict && !sized)
         return lb_fail(error, "region %d is strict, but has no bound", index + 1);
     return !text[LB_ROUNDS] || (lb_op_approximates(c->op, &c->params) && !budget->direction) ||
            lb_fail(error,

@@ -99,10 +99,10 @@ void lb_result_count_ranges(lb_result *result) {
 
 const lb_sample *lb_result_largest(const lb_result *result) {
     const lb_sample *worst = NULL;
-    for (size_t i = 0; i < result->tally->region_count; i++) {
-        const lb_region *region = &result->tally->regions[i];
-        if (region->has_worst && (!worst || lb_sample_outranks(&region->worst, worst)))
-            worst = &region->worst;
+    for (size_t i = 0; i < result->tally->stretch_count; i++) {
+        const lb_stretch *stretch = &result->tally->stretches[i];
+        if (stretch->has_worst && (!worst || lb_sample_outranks(&stretch->worst, worst)))
+            worst = &stretch->worst;
     }
     return worst;
 }

@@ -65,18 +65,18 @@ static bool breaks_regions(const row *it) {
 static void say_regions(row *it) {
     const lb_spec *spec = &it->budget.spec;
     for (int i = 0; i < it->budget.count; i++) {
-        const lb_counts *zone = &it->tally->zone[i].count;
-        const char *where = it->budget.zone[i].where;
+        const lb_counts *region = &it->tally->region[i].count;
+        const char *where = it->budget.region[i].where;
         char bounds[200] = "";
-        if (!zone->failed)
+        if (!region->failed)
             continue;
         if (i < spec->count) {
             remark(it, "region %d (%s)", i + 1, where ? where : i ? "the rest" : "every input");
-            lb_describe_zone(&spec->zone[i], bounds, sizeof bounds);
+            lb_describe_region(&spec->region[i], bounds, sizeof bounds);
         } else {
             remark(it, "in no region");
         }
-        say(it, ": %s of %s fail, where %s%s", COUNT(zone->failed), COUNT(zone->inputs),
+        say(it, ": %s of %s fail, where %s%s", COUNT(region->failed), COUNT(region->inputs),
             *bounds ? "the bound is " : "results must be right", bounds);
     }
 }
@@ -205,14 +205,14 @@ static lb_verdict decide_known(row *it) {
 /* A pass says nothing of a region that no input reached. After a sweep, none can reach it. */
 static lb_verdict decide_pass(row *it) {
     for (int i = 0; it->budget.has_regions && i < it->budget.spec.count; i++) {
-        if (it->tally->zone[i].count.inputs || it->budget.zone[i].any)
+        if (it->tally->region[i].count.inputs || it->budget.region[i].any)
             continue;
         if (it->result->c->covers_all) {
             lb_error_set(&it->note, LB_UNREACHED,
                          lb_field_print(lb_param_fields, &it->result->c->params).text, i + 1);
             return LB_ERROR;
         }
-        if (!it->terms->has_standard || !it->budget.zone[i].where || it->budget.zone[i].count)
+        if (!it->terms->has_standard || !it->budget.region[i].where || it->budget.region[i].count)
             remark(it, "region %d had no input", i + 1);
     }
     return LB_PASS;

@@ -9,8 +9,8 @@
  * figures, since how far it got depends on the number of workers. */
 bool lb_result_conclude(lb_result *result, lb_error *error);
 
-/* Of the row's counts or a zone's: the results that broke the terms. In a row that passes there are
- * none, whatever share may miss. */
+/* Of the row's counts or a region's: the results that broke the terms. In a row that passes there
+ * are none, whatever share may miss. */
 uint64_t lb_failed_count(const lb_result *result, const lb_counts *counts);
 
 /* The results outside a tolerance, where its share let them be. */

@@ -36,17 +36,17 @@ lb_phrase lb_result_cover(const lb_result *result) {
 static void describe_region(const lb_result *result, lb_field_text *out) {
     const lb_terms *terms = &result->row->terms;
     const lb_sample *largest = lb_result_largest(result);
-    const lb_zone_tally *zones = result->tally->zone;
+    const lb_region_tally *regions = result->tally->region;
     lb_spec spec;
     char bounds[LB_MAX_SPEC + 1] = "";
     int i = 0;
     if (!lb_parse_spec(terms->spec, &spec, &(lb_error){""}))
         return;
     while (largest && i < spec.count &&
-           !(zones[i].has_worst && zones[i].worst.position == largest->position))
+           !(regions[i].has_worst && regions[i].worst.position == largest->position))
         i++;
     if (i < spec.count)
-        lb_describe_zone(&spec.zone[i], bounds, sizeof bounds);
+        lb_describe_region(&spec.region[i], bounds, sizeof bounds);
     if (i < spec.count && spec.count > 1)
         lb_append(out->text, sizeof out->text, "%sregion %d", *out->text ? ", " : "", i + 1);
     lb_append(out->text, sizeof out->text, "%s%s", *out->text ? ": " : "",

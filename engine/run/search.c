@@ -37,10 +37,10 @@ typedef struct {
     void *in[LB_MAX_INPUTS]; /* of a round */
     find niche[NICHES], best[NICHES];
     size_t best_count;
-    /* Under a spec: the worst of each zone, which is always kept, and the numbers in its
-     * conditions, near which a narrow zone lies. */
-    find of_zone[LB_MAX_ZONES + 1];
-    bool in_zone[LB_MAX_ZONES + 1];
+    /* Under a spec: the worst of each region, which is always kept, and the numbers in its
+     * conditions, near which a narrow region lies. */
+    find of_region[LB_MAX_REGIONS + 1];
+    bool in_region[LB_MAX_REGIONS + 1];
     long double border[MOST_BORDERS];
     size_t borders;
     find member[MEMBERS + BROOD];
@@ -71,8 +71,8 @@ static double score_of(const lb_judge *judge, const lb_finding *finding) {
 static void offer(search *s, const lb_finding *finding) {
     const lb_case *c = s->c;
     find it = {.got = finding->sample.got.part[0], .score = score_of(&s->judge, finding)};
-    int zone = finding->place.zone;
-    uint64_t niche = (uint64_t)zone;
+    int region = finding->place.region;
+    uint64_t niche = (uint64_t)region;
     for (int k = 0; k < c->op->inputs; k++) {
         const lb_type_info *type = &lb_types[c->params.in[k]];
         const lb_gen *gen = c->input[k].gen;
@@ -86,9 +86,9 @@ static void offer(search *s, const lb_finding *finding) {
     if (it.score > s->niche[niche % NICHES].score)
         s->niche[niche % NICHES] = it;
     if (!has_one_scale(s->judge.budget) && !finding->allowed &&
-        (!s->in_zone[zone] || it.score > s->of_zone[zone].score)) {
-        s->of_zone[zone] = it;
-        s->in_zone[zone] = true;
+        (!s->in_region[region] || it.score > s->of_region[region].score)) {
+        s->of_region[region] = it;
+        s->in_region[region] = true;
     }
     if (s->in_colony)
         s->member[s->members++] = it;
@@ -110,9 +110,10 @@ static void rank_niches(search *s) {
 
 static void find_borders(search *s) {
     const lb_budget *budget = s->judge.budget;
-    for (const lb_zone *zone = budget->zone; zone < budget->zone + budget->count; zone++)
-        if (zone->where)
-            s->borders += lb_formula_numbers(s->judge.params, zone->where, s->border + s->borders,
+    for (const lb_region *region = budget->region; region < budget->region + budget->count;
+         region++)
+        if (region->where)
+            s->borders += lb_formula_numbers(s->judge.params, region->where, s->border + s->borders,
                                              MOST_BORDERS - s->borders);
 }
 
@@ -283,9 +284,10 @@ static void fill_slot(const search *s, const find *it) {
     lb_store_bits(runner->seen, lb_types[c->params.to].size, runner->seen_count++, it->got);
 }
 
-static bool is_zones_worst(const search *s, const find *it) {
-    for (size_t zone = 0; zone < LB_COUNT(s->of_zone); zone++)
-        if (s->in_zone[zone] && memcmp(s->of_zone[zone].rank, it->rank, sizeof it->rank) == 0)
+static bool is_regions_worst(const search *s, const find *it) {
+    for (size_t region = 0; region < LB_COUNT(s->of_region); region++)
+        if (s->in_region[region] &&
+            memcmp(s->of_region[region].rank, it->rank, sizeof it->rank) == 0)
             return true;
     return false;
 }
@@ -299,11 +301,12 @@ static void fill_slots(const search *s) {
     s->runner->seen_count = 0;
     if (s->best_count)
         fill_slot(s, s->best);
-    for (size_t zone = 0; zone < LB_COUNT(s->of_zone); zone++)
-        if (s->in_zone[zone] && (!s->best_count || by_falling_score(&s->of_zone[zone], s->best)))
-            fill_slot(s, &s->of_zone[zone]);
+    for (size_t region = 0; region < LB_COUNT(s->of_region); region++)
+        if (s->in_region[region] &&
+            (!s->best_count || by_falling_score(&s->of_region[region], s->best)))
+            fill_slot(s, &s->of_region[region]);
     for (size_t i = 1; i < s->best_count; i++)
-        if (!is_zones_worst(s, &s->best[i]))
+        if (!is_regions_worst(s, &s->best[i]))
             fill_slot(s, &s->best[i]);
 }
 

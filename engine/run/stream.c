@@ -1,9 +1,9 @@
 #include "engine/run/stream.h"
 
 #include "engine/run/narrow.h"
+#include "engine/run/pieces.h"
 #include "engine/run/search.h"
 #include "engine/run/strict.h"
-#include "engine/run/sweep.h"
 
 static bool refuses_the_case(const lb_row *row) {
     return row->terms.has_status && row->terms.status == LB_INVALID;
@@ -18,7 +18,7 @@ static void call_refused(lb_runner *runner, size_t index, uint64_t position) {
         if (!lb_row_runs(runner, k) || refuses_the_case(&c->rows[k]))
             continue;
         bool unjudged = !c->rows[k].kernel.has_status;
-        lb_tally_count(runner->tally[k], LB_NO_ZONE,
+        lb_tally_count(runner->tally[k], LB_NO_REGION,
                        &(lb_counts){1, .allowed = unjudged, .free = unjudged});
         if (!unjudged)
             lb_watch_call(&runner->watch[k], &call, &lb_fields_of(c)->placement, LB_INNER,
@@ -84,16 +84,16 @@ static bool run_span(lb_runner *runner, uint64_t position, size_t count, lb_erro
 
 bool lb_run_stream(lb_runner *runner, lb_error *error) {
     const lb_gen *gen = runner->c->input[0].gen;
-    bool sweeps = lb_can_sweep(runner);
+    bool in_pieces = lb_can_run_in_pieces(runner);
     uint64_t span = lb_span_size(runner->c), end = runner->first + runner->count;
     lb_call call;
     call.count = 0;
     for (uint64_t position = runner->first, first; position < end; position += span) {
         size_t count = end - position < span ? end - position : span;
-        if (sweeps && call.count != (int64_t)count)
+        if (in_pieces && call.count != (int64_t)count)
             call = lb_vector_call(runner->c, (const void *const *)runner->in, count);
-        if (sweeps && lb_gen_counts_up(gen, position, count, &first)
-                ? !lb_sweep_span(runner, &call, position, (uint32_t)first, error)
+        if (in_pieces && lb_gen_counts_up(gen, position, count, &first)
+                ? !lb_run_in_pieces(runner, &call, position, (uint32_t)first, error)
                 : !run_span(runner, position, count, error))
             return false;
     }

@@ -104,7 +104,7 @@ void lb_watch_free(lb_watch *watch) {
         free(watch->nibbles[i]);
 }
 
-/* The next stretch from `at` that none of the extents covers. It is empty at the end. */
+/* The next gap from `at` that none of the extents covers. It is empty at the end. */
 static extent next_gap(size_t at, size_t end, const extent *extents, size_t count) {
     for (size_t pass = 0; pass < count; pass++)
         for (size_t i = 0; i < count; i++)

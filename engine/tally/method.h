@@ -23,7 +23,7 @@ typedef struct {
     double rel, abs, cap;
 } lb_method_finding;
 
-/* `distance` is |got - z|, or NaN if that was not measured. */
+/* `distance` is |got - exact|, or NaN if that was not measured. */
 lb_method_finding lb_method_assess(const lb_budget *budget, lb_type type, lb_value got,
                                    lb_value want, double distance);
 

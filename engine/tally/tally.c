@@ -20,12 +20,12 @@ size_t lb_bin_of(lb_ulps error, bool below) {
     return below ? LB_ZERO_BIN - step : LB_ZERO_BIN + step;
 }
 
-size_t lb_tally_bytes(size_t region_count) {
-    return sizeof(lb_tally) + region_count * sizeof(lb_region);
+size_t lb_tally_bytes(size_t stretch_count) {
+    return sizeof(lb_tally) + stretch_count * sizeof(lb_stretch);
 }
 
 lb_tally *lb_tally_new(void) {
-    lb_tally *tally = malloc(lb_tally_bytes(LB_MAX_REGIONS));
+    lb_tally *tally = malloc(lb_tally_bytes(LB_MAX_STRETCHES));
     if (tally)
         lb_tally_clear(tally);
     return tally;
@@ -38,7 +38,7 @@ void lb_tally_clear(lb_tally *tally) {
 /* Each run is a count of zero words, a count of other words, and those words. One of neither ends
  * the list. Returns the number of words, and writes them unless `out` is null. */
 static size_t pack(const lb_tally *tally, uint32_t *out) {
-    size_t end = lb_tally_bytes(tally->region_count) / sizeof *out, used = 0;
+    size_t end = lb_tally_bytes(tally->stretch_count) / sizeof *out, used = 0;
     for (size_t at = 0, zeros = 1, others = 0; zeros + others; used += 1 + others) {
         for (zeros = 0; at < end && zeros < UINT16_MAX && !lb_load_bits(tally, sizeof *out, at);
              at++)
@@ -70,13 +70,13 @@ void lb_tally_unpack(const void *packed, lb_tally *tally) {
     }
 }
 
-lb_region *lb_tally_region(lb_tally *tally, size_t index) {
+lb_stretch *lb_tally_stretch(lb_tally *tally, size_t index) {
     if (!tally->slot[index]) {
-        memset(&tally->regions[tally->region_count], 0, sizeof(lb_region));
-        tally->regions[tally->region_count].index = (uint16_t)index;
-        tally->slot[index] = (uint16_t)++tally->region_count;
+        memset(&tally->stretches[tally->stretch_count], 0, sizeof(lb_stretch));
+        tally->stretches[tally->stretch_count].index = (uint16_t)index;
+        tally->slot[index] = (uint16_t)++tally->stretch_count;
     }
-    return &tally->regions[tally->slot[index] - 1];
+    return &tally->stretches[tally->slot[index] - 1];
 }
 
 bool lb_sample_precedes(const lb_sample *a, const lb_sample *b) {
@@ -165,29 +165,29 @@ static void add_counts(lb_counts *into, const lb_counts *from) {
     into->max_steps = from->max_steps > into->max_steps ? from->max_steps : into->max_steps;
 }
 
-void lb_tally_count(lb_tally *tally, int zone, const lb_counts *counts) {
+void lb_tally_count(lb_tally *tally, int region, const lb_counts *counts) {
     add_counts(&tally->count, counts);
-    if (zone != LB_NO_ZONE)
-        add_counts(&tally->zone[zone].count, counts);
+    if (region != LB_NO_REGION)
+        add_counts(&tally->region[region].count, counts);
 }
 
-static void merge_zone(lb_zone_tally *into, const lb_zone_tally *from) {
+static void merge_region(lb_region_tally *into, const lb_region_tally *from) {
     add_counts(&into->count, &from->count);
     into->max_abs = fmaxl(into->max_abs, from->max_abs);
     if (from->has_worst)
         lb_offer_worst(&into->worst, &into->has_worst, &from->worst);
 }
 
-lb_zone_tally lb_tally_total(const lb_tally *tally) {
-    lb_zone_tally total = {0};
-    for (size_t i = 0; i < LB_COUNT(tally->zone); i++)
-        merge_zone(&total, &tally->zone[i]);
+lb_region_tally lb_tally_total(const lb_tally *tally) {
+    lb_region_tally total = {0};
+    for (size_t i = 0; i < LB_COUNT(tally->region); i++)
+        merge_region(&total, &tally->region[i]);
     return total;
 }
 
 void lb_tally_merge(lb_tally *into, lb_type type, const lb_tally *from) {
-    for (size_t i = 0; i < LB_COUNT(into->zone); i++)
-        merge_zone(&into->zone[i], &from->zone[i]);
+    for (size_t i = 0; i < LB_COUNT(into->region); i++)
+        merge_region(&into->region[i], &from->region[i]);
     lb_ranges_merge(&into->ranges, &lb_types[type], &from->ranges);
     lb_heat_merge(&into->heat, &from->heat);
     if (from->flagged &&
@@ -195,7 +195,7 @@ void lb_tally_merge(lb_tally *into, lb_type type, const lb_tally *from) {
         into->first_flagged = from->first_flagged;
     into->flagged += from->flagged;
     add_counts(&into->count, &from->count);
-    into->max_rel = fmaxl(into->max_rel, from->max_rel);
+    into->max_vendor_rel = fmaxl(into->max_vendor_rel, from->max_vendor_rel);
     lb_sum_merge(&into->errors, &from->errors);
     lb_sum_merge(&into->rels, &from->rels);
     lb_sum_merge(&into->squares, &from->squares);
@@ -215,9 +215,9 @@ void lb_tally_merge(lb_tally *into, lb_type type, const lb_tally *from) {
     into->kernel_seconds += from->kernel_seconds;
     into->kernel_elements += from->kernel_elements;
     into->mpfr_calls += from->mpfr_calls;
-    for (size_t i = 0; i < from->region_count; i++) {
-        const lb_region *theirs = &from->regions[i];
-        lb_region *ours = lb_tally_region(into, theirs->index);
+    for (size_t i = 0; i < from->stretch_count; i++) {
+        const lb_stretch *theirs = &from->stretches[i];
+        lb_stretch *ours = lb_tally_stretch(into, theirs->index);
         ours->count += theirs->count;
         ours->misrounded += theirs->misrounded;
         lb_sum_merge(&ours->errors, &theirs->errors);

@@ -28,14 +28,14 @@ typedef struct {
     lb_sample item[LB_LISTED];
 } lb_sample_list;
 
-/* Covers measured results: those with a finite z that are neither special nor allowed. */
+/* Covers measured results: those with a finite exact value that are neither special nor allowed. */
 typedef struct {
     uint64_t count, misrounded;
     lb_sum errors;
     lb_sample worst;
     bool has_worst;
     uint16_t index; /* on the axis */
-} lb_region;
+} lb_stretch;
 
 /* All but the last add up. */
 typedef struct {
@@ -45,13 +45,13 @@ typedef struct {
     uint64_t max_steps;
 } lb_counts;
 
-/* Of a zone of the budget. */
+/* Of a region of the budget. */
 typedef struct {
     lb_counts count;
     long double max_abs;
     lb_sample worst;
     bool has_worst;
-} lb_zone_tally;
+} lb_region_tally;
 
 /* Bin LB_ZERO_BIN is error 0. The kth on either side of it holds sizes above lb_bin_edges[k - 1]
  * and up to lb_bin_edges[k]; the last has no end. */
@@ -97,7 +97,7 @@ typedef struct {
 typedef struct {
     lb_counts count;
     uint64_t flagged; /* with a flag missing or spurious */
-    long double max_rel;
+    long double max_vendor_rel;
     lb_sum errors, rels, squares;
     lb_method_tally method;
     uint64_t histogram[LB_BINS];
@@ -105,7 +105,7 @@ typedef struct {
     lb_sample_list specials; /* the first ones */
     lb_sample_list failures; /* the first others that fail */
     lb_sample first_flagged;
-    lb_zone_tally zone[LB_MAX_ZONES + 1];
+    lb_region_tally region[LB_MAX_REGIONS + 1];
     lb_ranges ranges;
     lb_heat heat;
 
@@ -116,36 +116,36 @@ typedef struct {
     double seconds, kernel_seconds;
     uint64_t mpfr_calls, kernel_elements;
 
-    /* Only the regions in use take space, in the order of their first use. */
-    size_t region_count;
-    uint16_t slot[LB_MAX_REGIONS]; /* 1 + the place in `regions`; 0 if unused */
-    lb_region regions[];
+    /* Only the stretches in use take space, in the order of their first use. */
+    size_t stretch_count;
+    uint16_t slot[LB_MAX_STRETCHES]; /* 1 + the place in `stretches`; 0 if unused */
+    lb_stretch stretches[];
 } lb_tally;
 
 static inline bool lb_has_died(const lb_tally *tally) {
     return tally->stop == LB_CRASHED || tally->stop == LB_KILLED;
 }
 
-/* With space for every region. Null if memory runs out; free() frees it. */
+/* With space for every stretch. Null if memory runs out; free() frees it. */
 lb_tally *lb_tally_new(void);
 void lb_tally_clear(lb_tally *tally);
-size_t lb_tally_bytes(size_t region_count);
+size_t lb_tally_bytes(size_t stretch_count);
 
 /* A tally is mostly zeros, so one that waits is kept without them. Null if memory runs out. */
 void *lb_tally_pack(const lb_tally *tally);
 void lb_tally_unpack(const void *packed, lb_tally *tally);
 
-/* The one way to count results, in the row and in their zone. An input that must be refused has no
- * result, and so no zone. */
-enum { LB_NO_ZONE = -1 };
-void lb_tally_count(lb_tally *tally, int zone, const lb_counts *counts);
+/* The one way to count results, in the row and in their region. An input that must be refused has
+ * no result, and so no region. */
+enum { LB_NO_REGION = -1 };
+void lb_tally_count(lb_tally *tally, int region, const lb_counts *counts);
 
-lb_region *lb_tally_region(lb_tally *tally, size_t index);
+lb_stretch *lb_tally_stretch(lb_tally *tally, size_t index);
 /* `type` is that of the first input. */
 void lb_tally_merge(lb_tally *into, lb_type type, const lb_tally *from);
 
-/* Over all the zones. */
-lb_zone_tally lb_tally_total(const lb_tally *tally);
+/* Over all the regions. */
+lb_region_tally lb_tally_total(const lb_tally *tally);
 
 /* The orders of lists: by position, and by falling error and then position. */
 typedef bool lb_sample_order(const lb_sample *a, const lb_sample *b);

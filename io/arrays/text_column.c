@@ -19,7 +19,7 @@ typedef struct {
     lb_text_found *found;
     const lb_column_choice *choice;
     lb_csv_form form;
-    lb_csv_row_function *take; /* gets the lines that hold values */
+    lb_csv_line_function *take; /* gets the lines that hold values */
     size_t column;
     uint64_t rows;
     bool labelled; /* the first column holds no operand */
@@ -37,45 +37,45 @@ typedef struct {
     char separator;      /* the decimal one, once it has been seen */
 } conversion;
 
-static bool take_header(conversion *c, const lb_csv_row *row, lb_error *error) {
-    c->column = (size_t)lb_csv_column(row, c->choice->names);
-    lb_csv_row rest = {.cells = row->cells + c->column + 1, .count = row->count - c->column - 1};
+static bool take_header(conversion *c, const lb_csv_line *line, lb_error *error) {
+    c->column = (size_t)lb_csv_column(line, c->choice->names);
+    lb_csv_line rest = {.cells = line->cells + c->column + 1, .count = line->count - c->column - 1};
     int again = lb_csv_column(&rest, c->choice->names);
-    c->dtype = (size_t)lb_csv_column(row, (const char *[]){"dtype", NULL}) + 1;
+    c->dtype = (size_t)lb_csv_column(line, (const char *[]){"dtype", NULL}) + 1;
     c->labelled =
-        c->column > 0 && (!c->choice->others || lb_csv_column(row, c->choice->others) != 0);
+        c->column > 0 && (!c->choice->others || lb_csv_column(line, c->choice->others) != 0);
     return again < 0 || lb_fail(error, "both \"%s\" and \"%s\" could be the column; rename one",
-                                row->cells[c->column], rest.cells[again]);
+                                line->cells[c->column], rest.cells[again]);
 }
 
 /* One value may be part of a title, as in "3510 results" or "seed,7,night", if the line is not as
  * wide as the header. */
-static bool check_title(const conversion *c, const lb_csv_row *row, lb_error *error) {
+static bool check_title(const conversion *c, const lb_csv_line *line, lb_error *error) {
     size_t values = 0;
-    for (size_t i = 0; i < row->count; i++) {
-        const char *space = strchr(row->cells[i], ' ');
-        values += lb_csv_may_be_value(row->cells[i]) &&
+    for (size_t i = 0; i < line->count; i++) {
+        const char *space = strchr(line->cells[i], ' ');
+        values += lb_csv_may_be_value(line->cells[i]) &&
                   !(space && isalpha((unsigned char)space[1]) && c->form.columns > 1);
     }
-    return values < (row->count == 1 || row->count == c->form.columns ? 1 : 2) ||
+    return values < (line->count == 1 || line->count == c->form.columns ? 1 : 2) ||
            lb_fail(error, LB_ABOVE_THE_HEADER, c->form.header);
 }
 
 /* "#9,4" is a line that was turned off. But in "#7,4,2" the first cell may be a label, and in
  * "#I/T,4" a spreadsheet's word for an error. */
-static bool may_be_row(const conversion *c, const lb_csv_row *row) {
+static bool may_be_row(const conversion *c, const lb_csv_line *line) {
     bool has_value = false;
-    for (size_t i = 1; i < row->count; i++)
-        has_value |= lb_csv_may_be_value(row->cells[i]);
-    return has_value && row->number > c->form.header && c->form.delimiter != ' ' && c->dtype != 1 &&
-           row->count <= c->form.columns &&
-           (c->labelled || (row->tight && !lb_csv_may_be_value(row->cells[0])));
+    for (size_t i = 1; i < line->count; i++)
+        has_value |= lb_csv_may_be_value(line->cells[i]);
+    return has_value && line->number > c->form.header && c->form.delimiter != ' ' &&
+           c->dtype != 1 && line->count <= c->form.columns &&
+           (c->labelled || (line->tight && !lb_csv_may_be_value(line->cells[0])));
 }
 
-static bool check_cells(const conversion *c, const lb_csv_row *row, lb_error *error) {
+static bool check_cells(const conversion *c, const lb_csv_line *line, lb_error *error) {
     bool may_end_early = c->form.header && c->form.delimiter != ' ';
-    return row->count == c->form.columns || (row->count < c->form.columns && may_end_early) ||
-           lb_fail(error, "%zu cells, but the %s has %zu", row->count,
+    return line->count == c->form.columns || (line->count < c->form.columns && may_end_early) ||
+           lb_fail(error, "%zu cells, but the %s has %zu", line->count,
                    c->form.header ? "header" : "first row", c->form.columns);
 }
 
@@ -87,25 +87,25 @@ static bool is_title(const char *cell) {
     return *cell && !lb_csv_may_be_value(cell) && (strtod(rest, &end), end == rest || *end);
 }
 
-static bool sort_row(void *context, const lb_csv_row *row, lb_error *error) {
+static bool sort_row(void *context, const lb_csv_line *line, lb_error *error) {
     conversion *c = context;
-    lb_csv_row filled = *row;
-    filled.count = lb_csv_filled(row);
-    if (row->number == c->form.header)
-        return take_header(c, row, error);
-    if (row->comment && !may_be_row(c, row))
+    lb_csv_line filled = *line;
+    filled.count = lb_csv_filled(line);
+    if (line->number == c->form.header)
+        return take_header(c, line, error);
+    if (line->comment && !may_be_row(c, line))
         return true;
-    if (row->comment && !(row->tight && c->labelled))
+    if (line->comment && !(line->tight && c->labelled))
         return lb_fail(error, "this may be a comment, or a row whose first cell starts with #; "
                               "remove it, or quote the cell");
-    if (row->number < c->form.header)
-        return check_title(c, row, error);
-    if (!c->form.header && !c->rows && is_title(row->cells[0]))
+    if (line->number < c->form.header)
+        return check_title(c, line, error);
+    if (!c->form.header && !c->rows && is_title(line->cells[0]))
         return filled.count == 1 || filled.count != c->form.columns ||
                lb_fail(error, LB_NO_COLUMN, c->choice->names[0]);
     lb_type type = c->picked;
     if (c->dtype &&
-        !lb_type_find(c->dtype <= row->count ? row->cells[c->dtype - 1] : "", &type, error))
+        !lb_type_find(c->dtype <= line->count ? line->cells[c->dtype - 1] : "", &type, error))
         return lb_fail_in(error, "dtype");
     if (type != c->picked)
         return true;
@@ -113,8 +113,8 @@ static bool sort_row(void *context, const lb_csv_row *row, lb_error *error) {
     return check_cells(c, &filled, error) && c->take(c, &filled, error);
 }
 
-static const char *cell_of(const conversion *c, const lb_csv_row *row) {
-    return c->column < row->count ? row->cells[c->column] : "";
+static const char *cell_of(const conversion *c, const lb_csv_line *line) {
+    return c->column < line->count ? line->cells[c->column] : "";
 }
 
 static bool is_bare(const char *cell, size_t digits) {
@@ -122,14 +122,14 @@ static bool is_bare(const char *cell, size_t digits) {
 }
 
 /* Stops at the first cell that is not bare bits. */
-static bool survey_row(void *context, const lb_csv_row *row, lb_error *error) {
+static bool survey_row(void *context, const lb_csv_line *line, lb_error *error) {
     conversion *c = context;
-    const char *cell = cell_of(c, row);
+    const char *cell = cell_of(c, line);
     (void)error;
     c->bare = is_bare(cell, 2 * lb_types[c->type].size);
-    c->has_flags &= is_bare(row->cells[row->count - 1], FLAG_DIGITS);
+    c->has_flags &= is_bare(line->cells[line->count - 1], FLAG_DIGITS);
     c->has_letters |= strpbrk(cell, "ABCDFabcdf") != NULL;
-    c->padded_line = *cell == '0' && !c->padded_line ? row->number : c->padded_line;
+    c->padded_line = *cell == '0' && !c->padded_line ? line->number : c->padded_line;
     return c->bare;
 }
 
@@ -155,23 +155,23 @@ static bool take_part(conversion *c, char *text, lb_error *error) {
     return true;
 }
 
-static bool take_value(void *context, const lb_csv_row *row, lb_error *error) {
+static bool take_value(void *context, const lb_csv_line *line, lb_error *error) {
     conversion *c = context;
-    const char *cell = cell_of(c, row);
-    if (!c->form.header && row->count > 1 && !c->has_flags && !c->found->unnamed_columns) {
-        c->found->unnamed_columns = row->count;
-        c->found->unnamed_line = row->number;
-        if (c->column >= row->count)
+    const char *cell = cell_of(c, line);
+    if (!c->form.header && line->count > 1 && !c->has_flags && !c->found->unnamed_columns) {
+        c->found->unnamed_columns = line->count;
+        c->found->unnamed_line = line->number;
+        if (c->column >= line->count)
             return lb_fail(error, LB_NO_COLUMN, c->choice->names[0]);
     }
     if (c->found->unnamed_columns && c->form.delimiter == ',') {
         c->numbered |=
-            c->rows == 1 && strcmp(row->cells[0], "0") == 0 && strcmp(row->cells[1], "1") == 0;
+            c->rows == 1 && strcmp(line->cells[0], "0") == 0 && strcmp(line->cells[1], "1") == 0;
         if (c->numbered && strchr(cell, '.'))
             return lb_fail(error, "the first row may be values, or the column numbers that pandas "
                                   "writes; name the columns");
     }
-    if (!c->form.header && row->count == 1 && strpbrk(cell, ",\t"))
+    if (!c->form.header && line->count == 1 && strpbrk(cell, ",\t"))
         return lb_fail(error, LB_NO_COLUMN, c->choice->names[0]);
     if (!*cell)
         return lb_fail(error, "the value is missing; write nan for a NaN, or remove the row");

@@ -36,7 +36,7 @@ static void print_data(FILE *out, const lb_charts *charts, const lb_frame *f,
     fprintf(out, "$kernel%zu << END\n", k);
     for (size_t i = row->part[LB_PROFILE].first; i < row->part[LB_PROFILE].end; i++) {
         if (i > row->part[LB_PROFILE].first &&
-            lb_chart_zone(profile, i) != lb_chart_zone(profile, i - 1))
+            lb_chart_region(profile, i) != lb_chart_region(profile, i - 1))
             fputc('\n', out);
         fprintf(out, "%.9g %.9g %.9g %.9g %zu\n", place_row(charts, f, i),
                 fmax(lb_chart_number(profile, i, "max_ulp"), f->bottom),
@@ -44,7 +44,7 @@ static void print_data(FILE *out, const lb_charts *charts, const lb_frame *f,
                 *lb_table_cell(profile, i, "bound")
                     ? fmax(f->bottom, fmin(lb_chart_number(profile, i, "bound"), 1e3 * f->top))
                     : NAN,
-                lb_chart_zone(profile, i));
+                lb_chart_region(profile, i));
     }
     fputs("END\n", out);
 }
@@ -70,14 +70,14 @@ static void plot_bounds(FILE *out, const lb_report *report, const lb_frame *f,
     const char *colour = alone ? LB_BUDGET_COLOUR : lb_chart_colour(k);
     double budget = lb_chart_budget(report, row);
     for (size_t i = row->part[LB_REGIONS].first; alone && i < row->part[LB_REGIONS].end; i++) {
-        size_t zone = lb_chart_zone(regions, i);
+        size_t region = lb_chart_region(regions, i);
         const char *where = lb_table_cell(regions, i, "where"),
                    *bound = lb_table_cell(regions, i, "bound");
         fprintf(out,
                 ", \\\n    $kernel0 using 1:($5 == %zu ? $4 : NaN) with linespoints pointtype 1 "
                 "pointsize 0.3 dashtype 2 linewidth 1.5 linecolor '%s' title ",
-                zone, zone > 1 ? lb_chart_colour(zone - 1) : colour);
-        lb_script_text(out, "region %zu, %.36s: %.44s", zone, *where ? where : "the rest",
+                region, region > 1 ? lb_chart_colour(region - 1) : colour);
+        lb_script_text(out, "region %zu, %.36s: %.44s", region, *where ? where : "the rest",
                        !*bound                          ? "must be right"
                        : strcmp(bound, "any=true") == 0 ? "any result"
                                                         : bound);

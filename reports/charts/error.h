@@ -1,4 +1,4 @@
-/* Error against input. Each region of profile.csv is one point, at its worst input, so no maximum
+/* Error against input. Each stretch of profile.csv is one point, at its worst input, so no maximum
  * is thinned away. Inputs are placed here, and gnuplot sees a linear axis with named tics. */
 #ifndef LB_REPORTS_CHARTS_ERROR_H
 #define LB_REPORTS_CHARTS_ERROR_H

@@ -18,21 +18,21 @@ typedef struct {
     lb_axis_kind kind;
     lb_axis axis;
     double low, high; /* the finite inputs on show */
-    double worth[LB_MAX_REGIONS];
+    double worth[LB_MAX_STRETCHES];
 } survey;
 
 /* A spec's bound may soar in ULP, as an absolute one does near a zero. Its lowest part shows. */
 static double top_of(const lb_report *report, const lb_report_row *row) {
     const lb_table *profile = &report->part[LB_PROFILE];
-    double top = lb_chart_budget(report, row), least[LB_MAX_ZONES + 1] = {0};
+    double top = lb_chart_budget(report, row), least[LB_MAX_REGIONS + 1] = {0};
     for (size_t i = row->part[LB_PROFILE].first; i < row->part[LB_PROFILE].end; i++) {
-        double *bound = &least[lb_chart_zone(profile, i)],
+        double *bound = &least[lb_chart_region(profile, i)],
                here = lb_chart_number(profile, i, "bound");
         *bound = *bound && *bound < here ? *bound : here;
         top = fmax(top, lb_chart_number(profile, i, "max_ulp"));
     }
-    for (size_t zone = 0; zone < LB_COUNT(least); zone++)
-        top = fmax(top, least[zone]);
+    for (size_t region = 0; region < LB_COUNT(least); region++)
+        top = fmax(top, least[region]);
     return top;
 }
 
@@ -52,7 +52,7 @@ static void set_height(const lb_report *report, const lb_report_row *rows, size_
 static void note_input(survey *it, double x, double worth) {
     if (!isfinite(x))
         return;
-    double *its = &it->worth[lb_axis_region(&it->axis, x)];
+    double *its = &it->worth[lb_axis_stretch(&it->axis, x)];
     *its = fmax(*its, worth);
     it->low = fmin(it->low, x);
     it->high = fmax(it->high, x);
@@ -67,7 +67,7 @@ static void note_range(survey *it, double low, double high) {
     note_input(it, high, BUSY);
     note_input(it, isinf(low) ? low = -reach : low, QUIET);
     note_input(it, isinf(high) ? high = reach : high, QUIET);
-    for (size_t i = lb_axis_region(&it->axis, low); i <= lb_axis_region(&it->axis, high); i++)
+    for (size_t i = lb_axis_stretch(&it->axis, low); i <= lb_axis_stretch(&it->axis, high); i++)
         it->worth[i] = fmax(it->worth[i], FAILING);
 }
 
@@ -88,32 +88,32 @@ static void note_row(survey *it, const lb_report *report, const lb_report_row *r
 }
 
 /* The logit, squeezed so that the far tails leave space for the middle. */
-static double stretch(double p) {
+static double widen(double p) {
     return asinh((log(p) - log1p(-p)) / 2);
 }
 
-static double width_of(const survey *it, size_t region, double low, double high) {
+static double width_of(const survey *it, size_t stretch, double low, double high) {
     if (it->kind == LB_UNIT_AXIS)
         return fmin(high - low, 0.1);
     if (it->kind == LB_PROBABILITY_AXIS)
-        return low > 0 && high < 1 ? stretch(high) - stretch(low) : FAILING;
+        return low > 0 && high < 1 ? widen(high) - widen(low) : FAILING;
     double binade = log2(fmax(fabs(low), fabs(high)));
-    return fmax(it->worth[region], QUIET) / (1 + binade * binade / 200);
+    return fmax(it->worth[stretch], QUIET) / (1 + binade * binade / 200);
 }
 
 static void set_knots(const survey *it, lb_frame *f) {
     f->knots = 1;
     f->x[0] = it->low;
     f->at[0] = 0;
-    for (size_t region = 0; region < LB_MAX_REGIONS; region++) {
+    for (size_t stretch = 0; stretch < LB_MAX_STRETCHES; stretch++) {
         double low, high;
-        lb_axis_bounds(&it->axis, region, &low, &high);
+        lb_axis_bounds(&it->axis, stretch, &low, &high);
         low = fmax(low, it->low);
         high = fmin(high, it->high);
         if (low >= high)
             continue;
         f->x[f->knots] = high;
-        f->at[f->knots] = f->at[f->knots - 1] + fmax(width_of(it, region, low, high), 1e-6);
+        f->at[f->knots] = f->at[f->knots - 1] + fmax(width_of(it, stretch, low, high), 1e-6);
         f->knots++;
     }
     for (size_t i = 0; i < f->knots; i++)

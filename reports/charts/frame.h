@@ -8,7 +8,7 @@
 typedef struct {
     /* Between two knots, inputs lie evenly. Both lists rise; `at` is a share of the width. */
     size_t knots;
-    double x[LB_MAX_REGIONS + 2], at[LB_MAX_REGIONS + 2];
+    double x[LB_MAX_STRETCHES + 2], at[LB_MAX_STRETCHES + 2];
     const char *title;  /* of the inputs' axis */
     double bottom, top; /* in ULP; a smaller error is drawn at the bottom */
     bool logarithmic;

@@ -85,8 +85,8 @@ const lb_report_row *lb_most_allowed(const lb_report *report, const lb_report_ro
     return most;
 }
 
-size_t lb_chart_zone(const lb_table *profile, size_t line) {
-    return (size_t)fmax(0, fmin(lb_cell_number(profile, line, "region"), LB_MAX_ZONES));
+size_t lb_chart_region(const lb_table *profile, size_t line) {
+    return (size_t)fmax(0, fmin(lb_cell_number(profile, line, "region"), LB_MAX_REGIONS));
 }
 
 bool lb_deserves_charts(const lb_report *report, const lb_report_row *row) {

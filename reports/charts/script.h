@@ -41,7 +41,7 @@ double lb_chart_number(const lb_table *table, size_t row, const char *column);
 /* The row's max_ulp budget; negative if it has none. */
 double lb_chart_budget(const lb_report *report, const lb_report_row *row);
 /* The region of the spec that a line of the profile is in, from 1; 0 if there is none. */
-size_t lb_chart_zone(const lb_table *profile, size_t line);
+size_t lb_chart_region(const lb_table *profile, size_t line);
 /* Whether a row has a budget, or anything wrong. */
 bool lb_deserves_charts(const lb_report *report, const lb_report_row *row);
 /* The rows from this one on that belong to its case. */

@@ -73,7 +73,7 @@ bool lb_chart_nights(lb_charts *charts, lb_error *error) {
 }
 
 /* The line breaks where the inputs changed, or a night has no figures. */
-static void plot_figure(FILE *out, const lb_table *trend, lb_rows rows, const char *column) {
+static void plot_figure(FILE *out, const lb_table *trend, lb_lines rows, const char *column) {
     double least = INFINITY, most = 0;
     fputs("$points << END\n", out);
     for (size_t i = rows.first; i < rows.end; i++) {

@@ -51,7 +51,7 @@ void lb_put_whole(lb_csv_writer *csv, lb_cell_type type, uint64_t number);
 #define LB_WRITE_LINE(csv, LIST)                                                                   \
     do {                                                                                           \
         lb_csv_writer *lb_line_to = csv;                                                           \
-        LIST(LB_WRITE_CELL) lb_csv_end_row(lb_line_to);                                            \
+        LIST(LB_WRITE_CELL) lb_csv_end_line(lb_line_to);                                           \
     } while (0)
 
 /* Those by which a line belongs to the row of `result`. */

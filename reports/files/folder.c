@@ -162,7 +162,7 @@ static bool list_file(const lb_folder *folder, const lb_table *old, lb_csv_write
     if (!is_report_name(name) || !lb_file_exists(folder->draft.text, name))
         return true;
     lb_csv_text(csv, name);
-    lb_csv_end_row(csv);
+    lb_csv_end_line(csv);
     lb_path path; /* the rest can be drawn again from the tables */
     return check_free(folder, old, name, error) &&
            (!is_table(name) || (lb_path_join(&path, folder->draft.text, name, error) &&

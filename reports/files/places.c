@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "engine/judge/zones.h"
+#include "engine/judge/regions.h"
 #include "engine/ops/layouts.h"
 #include "engine/results/range_words.h"
 #include "engine/results/show.h"
@@ -22,25 +22,26 @@ static lb_numeral unless_zero(uint64_t count) {
     COLUMN("axis", TEXT, lb_axis_names[result->c->op->axis], 0)                                    \
     COLUMN("low", NUMBER, lb_full_numeral(low).text, 0)                                            \
     COLUMN("high", NUMBER, lb_full_numeral(high).text, 0)                                          \
-    COLUMN("inputs", COUNT, region->count, 0)                                                      \
-    COLUMN("misrounded", COUNT, region->misrounded, 0)                                             \
-    COLUMN("max_ulp", ERROR, lb_format_ulps(region->worst.error).text, 0)                          \
-    COLUMN("mean_ulp", ERROR, lb_mean_numeral(&region->errors, region->count).text, 0)             \
-    COLUMN("worst_input", VALUES, lb_format_sample(result->c, &region->worst).bits.text, 0)        \
-    COLUMN("worst_value", NUMBER, first_input(result->c, &region->worst).text, 0)                  \
+    COLUMN("inputs", COUNT, stretch->count, 0)                                                     \
+    COLUMN("misrounded", COUNT, stretch->misrounded, 0)                                            \
+    COLUMN("max_ulp", ERROR, lb_format_ulps(stretch->worst.error).text, 0)                         \
+    COLUMN("mean_ulp", ERROR, lb_mean_numeral(&stretch->errors, stretch->count).text, 0)           \
+    COLUMN("worst_input", VALUES, lb_format_sample(result->c, &stretch->worst).bits.text, 0)       \
+    COLUMN("worst_value", NUMBER, first_input(result->c, &stretch->worst).text, 0)                 \
     COLUMN("region", COUNT, unless_zero(number).text, 0)                                           \
     COLUMN("bound", NUMBER, bound >= 0 ? lb_short_numeral(bound).text : "", 0)
 const lb_column lb_profile_columns[] = LB_COLUMNS(PROFILE);
 
 static bool profile_line(lb_csv_writer *csv, const lb_result *result, const lb_axis *axis,
-                         const lb_region *region, lb_zones *zones, lb_error *error) {
+                         const lb_stretch *stretch, lb_regions *regions, lb_error *error) {
     double low, high;
-    int zone = 0;
+    int region = 0;
     double bound = -1;
-    if (zones && !lb_zones_gauge(zones, region->worst.in, region->worst.want, &zone, &bound, error))
+    if (regions &&
+        !lb_regions_gauge(regions, stretch->worst.in, stretch->worst.want, &region, &bound, error))
         return false;
-    lb_axis_bounds(axis, region->index, &low, &high);
-    uint64_t number = bound >= 0 && result->row->terms.has_spec ? (uint64_t)zone + 1 : 0;
+    lb_axis_bounds(axis, stretch->index, &low, &high);
+    uint64_t number = bound >= 0 && result->row->terms.has_spec ? (uint64_t)region + 1 : 0;
     LB_WRITE_LINE(csv, PROFILE);
     return true;
 }
@@ -49,18 +50,18 @@ static bool profile_line(lb_csv_writer *csv, const lb_result *result, const lb_a
 bool lb_profile_lines(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
     const lb_tally *tally = result->tally;
     const lb_terms *terms = &result->row->terms;
-    if (!tally->region_count || (!tally->worst.count && !lb_find_term(terms, LB_BUDGET)))
+    if (!tally->stretch_count || (!tally->worst.count && !lb_find_term(terms, LB_BUDGET)))
         return true;
     lb_axis axis;
     bool varies = terms->has_spec || terms->has_max_abs || terms->has_max_rel;
-    lb_zones *zones = varies ? lb_zones_new(terms, result->c->op, &result->c->params) : NULL;
+    lb_regions *regions = varies ? lb_regions_new(terms, result->c->op, &result->c->params) : NULL;
     lb_axis_make(result->c->op->axis, &axis);
-    bool ok = zones || !varies || lb_out_of_memory(error);
-    for (size_t index = 0; ok && index < LB_MAX_REGIONS; index++)
-        if (tally->slot[index] && tally->regions[tally->slot[index] - 1].count)
-            ok = profile_line(csv, result, &axis, &tally->regions[tally->slot[index] - 1], zones,
-                              error);
-    lb_zones_free(zones);
+    bool ok = regions || !varies || lb_out_of_memory(error);
+    for (size_t index = 0; ok && index < LB_MAX_STRETCHES; index++)
+        if (tally->slot[index] && tally->stretches[tally->slot[index] - 1].count)
+            ok = profile_line(csv, result, &axis, &tally->stretches[tally->slot[index] - 1],
+                              regions, error);
+    lb_regions_free(regions);
     return ok;
 }
 
@@ -69,26 +70,26 @@ bool lb_profile_lines(lb_csv_writer *csv, const lb_result *result, lb_error *err
     COLUMN("region", COUNT, i + 1, LB_ON_PAGE)                                                     \
     COLUMN("where", TEXT, where ? where : "", LB_ON_PAGE)                                          \
     COLUMN("verdict", TEXT, lb_verdict_names[verdict], LB_ON_PAGE)                                 \
-    COLUMN("inputs", COUNT, zone->count.inputs, LB_ON_PAGE)                                        \
+    COLUMN("inputs", COUNT, region->count.inputs, LB_ON_PAGE)                                      \
     COLUMN("failed", COUNT, failed, LB_ON_PAGE)                                                    \
-    COLUMN("max_ulp", ERROR, zone->has_worst ? lb_format_ulps(zone->worst.error).text : "",        \
+    COLUMN("max_ulp", ERROR, region->has_worst ? lb_format_ulps(region->worst.error).text : "",    \
            LB_ON_PAGE)                                                                             \
-    COLUMN("max_abs", ERROR, zone->has_worst ? lb_short_numeral(zone->max_abs).text : "", 0)       \
+    COLUMN("max_abs", ERROR, region->has_worst ? lb_short_numeral(region->max_abs).text : "", 0)   \
     COLUMN("worst_input", VALUES,                                                                  \
-           zone->has_worst ? lb_format_sample(result->c, &zone->worst).bits.text : "", 0)          \
+           region->has_worst ? lb_format_sample(result->c, &region->worst).bits.text : "", 0)      \
     COLUMN("bound", TERM, bound, LB_ON_PAGE)                                                       \
-    COLUMN("misrounded", COUNT, zone->count.misrounded, 0)                                         \
-    COLUMN("special", COUNT, zone->count.special, 0)                                               \
-    COLUMN("allowed", COUNT, zone->count.allowed, 0)
+    COLUMN("misrounded", COUNT, region->count.misrounded, 0)                                       \
+    COLUMN("special", COUNT, region->count.special, 0)                                             \
+    COLUMN("allowed", COUNT, region->count.allowed, 0)
 const lb_column lb_regions_columns[] = LB_COLUMNS(REGIONS);
 
 static void regions_line(lb_csv_writer *csv, const lb_result *result, const lb_spec *spec, int i) {
-    const lb_zone_tally *zone = &result->tally->zone[i];
-    const char *where = spec->zone[i].text[LB_WHERE];
-    uint64_t failed = lb_failed_count(result, &zone->count);
-    lb_verdict verdict = failed ? result->verdict : zone->count.inputs ? LB_PASS : LB_SKIP;
+    const lb_region_tally *region = &result->tally->region[i];
+    const char *where = spec->region[i].text[LB_WHERE];
+    uint64_t failed = lb_failed_count(result, &region->count);
+    lb_verdict verdict = failed ? result->verdict : region->count.inputs ? LB_PASS : LB_SKIP;
     char bound[2 * LB_MAX_SPEC] = "";
-    lb_describe_zone(&spec->zone[i], bound, sizeof bound);
+    lb_describe_region(&spec->region[i], bound, sizeof bound);
     LB_WRITE_LINE(csv, REGIONS);
 }
 

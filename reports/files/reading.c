@@ -151,7 +151,7 @@ static bool read_summary(lb_report *report, lb_error *error) {
 static bool attach(lb_report *report, lb_part part, lb_error *error) {
     lb_table *table = &report->part[part];
     lb_report_row strays = {0};
-    lb_rows **owners = lb_arena_alloc(&table->arena, table->rows, sizeof(lb_rows *));
+    lb_lines **owners = lb_arena_alloc(&table->arena, table->rows, sizeof(lb_lines *));
     lb_table_line *lines = lb_arena_alloc(&table->arena, table->rows + 1, sizeof *lines);
     if (!owners || !lines)
         return lb_out_of_memory(error);
@@ -162,9 +162,9 @@ static bool attach(lb_report *report, lb_part part, lb_error *error) {
         owners[i]->end++;
     }
     for (size_t i = 0, first = 0; i <= report->summary.rows; i++) {
-        lb_rows *rows = &(i < report->summary.rows ? &report->rows[i] : &strays)->part[part];
+        lb_lines *rows = &(i < report->summary.rows ? &report->rows[i] : &strays)->part[part];
         size_t count = rows->end;
-        *rows = (lb_rows){first, first};
+        *rows = (lb_lines){first, first};
         first += count;
     }
     lines[0] = table->lines[0];

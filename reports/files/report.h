@@ -28,7 +28,7 @@ typedef enum {
 
 typedef struct {
     size_t first, end;
-} lb_rows;
+} lb_lines;
 
 typedef struct {
     const char *suite, *name, *kernel;
@@ -36,7 +36,7 @@ typedef struct {
     lb_verdict verdict;
     bool judged_nothing; /* although its verdict is not `skip` */
     int standards_age;   /* of the tables that its `standard` came from; 0 for those shipped now */
-    lb_rows part[LB_PARTS];
+    lb_lines part[LB_PARTS];
 } lb_report_row;
 
 /* A table that was not read, or is not there, has no lines. */

@@ -27,7 +27,7 @@ static figures figures_of(const lb_result *result) {
     it.mean_ulp = lb_mean_numeral(&tally->errors, tally->count.measured);
     it.max_steps = lb_print_numeral("%" PRIu64, tally->count.max_steps);
     it.max_abs = lb_short_numeral(lb_tally_total(tally).max_abs);
-    it.max_rel = lb_short_numeral(tally->max_rel);
+    it.max_rel = lb_short_numeral(tally->max_vendor_rel);
     it.mean_rel = lb_short_numeral(lb_sum_value(&tally->rels) / measured);
     it.rmse = lb_short_numeral(sqrtl(lb_sum_value(&tally->squares) / measured));
     if (lb_can_repeat(result->c, result->row) && lb_row_repeats(result->row))
@@ -225,7 +225,7 @@ bool lb_write_facts(const char *folder, const lb_facts *facts, lb_error *error) 
         return false;
     lb_csv_text(&csv, "format_version");
     lb_csv_number(&csv, "%d", LB_REPORT_FORMAT);
-    lb_csv_end_row(&csv);
+    lb_csv_end_line(&csv);
     for (size_t i = 0; i < facts->count; i++) {
         char values[1 << 14] = "";
         bool written = false;
@@ -238,7 +238,7 @@ bool lb_write_facts(const char *folder, const lb_facts *facts, lb_error *error) 
         if (written)
             continue;
         lb_csv_texts(&csv, (const char *[]){facts->item[i].key, values}, 2);
-        lb_csv_end_row(&csv);
+        lb_csv_end_line(&csv);
     }
     return lb_csv_close(&csv, error);
 }

@@ -21,11 +21,11 @@ static const lb_table *table_of(const lb_report *report, lb_part part) {
 
 static void copy_row(lb_csv_writer *csv, const lb_table *columns, const lb_report *report,
                      const lb_report_row *row, lb_part part) {
-    lb_rows lines = part == LB_PARTS ? (lb_rows){row->index, row->index + 1} : row->part[part];
+    lb_lines lines = part == LB_PARTS ? (lb_lines){row->index, row->index + 1} : row->part[part];
     for (size_t i = lines.first; i < lines.end; i++) {
         for (size_t k = 0; k < columns->columns; k++)
             lb_csv_text(csv, lb_table_cell(table_of(report, part), i, columns->lines[0].cells[k]));
-        lb_csv_end_row(csv);
+        lb_csv_end_line(csv);
     }
 }
 

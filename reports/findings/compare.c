@@ -157,7 +157,7 @@ static size_t count_measured(const lb_report *report, const lb_report_row *row) 
 
 /* Where only one region measured anything, the row's own errors are that region's. */
 static void compare_regions(const lb_comparison *all, const lb_change *change, finding *found) {
-    lb_rows before = change->before->part[LB_REGIONS], now = change->now->part[LB_REGIONS];
+    lb_lines before = change->before->part[LB_REGIONS], now = change->now->part[LB_REGIONS];
     line_pair row = summary_lines(all, change);
     line_pair it = {&all->before->part[LB_REGIONS], &all->now->part[LB_REGIONS], before.first, 0};
     bool needed =
@@ -240,7 +240,7 @@ static void classify(const lb_comparison *all, const lb_change *change, finding 
 /* That of the first listed result that the baseline does not list, or else of one that fails. */
 static const char *replay_of(const lb_comparison *all, const lb_change *change) {
     const lb_table *old = &all->before->part[LB_WORST], *new = &all->now->part[LB_WORST];
-    lb_rows before = change->before->part[LB_WORST], now = change->now->part[LB_WORST];
+    lb_lines before = change->before->part[LB_WORST], now = change->now->part[LB_WORST];
     for (size_t i = now.first; i < now.end; i++) {
         bool listed = strcmp(lb_table_cell(new, i, "kind"), "right") == 0;
         for (size_t k = before.first; k < before.end; k++)
@@ -364,7 +364,7 @@ static bool write_baseline(const lb_comparison *all, const char *folder, lb_erro
     for (const lb_report_row *row = all->now->rows; row < all->now->rows + all->now->summary.rows;
          row++) {
         const lb_report_row *before = lb_report_find(all->before, row);
-        lb_rows lines = before ? before->part[LB_PROFILE] : (lb_rows){0};
+        lb_lines lines = before ? before->part[LB_PROFILE] : (lb_lines){0};
         for (size_t i = lines.first; i < lines.end; i++)
             LB_WRITE_LINE(&csv, BASELINE);
     }

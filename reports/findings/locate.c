@@ -24,7 +24,7 @@ static void extend(extent *it, double low, double high) {
 static void locate_errors(const pair *rows, extent *found) {
     const extent exact = *found;
     const lb_table *old = &rows->old->part[LB_PROFILE], *new = &rows->new->part[LB_PROFILE];
-    lb_rows before = rows->before->part[LB_PROFILE], now = rows->now->part[LB_PROFILE];
+    lb_lines before = rows->before->part[LB_PROFILE], now = rows->now->part[LB_PROFILE];
     for (size_t i = now.first; i < now.end && old->columns; i++) {
         double low = lb_cell_number(new, i, "low"), slack = isinf(low) ? 0 : fabs(low) * 1e-5;
         while (before.first < before.end && lb_cell_number(old, before.first, "low") < low - slack)
@@ -65,7 +65,7 @@ static bool covers(const map *by, const lb_table *old, size_t k, const lb_table 
  * with two inputs, on the heat map. A baseline may have neither table. */
 static void locate_failures(const pair *rows, const map *by, extent *found) {
     const lb_table *old = &rows->old->part[by->part], *new = &rows->new->part[by->part];
-    lb_rows before = rows->before->part[by->part], now = rows->now->part[by->part];
+    lb_lines before = rows->before->part[by->part], now = rows->now->part[by->part];
     bool more = lb_report_figure(rows->new, rows->now, "special") >
                 lb_report_figure(rows->old, rows->before, "special");
     for (size_t i = now.first; i < now.end && (more || old->columns); i++) {

@@ -137,7 +137,7 @@ static void print_changes(const lb_page *page) {
 /* Those with the most failures. */
 static void print_ranges(FILE *out, const lb_report *report, const lb_report_row *row) {
     const lb_table *ranges = &report->part[LB_RANGES];
-    lb_rows lines = row->part[LB_RANGES];
+    lb_lines lines = row->part[LB_RANGES];
     for (size_t i = lines.first; i < lines.end; i++) {
         size_t ahead = 0;
         for (size_t k = lines.first; k < lines.end; k++)

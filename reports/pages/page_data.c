@@ -108,7 +108,7 @@ static bool print_charts(lb_page *page, const lb_report_row *featured, lb_error 
 }
 
 /* Members of an object, with `gap` before the first. They are empty if there are no `lines`. */
-static void print_cells(FILE *out, const char *gap, const lb_table *table, lb_rows lines,
+static void print_cells(FILE *out, const char *gap, const lb_table *table, lb_lines lines,
                         const lb_column *columns) {
     for (const lb_column *it = columns; it->name; it++) {
         if (!(it->shown & LB_ON_PAGE))
@@ -123,7 +123,7 @@ static void print_cells(FILE *out, const char *gap, const lb_table *table, lb_ro
 static void print_part(const lb_page *page, const lb_report_row *row, lb_part part,
                        const char *name, const lb_column *columns) {
     fprintf(page->out, ",\"%s\":[", name);
-    for (lb_rows rest = row->part[part]; rest.first < rest.end; rest.first++) {
+    for (lb_lines rest = row->part[part]; rest.first < rest.end; rest.first++) {
         print_cells(page->out, rest.first == row->part[part].first ? "{" : ",{",
                     &page->report->part[part], rest, columns);
         fputc('}', page->out);
@@ -135,7 +135,7 @@ static void print_part(const lb_page *page, const lb_report_row *row, lb_part pa
 static void print_row(const lb_page *page, const lb_report_row *row) {
     const lb_report *report = page->report;
     FILE *out = page->out;
-    print_cells(out, "{", &report->summary, (lb_rows){row->index, row->index + 1},
+    print_cells(out, "{", &report->summary, (lb_lines){row->index, row->index + 1},
                 lb_summary_columns);
     print_cells(out, ",", &report->part[LB_TIMING], row->part[LB_TIMING], lb_timing_columns);
     fprintf(out, ",\"verdict\":\"%s\",\"fails\":%s", lb_verdict_names[row->verdict],

@@ -48,7 +48,7 @@ static int print_list(FILE *out, const char *name, const double *list, size_t co
 }
 
 /* A point is its input, and then these columns. An empty cell is null. */
-static int print_points(FILE *out, const lb_table *table, lb_rows lines,
+static int print_points(FILE *out, const lb_table *table, lb_lines lines,
                         const char *const *columns) {
     int bytes = fprintf(out, "[");
     for (size_t i = lines.first; i < lines.end; i++) {

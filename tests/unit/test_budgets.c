@@ -360,7 +360,7 @@ static void draw_region(size_t row, region *r, bool is_last, char *spec) {
     const bool given[] = {r->ulp.given, r->abs.given, r->rel.given};
     for (int i = 0; i < LB_BOUNDS; i++)
         if (given[i])
-            lb_append(spec, LB_MAX_SPEC, " | %s=%s", lb_zone_keys[i], t.texts[row][i].text);
+            lb_append(spec, LB_MAX_SPEC, " | %s=%s", lb_region_keys[i], t.texts[row][i].text);
     if (r->ulp.given && r->unit != ULP)
         lb_append(spec, LB_MAX_SPEC, " | unit=%s", units[r->unit]);
     if (r->strict && (given[0] || given[1] || given[2]))
@@ -397,7 +397,7 @@ static void draw_budget(size_t row, rules *it, lb_terms *terms) {
     const bool given[] = {it->region->ulp.given, it->region->abs.given, it->region->rel.given};
     for (int i = 0; i < LB_BOUNDS; i++)
         if (given[i])
-            give(terms, lb_zone_keys[i], text[i].text);
+            give(terms, lb_region_keys[i], text[i].text);
     it->regions = !it->has_tolerance || given[0] || given[1] || given[2];
 }
 
@@ -511,7 +511,7 @@ static account counts_of(const lb_result *result) {
     SAY(it, "%s\n", lb_verdict_names[result->verdict]);
     say_counts(&it, &result->tally->count);
     for (int i = 0; i <= MOST_REGIONS; i++)
-        say_counts(&it, &result->tally->zone[i].count);
+        say_counts(&it, &result->tally->region[i].count);
     return it;
 }
 
@@ -523,11 +523,11 @@ static account figures_of(const lb_result *result) {
         "%s\n%" PRIu64 " free, %" PRIu64 " on the wrong side, %" PRIu64 " failed, %" PRIu64
         " steps, rel %Lg\n",
         result->note, n->free, n->wrong_side, n->failed, n->max_steps,
-        lb_six_digits(tally->max_rel));
-    for (const lb_zone_tally *zone = tally->zone; zone <= &tally->zone[MOST_REGIONS]; zone++)
-        if (zone->has_worst)
-            SAY(it, "abs %Lg, %s at %" PRIu64 "\n", lb_six_digits(zone->max_abs),
-                lb_format_ulps(zone->worst.error).text, zone->worst.position);
+        lb_six_digits(tally->max_vendor_rel));
+    for (const lb_region_tally *it = tally->region; it <= &tally->region[MOST_REGIONS]; it++)
+        if (it->has_worst)
+            SAY(it, "abs %Lg, %s at %" PRIu64 "\n", lb_six_digits(it->max_abs),
+                lb_format_ulps(it->worst.error).text, it->worst.position);
     lb_listing listing = lb_result_listing(result);
     for (size_t i = 0; i < listing.count; i++)
         SAY(it, "%" PRIu64 "%s ", listing.item[i]->position, listing.item[i]->fails ? "!" : "");

@@ -7,7 +7,7 @@
 #include "ref/exact/parse.h"
 #include "tools/lastbit/commands.h"
 
-enum { SAMPLE = 1 << 20, MOST_SWEPT_LOG2 = 32, FAIR_PART = 64 };
+enum { SAMPLE = 1 << 20, MOST_TAKEN_LOG2 = 32, FAIR_PART = 64 };
 
 /* One --range serves every input. */
 static bool read_range(const lb_options *options, const lb_case *c, int operand, lb_limits *limits,
@@ -39,8 +39,8 @@ static long double count_inputs(const lb_case *c, const lb_limits *limits) {
     return count;
 }
 
-static bool sweep(lb_gen_source *sources, const lb_limits *limits, const lb_gen **gens,
-                  lb_error *error) {
+static bool every_input(lb_gen_source *sources, const lb_limits *limits, const lb_gen **gens,
+                        lb_error *error) {
     for (int i = 0; i < sources->op->inputs; i++)
         if (!(gens[i] = limits ? lb_gen_range(&sources[i], limits[i].low, limits[i].high, error)
                                : lb_gen_bit_range(&sources[i], 0,
@@ -121,18 +121,19 @@ bool lb_choose_inputs(const lb_options *options, lb_plan *plan, lb_case *c, lb_g
                          &count, error))
         return false;
     long double all = count_inputs(c, limits);
-    bool few = all <= (uint64_t)1 << MOST_SWEPT_LOG2, swept = options->samples ? all <= count : few;
-    bool fair = !swept && needs_fair_sample(plan, c);
-    if (!(swept                           ? sweep(sources, limits, gens, error)
+    bool few = all <= (uint64_t)1 << MOST_TAKEN_LOG2,
+         takes_all = options->samples ? all <= count : few;
+    bool fair = !takes_all && needs_fair_sample(plan, c);
+    if (!(takes_all                       ? every_input(sources, limits, gens, error)
           : !fair && can_search(c, count) ? lb_gen_search(sources, count, limits, gens, error)
                                           : sample(sources, limits, count, fair, gens, error)))
         return false;
     for (int i = 0; i < c->op->inputs; i++)
         c->input[i].gen = gens[i];
     c->name = lb_arena_print(sources->arena, "%s/%s", c->name,
-                             !swept   ? "sample"
-                             : limits ? "range"
-                                      : "all");
+                             !takes_all ? "sample"
+                             : limits   ? "range"
+                                        : "all");
     return c->name || lb_out_of_memory(error);
 }
 

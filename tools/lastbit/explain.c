@@ -64,9 +64,9 @@ static void print_exact(const lb_case *c, const lb_explanation *parts) {
 }
 
 static bool takes_any_result(const lb_case *c, const lb_value *in) {
-    lb_zones *zones = lb_zones_new(&c->terms, c->op, &c->params);
-    bool any = zones && lb_zones_take_any(zones, in);
-    lb_zones_free(zones);
+    lb_regions *regions = lb_regions_new(&c->terms, c->op, &c->params);
+    bool any = regions && lb_regions_take_any(regions, in);
+    lb_regions_free(regions);
     return any;
 }
 
@@ -120,7 +120,7 @@ bool lb_print_finding(const lb_question *question, const lb_finding *finding, co
     print_value(question->row->kernel.label, lb_judged_params(c->op, &c->params).to, sample->got,
                 false);
     if (finding->place.any) {
-        printf("  allowed: region %d takes any result\n", finding->place.zone + 1);
+        printf("  allowed: region %d takes any result\n", finding->place.region + 1);
         return true;
     }
     if (finding->measured)

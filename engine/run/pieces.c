@@ -1,10 +1,10 @@
-#include "engine/run/sweep.h"
+#include "engine/run/pieces.h"
 
 #include "engine/bulk/piece.h"
 #include "engine/run/narrow.h"
 #include "engine/run/strict.h"
 
-bool lb_can_sweep(const lb_runner *runner) {
+bool lb_can_run_in_pieces(const lb_runner *runner) {
     const lb_case *c = runner->c;
     for (size_t k = 0; k < c->row_count; k++)
         if ((c->rows[k].terms.has_status && c->rows[k].terms.status != LB_OK) ||
@@ -23,10 +23,10 @@ static bool judge_rows(lb_runner *runner, int output, const lb_piece *piece, uin
     const lb_case *c = &runner->judged[output];
     const void *left[LB_MAX_ROWS];
     lb_piece_results results = {.piece = piece, .position = position};
-    bool in_one_region = lb_piece_region(runner->judge, piece, &results.region), any = false;
+    bool in_one_stretch = lb_piece_stretch(runner->judge, piece, &results.stretch), any = false;
     for (size_t k = 0; k < c->row_count; k++) {
         bool judged = c->rows[k].output != output;
-        if (outputs[k] && in_one_region && !judged) {
+        if (outputs[k] && in_one_stretch && !judged) {
             results.got = (const char *)outputs[k] + offset * lb_types[c->params.to].size;
             results.constant = runner->watch[k].out[output].constant;
             if (!lb_judge_piece(&runner->judge[k], &results, &runner->answers[output].truth,
@@ -41,8 +41,8 @@ static bool judge_rows(lb_runner *runner, int output, const lb_piece *piece, uin
     return !any || lb_judge_blocks(runner, output, position, piece->count, left, offset, error);
 }
 
-bool lb_sweep_span(lb_runner *runner, const lb_call *call, uint64_t position, uint32_t first,
-                   lb_error *error) {
+bool lb_run_in_pieces(lb_runner *runner, const lb_call *call, uint64_t position, uint32_t first,
+                      lb_error *error) {
     const lb_case *c = runner->c;
     const void *outputs[LB_MAX_ROWS] = {0}, *const *stored = (const void *const *)runner->in;
     size_t count = (size_t)call->count;
