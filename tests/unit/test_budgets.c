@@ -524,10 +524,10 @@ static account figures_of(const lb_result *result) {
         " steps, rel %Lg\n",
         result->note, n->free, n->wrong_side, n->failed, n->max_steps,
         lb_six_digits(tally->max_vendor_rel));
-    for (const lb_region_tally *it = tally->region; it <= &tally->region[MOST_REGIONS]; it++)
-        if (it->has_worst)
-            SAY(it, "abs %Lg, %s at %" PRIu64 "\n", lb_six_digits(it->max_abs),
-                lb_format_ulps(it->worst.error).text, it->worst.position);
+    for (const lb_region_tally *part = tally->region; part <= &tally->region[MOST_REGIONS]; part++)
+        if (part->has_worst)
+            SAY(it, "abs %Lg, %s at %" PRIu64 "\n", lb_six_digits(part->max_abs),
+                lb_format_ulps(part->worst.error).text, part->worst.position);
     lb_listing listing = lb_result_listing(result);
     for (size_t i = 0; i < listing.count; i++)
         SAY(it, "%" PRIu64 "%s ", listing.item[i]->position, listing.item[i]->fails ? "!" : "");
