@@ -3,7 +3,6 @@ import contextlib
 import csv
 import os
 import warnings
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -84,7 +83,7 @@ def measure(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
         # These need calls that the program shapes.
         in_parts = (fields.get("batch") or fields.get("flags")
                     or fields.get("repeats")
-                    or _result_shape(operands, []) is None)
+                    or operands.result_shape([]) is None)
         if not results and operands.library.is_remote(operands.device):
             fields.setdefault("batch", DEVICE_BATCH)
         report = session.folder / "report"
@@ -139,7 +138,7 @@ def reference(op: str, *inputs: Any, dtype: Any = None, **fields: Any) -> Any:
         if any(it["want_status"] != "ok" for it in calls):
             raise ValueError(f"{op} has no result for some of these inputs, "
                              "as in a division of integers by zero")
-        shape = _result_shape(operands, arrays)
+        shape = operands.result_shape(arrays)
         results = tuple(
             operands.library.wrap(
                 numpy.fromfile(export / call["golden"], it.type.storage)
@@ -220,31 +219,22 @@ def _command(session: Session, op: str, operands: Operands,
             *flags, "--", op]
 
 
-def _result_shape(operands: Operands,
-                  arrays: Sequence[Any]) -> tuple[int, ...] | None:
-    """None where only the program knows it."""
-    if "elementwise" not in operands.traits or any(map(
-            operands.is_packed, [*operands.inputs,
-                                 *operands.outputs.values()])):
-        return None
-    return numpy.broadcast_shapes(*[tuple(it.shape) for it in arrays])
-
-
 def _save(session: Session, operands: Operands, arrays: list[Any],
           results: list[Any]) -> list[str]:
     """Writes the arrays for the program, and returns the flags for them."""
-    files = [("--input", f"input {i}", operands.input(i), it)
+    files = [("--input", f"input {i}",
+              operands.input(i).bits(it, f"input {i}"))
              for i, it in enumerate(arrays)]
-    for (name, operand), it in zip(operands.outputs.items(), results):
-        shape = _result_shape(operands, arrays)
-        if shape is not None and tuple(it.shape) != shape:
+    for (output, operand), it in zip(operands.outputs.items(), results):
+        name = "results" + f" {output}" * (len(results) > 1)
+        bits = operands.widened(operand.bits(it, name), arrays)
+        shape = operands.result_shape(arrays)
+        if shape is not None and bits.shape != shape:
             raise ValueError("the array of results has the shape "
-                             f"{tuple(it.shape)}, not {shape}")
-        files.append(("--output", "results" + f" {name}" * (len(results) > 1),
-                      operand, it))
+                             f"{bits.shape}, not {shape}")
+        files.append(("--output", name, bits))
     flags = []
-    for flag, name, operand, array in files:
-        bits = operand.bits(array, name)
+    for flag, name, bits in files:
         if not bits.size:
             raise ValueError(f"{name} is empty")
         path = session.folder / f"{name}.npy"

@@ -135,7 +135,9 @@ class Kernel:
                 f"{self._what} must be a tuple of {len(outputs)} arrays, not "
                 + (f"of {len(result)}" if is_listed else
                    type(result).__name__))
-        return [operand.bits(it, f"output {name} of {self._what}")
+        return [self._operands.widened(
+                    operand.bits(it, f"output {name} of {self._what}"),
+                    arguments)
                 for (name, operand), it in zip(outputs.items(), result)]
 
     def _shaped(self, bits: Bits, shape: tuple[int, ...]) -> Bits:

@@ -3,6 +3,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy
+
 from ._libraries import (JAX, NUMPY, Library, library_of_array,
                          library_of_dtype)
 from ._types import Bits, Type, Vocabulary
@@ -106,6 +108,28 @@ class Operands:
     def is_packed(self, operand: Operand) -> bool:
         """Whether its arrays have two values in a byte."""
         return self._packed and operand.type.is_nibble
+
+    def result_shape(self, arrays: Sequence[Any]) -> tuple[int, ...] | None:
+        """For these inputs. None where only the program knows it."""
+        if "elementwise" not in self.traits or any(map(
+                self.is_packed, [*self.inputs, *self.outputs.values()])):
+            return None
+        return numpy.broadcast_shapes(*[tuple(it.shape) for it in arrays])
+
+    def widened(self, bits: Bits, arrays: Sequence[Any]) -> Bits:
+        """One of several outputs need not depend on every input.
+
+        So if it has the shape of only some, it is broadcast to that of all.
+        """
+        shape = self.result_shape(arrays) if len(self.outputs) > 1 else None
+        if shape is None or bits.shape == shape:
+            return bits
+        partial: set[tuple[int, ...]] = set()
+        for own in (tuple(it.shape) for it in arrays):
+            partial |= {numpy.broadcast_shapes(own, it)
+                        for it in (own, *partial)}
+        return (numpy.broadcast_to(bits, shape) if bits.shape in partial else
+                bits)
 
     def flags(self) -> list[str]:
         """Their types, for the program."""

@@ -94,6 +94,22 @@ def test_arrays_of_results():
         lastbit.check(BOTH, A + B, inputs=(A, B))
 
 
+def test_an_output_may_have_the_shape_of_the_inputs_that_it_needs():
+    def step(a, b, c):
+        return a * b, b + c, -a
+
+    op = "(a, b, c) -> a*b, b + c, -a"
+    result = lastbit.check(op, step, "f32", range=(1, 2), samples=2000)
+    assert not any("declined" in it.note for it in result.rows.values())
+    inputs = (A, B, numpy.array(1, "f4"))
+    for kernel in (step, step(*inputs)):
+        assert lastbit.check(op, kernel, inputs=inputs).inputs == 6
+    forgetful = lastbit.measure(op, (A * B, B, -A), inputs=inputs)
+    assert [it.failed for it in forgetful.rows.values()] == [0, 6, 0]
+    with pytest.raises(ValueError, match=r"shape \(1, 3\), not \(2, 3\)"):
+        lastbit.check(op, (A * B, B[None] + 1, -A), inputs=inputs)
+
+
 def test_reference_gives_a_tuple():
     fraction, exponent = lastbit.reference("frexp", A)
     assert (fraction.tolist(), exponent.tolist()) == ([[.5], [.5]], [[1], [2]])
