@@ -269,6 +269,10 @@ class Files(Outputs):
         self.lastbit(*words, "--for=1", "--max-ulp=2")
         self.assertIn('output "2"',
                       self.lastbit(*words, "--for=2", status=2).stderr)
+        for idle in (["--max-ulp=2", "--for=sum"], ["--for=sum", "--to=f32"],
+                     ["--for=sum", "--for=1", "--max-ulp=2"]):
+            self.assertIn("--for sum must stand before",
+                          self.lastbit(*words, *idle, status=2).stderr)
 
     def test_columns_are_found_by_the_formulas_names(self):
         self.write("all.csv", "out1,sum,b,a\n3,4,3,1\n10,7,5,2\n")

@@ -63,10 +63,20 @@ bool lb_read_term_flags(const lb_options *options, lb_terms *terms, lb_error *er
 
 static bool read_output_terms(const lb_options *options, lb_arena *arena, lb_case *c,
                               lb_error *error) {
-    for (const struct lb_given_field *it = options->fields;
-         it < options->fields + options->field_count; it++)
-        if (it->output && !lb_op_find_output(c->op, it->output, &(int){0}, error))
+    const struct lb_given_field *end = options->fields + options->field_count;
+    for (const struct lb_given_field *it = options->fields; it < end; it++) {
+        if (strcmp(it->key, "for") != 0)
+            continue;
+        if (!lb_op_find_output(c->op, it->output, &(int){0}, error))
             return false;
+        const struct lb_given_field *next = it + 1;
+        while (next < end && !next->output)
+            next++;
+        if (next == end || strcmp(next->key, "for") == 0)
+            return lb_fail(error,
+                           "--for %s must stand before that output's terms, such as --max-ulp",
+                           it->output);
+    }
     if (c->op->outputs == 1)
         return true;
     if (!(c->output_terms = lb_arena_alloc(arena, (size_t)c->op->outputs, sizeof c->terms)))
