@@ -11,6 +11,7 @@ typedef struct {
 } quest;
 
 /* False only if no input of the box can. */
+/* NOLINTNEXTLINE(misc-no-recursion): each level halves a side, of at most 2^64 values */
 static bool may_reach(quest *q, lb_side_of_box *box) {
     unsigned in_doubt = 0;
     for (int i = q->region; i >= 0; i--) {
@@ -61,6 +62,7 @@ static size_t list_sides(const lb_type_info *type, lb_side_of_box *sides) {
 }
 
 /* Gives the inputs from `input` on each of their sides in turn. */
+/* NOLINTNEXTLINE(misc-no-recursion): a level for each input */
 static bool may_reach_from(quest *q, unsigned reads, int input, lb_side_of_box *box) {
     if (input == q->params->inputs || input == LB_MAX_INPUTS)
         return q->boxes++ > 20 * MOST_BOXES || may_reach(q, box);
@@ -76,7 +78,8 @@ static bool may_reach_from(quest *q, unsigned reads, int input, lb_side_of_box *
 
 static bool stands_twice(const lb_budget *budget, int region) {
     for (int i = 0; i < region && budget->region[region].where; i++)
-        if (strcmp(budget->region[i].where, budget->region[region].where) == 0)
+        if (budget->region[i].where &&
+            strcmp(budget->region[i].where, budget->region[region].where) == 0)
             return true;
     return false;
 }
