@@ -10,7 +10,12 @@ enum { LB_MAX_INPUTS = 8, LB_MAX_OUTPUTS = 4 };
 enum { LB_OUT = LB_MAX_INPUTS, LB_OPERANDS = LB_OUT + LB_MAX_OUTPUTS };
 enum { LB_MODE_COUNT = LB_NONE + 1, LB_PATTERN_COUNT = LB_NC1HWC0 + 1 };
 
-enum { LB_MAX_CONSTANT = 39 };
+enum { LB_MAX_CONSTANT = 39, LB_MAX_AXES = 8 };
+
+/* Those that an op over rows works along, as they were given. None stands for the last. */
+typedef struct {
+    int8_t count, axis[LB_MAX_AXES];
+} lb_axes;
 
 typedef enum { LB_PACK, LB_UNPACK } lb_direction;
 
@@ -24,8 +29,11 @@ typedef struct {
     int64_t c0;                         /* 0: the default for the type */
     char constant[LB_MAX_CONSTANT + 1]; /* an activation's parameter, as it was written */
     const char *parameters;             /* of a formula, as in "lr=1e-3 eps=1e-8"; may be null */
+    lb_axes axes;
 
-    const char *formula; /* the op's, for a reference that reads it */
+    const char *formula;   /* the op's, for a reference that reads it */
+    const char *signature; /* of an op over rows or matrices; else null */
+    unsigned broadcasts; /* a bit for each input of it that may lack axes, or have them of size 1 */
     int inputs, outputs; /* the op's */
     int output;          /* the one that a reference or a bound is about, */
     lb_type to;          /* and its type */

@@ -185,6 +185,17 @@ static lb_phrase written_out(lb_parser *p, const char *start, const lb_callable 
     return made(p, start, inner.failed || *lb_peek(&inner) ? -1 : it.step, it.is_condition);
 }
 
+static lb_phrase marked(lb_parser *p, lb_phrase it, const lb_callable *callable,
+                        const int *operand) {
+    if (!p->program->marks_calls || *callable->name == '_' || callable->over_rows ||
+        callable->operands == LB_STEP_OPERANDS)
+        return it;
+    lb_step step = {LB_STEP_CALLED, callable->operands + 1, .callable = callable};
+    memcpy(step.operand, operand, (size_t)callable->operands * sizeof *operand);
+    step.operand[callable->operands] = it.step;
+    return made(p, it.start, lb_program_add(p->program, step), false);
+}
+
 /* sin(pi*x) is 0 at whole numbers, which no interval around pi could show. */
 static lb_phrase call(lb_parser *p, const char *start, const lb_callable *callable, int *operand) {
     static const char *const turns[][2] = {
@@ -196,23 +207,27 @@ static lb_phrase call(lb_parser *p, const char *start, const lb_callable *callab
         return made(p, start, lb_program_power(p->program, operand[0], n), false);
     for (size_t i = 0; i < LB_COUNT(turns) && p->program->step[operand[0]].has_pi; i++)
         if (strcmp(callable->name, turns[i][0]) == 0)
-            return written_out(p, start, callable, turns[i][1],
-                               (int[LB_STEP_OPERANDS]){lb_program_over_pi(p->program, operand[0])});
+            return written_out(
+                p, start, callable, turns[i][1],
+                (int[LB_MOST_ARGUMENTS]){lb_program_over_pi(p->program, operand[0])});
+    if (callable->over_rows && !p->defined && p->scope->is_of_terms)
+        return lb_fault(p, start, "a bound or a condition is about one result, so it has no %s",
+                        callable->name);
     if (callable->formula)
-        return written_out(p, start, callable, callable->formula, operand);
+        return marked(p, written_out(p, start, callable, callable->formula, operand), callable,
+                      operand);
     lb_step step = {callable->kind, .operands = callable->operands, .callable = callable};
     memcpy(step.operand, operand, (size_t)step.operands * sizeof *operand);
     return made(p, start, lb_program_add(p->program, step), false);
 }
 
 static lb_phrase arguments(lb_parser *p, const char *start, const lb_callable *callable) {
-    int operand[LB_STEP_OPERANDS] = {0}, count = 0,
+    int operand[LB_MOST_ARGUMENTS] = {0}, count = 0,
         most = callable->operands + !!callable->parameter;
-    const char *usual =
-        p->constant && *p->constant && p->depth == 1 ? p->constant : callable->usual;
-    lb_phrase given[LB_STEP_OPERANDS + 1];
+    const char *usual = p->constant && *p->constant ? p->constant : callable->usual;
+    lb_phrase given[LB_MOST_ARGUMENTS + 1];
     do {
-        given[count < LB_STEP_OPERANDS ? count : LB_STEP_OPERANDS] = lb_read_expression(p);
+        given[count < LB_MOST_ARGUMENTS ? count : LB_MOST_ARGUMENTS] = lb_read_expression(p);
         count++;
     } while (lb_takes(p, ","));
     if (!lb_takes(p, ")"))
@@ -238,11 +253,17 @@ lb_binding *lb_binding_of(lb_scope *scope, const char *name) {
     return NULL;
 }
 
+/* The functions over rows have names that people also give to values, such as mean and var. */
+static const lb_callable *callable_here(const char *name, bool is_called) {
+    const lb_callable *it = callable_named(name);
+    return it && it->over_rows && !is_called ? NULL : it;
+}
+
 /* Null if a name is free. */
 static const char *fixed_meaning(const char *name) {
     static const char *const words[] = {"and", "or", "not", NULL};
     return *name == '_'                          ? "a name with a leading underscore"
-           : callable_named(name)                ? "a function"
+           : callable_here(name, false)          ? "a function"
            : lb_name_index(name, constants) >= 0 ? "a constant"
            : lb_name_index(name, words) >= 0     ? "a word of conditions"
            : strcmp(name, "exact") == 0 ? "the formula's own value, in bounds and conditions"
@@ -345,7 +366,9 @@ static lb_phrase named(lb_parser *p) {
     lb_binding *bound = p->defined ? NULL : lb_binding_of(p->scope, name);
     if (operand >= 0)
         return made(p, start, p->variable[operand], false);
-    if (bound)
+    const lb_callable *callable =
+        *name != '_' || p->defined ? callable_here(name, *lb_peek(p) == '(') : NULL;
+    if (bound && !callable)
         return used(p, start, bound);
     if (strcmp(name, "pi") == 0)
         return made(p, start, lb_program_add(p->program, (lb_step){.kind = LB_STEP_PI}), false);
@@ -358,7 +381,6 @@ static lb_phrase named(lb_parser *p) {
         mpq_clear(zero);
         return made(p, start, step, false);
     }
-    const lb_callable *callable = *name != '_' || p->defined ? callable_named(name) : NULL;
     if (!callable)
         return stranger(p, start, &word);
     return lb_takes(p, "(") ? arguments(p, start, callable)
@@ -399,7 +421,7 @@ static lb_phrase power_or_sign(lb_parser *p) {
     lb_phrase base = primary(p);
     if (!lb_takes(p, "^") && !lb_takes(p, "**"))
         return base;
-    int operand[LB_STEP_OPERANDS] = {lb_step_of(p, base, false)};
+    int operand[LB_MOST_ARGUMENTS] = {lb_step_of(p, base, false)};
     operand[!natural] = lb_step_of(p, signed_power(p), false);
     return call(p, base.start, callable_named(natural ? "exp" : "pow"), operand);
 }
@@ -410,9 +432,18 @@ static lb_phrase signed_power(lb_parser *p) {
 
 static lb_phrase product(lb_parser *p) {
     lb_phrase it = signed_power(p);
-    for (bool times; (times = lb_takes(p, "*")) || lb_takes(p, "/");)
-        it = combined(p, times ? LB_STEP_MUL : LB_STEP_DIV, it, signed_power(p));
-    return it;
+    for (;;) {
+        bool times = lb_takes(p, "*");
+        if (times || lb_takes(p, "/")) {
+            it = combined(p, times ? LB_STEP_MUL : LB_STEP_DIV, it, signed_power(p));
+        } else if (lb_takes(p, "@")) {
+            int operand[LB_MOST_ARGUMENTS] = {lb_step_of(p, it, false)};
+            operand[1] = lb_step_of(p, signed_power(p), false);
+            it = call(p, it.start, callable_named("matmul"), operand);
+        } else {
+            return it;
+        }
+    }
 }
 
 static lb_phrase sum(lb_parser *p) {

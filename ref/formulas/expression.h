@@ -37,7 +37,7 @@ typedef struct {
     lb_program *program;
     const char *text, *at;
     const lb_callable *defined; /* null for the user's, which has a scope */
-    int variable[LB_STEP_OPERANDS];
+    int variable[LB_MOST_ARGUMENTS];
     lb_scope *scope;
     const char *constant;
     int depth;

@@ -1,6 +1,7 @@
 #include "ref/formulas/library.h"
 
 #include "ref/formulas/catalogue.h"
+#include "ref/formulas/row_ops.h"
 #include "ref/ops/erfinv.h"
 #include "ref/ops/functions.h"
 #include "ref/ops/special.h"
@@ -61,54 +62,26 @@ static __int128 int_pow(__int128 base, __int128 exponent) {
     NARROW(to, __VA_ARGS__)
 #define OP(op, count, family, axis, its_parameter, its_default, definition)                        \
     {#op, count, definition, .parameter = (its_parameter), .usual = (its_default)},
+#define OF_ROWS(text, count, ...)                                                                  \
+    { text, count, .over_rows = true, __VA_ARGS__ }
+#define ROW_OP(op, count, inputs, signature, result, its_parameter, its_default, definition)       \
+    OF_ROWS(#op, count, .formula = (definition), .parameter = (its_parameter),                     \
+            .usual = (its_default)),
 
 const lb_callable lb_callables[] = {
-    STEP("where", 3, WHERE),
-    STEP("floor", 1, FLOOR),
-    STEP("_turn", 1, TURN),
-    STEP("_power", 3, POWER),
-    STEP("_remainder", 3, REMAINDER),
+    STEP("where", 3, WHERE), STEP("floor", 1, FLOOR), STEP("_turn", 1, TURN),
+    STEP("_power", 3, POWER), STEP("_remainder", 3, REMAINDER),
     LB_TYPE_ROWS(NARROW_FLOAT, NARROW_SMALL, LB_ADD_NOTHING, LB_ADD_NOTHING) /* as in f16(a) */
     WHOLE(bit_and),
-    WHOLE(bit_or),
-    WHOLE(bit_xor),
-    WHOLE(bit_count),
-    WHOLE(gcd),
-    WHOLE(int_pow),
-    SMOOTH("exp", EXP, exp),
-    SMOOTH("log", LOG, log),
-    SMOOTH("_sqrt", SQRT, sqrt),
-    PLAIN(asin),
-    PLAIN(acos),
-    PLAIN(atan),
-    PLAIN(asinh),
-    PLAIN(acosh),
-    CORE(expm1),
-    CORE(log1p),
-    CORE(cbrt),
-    CORE(sin),
-    CORE(cos),
-    CORE(tan),
-    CORE(sinh),
-    CORE(cosh),
-    CORE(tanh),
-    CORE(atanh),
-    CORE(erf),
-    CORE(erfc),
-    CORE(erfcx),
-    CORE(erfinv),
-    CORE(ndtri),
-    CORE(i0e),
-    CORE(lgamma),
-    CORE(digamma),
+    WHOLE(bit_or), WHOLE(bit_xor), WHOLE(bit_count), WHOLE(gcd), WHOLE(int_pow),
+    SMOOTH("exp", EXP, exp), SMOOTH("log", LOG, log), SMOOTH("_sqrt", SQRT, sqrt), PLAIN(asin),
+    PLAIN(acos), PLAIN(atan), PLAIN(asinh), PLAIN(acosh), CORE(expm1), CORE(log1p), CORE(cbrt),
+    CORE(sin), CORE(cos), CORE(tan), CORE(sinh), CORE(cosh), CORE(tanh), CORE(atanh), CORE(erf),
+    CORE(erfc), CORE(erfcx), CORE(erfinv), CORE(ndtri), CORE(i0e), CORE(lgamma), CORE(digamma),
 
     /* MPFR knows where these are exact, and their poles. */
-    BY_MPFR("log2", mpfr_log2),
-    BY_MPFR("log10", mpfr_log10),
-    BY_MPFR("sinpi", mpfr_sinpi),
-    BY_MPFR("cospi", mpfr_cospi),
-    BY_MPFR("lgamma", lgamma_of),
-    BY_MPFR("tgamma", mpfr_gamma),
+    BY_MPFR("log2", mpfr_log2), BY_MPFR("log10", mpfr_log10), BY_MPFR("sinpi", mpfr_sinpi),
+    BY_MPFR("cospi", mpfr_cospi), BY_MPFR("lgamma", lgamma_of), BY_MPFR("tgamma", mpfr_gamma),
     BY_MPFR("digamma", mpfr_digamma),
 
     /* Far out, a function is written with exp, which keeps what parts it from its limit. */
@@ -126,18 +99,14 @@ const lb_callable lb_callables[] = {
     FORMULA("log2", 1, "_mpfr_log2(x, log(x)/log(2))"),
     FORMULA("log10", 1, "_mpfr_log10(x, where(0 < x < 1, -_log10(1/x), _log10(x)))"),
     FORMULA("_log10", 1, "_mpfr_log10(x, log(x)/log(10))"),
-    FORMULA("sqrt", 1, "_power(x, 0.5, _sqrt(x))"),
-    FORMULA("rsqrt", 1, "1/sqrt(x)"),
+    FORMULA("sqrt", 1, "_power(x, 0.5, _sqrt(x))"), FORMULA("rsqrt", 1, "1/sqrt(x)"),
     FORMULA("cbrt", 1, "_signed(_power(abs(x), 1/3, _cbrt(abs(x))), x)"),
-    FORMULA("sin", 1, "_sin(_turn(x))"),
-    FORMULA("cos", 1, "_cos(_turn(x))"),
+    FORMULA("sin", 1, "_sin(_turn(x))"), FORMULA("cos", 1, "_cos(_turn(x))"),
     FORMULA("tan", 1, "_tan(_turn(x))"),
     FORMULA("erfinv", 1, "where(x == 0, x, where(abs(x) == 1, x*inf, _erfinv(x)))"),
     FORMULA("ndtri", 1, "where(x == 0, -inf, where(x == 1, inf, where(x == 0.5, 0, _ndtri(x))))"),
-    FORMULA("div", 2, "x/y"),
-    FORMULA("clamp", 3, "min(max(x, y), z)"),
-    FORMULA("ceil", 1, "-floor(-x)"),
-    FORMULA("trunc", 1, "where(x < 0, ceil(x), floor(x))"),
+    FORMULA("div", 2, "x/y"), FORMULA("clamp", 3, "min(max(x, y), z)"),
+    FORMULA("ceil", 1, "-floor(-x)"), FORMULA("trunc", 1, "where(x < 0, ceil(x), floor(x))"),
     FORMULA("round", 1, "_signed(floor(abs(x) + 0.5), x)"),
     FORMULA("rint", 1, "where(abs(x - round(x)) == 0.5, 2*round(x/2), round(x))"),
 
@@ -162,6 +131,18 @@ const lb_callable lb_callables[] = {
             "where(-inf < x < 0 and y != floor(y), nan, where(_minus(x) and _odd(y), "
             "-_abs_pow(abs(x), y), _abs_pow(abs(x), y)))"),
     FORMULA("_abs_pow", 2, "_power(x, y, where(x == 1 and y == y, 1, exp(y*log(x))))"),
+
+    STEP("_sum", 1, SUM), STEP("_mean_sum", 1, MEAN_SUM), STEP("_prod", 1, PROD),
+    STEP("_amax", 1, AMAX), STEP("_shift", 1, SHIFT), STEP("_argmax", 1, ARGMAX),
+    STEP("_cumsum", 1, CUMSUM), STEP("_matmul", 2, MATMUL), STEP("_count", 1, COUNT),
+    STEP("_column", 1, COLUMN), STEP("_row", 1, ROW), STEP("_epsilon", 1, EPSILON),
+    OF_ROWS("transpose", 1, .kind = LB_STEP_TRANSPOSE),
+    OF_ROWS("stored", 1, .kind = LB_STEP_STORED),
+    OF_ROWS("causal", 1, .formula = "where(_column(x) > _row(x), -inf, x)"),
+    OF_ROWS("scores", 2, .formula = "x @ transpose(y) * scale", .parameter = "scale",
+            .usual = "1/sqrt(_count(x))"),
+    FORMULA("_weights", 1, "exp(x - _shift(x))"), FORMULA("_squares", 1, "sum((x - mean(x))^2)"),
+    LB_ROW_OPS(ROW_OP) /* in row_ops.h */
     {0}};
 
 _Static_assert(LB_COUNT(lb_callables) <= LB_MOST_CALLABLES, "a list of their names holds them all");

@@ -11,6 +11,11 @@ typedef struct {
 } lb_word;
 
 typedef struct {
+    char text[LB_OPERANDS * 8];
+} lb_signature_text;
+
+typedef struct {
+    lb_signature_text signature; /* empty if it works element by element */
     int inputs, outputs, parameters;
     unsigned used; /* a bit for each input that the text names */
     lb_word input[LB_MAX_INPUTS];

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "ref/formulas/dims.h"
 #include "ref/formulas/expression.h"
 
 static lb_parser start(const char *text, lb_scope *scope, lb_program *program, lb_error *error) {
@@ -81,6 +82,7 @@ static int read_body(lb_parser *p, int chosen, lb_formula_names *names) {
             lb_unexpected(p, "an output");
         int step = lb_step_of(p, lb_read_expression(p), false);
         result = names->outputs == chosen ? step : result;
+        p->program->output[names->outputs] = step;
         name_output(p, start, names);
         if (!p->failed && *lb_peek(p) == ',' && isdigit((unsigned char)p->at[-1]) &&
             isdigit((unsigned char)p->at[1]))
@@ -130,13 +132,14 @@ bool lb_parse_names(const char *text, int inputs, lb_formula_names *names, lb_pr
                      it->role == LB_AN_INPUT ? "input" : "definition", it->name.text);
     }
     count_inputs(&p, has_head, inputs, names);
-    return !p.failed;
+    return !p.failed &&
+           lb_infer_signature(program, names->inputs, names->outputs, &names->signature, error);
 }
 
 /* An op with no formula rounds or moves its input. */
 static lb_parser start_op(const lb_params *params, lb_scope *scope, lb_program *program,
                           lb_error *error) {
-    *program = (lb_program){0};
+    *program = (lb_program){.marks_calls = params->signature};
     lb_parser p = start(params->formula ? params->formula : "x", scope, program, error);
     p.constant = params->constant;
     read_head(&p);

@@ -30,6 +30,7 @@ static bool is_truth(const lb_program *program, const lb_step *step) {
 /* The program gets a copy of the step's fraction. */
 int lb_program_add(lb_program *program, lb_step step) {
     step.reads = step.kind == LB_STEP_INPUT ? 1U << step.input : 0;
+    step.reads |= lb_is_over_rows(step.kind) || step.kind == LB_STEP_STORED ? LB_READS_ROWS : 0;
     step.has_pi = step.kind == LB_STEP_PI;
     for (int i = 0; i < step.operands; i++) {
         if (step.operand[i] < 0)

@@ -28,15 +28,44 @@ typedef enum {
     LB_STEP_LOG,
     LB_STEP_SQRT,
     LB_STEP_SMOOTH, /* any function that has a series */
-    LB_STEP_TURN,   /* its operand, less any multiple of 2 pi */
+
+    /* Over rows and matrices. The first six give one value for each row. */
+    LB_STEP_SUM,
+    LB_STEP_MEAN_SUM, /* a sum that a kernel may keep as a running mean */
+    LB_STEP_PROD,
+    LB_STEP_AMAX,
+    LB_STEP_SHIFT, /* any number near the maximum, where the formula's value is the same for all */
+    LB_STEP_ARGMAX,
+    LB_STEP_CUMSUM,
+    LB_STEP_MATMUL,
+    LB_STEP_TRANSPOSE,
+    LB_STEP_COUNT,  /* these four read no value: the length of a row, */
+    LB_STEP_COLUMN, /* an element's place, */
+    LB_STEP_ROW,
+    LB_STEP_EPSILON, /* and one ULP of 1 in f32, or in f64 for an input of that type */
+
+    LB_STEP_TURN, /* its operand, less any multiple of 2 pi */
 
     /* Shortcuts. The last operand defines the value, which may also be found from the others. */
     LB_STEP_POWER,
     LB_STEP_REMAINDER,
-    LB_STEP_MPFR
+    LB_STEP_MPFR,
+    LB_STEP_STORED, /* a kernel may round it to the input's type */
+    LB_STEP_CALLED  /* a function of the library, in a formula over rows; a kernel calls its own */
 } lb_step_kind;
 
-enum { LB_STEP_OPERANDS = 3 };
+enum { LB_STEP_OPERANDS = 3, LB_MOST_ARGUMENTS = 4 };
+
+/* Whether it reads other places than its own. */
+static inline bool lb_is_over_rows(lb_step_kind kind) {
+    return kind >= LB_STEP_SUM && kind <= LB_STEP_EPSILON;
+}
+
+static inline bool lb_is_reduction(lb_step_kind kind) {
+    return kind >= LB_STEP_SUM && kind <= LB_STEP_ARGMAX;
+}
+
+enum { LB_READS_ROWS = 1 << LB_MAX_INPUTS };
 
 typedef __int128 lb_whole_function(__int128 a,
                                    __int128 b); /* each has at most 64 bits and a sign */
@@ -47,6 +76,7 @@ typedef struct {
     int operands;
     const char *formula;
     const char *parameter, *usual; /* a further operand of the formula, and its default */
+    bool over_rows;
     lb_step_kind kind;
     lb_type type;
     const lb_reference *smooth;
@@ -59,7 +89,7 @@ typedef struct {
     int operands, operand[LB_STEP_OPERANDS];
     const lb_callable *callable; /* if it was called by name */
     int input;
-    unsigned reads; /* a bit for each input that its value depends on */
+    unsigned reads; /* a bit for each input that its value depends on, and LB_READS_ROWS */
     bool has_pi;    /* as a factor */
     bool is_truth;  /* its value is always 0 or 1 */
     double special;
@@ -69,6 +99,8 @@ typedef struct {
 typedef struct {
     lb_step *step;
     int count, result;
+    int output[LB_MAX_OUTPUTS]; /* of an op's formula */
+    bool marks_calls;
 } lb_program;
 
 enum { LB_MAX_STEPS = 4096 };

@@ -1,0 +1,44 @@
+/* The ops over rows and matrices. An entry here is the whole op, and a function of every formula.
+ */
+#ifndef LB_REF_FORMULAS_ROW_OPS_H
+#define LB_REF_FORMULAS_ROW_OPS_H
+
+/* An entry has the op's name; the number of its inputs, and their names; its signature; what its
+ * result is, which engine/ops/ reads; its parameter, if it has one, and PyTorch's default; and its
+ * formula, in x, y and z. The order of the formula's steps sets the band.
+ *
+ * A result is a FLOAT; a NUMBER, which integers give too; a TRUTH; or a POSITION. */
+#define LB_ROW_OPS(ROW)                                                                            \
+    ROW(sum, 1, (x), "(n)->()", NUMBER, NULL, NULL, "_sum(x)")                                     \
+    ROW(mean, 1, (x), "(n)->()", NUMBER, NULL, NULL, "_mean_sum(x)/_count(x)")                     \
+    ROW(prod, 1, (x), "(n)->()", NUMBER, NULL, NULL, "_prod(x)")                                   \
+    ROW(amax, 1, (x), "(n)->()", NUMBER, NULL, NULL, "_amax(x)")                                   \
+    ROW(amin, 1, (x), "(n)->()", NUMBER, NULL, NULL, "-amax(-x)")                                  \
+    ROW(all, 1, (x), "(n)->()", TRUTH, NULL, NULL, "amin(where(x == 0, 0, 1))")                    \
+    ROW(any, 1, (x), "(n)->()", TRUTH, NULL, NULL, "amax(where(x == 0, 0, 1))")                    \
+    ROW(argmax, 1, (x), "(n)->()", POSITION, NULL, NULL, "_argmax(x)")                             \
+    ROW(argmin, 1, (x), "(n)->()", POSITION, NULL, NULL, "argmax(-x)")                             \
+    ROW(cumsum, 1, (x), "(n)->(n)", NUMBER, NULL, NULL, "_cumsum(x)")                              \
+    ROW(var, 1, (x), "(n)->()", FLOAT, "correction", "1",                                          \
+        "_squares(x)/max(_count(x) - correction, 0)")                                              \
+    ROW(std, 1, (x), "(n)->()", FLOAT, "correction", "1", "sqrt(var(x, correction))")              \
+    ROW(dot, 2, (a, b), "(n),(n)->()", NUMBER, NULL, NULL, "sum(x*y)")                             \
+    ROW(norm, 1, (x), "(n)->()", FLOAT, NULL, NULL, "sqrt(sum(x^2))")                              \
+    ROW(softmax, 1, (x), "(n)->(n)", FLOAT, NULL, NULL, "_weights(x)/sum(_weights(x))")            \
+    ROW(log_softmax, 1, (x), "(n)->(n)", FLOAT, NULL, NULL,                                        \
+        "x - _shift(x) - log(sum(_weights(x)))")                                                   \
+    ROW(logsumexp, 1, (x), "(n)->()", FLOAT, NULL, NULL, "_shift(x) + log(sum(_weights(x)))")      \
+    ROW(cross_entropy, 2, (x, target), "(n),()->()", FLOAT, NULL, NULL,                            \
+        "where(0 <= y < _count(x), -sum(where(_column(x) == y, log_softmax(x), 0)), "              \
+        "where(y == -100, 0, nan))")                                                               \
+    ROW(rms_norm, 2, (x, w), "(n),(n)->(n)", FLOAT, "eps", "_epsilon(x)",                          \
+        "stored(x/sqrt(mean(x^2) + eps))*y")                                                       \
+    ROW(layer_norm, 3, (x, w, b), "(n),(n),(n)->(n)", FLOAT, "eps", "1e-5",                        \
+        "(x - mean(x))/sqrt(_squares(x)/_count(x) + eps)*y + z")                                   \
+    ROW(matmul, 2, (a, b), "(m,k),(k,n)->(m,n)", NUMBER, NULL, NULL, "_matmul(x, y)")              \
+    ROW(linear, 3, (x, w, b), "(m,k),(n,k),(n)->(m,n)", NUMBER, NULL, NULL,                        \
+        "x @ transpose(y) + z")                                                                    \
+    ROW(attention, 3, (q, k, v), "(l,d),(s,d),(s,e)->(l,e)", FLOAT, "scale", "1/sqrt(_count(x))",  \
+        "stored(softmax(scores(x, y, scale))) @ z")
+
+#endif
