@@ -1,10 +1,10 @@
 # System libraries as imported targets. libcsv and MPFI have no pkg-config file, so all are found
 # by header and library name. A fourth argument is the name of the library's file.
 function(lastbit_require name header package)
-  find_path(${name}_INCLUDE_DIR ${header})
+  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${name}-serial ${name})
   list(APPEND ARGN ${name})
   list(GET ARGN 0 file)
-  find_library(${name}_FILE ${file})
+  find_library(${name}_FILE ${file} PATH_SUFFIXES ${name}-serial)
   if(NOT ${name}_INCLUDE_DIR OR NOT ${name}_FILE)
     message(FATAL_ERROR "The library ${file} is missing: install ${package}, or use tools/run")
   endif()
@@ -18,6 +18,7 @@ endfunction()
 lastbit_require(gmp gmp.h libgmp-dev libgmp.a)
 lastbit_require(mpfr mpfr.h libmpfr-dev libmpfr.a)
 lastbit_require(mpfi mpfi.h libmpfi-dev libmpfi.a)
+lastbit_require(openblas cblas.h libopenblas-serial-dev libopenblas.a) # see ref/tensors/blas.h
 lastbit_require(csv csv.h libcsv-dev)
 lastbit_require(unistring unistr.h libunistring-dev)
 lastbit_require(z zlib.h zlib1g-dev)

@@ -33,6 +33,8 @@ foreach(name ${unit_tests})
   add_test(NAME unit/${name} COMMAND test_${name})
 endforeach()
 
+# The unit tests find the BLAS beside themselves, as the program does.
+file(CREATE_LINK ../liblastbit_blas.so ${CMAKE_CURRENT_BINARY_DIR}/liblastbit_blas.so SYMBOLIC)
 target_link_options(test_budgets PRIVATE LINKER:--wrap=lb_judge_piece,--wrap=lb_judge_assess)
 
 foreach(name faults kernels stalls)
