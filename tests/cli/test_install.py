@@ -99,7 +99,8 @@ class Install(Case):
         for name in ["lastbit/kernels.h", "lastbit/plugin.h", "man1/lastbit.1",
                      "liblastbit_kernels.a", "lastbit-kernels.pc",
                      "lastbitConfig.cmake", "completions/lastbit",
-                     "annotations/lastbit.lua", "nightly/slurm.sh"]:
+                     "annotations/lastbit.lua", "nightly/slurm.sh",
+                     "lastbit/liblastbit_blas.so"]:
             self.assertTrue(list((self.dir / "deb/usr").rglob(name)), name)
         self.assertIn("asin/f32",
                       self.call("deb/usr/bin/lastbit", "list").stdout)

@@ -14,6 +14,7 @@ PACKAGE = Path(lastbit.__file__).parent
 def test_it_is_whole_and_outside_the_checkout():
     assert Path(__file__).resolve().parents[2] not in PACKAGE.parents
     assert (PACKAGE / "py.typed").exists()
+    assert list(PACKAGE.glob("lib*/lastbit/liblastbit_blas.so"))
     assert [it[:5] for it in importlib.metadata.requires("lastbit")] == [
         "numpy"]
 
