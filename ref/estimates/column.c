@@ -4,20 +4,31 @@
 
 /* A vector loop takes every lane as ordinary, and the few that are not are then mended singly. */
 
+/* Whether lb_tidy has nothing to do. */
+LB_INLINE bool is_plainly_tidy(lb_estimate a) {
+    double size = lb_larger(-a.tail.low, a.tail.high);
+    return lb_is_ordinary(a) | !(fabs(a.head) < INFINITY) |
+           ((a.head == 0) & (lb_smaller(-a.tail.low, a.tail.high) == 0) &
+            ((size == 0) | (size >= LB_LEAST_BOUND)));
+}
+
+LB_INLINE uint64_t bits_of_tail(lb_estimate a) {
+    return (lb_bits_of(a.tail.low) | lb_bits_of(a.tail.high)) << 1; /* drops the sign of a zero */
+}
+
 LB_VECTORIZED(lb_lane_set, find_odd, (column), lb_column *column) {
     lb_lane_set odd = 0, tails = 0;
     for (uint64_t i = 0; i < LB_LANES; i++) {
-        odd |= (lb_lane_set)!lb_is_ordinary(lb_lane(column, i)) << i;
-        tails |= lb_bits_of(column->low[i]) | lb_bits_of(column->high[i]);
+        odd |= (lb_lane_set)!is_plainly_tidy(lb_lane(column, i)) << i;
+        tails |= bits_of_tail(lb_lane(column, i));
     }
-    tails <<= 1; /* drops the sign of a zero */
     column->tails = tails;
     return odd;
 }
 
-lb_lane_set lb_column_tidy(lb_column *column, lb_lane_set need) {
+static lb_lane_set tidy_singly(lb_column *column, lb_lane_set lanes) {
     lb_lane_set doubt = 0;
-    LB_EACH_LANE(i, find_odd(column) & need) {
+    LB_EACH_LANE(i, lanes) {
         lb_estimate it = lb_lane(column, i);
         doubt |= lb_tidy(&it) ? 0 : LB_LANE(i);
         lb_set_lane(column, i, it);
@@ -26,99 +37,191 @@ lb_lane_set lb_column_tidy(lb_column *column, lb_lane_set need) {
     return doubt;
 }
 
-/* Gives NaN to the lanes in which an operand is NaN, and returns them. */
-LB_VECTORIZED(lb_lane_set, pass_nans, (out, a, b), lb_column *restrict out, const lb_column *a,
-              const lb_column *b) {
-    lb_lane_set nans = 0;
-    for (uint64_t i = 0; i < LB_LANES; i++) {
-        bool is_nan = isunordered(a->head[i], b->head[i]);
-        nans |= (lb_lane_set)is_nan << i;
-        lb_set_lane(
-            out, i,
-            (lb_estimate){
-                lb_double_of(lb_bits_of(out->head[i]) | lb_bits_of(lb_only_if(is_nan, NAN))),
-                {lb_only_if(!is_nan, out->low[i]), lb_only_if(!is_nan, out->high[i])}});
-    }
-    return nans;
+lb_lane_set lb_column_tidy(lb_column *column, lb_lane_set need) {
+    return tidy_singly(column, find_odd(column) & need);
 }
 
-/* The lanes of a result that must be mended singly. Where there are many, most are often NaN. */
-static lb_lane_set find_unfinished(lb_column *out, const lb_column *a, const lb_column *b,
-                                   lb_lane_set need) {
-    lb_lane_set odd = find_odd(out) & need;
-    if (__builtin_popcountll(odd) < LB_LANES / 8)
-        return odd;
-    odd &= ~pass_nans(out, a, b);
-    find_odd(out);
-    return odd;
+/* The operations of estimate.h in fewer steps. Each end of a tail is worked out plainly, and then
+ * moved by one margin for all its roundings and underflows. `side` is -1 for the low end, and 1 for
+ * the high. An end that no tail adds to is exact, and stays. */
+
+LB_INLINE lb_estimate bare_if_infinite(lb_estimate a) {
+    bool finite = fabs(a.head) < INFINITY;
+    return (lb_estimate){a.head, {lb_only_if(finite, a.tail.low), lb_only_if(finite, a.tail.high)}};
 }
 
-#define LANE_LOOP(name, operation)                                                                 \
-    LB_VECTORIZED(void, name, (out, a, b), lb_column *restrict out, const lb_column *a,            \
+LB_INLINE double end_of_sum(double rounding, double a, double b, double side) {
+    double tails = a + b, end = rounding + tails;
+    return end +
+           side * lb_only_if(tails != 0, fma(fabs(tails) + fabs(end), 0x1p-51, LB_LEAST_BOUND));
+}
+
+LB_INLINE lb_estimate quick_sum(lb_estimate a, lb_estimate b) {
+    lb_estimate sum = lb_sum_of_heads(a, b);
+    return bare_if_infinite((lb_estimate){sum.head,
+                                          {end_of_sum(sum.tail.low, a.tail.low, b.tail.low, -1),
+                                           end_of_sum(sum.tail.low, a.tail.high, b.tail.high, 1)}});
+}
+
+LB_INLINE lb_estimate quick_sum_of_heads(lb_estimate a, lb_estimate b) {
+    return bare_if_infinite(lb_sum_of_heads(a, b));
+}
+
+/* The end of a tail that gives this end of its product with `factor`. */
+LB_INLINE double end_for(lb_bounds tail, double factor, double side) {
+    return side < 0 ? (factor < 0 ? tail.high : tail.low) : (factor < 0 ? tail.low : tail.high);
+}
+
+/* The tail is the heads' rounding, plus a's head times b's tail, plus a's tail times all of b. That
+ * is taken at its low end, and its width joins the margin. There are four roundings. */
+LB_INLINE double end_of_product(lb_estimate a, lb_estimate b, double rounding, double side) {
+    double of_a = end_for(a.tail, b.head, side), of_b = end_for(b.tail, a.head, side);
+    double width = fma(fabs(b.head), 0x1p-50, b.tail.high - b.tail.low);
+    double margin =
+        fma(fabs(of_a), width,
+            fma(fabs(of_b), fabs(a.head) * 0x1p-50, fma(fabs(rounding), 0x1p-50, LB_LEAST_BOUND)));
+    return fma(a.head, of_b, fma(of_a, b.head + b.tail.low, rounding)) +
+           side * lb_only_if(fabs(of_a) + fabs(of_b) != 0, margin);
+}
+
+LB_INLINE lb_estimate quick_product(lb_estimate a, lb_estimate b) {
+    lb_estimate it = lb_product_of_heads(a, b);
+    return (lb_estimate){
+        it.head, {end_of_product(a, b, it.tail.low, -1), end_of_product(a, b, it.tail.low, 1)}};
+}
+
+/* The tail is the remainder, plus a's tail, less the quotient times b's tail, over all of b. There
+ * are six roundings, and the numerator may underflow too. */
+LB_INLINE double end_of_quotient(lb_estimate a, lb_estimate b, double quotient, double side) {
+    double of_a = end_for(a.tail, b.head, side), of_b = end_for(b.tail, a.head, -side);
+    double rest = fma(-quotient, b.head, a.head), per_b = 1 / (b.head + b.tail.low);
+    double share = fma(b.tail.high - b.tail.low, 1.001 * fabs(per_b), 0x1p-50);
+    double size = fabs(rest) + fabs(of_a);
+    double margin = fma(fma(fma(fabs(quotient), fabs(of_b), size), share, 0x1p-1000), fabs(per_b),
+                        LB_LEAST_BOUND);
+    return fma(-quotient, of_b, rest + of_a) * per_b +
+           side * lb_only_if(size + fabs(of_b) != 0, margin);
+}
+
+LB_INLINE lb_estimate quick_quotient(lb_estimate a, lb_estimate b) {
+    double quotient = a.head / b.head;
+    return (lb_estimate){quotient,
+                         {end_of_quotient(a, b, quotient, -1), end_of_quotient(a, b, quotient, 1)}};
+}
+
+/* A head in range shows that both factors were ordinary. The margin may have hidden the side of a
+ * tiny tail. */
+LB_INLINE bool is_good_product(lb_estimate a) {
+    double overlap = lb_smaller(-a.tail.low, a.tail.high);
+    return lb_is_ordinary(a) & ((overlap <= 0) | (overlap > 2 * LB_LEAST_BOUND));
+}
+
+/* Each returns the lanes that are not done. */
+#define LANE_LOOP(name, operation, is_done)                                                        \
+    LB_VECTORIZED(lb_lane_set, name, (out, a, b), lb_column *restrict out, const lb_column *a,     \
                   const lb_column *b) {                                                            \
-        for (size_t i = 0; i < LB_LANES; i++)                                                      \
-            lb_set_lane(out, i, operation(lb_lane(a, i), lb_lane(b, i)));                          \
+        lb_lane_set odd = 0, tails = 0;                                                            \
+        for (uint64_t i = 0; i < LB_LANES; i++) {                                                  \
+            lb_estimate it = operation(lb_lane(a, i), lb_lane(b, i));                              \
+            lb_set_lane(out, i, it);                                                               \
+            odd |= (lb_lane_set)!is_done(it) << i;                                                 \
+            tails |= bits_of_tail(it);                                                             \
+        }                                                                                          \
+        out->tails = tails;                                                                        \
+        return odd;                                                                                \
     }
 
-LB_INLINE lb_estimate negative_of(lb_estimate a, lb_estimate unused) {
-    return (void)unused, lb_negated(a);
-}
+LANE_LOOP(add_heads, quick_sum_of_heads, is_plainly_tidy)
+LANE_LOOP(add, quick_sum, is_plainly_tidy)
+LANE_LOOP(multiply_heads, lb_product_of_heads, lb_is_ordinary)
+LANE_LOOP(multiply, quick_product, is_good_product)
+LANE_LOOP(divide_heads, lb_quotient_of_heads, lb_is_ordinary)
+LANE_LOOP(divide, quick_quotient, is_good_product)
 
-LANE_LOOP(negate, negative_of)
-LANE_LOOP(add_heads, lb_sum_of_heads)
-LANE_LOOP(add, lb_sum_of)
-LANE_LOOP(multiply_heads, lb_product_of_heads)
-LANE_LOOP(multiply, lb_product_of)
-LANE_LOOP(divide_heads, lb_quotient_of_heads)
-LANE_LOOP(divide, lb_quotient_of)
+LB_VECTORIZED(void, negate, (out, a), lb_column *restrict out, const lb_column *a) {
+    for (size_t i = 0; i < LB_LANES; i++)
+        lb_set_lane(out, i, lb_negated(lb_lane(a, i)));
+}
 
 lb_lane_set lb_column_neg(lb_column *restrict out, const lb_column *a, const lb_column *b,
                           lb_lane_set need) {
     (void)b, (void)need;
-    negate(out, a, a);
+    negate(out, a);
     out->tails = a->tails;
     return 0;
 }
 
 lb_lane_set lb_column_add(lb_column *restrict out, const lb_column *a, const lb_column *b,
                           lb_lane_set need) {
-    lb_lane_set doubt = 0;
-    (a->tails || b->tails ? add : add_heads)(out, a, b);
-    LB_EACH_LANE(i, find_unfinished(out, a, b, need)) {
-        lb_estimate sum = lb_lane(out, i);
-        if (!isfinite(sum.head))
-            sum.tail = lb_exactly(0);
-        doubt |= lb_tidy(&sum) ? 0 : LB_LANE(i);
-        lb_set_lane(out, i, sum);
-        out->tails |= lb_has_tail(sum);
-    }
-    return doubt;
+    return tidy_singly(out, (a->tails || b->tails ? add : add_heads)(out, a, b) & need);
 }
 
-/* Beside a zero or an infinity, only a factor's sign matters. */
-static double stand_in(lb_estimate a) {
-    return lb_is_special(a) ? a.head : lb_side_of(lb_value_of(a));
+/* A factor by its sign and its size alone. */
+typedef struct {
+    double stand_in; /* a zero, an infinity or NaN itself; else its side */
+    double near, far;
+    bool special;
+} factor;
+
+LB_INLINE factor factor_of(lb_estimate a) {
+    lb_bounds value = {a.head + a.tail.low, a.head + a.tail.high};
+    double far = lb_larger(-value.low, value.high);
+    bool special = !(fabs(a.head) < INFINITY) | (far == 0);
+    return (factor){special ? a.head : lb_side_of(value),
+                    lb_smaller(fabs(value.low), fabs(value.high)), far, special};
+}
+
+/* Of the lanes `odd`, it mends those with a special operand, and those whose result is a wide tail
+ * alone. It returns the others. */
+LB_INLINE lb_lane_set mend_by_sizes(lb_column *restrict out, const lb_column *a, const lb_column *b,
+                                    lb_lane_set odd, bool divides) {
+    lb_lane_set mended = 0, tails = 0;
+    for (uint64_t i = 0; i < LB_LANES; i++) {
+        factor x = factor_of(lb_lane(a, i)), y = factor_of(lb_lane(b, i));
+        double sign = divides ? x.stand_in / y.stand_in : x.stand_in * y.stand_in;
+        double near = (divides ? x.near / y.far : x.near * y.near) * (1 - 0x1p-50);
+        double far = (divides ? x.far / y.near : x.far * y.far) * (1 + 0x1p-50);
+        bool faint = (divides ? x.far : lb_smaller(x.far, y.far)) < LB_LEAST_BOUND;
+        bool special = x.special | y.special;
+        near = lb_only_if(!special & (near >= 2 * LB_LEAST_BOUND),
+                          lb_smaller(near, 1 / LB_LEAST_BOUND));
+        far = lb_only_if(!special, lb_larger(far, faint ? LB_LEAST_FAINT : LB_LEAST_BOUND));
+        bool known = isunordered(x.stand_in, y.stand_in) |
+                     ((x.special | (x.stand_in != 0)) & (y.special | (y.stand_in != 0)) &
+                      (near <= 0.999 * far));
+        uint64_t mends = (uint64_t)known & odd >> i;
+        lb_estimate old = lb_lane(out, i), it = {lb_only_if(special, sign),
+                                                 {sign < 0 ? -far : near, sign < 0 ? -near : far}};
+        it = (lb_estimate){lb_pick(mends, it.head, old.head),
+                           {lb_pick(mends, it.tail.low, old.tail.low),
+                            lb_pick(mends, it.tail.high, old.tail.high)}};
+        lb_set_lane(out, i, it);
+        mended |= mends << i;
+        tails |= bits_of_tail(it);
+    }
+    out->tails = tails;
+    return odd & ~mended;
+}
+
+LB_VECTORIZED(lb_lane_set, mend_coarsely, (out, a, b, odd, divides), lb_column *restrict out,
+              const lb_column *a, const lb_column *b, lb_lane_set odd, bool divides) {
+    return divides ? mend_by_sizes(out, a, b, odd, true) : mend_by_sizes(out, a, b, odd, false);
 }
 
 static lb_lane_set mend_products(lb_column *out, const lb_column *a, const lb_column *b,
-                                 lb_lane_set need, bool divides) {
+                                 lb_lane_set odd, bool divides) {
     lb_lane_set doubt = 0;
-    LB_EACH_LANE(i, find_unfinished(out, a, b, need)) {
-        lb_estimate x = lb_lane(a, i), y = lb_lane(b, i), it = lb_lane(out, i);
-        bool known;
-        if (lb_is_special(x) || lb_is_special(y)) {
-            double p = stand_in(x), q = stand_in(y);
-            known = isnan(p) || isnan(q) ||
-                    ((p != 0 || lb_is_special(x)) && (q != 0 || lb_is_special(y)));
-            it = (lb_estimate){.head = divides ? p / q : p * q};
-        } else {
-            if (!divides &&
-                y.head == 0) /* in this order one product is the whole, and keeps its sign */
-                it = lb_product_of(y, x);
-            known =
-                (x.head == 0 || y.head == 0 || lb_is_ordinary((lb_estimate){.head = it.head})) &&
-                (!divides || stand_in(y) != 0) && lb_tidy(&it);
-        }
+    LB_EACH_LANE(i, odd ? mend_coarsely(out, a, b, odd, divides) : 0) {
+        lb_estimate x = lb_lane(a, i), y = lb_lane(b, i);
+        /* Only as the first factor is a tail alone the whole product, which keeps its sign. */
+        lb_estimate it = divides       ? lb_quotient_of(x, y)
+                         : y.head == 0 ? lb_product_of(y, x)
+                                       : lb_product_of(x, y);
+        if (x.head != 0 && y.head != 0 && !lb_is_ordinary((lb_estimate){.head = it.head}))
+            it = (lb_estimate){0, lb_times(lb_value_of(x),
+                                           divides ? lb_one_over(lb_value_of(y)) : lb_value_of(y))};
+        bool known = !lb_is_special(x) && !lb_is_special(y) &&
+                     (!divides || factor_of(y).stand_in != 0) && lb_tidy(&it);
         doubt |= known ? 0 : LB_LANE(i);
         lb_set_lane(out, i, it);
         out->tails |= lb_has_tail(it);
@@ -128,14 +231,14 @@ static lb_lane_set mend_products(lb_column *out, const lb_column *a, const lb_co
 
 lb_lane_set lb_column_mul(lb_column *restrict out, const lb_column *a, const lb_column *b,
                           lb_lane_set need) {
-    (a->tails || b->tails ? multiply : multiply_heads)(out, a, b);
-    return mend_products(out, a, b, need, false);
+    lb_lane_set odd = (a->tails || b->tails ? multiply : multiply_heads)(out, a, b);
+    return mend_products(out, a, b, odd & need, false);
 }
 
 lb_lane_set lb_column_div(lb_column *restrict out, const lb_column *a, const lb_column *b,
                           lb_lane_set need) {
-    (a->tails || b->tails ? divide : divide_heads)(out, a, b);
-    return mend_products(out, a, b, need, true);
+    lb_lane_set odd = (a->tails || b->tails ? divide : divide_heads)(out, a, b);
+    return mend_products(out, a, b, odd & need, true);
 }
 
 /* Whether the tails might change the order of the heads in some lane. */
@@ -188,18 +291,18 @@ LB_INLINE lb_estimate root_of(lb_estimate a, lb_estimate unused) {
                root, {rise.low - share * fabs(rise.low), rise.high + 0x1p-51 * fabs(rise.high)}};
 }
 
-LANE_LOOP(take_root, root_of)
+LANE_LOOP(take_root, root_of, lb_is_ordinary)
 
 lb_lane_set lb_column_sqrt(lb_column *restrict out, const lb_column *a, const lb_column *b,
                            lb_lane_set need) {
     lb_lane_set doubt = 0;
-    take_root(out, a, b);
-    LB_EACH_LANE(i, find_odd(out) & need) {
-        lb_estimate x = lb_lane(a, i), root = {.head = sqrt(stand_in(x))};
+    LB_EACH_LANE(i, take_root(out, a, b) & need) {
+        double stand_in = factor_of(lb_lane(a, i)).stand_in;
+        lb_estimate x = lb_lane(a, i), root = {.head = sqrt(stand_in)};
         lb_bounds value = lb_value_of(x);
-        if (!lb_is_special(x) && stand_in(x) > 0)
+        if (!lb_is_special(x) && stand_in > 0)
             root = (lb_estimate){0, lb_outward(sqrt(value.low), sqrt(value.high))};
-        doubt |= (lb_is_special(x) || stand_in(x) != 0) && lb_tidy(&root) ? 0 : LB_LANE(i);
+        doubt |= (lb_is_special(x) || stand_in != 0) && lb_tidy(&root) ? 0 : LB_LANE(i);
         lb_set_lane(out, i, root);
         out->tails |= lb_has_tail(root);
     }
@@ -248,10 +351,8 @@ lb_lane_set lb_column_truth(const lb_column *column) {
 
 LB_VECTORIZED(void, blend, (out, a, b, first), double *restrict out, const double *a,
               const double *b, lb_lane_set first) {
-    for (uint64_t i = 0; i < LB_LANES; i++) {
-        uint64_t mask = 0 - (first >> i & 1);
-        out[i] = lb_double_of((lb_bits_of(a[i]) & mask) | (lb_bits_of(b[i]) & ~mask));
-    }
+    for (uint64_t i = 0; i < LB_LANES; i++)
+        out[i] = lb_pick(first >> i & 1, a[i], b[i]);
 }
 
 void lb_column_blend(lb_column *restrict out, const lb_column *a, const lb_column *b,

@@ -6,7 +6,12 @@
  * 1 + 2^-300 keeps its digits.
  *
  * An estimate is tidy in one of three forms: a zero, an infinity or NaN, with no tail; a head in
- * range that is far larger than its tail; or a tail alone, which may reach 0 or infinity. */
+ * range that is far larger than its tail; or a tail alone, which may reach 0 or infinity.
+ *
+ * No double is small enough to show that an f64 result is 0. So a tail alone may be faint: one
+ * bound is 0, and the other is under LB_LEAST_BOUND and holds even when multiplied by LB_FAINT.
+ * Only exp makes these, and only products and quotients keep them. All else reads the bound as it
+ * stands. */
 #ifndef LB_REF_ESTIMATES_ESTIMATE_H
 #define LB_REF_ESTIMATES_ESTIMATE_H
 
@@ -27,11 +32,18 @@ typedef struct {
 
 #define LB_LEAST_HEAD 0x1p-800 /* and its reciprocal: in between, a head's rounding is a double */
 #define LB_LEAST_BOUND 0x1p-900
+#define LB_FAINT 0x1p-174
+#define LB_LEAST_FAINT 0x1p-990
 #define LB_MOST_TAIL 0x1p-30 /* of the head */
 
 /* Compilers vectorize masks where they give up on branches. */
 LB_INLINE double lb_only_if(bool condition, double x) {
     return lb_double_of(lb_bits_of(x) & (0 - (uint64_t)condition));
+}
+
+/* `first` is 1 or 0. */
+LB_INLINE double lb_pick(uint64_t first, double a, double b) {
+    return lb_double_of((lb_bits_of(a) & (0 - first)) | (lb_bits_of(b) & (first - 1)));
 }
 
 /* Covers one rounding of a lower bound. A bound of 0 is exact, and stays. Any other keeps so far

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "ref/estimates/reductions.h"
 #include "ref/formulas/number.h"
 #include "ref/ops/functions.h"
 
@@ -9,42 +10,67 @@
  * The first two are estimates, so a result that is exact at the centre is exact, and one beside it
  * has an error relative to d.
  *
- * P's error bound adds up Lagrange's remainder, what its doubles miss of the coefficients, the
- * rounding in Horner's rule (as in ref/screens/taylor_model.c), and the doubt in t. */
+ * P's first terms are summed in pairs of doubles. Its error bound adds up Lagrange's remainder,
+ * what its doubles miss of the coefficients, the rounding in Horner's rule (as in
+ * ref/screens/taylor_model.c), and the doubt in t. */
 
-enum { BENDS = LB_MAX_TERMS - 3, FIRST_BITS = 4, BITS_STEP = 2, LAST_BITS = 24, SLOT_BITS = 16 };
+enum { BENDS = LB_MAX_TERMS - 3, MOST_PAIRS = 4 };
+enum { FIRST_BITS = 4, BITS_STEP = 2, LAST_BITS = 24, SLOT_BITS = 16 };
 
-#define TARGET 0x1p-53      /* of the function's size near the centre */
-#define NEAR_ZERO 0x1p-6    /* the reach of the expansion at 0 */
-#define LEAST_STEP 0x1p-300 /* a smaller d counts as a tail, so that its powers have bounds */
-#define EXP_RANGE 500.0     /* beyond it, exp is only known to be under 2^-720, or over 2^720 */
+enum { MOST_AT_ZERO = -6, LEAST_AT_ZERO = -10 }; /* the exponent of the reach there */
+
+#define EXP_RANGE                                                                                  \
+    500.0 /* beyond it, exp of a tail is only known to be under 2^-720, or over 2^720 */
+
+typedef struct {
+    double target; /* of the function's size near the centre */
+    int pairs;
+    double most_centre; /* and its reciprocal. Beyond, an expansion would serve too few to pay. */
+} accuracy;
+
+static const accuracy usual_accuracy = {0x1p-65, 1, INFINITY},
+                      fine_accuracy = {0x1p-85, MOST_PAIRS, 0x1p32};
 
 typedef struct {
     uint64_t key; /* the centre's bits, plus their number; 0 in an empty slot */
     bool good;
     double centre, per_reach;
     lb_estimate value, slope;
-    double bend[BENDS];
+    double bend[BENDS], bend_rest[MOST_PAIRS];
     double error, error_per_t, error_per_doubt;
 } expansion;
 
 struct lb_expansions {
     const lb_reference *f;
+    accuracy accuracy;
     expansion at_zero;
     lb_estimate special[4]; /* at 0, infinity, -0 and -infinity */
     size_t count;
     expansion slot[1 << SLOT_BITS];
 };
 
-static void bound_errors(expansion *it, mpfi_t *at_centre, mpfi_srcptr remainder, int reach) {
+/* Takes from c the nearest double, unless that is too small. */
+static double take_double(mpfi_ptr c) {
+    double nearest = mpfi_get_d(c);
+    nearest = fabs(nearest) < LB_LEAST_BOUND ? 0 : nearest;
+    mpfi_sub_d(c, c, nearest);
+    return nearest;
+}
+
+/* In doubles, each step rounds a term once, and leaves out the rest of t. In pairs, a step has five
+ * roundings of rests, which stay under 2^-49 of the terms. */
+static void bound_errors(expansion *it, int pairs, mpfi_t *at_centre, mpfi_srcptr remainder,
+                         int reach) {
     it->error_per_t = lb_upper_bound(remainder, (long)(LB_MAX_TERMS - 2) * reach);
     it->error_per_doubt = 0;
     for (int k = 0; k < BENDS; k++) {
         mpfi_ptr c = at_centre[k + 2];
         mpfi_mul_2si(c, c, (long)(k + 1) * reach);
-        it->bend[k] = fabs(mpfi_get_d(c)) < LB_LEAST_BOUND ? 0 : mpfi_get_d(c);
-        mpfi_sub_d(c, c, it->bend[k]);
-        double error = lb_upper_bound(c, 0) + (2 * k + 4) * 0x1p-53 * fabs(it->bend[k]);
+        it->bend[k] = take_double(c);
+        if (k < pairs)
+            it->bend_rest[k] = take_double(c);
+        double rounding = 0x1p-96 + (k < pairs ? 0 : (2 * (k - pairs) + 1) * 0x1p-53);
+        double error = lb_upper_bound(c, 0) + rounding * fabs(it->bend[k]);
         if (k == 0)
             it->error = error;
         else
@@ -54,7 +80,8 @@ static void bound_errors(expansion *it, mpfi_t *at_centre, mpfi_srcptr remainder
 }
 
 /* The reach is a power of two. Arguments may lie a little past it, so the enclosure does too. */
-static void build(const lb_reference *f, expansion *it, double centre, double reach) {
+static void build(const lb_expansions *all, expansion *it, double centre, double reach) {
+    const lb_reference *f = all->f;
     lb_frame frame = {.precision = LB_FIRST_PRECISION};
     LB_INTERVAL(x, frame.precision);
     LB_JET(at_centre);
@@ -67,16 +94,17 @@ static void build(const lb_reference *f, expansion *it, double centre, double re
         return;
     lb_jet_grow(&(lb_frame){.precision = 64}, &over_all, LB_MAX_TERMS);
     f->series(f, over_all.c, LB_MAX_TERMS, x);
-    double size = lb_upper_bound(over_all.c[0], 0);
+    double allowed = all->accuracy.target * lb_upper_bound(over_all.c[0], 0);
     if (!(lb_upper_bound(over_all.c[LB_MAX_TERMS - 1], (long)(LB_MAX_TERMS - 1) * ilogb(reach)) <=
-          TARGET / 4 * size) ||
-        !isfinite(size))
+          allowed / 2) ||
+        !isfinite(allowed))
         return;
     mpfi_set_d(x, centre);
     lb_jet_grow(&frame, &at_centre, LB_MAX_TERMS);
     f->series(f, at_centre.c, LB_MAX_TERMS - 1, x);
-    bound_errors(it, at_centre.c, over_all.c[LB_MAX_TERMS - 1], ilogb(reach));
-    it->good = (it->error + it->error_per_t) * reach <= 4 * TARGET * size &&
+    bound_errors(it, all->accuracy.pairs, at_centre.c, over_all.c[LB_MAX_TERMS - 1], ilogb(reach));
+    it->good = (it->error + it->error_per_t) * reach <= allowed &&
+               lb_is_ordinary((lb_estimate){.head = it->per_reach}) &&
                mpfi_bounded_p(at_centre.c[0]) && mpfi_bounded_p(at_centre.c[1]);
     if (it->good) {
         it->value = lb_estimate_from(NULL, at_centre.c[0]);
@@ -84,13 +112,15 @@ static void build(const lb_reference *f, expansion *it, double centre, double re
     }
 }
 
-lb_expansions *lb_expansions_new(const lb_reference *f) {
+lb_expansions *lb_expansions_new(const lb_reference *f, bool fine) {
     static const double specials[] = {0.0, INFINITY, -0.0, -INFINITY};
     lb_expansions *all = calloc(1, sizeof *all);
     if (!all)
         return NULL;
     all->f = f;
-    build(f, &all->at_zero, 0, NEAR_ZERO);
+    all->accuracy = fine ? fine_accuracy : usual_accuracy;
+    for (int power = MOST_AT_ZERO; power >= LEAST_AT_ZERO && !all->at_zero.good; power--)
+        build(all, &all->at_zero, 0, ldexp(1, power));
     for (size_t i = 0; i < LB_COUNT(specials); i++) {
         LB_NUMBER(x);
         LB_NUMBER(y);
@@ -120,15 +150,17 @@ static const expansion *with_bits(lb_expansions *all, double x, int bits) {
         place = key * 0x9e3779b97f4a7c15 >> (64 - SLOT_BITS);
     }
     all->slot[place].key = key;
-    build(all->f, &all->slot[place], lb_double_of(centre),
+    build(all, &all->slot[place], lb_double_of(centre),
           ldexp(lb_binade(lb_double_of(centre)), -bits - 1));
     return &all->slot[place];
 }
 
 /* Null if there is none. */
-static const expansion *expansion_at(lb_expansions *all, double x) {
-    if (fabs(x) < NEAR_ZERO && all->at_zero.good)
+LB_INLINE const expansion *expansion_at(lb_expansions *all, double x) {
+    if (fabs(x) * all->at_zero.per_reach < 1 && all->at_zero.good)
         return &all->at_zero;
+    if (fabs(x) > all->accuracy.most_centre || fabs(x) * all->accuracy.most_centre < 1)
+        return NULL;
     for (int bits = FIRST_BITS; bits <= LAST_BITS && x != 0; bits += BITS_STEP) {
         const expansion *it = with_bits(all, x, bits);
         if (it->good)
@@ -138,7 +170,7 @@ static const expansion *expansion_at(lb_expansions *all, double x) {
 }
 
 /* The value where it needs no expansion. */
-static bool is_plain(const lb_expansions *all, lb_estimate x, lb_estimate *value) {
+LB_INLINE bool is_plain(const lb_expansions *all, lb_estimate x, lb_estimate *value) {
     if (fabs(x.head) < EXP_RANGE / 2 && x.head > all->f->domain[0] && x.head < all->f->domain[1] &&
         x.head != 0)
         return false;
@@ -156,70 +188,105 @@ static bool is_plain(const lb_expansions *all, lb_estimate x, lb_estimate *value
     return true;
 }
 
-/* The parts of the formula above, and what the bend is made of: P(t), and its error bound. */
+/* The parts of the formula above. */
 typedef struct {
-    lb_column value, slope, step, bend;
-    double per_reach[LB_LANES], sum[LB_LANES], error[LB_LANES];
+    lb_column value, slope, d, per_reach, sum;
 } parts;
 
+/* Horner's rule at t + t_rest. The result is a head and an exact tail. */
+LB_INLINE lb_estimate polynomial(const expansion *it, int pairs, double t, double t_rest) {
+    double sum = it->bend[BENDS - 1], rest = 0;
+    for (int k = BENDS - 2; k >= pairs; k--)
+        sum = fma(sum, t, it->bend[k]);
+    for (int k = pairs - 1; k >= 0; k--) {
+        lb_estimate product =
+            lb_product_of_heads((lb_estimate){.head = sum}, (lb_estimate){.head = t});
+        lb_estimate next = lb_sum_of_heads(product, (lb_estimate){.head = it->bend[k]});
+        rest = next.tail.low + fma(rest, t, fma(sum, t_rest, product.tail.low + it->bend_rest[k]));
+        sum = next.head;
+    }
+    return (lb_estimate){sum, lb_exactly(rest)};
+}
+
 /* False if the argument is out of the expansion's reach. */
-static bool expand(const expansion *it, lb_estimate x, parts *out, size_t i) {
+LB_INLINE bool expand(const expansion *it, int pairs, lb_estimate x, parts *restrict out,
+                      size_t i) {
     lb_estimate d = {x.head - it->centre, x.tail};
-    if (fabs(d.head) < LEAST_STEP)
-        d = (lb_estimate){0, lb_value_of(d)};
-    double t = d.head * it->per_reach, doubt = lb_larger(-d.tail.low, d.tail.high) * it->per_reach;
-    double sum = it->bend[BENDS - 1], most = fabs(t) + doubt;
-    for (int k = BENDS - 2; k >= 0; k--)
-        sum = sum * t + it->bend[k];
+    lb_estimate start = lb_sum_of_heads(d, (lb_estimate){.head = d.tail.low});
+    double t = start.head * it->per_reach, doubt = (d.tail.high - d.tail.low) * it->per_reach;
+    double most = fabs(t) + doubt;
+    lb_estimate sum = polynomial(it, pairs, t, start.tail.low * it->per_reach);
+    double error =
+        1.02 * (it->error + it->error_per_t * most + it->error_per_doubt * doubt) + LB_LEAST_BOUND;
     lb_set_lane(&out->value, i, it->value);
     lb_set_lane(&out->slope, i, it->slope);
-    lb_set_lane(&out->step, i, d);
-    out->per_reach[i] = it->per_reach;
-    out->sum[i] = sum;
-    out->error[i] = 1.02 * (it->error + it->error_per_t * most + it->error_per_doubt * doubt);
-    return most <= 1 + 0x1p-11 && (sum == 0 || t == 0 || fabs(t * sum) > LB_LEAST_BOUND);
+    lb_set_lane(&out->d, i, d);
+    lb_set_lane(&out->sum, i,
+                (lb_estimate){sum.head, {sum.tail.low - error, sum.tail.low + error}});
+    out->per_reach.head[i] = it->per_reach;
+    return most <= 1 + 0x1p-11;
 }
 
-LB_VECTORIZED(void, find_bends, (p), parts *restrict p) {
-    for (size_t i = 0; i < LB_LANES; i++) {
-        lb_estimate d = lb_lane(&p->step, i);
-        double t = d.head * p->per_reach[i], spread = lb_bound_times(fabs(t), p->error[i]);
-        lb_bounds by_tail = lb_times(lb_scaled(p->per_reach[i], d.tail),
-                                     lb_outward(p->sum[i] - p->error[i], p->sum[i] + p->error[i]));
-        lb_set_lane(&p->bend, i,
-                    (lb_estimate){t * p->sum[i], lb_plus(by_tail, (lb_bounds){-spread, spread})});
-    }
-}
-
-lb_lane_set lb_column_apply(lb_expansions *expansions, lb_column *restrict out, const lb_column *a,
-                            lb_lane_set need) {
-    parts p;
-    lb_column plain, slope, rise;
-    lb_lane_set expanded = 0, doubt = 0;
-    memset(&p, 0, sizeof p);
-    memset(&plain, 0, sizeof plain);
+/* Gives each lane its parts or else a plain value, and returns those that get neither. */
+LB_VECTORIZED(lb_lane_set, find_parts, (all, a, need, p, plain, expanded), lb_expansions *all,
+              const lb_column *a, lb_lane_set need, parts *restrict p, lb_column *restrict plain,
+              lb_lane_set *expanded) {
+    lb_lane_set doubt = 0;
     LB_EACH_LANE(i, need) {
         lb_estimate x = lb_lane(a, i), value;
         const expansion *it;
-        if (is_plain(expansions, x, &value)) {
-            lb_set_lane(&plain, i, value);
+        if (is_plain(all, x, &value)) {
+            lb_set_lane(plain, i, value);
             doubt |= value.tail.low > -INFINITY ? 0 : LB_LANE(i);
-        } else if ((it = expansion_at(expansions, x.head)) && expand(it, x, &p, i)) {
-            expanded |= LB_LANE(i);
+        } else if ((it = expansion_at(all, x.head)) &&
+                   (all->accuracy.pairs == 1 ? expand(it, 1, x, p, i)
+                                             : expand(it, MOST_PAIRS, x, p, i))) {
+            *expanded |= LB_LANE(i);
         } else {
             doubt |= LB_LANE(i);
         }
     }
-    plain.tails = p.value.tails = p.slope.tails = p.step.tails = p.bend.tails = true;
+    return doubt;
+}
+
+static lb_lane_set apply(lb_expansions *all, lb_column *restrict out, const lb_column *a,
+                         lb_lane_set need) {
+    parts p;
+    lb_column plain, one, other;
+    memset(&p, 0, sizeof p);
+    memset(&plain, 0, sizeof plain);
+    lb_lane_set expanded = 0, doubt = find_parts(all, a, need, &p, &plain, &expanded);
+    plain.tails = p.value.tails = p.slope.tails = true;
     if (!expanded) {
         *out = plain;
         return doubt;
     }
-    find_bends(&p);
-    doubt |= lb_column_tidy(&p.step, expanded) | lb_column_add(&slope, &p.slope, &p.bend, expanded);
-    doubt |= lb_column_mul(&rise, &p.step, &slope, expanded & ~doubt);
-    doubt |= lb_column_add(need == expanded ? out : &slope, &p.value, &rise, expanded & ~doubt);
+    doubt |= lb_column_tidy(&p.d, expanded) | lb_column_tidy(&p.sum, expanded);
+    doubt |= lb_column_mul(&one, &p.d, &p.per_reach, expanded & ~doubt);
+    doubt |= lb_column_mul(&other, &one, &p.sum, expanded & ~doubt);
+    doubt |= lb_column_add(&one, &p.slope, &other, expanded & ~doubt);
+    doubt |= lb_column_mul(&other, &p.d, &one, expanded & ~doubt);
+    doubt |= lb_column_add(need == expanded ? out : &one, &p.value, &other, expanded & ~doubt);
     if (need != expanded)
-        lb_column_blend(out, &slope, &plain, expanded);
+        lb_column_blend(out, &one, &plain, expanded);
+    return doubt;
+}
+
+lb_lane_set lb_column_apply(lb_expansions *expansions, lb_column *restrict out, const lb_column *a,
+                            lb_lane_set need) {
+    lb_column first, second, third;
+    if (expansions->f == &lb_ref_log) {
+        lb_split_for_log(&first, &second, a);
+        lb_lane_set doubt = apply(expansions, &third, &first, need);
+        return doubt | lb_column_add(out, &third, &second, need & ~doubt);
+    }
+    if (expansions->f != &lb_ref_exp)
+        return apply(expansions, out, a, need);
+    lb_lane_set rest = lb_column_exp(out, a) & need;
+    if (!rest)
+        return 0;
+    first = *out;
+    lb_lane_set doubt = apply(expansions, &second, a, rest);
+    lb_column_blend(out, &second, &first, rest);
     return doubt;
 }

@@ -9,8 +9,9 @@
 
 typedef struct lb_expansions lb_expansions;
 
-/* Null if memory runs out. */
-lb_expansions *lb_expansions_new(const lb_reference *f);
+/* Values are good to about 2^-65 of the function's size; if `fine`, to 2^-85, as results in f64
+ * need. Null if memory runs out. */
+lb_expansions *lb_expansions_new(const lb_reference *f, bool fine);
 void lb_expansions_free(lb_expansions *expansions);
 
 /* As an lb_column_function. */

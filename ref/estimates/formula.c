@@ -263,7 +263,7 @@ static bool screen(lb_oracle *oracle, const void *const *in, size_t count, lb_tr
         memset(truth->mark, LB_IN_DOUBT, count);
     else if (!lb_taylor_screen(oracle, in, count, truth, error))
         return false;
-    if (!it->lanes && !(it->lanes = lb_lanes_new(&it->evaluator)))
+    if (!it->lanes && !(it->lanes = lb_lanes_new(&it->evaluator, params->to == LB_F64)))
         return lb_out_of_memory(error);
     if (!memchr(truth->mark, LB_IN_DOUBT, count))
         return true;

@@ -38,7 +38,7 @@ lb_gauge *lb_gauge_new(const char *text, bool is_condition, const lb_params *par
     lb_gauge *gauge = calloc(1, sizeof *gauge);
     if (gauge && lb_parse_term(text, is_condition, params, &gauge->program, &(lb_error){""}) &&
         lb_evaluator_start(&gauge->evaluator, &gauge->program) &&
-        (gauge->lanes = lb_lanes_new(&gauge->evaluator))) {
+        (gauge->lanes = lb_lanes_new(&gauge->evaluator, false))) {
         gauge->params = params ? *params : gauge->params;
         gauge->reads = gauge->program.step[gauge->program.result].reads;
         gauge->is_condition = is_condition;

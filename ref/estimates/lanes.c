@@ -21,17 +21,19 @@ struct lb_lanes {
     size_t given_count[LB_MAX_INPUTS];
     unsigned changed; /* a bit for each input */
     lb_evaluator *evaluator;
+    bool fine;
     lb_expansions *expansions[LB_MOST_CALLABLES];
     lb_column *own;
     state *state;
 };
 
-lb_lanes *lb_lanes_new(lb_evaluator *evaluator) {
+lb_lanes *lb_lanes_new(lb_evaluator *evaluator, bool fine) {
     size_t steps = (size_t)evaluator->program->count;
     lb_lanes *lanes = aligned_alloc(_Alignof(lb_lanes), sizeof *lanes);
     if (!lanes)
         return NULL;
     *lanes = (lb_lanes){.evaluator = evaluator,
+                        .fine = fine,
                         .own = aligned_alloc(_Alignof(lb_column), steps * sizeof(lb_column)),
                         .state = calloc(steps, sizeof(state))};
     if (lanes->own && lanes->state)
@@ -129,7 +131,7 @@ static lb_lane_set narrow(lb_type type, lb_column *out, const lb_column *a, lb_l
 static lb_lane_set apply(lb_lanes *lanes, const lb_callable *f, lb_column *out, const lb_column *a,
                          lb_lane_set need) {
     lb_expansions **expansions = &lanes->expansions[f - lb_callables];
-    if (!*expansions && !(*expansions = lb_expansions_new(f->smooth)))
+    if (!*expansions && !(*expansions = lb_expansions_new(f->smooth, lanes->fine)))
         return need;
     return lb_column_apply(*expansions, out, a, need);
 }

@@ -7,8 +7,9 @@
 
 typedef struct lb_lanes lb_lanes;
 
-/* The evaluator gives the constants. Null if memory runs out. */
-lb_lanes *lb_lanes_new(lb_evaluator *evaluator);
+/* The evaluator gives the constants, and `fine` is for lb_expansions_new. Null if memory runs out.
+ */
+lb_lanes *lb_lanes_new(lb_evaluator *evaluator, bool fine);
 void lb_lanes_free(lb_lanes *lanes);
 
 /* Gives an input up to LB_LANES elements. Steps keep their values while their inputs stay. */

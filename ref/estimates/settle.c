@@ -4,85 +4,131 @@
 #include "ref/screens/blunt.h"
 #include "ref/screens/small_screen.h"
 
+/* A lane's size, with its sign and the ends of its tail as they add to that size. */
+typedef struct {
+    double sign, size, low, high;
+} magnitude;
+
+LB_INLINE magnitude magnitude_of(lb_estimate a) {
+    double rough = a.head + (a.tail.low + a.tail.high);
+    double sign = copysign(1, rough == 0 ? a.head : rough);
+    double p = sign * a.tail.low, q = sign * a.tail.high;
+    return (magnitude){sign, fabs(a.head), lb_smaller(p, q), lb_larger(p, q)};
+}
+
 /* In units of the result, the head is a whole number and a rest, both exact. The sign of a sum of
- * two doubles is exact too, so the rest and the tail say on which side of a tie the number is. */
-LB_VECTORIZED(lb_lane_set, settle_ordinary, (type, column, out), const lb_type_info *type,
+ * two doubles is exact too, so the rest and the tail say on which side of `want` the number is.
+ * It returns the lanes in which the tail reaches that or a tie, or the edge of the range. */
+LB_VECTORIZED(lb_lane_set, settle_clear, (type, column, out), const lb_type_info *type,
               const lb_column *restrict column, lb_settled *restrict out) {
     const lb_grid grid = lb_grid_of(type);
     const double least = (double)lb_least_error(type->part) / 2;
-    const uint64_t sign = type->sign;
+    const uint64_t sign = type->sign, nan = type->nan;
     lb_lane_set odd = 0;
     for (uint64_t i = 0; i < LB_LANES; i++) {
-        double head = column->head[i], size = lb_smaller(fabs(head), 1.5 * grid.huge);
-        double scale = lb_units_per_one(grid, size), unit = lb_inverse_power(scale);
-        double keep = size < 1.5 * grid.huge ? copysign(scale, head) : 0;
-        double a = column->low[i] * keep, b = column->high[i] * keep;
-        double low = lb_smaller(a, b), high = lb_larger(a, b);
-        double units = rint(size * scale), rest = size * scale - units;
-        double move =
-            lb_only_if((rest - 0.5) + high > 0, 1) - lb_only_if((rest + 0.5) + low < 0, 1);
-        units += move;
-        rest -= move;
-        bool shut = low == high;
-        bool rounds = (((rest - 0.5) + high < 0) | ((rest == 0.5) & (high == 0))) &
-                      (((rest + 0.5) + low > 0) | ((rest == -0.5) & (low == 0)));
-        double near = rest + low, far = rest + high, middle = rest + (low + high) / 2;
-        double want = lb_smaller(units * unit, grid.huge);
-        bool has_side = shut | (near >= 0) | (far <= 0);
-        double change =
-            lb_units_per_one(grid, lb_double_of(lb_bits_of(want) - (uint64_t)(middle < 0))) * unit;
-        double offset = size >= 1.5 * grid.huge || units * unit > grid.huge ? 0 : middle * change;
-        double radius =
-            ((high - low) + (shut ? 0 : 0x1p-50 * (fabs(low) + fabs(high)))) * 0.501 * change;
-        radius = has_side ? lb_smaller(radius, fabs(offset)) : radius;
-        bool sharp = (radius <= LB_SHARP * fabs(offset)) |
-                     ((fabs(offset) + radius) * unit < least) | (units * unit > grid.huge);
-        double scaled = want * lb_units_per_one(grid, want);
-        out->bits[i] = lb_grid_bits(grid, want, lb_bits_of(scaled + 0x1p52) & UINT32_MAX) |
-                       (head < 0 ? sign : 0);
-        bool known = rounds & (has_side | (want != lb_binade(want)));
-        bool sideless = rounds & !has_side & (want != 0) & ((far - near) * unit < least) &
-                        (want == lb_binade(want));
-        out->offset[i] = sideless ? 0 : offset;
-        out->radius[i] = sideless ? 2 * (far - near) : radius;
-        out->mark[i] = sideless ? LB_SIDELESS : !known ? LB_IN_DOUBT : sharp ? LB_PLAIN : LB_BLUNT;
-        odd |= (lb_lane_set) !((fabs(head) > 0) & (fabs(head) < INFINITY)) << i;
+        magnitude it = magnitude_of(lb_lane(column, i));
+        bool within = it.size + it.low <= 1.001 * grid.huge;
+        double size = within ? it.size : grid.huge, scale = lb_units_per_one(grid, size);
+        double low = lb_only_if(within, it.low * scale), high = lb_only_if(within, it.high * scale);
+        double units = size * scale + 0x1p52, rest = size * scale - (units - 0x1p52);
+        double near = rest + low, far = rest + high, middle = (near + far) * 0.5;
+        bool halves =
+            (units == grid.per_binade + 0x1p52) & (near < 0) & (size >= 2 * grid.least_normal);
+        bool doubles = (units == 2 * grid.per_binade + 0x1p52) & (far > 0);
+        double radius = lb_smaller((far - near) * 0.501, fabs(middle));
+        bool sharp = (radius <= LB_SHARP * fabs(middle)) | (fabs(middle) + radius < least * scale);
+        bool clear =
+            ((near >= 0) & (far < 0.5)) | ((far <= 0) & (near > -0.5)) | ((low == 0) & (high == 0));
+        out->bits[i] = lb_grid_bits(grid, size, lb_bits_of(units) & UINT32_MAX) |
+                       (it.sign < 0 ? sign : 0) | (it.size >= 0 ? 0 : nan);
+        out->offset[i] = middle + lb_only_if(halves, middle) + 0 * it.size;
+        out->radius[i] = radius + lb_only_if(halves, radius);
+        out->mark[i] = sharp ? LB_PLAIN : LB_BLUNT;
+        odd |= (lb_lane_set)(!clear | doubles | (within & (size >= grid.huge))) << i;
     }
     return odd;
 }
 
-/* The same with no tails, for zeros and NaN too: the commonest case of arithmetic. */
-LB_VECTORIZED(lb_lane_set, settle_exact, (type, column, out), const lb_type_info *type,
+/* The same for any ordinary estimate. */
+static void settle_close(const lb_type_info *type, lb_estimate a, lb_settled *out, size_t i) {
+    const lb_grid grid = lb_grid_of(type);
+    const double least = (double)lb_least_error(type->part) / 2;
+    magnitude it = magnitude_of(a);
+    double scale = lb_units_per_one(grid, it.size), unit = lb_inverse_power(scale);
+    double low = it.low * scale, high = it.high * scale;
+    double units = rint(it.size * scale), rest = it.size * scale - units;
+    double move = ((rest - 0.5) + high > 0) - ((rest + 0.5) + low < 0);
+    units += move;
+    rest -= move;
+    bool shut = low == high;
+    bool rounds = ((rest - 0.5) + high < 0 || (rest == 0.5 && high == 0)) &&
+                  ((rest + 0.5) + low > 0 || (rest == -0.5 && low == 0));
+    double near = rest + low, far = rest + high, middle = rest + (low + high) / 2;
+    double want = lb_smaller(units * unit, grid.huge);
+    bool has_side = shut || near >= 0 || far <= 0, beyond = units * unit > grid.huge;
+    double change =
+        lb_units_per_one(grid, lb_double_of(lb_bits_of(want) - (uint64_t)(middle < 0))) * unit;
+    double offset = beyond ? 0 : middle * change;
+    double radius =
+        ((high - low) + (shut ? 0 : 0x1p-50 * (fabs(low) + fabs(high)))) * 0.501 * change;
+    radius = has_side ? lb_smaller(radius, fabs(offset)) : radius;
+    bool sharp =
+        radius <= LB_SHARP * fabs(offset) || (fabs(offset) + radius) * unit < least || beyond;
+    out->bits[i] = lb_grid_bits(grid, want, (uint64_t)(want * lb_units_per_one(grid, want))) |
+                   (a.head < 0 ? type->sign : 0);
+    bool known = rounds && (has_side || want != lb_binade(want));
+    bool sideless = rounds && !known && want != 0 && (far - near) * unit < least;
+    out->offset[i] = sideless ? 0 : offset;
+    out->radius[i] = sideless ? 2 * (far - near) : radius;
+    out->mark[i] = sideless ? LB_SIDELESS : !known ? LB_IN_DOUBT : sharp ? LB_PLAIN : LB_BLUNT;
+}
+
+/* The processor rounds a sum of two doubles once, and a number between two that round alike does so
+ * too. An offset may be too small for its digits, as the oracle's may: see lb_oracle_locate. */
+LB_VECTORIZED(void, settle_doubles, (column, out), const lb_column *restrict column,
+              lb_settled *restrict out) {
+    const double least_offset = 0x1p-1000, negligible = 0x1p-60;
+    const double per_faint = LB_FAINT / 0x1p-1074;
+    for (uint64_t i = 0; i < LB_LANES; i++) {
+        magnitude it = magnitude_of(lb_lane(column, i));
+        bool alone = it.size == 0, finite = it.size < INFINITY;
+        double want = it.size + it.low, moved = lb_only_if(finite, it.size - want);
+        double near = moved + it.low, far = moved + it.high, middle = (near + far) * 0.5;
+        double binade = lb_binade(lb_double_of(lb_bits_of(want) - (uint64_t)(middle < 0)));
+        double scale = alone ? per_faint : lb_inverse_power(binade) * 0x1p52;
+        bool has_side = (near >= 0) | (far <= 0);
+        double size = lb_only_if(middle != 0, lb_larger(fabs(middle) * scale, least_offset));
+        double radius = (far - near) * 0.501 * scale;
+        radius += lb_only_if((it.low != it.high) | (size == least_offset), 2 * least_offset);
+        radius = has_side ? lb_smaller(radius, size) : radius + least_offset;
+        bool known =
+            (!finite) | (alone & (it.low == 0) & (it.high < 0.5 / per_faint)) |
+            (!alone & (want == it.size + it.high) & (has_side | (want != lb_binade(want))));
+        bool sharp = radius <= lb_larger(LB_SHARP * size, negligible);
+        out->bits[i] = lb_bits_of(it.size >= 0 ? it.sign * want : NAN);
+        out->offset[i] = copysign(size, middle + 0) + 0 * it.size;
+        out->radius[i] = radius;
+        out->mark[i] = lb_bits_of(lb_only_if(!known, LB_IN_DOUBT) +
+                                  lb_only_if(known & !sharp, LB_BLUNT) + 0x1p52) &
+                       UINT8_MAX;
+    }
+}
+
+/* With no tails: the commonest case of arithmetic. */
+LB_VECTORIZED(void, settle_exact, (type, column, out), const lb_type_info *type,
               const lb_column *restrict column, lb_settled *restrict out) {
     const lb_grid grid = lb_grid_of(type);
     const uint64_t sign = type->sign, nan = type->nan;
-    lb_lane_set odd = 0;
     for (uint64_t i = 0; i < LB_LANES; i++) {
         double head = column->head[i], size = lb_smaller(fabs(head), grid.huge);
         double scaled = size * lb_units_per_one(grid, size), units = scaled + 0x1p52;
-        out->offset[i] = scaled - (units - 0x1p52);
+        out->offset[i] = scaled - (units - 0x1p52) + 0 * head;
         out->radius[i] = 0;
         out->bits[i] = lb_grid_bits(grid, size, lb_bits_of(units) & UINT32_MAX) |
                        (sign & (0 - (lb_bits_of(head) >> 63))) |
                        (nan & (0 - (uint64_t) !(fabs(head) >= 0)));
         out->mark[i] = LB_PLAIN;
-        odd |= (lb_lane_set)(fabs(head) == INFINITY) << i;
     }
-    return odd;
-}
-
-/* A tail alone is settled only if it is past the type's range, or too small to be an error. */
-static void settle_odd(const lb_type_info *type, lb_estimate a, lb_settled *out, size_t i) {
-    double side = lb_side_of(a.tail), near = lb_smaller(fabs(a.tail.low), fabs(a.tail.high));
-    double far = lb_larger(-a.tail.low, a.tail.high), scale = lb_units_per_one(lb_grid_of(type), 0);
-    bool huge = side != 0 && near >= lb_grid_of(type).huge,
-         tiny = side != 0 && far < (double)lb_least_error(type->part) / 2;
-    double want = huge ? side * INFINITY : tiny ? side * 0.0 : a.head;
-    out->bits[i] =
-        isnan(want) ? type->nan : lb_with_sign(type, signbit(want), want == 0 ? 0 : type->infinity);
-    out->offset[i] = !isfinite(a.head) ? NAN : tiny ? far * scale / 2 : 0;
-    out->radius[i] = tiny ? far * scale / 2 : 0;
-    out->mark[i] = huge || tiny || lb_is_special(a) ? LB_PLAIN : LB_IN_DOUBT;
 }
 
 /* With no tail, the head is the number. Else the two ends must agree, and be on one side of `want`.
@@ -110,13 +156,12 @@ static void settle_small(lb_type to, lb_estimate a, lb_settled *out, size_t i) {
     if (!isfinite(a.head) || lb_is_nan(type, low.want) || out->mark[i] != LB_PLAIN ||
         fabs(z.low) < least)
         return;
-    uint64_t magnitude = lb_magnitude(type, low.want);
-    double sign = lb_is_negative(type, low.want) ? -1 : 1,
-           size = (double)lb_size_of(type, magnitude);
+    uint64_t rank = lb_magnitude(type, low.want);
+    double sign = lb_is_negative(type, low.want) ? -1 : 1, size = (double)lb_size_of(type, rank);
     lb_estimate rest = lb_sum_of(sign > 0 ? a : lb_negated(a), (lb_estimate){.head = -size});
     lb_bounds excess = lb_has_tail(rest) ? lb_value_of(rest) : lb_exactly(rest.head);
-    bool below = excess.low < 0, past = magnitude == type->infinity && !below;
-    double unit = ldexp(1, lb_split_of(type, magnitude - (below && magnitude)).exponent);
+    bool below = excess.low < 0, past = rank == type->infinity && !below;
+    double unit = ldexp(1, lb_split_of(type, rank - (below && rank)).exponent);
     out->offset[i] = past ? 0 : (excess.low + excess.high) / 2 / unit;
     out->radius[i] = past ? 0 : (excess.high - excess.low) * 0.501 / unit;
     bool sharp = out->radius[i] <= LB_SHARP * fabs(out->offset[i]) ||
@@ -130,10 +175,17 @@ void lb_settle_floats(lb_type type, const lb_column *column, lb_lane_set need, l
         settle_small(type, lb_lane(column, i), out, i);
         return;
     }
-    lb_lane_set odd = column->tails ? settle_ordinary(&lb_types[type], column, out)
-                                    : settle_exact(&lb_types[type], column, out);
-    LB_EACH_LANE(i, odd & need)
-    settle_odd(&lb_types[type], lb_lane(column, i), out, i);
+    if (type == LB_F64) {
+        settle_doubles(column, out);
+    } else if (!column->tails) {
+        settle_exact(&lb_types[type], column, out);
+    } else {
+        LB_EACH_LANE(i, settle_clear(&lb_types[type], column, out) & need) {
+            out->mark[i] = LB_IN_DOUBT;
+            if (column->head[i] != 0)
+                settle_close(&lb_types[type], lb_lane(column, i), out, i);
+        }
+    }
 }
 
 bool lb_settle_whole(lb_estimate a, __int128 *n) {

@@ -5,7 +5,7 @@
 #include "ref/estimates/column.h"
 #include "ref/exact/answer.h"
 
-/* The estimates rounded to a float type of up to 32 bits; `offset` and `radius` as in lb_truth. */
+/* The estimates rounded to a float type; `offset` and `radius` as in lb_truth. */
 typedef struct {
     _Alignas(64) double offset[LB_LANES], radius[LB_LANES];
     uint64_t bits[LB_LANES], mark[LB_LANES]; /* LB_PLAIN, LB_SIDELESS, LB_BLUNT or LB_IN_DOUBT */

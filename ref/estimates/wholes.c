@@ -57,43 +57,62 @@ lb_lane_set lb_column_remainder(lb_column *restrict out, const lb_column *a, con
     return left_out | lb_column_tidy(out, need & ~left_out);
 }
 
-enum { LEAST_EXPONENT = -52, EXPONENTS = 1024, RATE_BITS = 128 };
+enum { LEAST_EXPONENT = -52, EXPONENTS = 1024, RATE_WORDS = 3 };
 
-/* The fraction of a turn in 2^exponent radians, less under 2^-127. */
-static unsigned __int128 rate_of(int exponent) {
-    static unsigned __int128 rates[EXPONENTS];
-    unsigned __int128 *rate = &rates[exponent - LEAST_EXPONENT];
-    if (*rate)
-        return *rate;
-    LB_REAL(turns, EXPONENTS + 2 * RATE_BITS);
+/* The fraction of a turn in 2^exponent radians, less under 2^-191. Its highest word is first. */
+static const uint64_t *rate_of(int exponent) {
+    static uint64_t rates[EXPONENTS][RATE_WORDS];
+    uint64_t *rate = rates[exponent - LEAST_EXPONENT];
+    if (rate[0])
+        return rate;
+    LB_REAL(turns, EXPONENTS + 2 * 64 * RATE_WORDS);
     mpfr_const_pi(turns, MPFR_RNDU);
     mpfr_ui_div(turns, 1, turns, MPFR_RNDD);
     mpfr_mul_2si(turns, turns, exponent - 1, MPFR_RNDD);
-    for (int half = 0; half < 2; half++) {
+    for (int word = 0; word < RATE_WORDS; word++) {
         mpfr_frac(turns, turns, MPFR_RNDD);
         mpfr_mul_2ui(turns, turns, 64, MPFR_RNDD);
-        *rate = *rate << 64 | mpfr_get_uj(turns, MPFR_RNDD);
+        rate[word] = mpfr_get_uj(turns, MPFR_RNDD);
     }
-    return *rate;
+    return rate;
 }
 
-/* A significand has 53 bits, so its product with the rate is a turn's fraction to within 2^-74. */
+/* The fraction of a turn in |x| radians, from -1/2 to 1/2. The significand's product with the rate
+ * gives it to within 2^-127, and two doubles hold all but the last 22 bits of that. */
+static lb_estimate turns_in(double x) {
+    lb_split split = lb_split_magnitude(&lb_types[LB_F64], lb_bits_of(x));
+    const uint64_t *rate = rate_of(split.exponent);
+    unsigned __int128 wide = split.significand;
+    __int128 bits = (__int128)((wide * rate[0] << 64) + wide * rate[1] + (wide * rate[2] >> 64));
+    uint64_t second = (uint64_t)(bits >> 22) & (((uint64_t)1 << 53) - 1);
+    lb_estimate it = lb_sum_of_heads((lb_estimate){.head = (double)(int64_t)(bits >> 75) * 0x1p-53},
+                                     (lb_estimate){.head = (double)(int64_t)second * 0x1p-106});
+    return (lb_estimate){it.head, {it.tail.low - 0x1p-105, it.tail.low + 0x1p-105}};
+}
+
 lb_lane_set lb_column_turn(lb_column *restrict out, const lb_column *a, const lb_column *b,
                            lb_lane_set need) {
-    static const lb_estimate unit = {0x1.921fb54442d18p-98,
-                                     {0x1.1a62633145c06p-152, 0x1.1a62633145c08p-152}};
+    static const lb_estimate two_pi = {0x1.921fb54442d18p2,
+                                       {0x1.1a62633145c06p-52, 0x1.1a62633145c08p-52}};
+    lb_column turns = {0}, whole_turn = {.tails = true}, angle, kept = *a;
+    lb_lane_set large = 0;
     (void)b;
-    *out = *a;
     LB_EACH_LANE(i, need) {
-        lb_estimate x = lb_lane(a, i);
-        if (!lb_is_ordinary(x) || fabs(x.head) < 8)
+        double x = a->head[i];
+        if (!(fabs(x) >= 8 && fabs(x) < INFINITY))
             continue;
-        lb_split split = lb_split_magnitude(&lb_types[LB_F64], lb_bits_of(x.head));
-        lb_estimate units = from_whole((__int128)(split.significand * rate_of(split.exponent)) >>
-                                       28); /* of 2 pi 2^-100 */
-        units.tail = lb_plus(units.tail, (lb_bounds){-0x1p27, 0x1p27});
-        lb_estimate angle = lb_product_of(x.head < 0 ? lb_negated(units) : units, unit);
-        lb_set_lane(out, i, (lb_estimate){angle.head, lb_plus(angle.tail, x.tail)});
+        large |= LB_LANE(i);
+        lb_set_lane(&turns, i, x < 0 ? lb_negated(turns_in(x)) : turns_in(x));
+        lb_set_lane(&whole_turn, i, two_pi);
+        kept.head[i] = 0;
     }
-    return lb_column_tidy(out, need);
+    if (!large) {
+        *out = *a;
+        return 0;
+    }
+    lb_lane_set doubt = lb_column_tidy(&turns, large);
+    doubt |= lb_column_mul(&angle, &turns, &whole_turn, large & ~doubt);
+    doubt |= lb_column_add(&turns, &angle, &kept, large & ~doubt);
+    lb_column_blend(out, &turns, a, large);
+    return doubt;
 }

@@ -2,6 +2,8 @@ add_executable(mpfr_loop mpfr_loop.c)
 target_link_libraries(mpfr_loop PRIVATE lb_core system::mpfr system::gmp)
 add_executable(floor_loop floor_loop.c)
 target_link_libraries(floor_loop PRIVATE lb_core lastbit_kernels)
+add_executable(column_loop column_loop.c)
+target_link_libraries(column_loop PRIVATE lb_ref system::mpfi system::mpfr system::gmp)
 
 # The sweep benchmark's bad kernels are those of the tests, which need not be built.
 add_library(spoiled MODULE ../../tests/plugins/kernels.c ../../tests/plugins/right.c)
