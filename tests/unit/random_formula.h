@@ -16,7 +16,7 @@ static inline void write_formula(uint64_t *seed, int depth, int inputs, char *te
     size_t count = 0;
     while (lb_callables[count].name)
         count++;
-    while (!f->name || *f->name == '_' || f->kind == LB_STEP_WHERE)
+    while (!f->name || *f->name == '_' || f->kind == LB_STEP_WHERE || f->over_rows)
         f = &lb_callables[lb_draw_below(seed, count)];
     if (form == 0) {
         lb_append(text, size, "%c", 'x' + lb_draw_between(seed, 0, inputs - 1));
