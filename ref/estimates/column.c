@@ -7,7 +7,8 @@
 /* Whether lb_tidy has nothing to do. */
 LB_INLINE bool is_plainly_tidy(lb_estimate a) {
     double size = lb_larger(-a.tail.low, a.tail.high);
-    return lb_is_ordinary(a) | !(fabs(a.head) < INFINITY) |
+    bool ordinary = lb_is_ordinary(a), finite = fabs(a.head) < INFINITY;
+    return ordinary | !finite |
            ((a.head == 0) & (lb_smaller(-a.tail.low, a.tail.high) == 0) &
             ((size == 0) | (size >= LB_LEAST_BOUND)));
 }

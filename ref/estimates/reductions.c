@@ -136,7 +136,7 @@ LB_VECTORIZED(void, split, (near_one, rest, a), lb_column *restrict near_one,
               lb_column *restrict rest, const lb_column *a) {
     for (size_t i = 0; i < LB_LANES; i++) {
         lb_estimate x = lb_lane(a, i);
-        double binade = (x.head > 0) & (x.head < INFINITY) ? lb_binade(x.head * 1.5) : 1;
+        double binade = ((x.head > 0) & (x.head < INFINITY)) ? lb_binade(x.head * 1.5) : 1;
         double scale = lb_inverse_power(binade);
         double power =
             lb_double_of(lb_bits_of(binade) >> 52 | lb_bits_of(0x1p52)) - (0x1p52 + 1023);
