@@ -8,8 +8,9 @@
 const char *const lb_mode_names[] = {"rint", "floor", "ceil", "round", "trunc",
                                      "odd",  "even",  "zero", "none",  NULL};
 const char *const lb_pattern_names[] = {
-    "nd", "dn",         "nd_ext",     "dn_ext",     "nz",         "zn",      "zz",
-    "nn", "scale_a_nd", "scale_a_dn", "scale_b_nd", "scale_b_dn", "nc1hwc0", NULL};
+    "nd",         "dn",         "nd_ext",  "dn_ext",        "nz",
+    "zn",         "zz",         "nn",      "scale_a_nd",    "scale_a_dn",
+    "scale_b_nd", "scale_b_dn", "nc1hwc0", "swizzle_128x4", NULL};
 const char *const lb_status_names[] = {"ok", "invalid", "inner", NULL};
 const char *const lb_direction_names[] = {"pack", "unpack", NULL};
 const char *const lb_operand_names[] = {"in0", "in1", "in2",  "in3",  "in4",  "in5", "in6",

@@ -8,7 +8,7 @@
 /* An operand has a number: an input's counts from 0, and an output's from LB_OUT. */
 enum { LB_MAX_INPUTS = 8, LB_MAX_OUTPUTS = 4 };
 enum { LB_OUT = LB_MAX_INPUTS, LB_OPERANDS = LB_OUT + LB_MAX_OUTPUTS };
-enum { LB_MODE_COUNT = LB_NONE + 1, LB_PATTERN_COUNT = LB_NC1HWC0 + 1 };
+enum { LB_MODE_COUNT = LB_NONE + 1, LB_PATTERN_COUNT = LB_SWIZZLE_128X4 + 1 };
 
 enum { LB_MAX_CONSTANT = 39, LB_MAX_AXES = 8 };
 

@@ -8,6 +8,7 @@ local patterns = {
   nd = any_size, dn = any_size, nd_ext = any_size, dn_ext = any_size,
   nz = any_size, zn = any_size, zz = any_size,
   nn = one_byte, scale_a_nd = one_byte, scale_a_dn = one_byte, scale_b_nd = one_byte, scale_b_dn = one_byte,
+  swizzle_128x4 = one_byte,
 }
 local shapes = { { 1, 1 }, { 0, 6 }, { 6, 0 }, { 16, 31 }, { 17, 32 }, { 18, 50 }, { 34, 6 }, { 32, 64 }, { 130, 70 } }
 
@@ -51,6 +52,12 @@ for _, pattern in ipairs { "nn", "scale_a_nd", "scale_a_dn", "scale_b_nd" } do
   case(pattern, "u8", { 18, 50 }, 2, "ok")
   case(pattern, "u8", { 18, 50 }, 4, "invalid")
 end
+
+-- Whole tiles of NVIDIA's scales, and one row and column more.
+for _, shape in ipairs { { 256, 8 }, { 2, 257, 9 } } do
+  case("swizzle_128x4", "e4m3fn", shape, nil, "ok")
+end
+case("swizzle_128x4", "f16", { 128, 4 }, nil, "invalid")
 
 -- Batches, and the small floats. An odd area starts the next matrix in the middle of a byte.
 for pattern, types in pairs(patterns) do

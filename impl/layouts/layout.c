@@ -1,7 +1,7 @@
 /* The layouts as nested shapes and strides. docs/layout.md has the table. */
 #include "impl/call.h"
 
-enum { FRACTAL = 16, C0_BYTES = 32, SCALE_C0 = 2 };
+enum { FRACTAL = 16, C0_BYTES = 32, SCALE_C0 = 2, SWIZZLE_ROWS = 128, SWIZZLE_COLS = 4 };
 
 /* With this bound on each factor, the checks below cannot overflow before they refuse. */
 #define MAX_EXTENT ((int64_t)1 << 40)
@@ -67,6 +67,12 @@ static bool set_axes(lb_layout *l, lb_pattern pattern, int64_t c0) {
         set_axis(l, 0, PAIR(c0, tiles(r, c0)), PAIR(1, c0 * c));
         set_axis(l, 1, PAIR(1, c), PAIR(0, c0));
         return true;
+    case LB_SWIZZLE_128X4:
+        set_axis(l, 0, PAIR(SWIZZLE_ROWS, tiles(r, SWIZZLE_ROWS)),
+                 PAIR(SWIZZLE_COLS, SWIZZLE_ROWS * padded(c, SWIZZLE_COLS)));
+        set_axis(l, 1, PAIR(SWIZZLE_COLS, tiles(c, SWIZZLE_COLS)),
+                 PAIR(1, (int64_t)SWIZZLE_ROWS * SWIZZLE_COLS));
+        return true;
     }
     return false;
 }
@@ -79,9 +85,10 @@ lb_status lb_layout_make(lb_layout *layout, lb_pattern pattern, lb_type type, in
         return LB_INVALID;
     const lb_type_info *info = &lb_types[type];
     int64_t usual_c0 = lb_is_nibble(info) ? 2 * C0_BYTES : C0_BYTES / (int64_t)info->size;
-    bool holds_scales = pattern >= LB_NN && pattern <= LB_SCALE_B_DN;
+    bool holds_pairs = pattern >= LB_NN && pattern <= LB_SCALE_B_ND;
+    bool holds_scales = holds_pairs || pattern == LB_SCALE_B_DN || pattern == LB_SWIZZLE_128X4;
     bool is_byte = lb_is_small(info) ? info->all_ones == UINT8_MAX : info->size == 1;
-    if (holds_scales && (!is_byte || (c0 != 0 && c0 != SCALE_C0 && pattern != LB_SCALE_B_DN)))
+    if ((holds_scales && !is_byte) || (holds_pairs && c0 != 0 && c0 != SCALE_C0))
         return LB_INVALID;
     lb_layout made = {.type = type, .rows = rows, .cols = cols, .pattern = pattern};
     if (!set_axes(&made, pattern, c0 ? c0 : usual_c0) || lb_layout_size(&made) < 0)
@@ -98,6 +105,8 @@ static int64_t axis_offset(const lb_layout *layout, int axis, int64_t x) {
 int64_t lb_layout_offset(const lb_layout *layout, int64_t row, int64_t col) {
     if (row < 0 || row >= layout->rows || col < 0 || col >= layout->cols)
         return -1;
+    if (layout->pattern == LB_SWIZZLE_128X4) /* its low seven bits turn left by two */
+        row = (row & ~0x7f) | (row << 2 & 0x7c) | (row >> 5 & 3);
     return axis_offset(layout, 0, row) + axis_offset(layout, 1, col);
 }
 

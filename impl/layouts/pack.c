@@ -131,7 +131,28 @@ static void move_row_pairs(ends at, const lb_layout *layout, bool pack) {
     }
 }
 
+/* For the pattern that keeps four bytes of a row together, and its rows out of order. */
+static void move_quads(ends at, const lb_layout *layout, bool pack) {
+    enum { QUAD = 4 };
+    size_t cols = (size_t)layout->cols, jump = (size_t)layout->stride[1][1];
+    for (int64_t row = 0; row < layout->rows; row++) {
+        char *tiled = at.packed + lb_layout_offset(layout, row, 0);
+        char *plain = at.matrix + (size_t)row * cols;
+        for (size_t i = 0; i < cols / QUAD; i++)
+            memcpy(pack ? tiled + i * jump : plain + i * QUAD,
+                   pack ? plain + i * QUAD : tiled + i * jump, QUAD);
+        for (size_t col = cols - cols % QUAD; col < cols; col++) {
+            char *last = tiled + col / QUAD * jump + col % QUAD;
+            *(pack ? last : plain + col) = *(pack ? plain + col : last);
+        }
+    }
+}
+
 static inline void move(ends at, const lb_layout *layout, bool pack) {
+    if (layout->pattern == LB_SWIZZLE_128X4) {
+        move_quads(at, layout, pack);
+        return;
+    }
     if (layout->pattern == LB_NN || layout->pattern == LB_SCALE_B_ND) {
         move_row_pairs(at, layout, pack);
         return;

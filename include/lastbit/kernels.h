@@ -53,6 +53,8 @@ lb_status lb_div(lb_family family, const lb_tensor *dst, const lb_tensor *a, con
 
 /* Index x of an axis (0 for rows, 1 for columns) adds
  * (x % shape[axis][0]) * stride[axis][0] + (x / shape[axis][0]) * stride[axis][1] elements.
+ * LB_SWIZZLE_128X4 first shuffles the rows of each tile: row r of the 128 counts as
+ * 4 (r % 32) + r / 32.
  * The fields are for reading: only a layout as lb_layout_make left it may be passed back. */
 typedef struct {
     lb_type type;

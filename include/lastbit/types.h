@@ -67,8 +67,18 @@ typedef enum {
     LB_SCALE_A_DN,
     LB_SCALE_B_ND,
     LB_SCALE_B_DN,
-    LB_NC1HWC0
+    LB_NC1HWC0,
+    LB_SWIZZLE_128X4
 } lb_pattern;
+
+/* An MX block's largest magnitude is m 2^E, with 1 <= m < 2. Its scale is 2^(E - emax), where emax
+ * is the exponent of the elements' largest value Q. A rule says when it is twice that. */
+typedef enum {
+    LB_MX_FLOOR, /* never */
+    LB_MX_CEIL,  /* if m > 1 */
+    LB_MX_EVEN,  /* if m rounds to 2 at the elements' precision */
+    LB_MX_RCEIL  /* if m 2^emax > Q */
+} lb_mx_rule;
 
 enum { LB_MAX_RANK = 32 };
 

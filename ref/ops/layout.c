@@ -10,20 +10,22 @@ static const struct picture {
     int tile_rows, tile_cols;
     bool elements_by_column, tiles_by_column;
     bool one_byte, pairs_only; /* holds scale factors; refuses a C0 other than 2 */
+    int bands;
 } pictures[LB_PATTERN_COUNT] = {
-    [LB_ND] = {1, 1, ALONG, ALONG, false, false},
-    [LB_DN] = {1, 1, ALONG, DOWN, false, false},
-    [LB_ND_EXT] = {1, 1, ALONG, ALONG, false, false},
-    [LB_DN_EXT] = {1, 1, ALONG, DOWN, false, false},
-    [LB_NZ] = {16, C0, ALONG, DOWN, false, false},
-    [LB_ZN] = {C0, 16, DOWN, ALONG, false, false},
-    [LB_ZZ] = {16, C0, ALONG, ALONG, false, false},
-    [LB_NN] = {2, 16, DOWN, DOWN, true, true},
-    [LB_SCALE_A_ND] = {1, 1, ALONG, ALONG, true, true},
-    [LB_SCALE_A_DN] = {1, 2, ALONG, DOWN, true, true},
-    [LB_SCALE_B_ND] = {2, 1, DOWN, ALONG, true, true},
-    [LB_SCALE_B_DN] = {1, 1, ALONG, DOWN, true, false},
-    [LB_NC1HWC0] = {C0, 1, DOWN, ALONG, false, false},
+    [LB_ND] = {1, 1, ALONG, ALONG, false, false, 1},
+    [LB_DN] = {1, 1, ALONG, DOWN, false, false, 1},
+    [LB_ND_EXT] = {1, 1, ALONG, ALONG, false, false, 1},
+    [LB_DN_EXT] = {1, 1, ALONG, DOWN, false, false, 1},
+    [LB_NZ] = {16, C0, ALONG, DOWN, false, false, 1},
+    [LB_ZN] = {C0, 16, DOWN, ALONG, false, false, 1},
+    [LB_ZZ] = {16, C0, ALONG, ALONG, false, false, 1},
+    [LB_NN] = {2, 16, DOWN, DOWN, true, true, 1},
+    [LB_SCALE_A_ND] = {1, 1, ALONG, ALONG, true, true, 1},
+    [LB_SCALE_A_DN] = {1, 2, ALONG, DOWN, true, true, 1},
+    [LB_SCALE_B_ND] = {2, 1, DOWN, ALONG, true, true, 1},
+    [LB_SCALE_B_DN] = {1, 1, ALONG, DOWN, true, false, 1},
+    [LB_NC1HWC0] = {C0, 1, DOWN, ALONG, false, false, 1},
+    [LB_SWIZZLE_128X4] = {128, 4, ALONG, ALONG, true, false, 4},
 };
 
 bool lb_tiling_make(const lb_params *params, const lb_shape *matrix, lb_tiling *tiling,
@@ -54,6 +56,7 @@ bool lb_tiling_make(const lb_params *params, const lb_shape *matrix, lb_tiling *
                           .cols = cols,
                           .tile_rows = picture->tile_rows == C0 ? c0 : picture->tile_rows,
                           .tile_cols = picture->tile_cols == C0 ? c0 : picture->tile_cols,
+                          .bands = picture->bands,
                           .elements_by_column = picture->elements_by_column,
                           .tiles_by_column = picture->tiles_by_column};
     tiling->tiles_down = rows / tiling->tile_rows + (rows % tiling->tile_rows != 0);
@@ -79,7 +82,11 @@ int64_t lb_tiling_source(const lb_tiling *t, int64_t offset) {
     int64_t area = t->tile_rows * t->tile_cols;
     int64_t tiles = t->tiles_down * t->tiles_across, matrix = offset / area / tiles;
     place tile = nth(offset / area % tiles, t->tiles_down, t->tiles_across, t->tiles_by_column);
-    place inside = nth(offset % area, t->tile_rows, t->tile_cols, t->elements_by_column);
+    int64_t band_rows = t->tile_rows / t->bands;
+    place inside = nth(offset % area, band_rows, t->bands * t->tile_cols, t->elements_by_column);
+    if (inside.col >= t->tile_cols)
+        inside =
+            (place){inside.row + inside.col / t->tile_cols * band_rows, inside.col % t->tile_cols};
     int64_t row = tile.row * t->tile_rows + inside.row, col = tile.col * t->tile_cols + inside.col;
     return row < t->rows && col < t->cols ? (matrix * t->rows + row) * t->cols + col : -1;
 }

@@ -10,6 +10,7 @@ typedef struct {
     int64_t matrices, rows, cols;
     int64_t tile_rows, tile_cols;
     int64_t tiles_down, tiles_across;
+    int bands; /* a tile is cut into this many bands of rows, which are laid side by side */
     bool elements_by_column, tiles_by_column;
 } lb_tiling;
 

@@ -205,7 +205,7 @@
 ---@field mode? lastbit.Mode Default: "rint".
 ---@field sat? boolean
 ---@field packed? boolean The kernel and the files hold two 4-bit values in a byte.
----@field pattern? string A layout, such as "nz".
+---@field pattern? string A layout, such as "nz" or "swizzle_128x4".
 ---@field c0? integer
 ---@field direction? "pack"|"unpack"
 ---@field call? lastbit.Call

@@ -256,3 +256,10 @@ class Files(Small):
         self.assertIn("(1, 19, 2, 4) is at offset 947", self.lastbit(
             "explain", "layout", "--type", "f16", "--pattern", "nc1hwc0",
             "--shape", "2x20x3x5", "1,19,2,4").stdout)
+
+    def test_explain_follows_the_swizzle(self):
+        words = ("explain layout --type e8m0 --pattern swizzle_128x4 "
+                 "--shape 34x6").split()
+        self.assertIn("(32, 4) is at offset 516,",
+                      self.lastbit(*words, "--position", "516").stdout)
+        self.assertIn(" 499 1008 1009\n", self.lastbit(*words).stdout)

@@ -90,9 +90,10 @@ static void digest_type(lb_type type) {
         if (lb_is_nibble(&lb_types[type]) || lb_is_nibble(&lb_types[to.type]))
             show("cast_x2", i, lb_cast_x2(family, &to, &a, mode, i / 2 % 2), &to);
     }
-    for (int pattern = 0; pattern <= LB_SCALE_B_DN; pattern++) {
+    for (int pattern = 0; pattern <= LB_SWIZZLE_128X4; pattern++) {
         lb_layout layout;
-        if (lb_layout_make(&layout, (lb_pattern)pattern, type, 70, 130, 0) != LB_OK)
+        if (pattern == LB_NC1HWC0 ||
+            lb_layout_make(&layout, (lb_pattern)pattern, type, 70, 130, 0) != LB_OK)
             continue;
         lb_tensor matrix = {a.data, type, 2, (int64_t[]){70, 130}};
         lb_tensor packed = {output, type, 1, (int64_t[]){lb_layout_capacity(&layout)}};

@@ -155,7 +155,8 @@ TEST(batched_layouts) {
                 {LB_NC1HWC0, LB_F16, 0, 960, 121, {0, 9, 1, 2}, {4, {2, 20, 3, 5}}},
                 {LB_NC1HWC0, LB_F16, 0, 960, 947, {1, 19, 2, 4}, {4, {2, 20, 3, 5}}},
                 {LB_NC1HWC0, LB_F32, 8, 720, 712, {1, 16, 2, 4}, {4, {2, 17, 3, 5}}},
-                {LB_NC1HWC0, LB_F32, 16, 960, 944, {1, 16, 2, 4}, {4, {2, 17, 3, 5}}}};
+                {LB_NC1HWC0, LB_F32, 16, 960, 944, {1, 16, 2, 4}, {4, {2, 17, 3, 5}}},
+                {LB_SWIZZLE_128X4, LB_E8M0, 0, 4096, 3591, {1, 160, 7}, {3, {2, 161, 8}}}};
     for (size_t i = 0; i < LB_COUNT(rows); i++) {
         lb_params params = {.in = {rows[i].type}, .pattern = rows[i].pattern, .c0 = rows[i].c0};
         lb_tiling tiling;
@@ -194,7 +195,7 @@ TEST(complex_division) {
 }
 
 TEST(layouts_of_the_reference_and_the_kernel) {
-    lb_table t = vectors("layout.csv", "pattern", 144);
+    lb_table t = vectors("layout.csv", "pattern", 156);
     for (size_t row = 0; row < t.rows; row++) {
         int64_t cell[7];
         const char *columns[] = {"c0", "rows", "cols", "capacity", "row", "col", "offset"};

@@ -22,7 +22,8 @@ FAMILIES = ["3510", "3510-cann9.2", "tuned"]
 MODES = ["rint", "floor", "ceil", "round", "trunc", "odd", "even", "zero",
          "none"]
 PATTERNS = ["nd", "dn", "nd_ext", "dn_ext", "nz", "zn", "zz", "nn",
-            "scale_a_nd", "scale_a_dn", "scale_b_nd", "scale_b_dn", "nc1hwc0"]
+            "scale_a_nd", "scale_a_dn", "scale_b_nd", "scale_b_dn", "nc1hwc0",
+            "swizzle_128x4"]
 
 
 class TensorStruct(ctypes.Structure):

@@ -34,7 +34,11 @@ static void print_nested(const char *title, int64_t axes[2][2], bool flat) {
 static void print_offsets(const lb_layout *layout) {
     int64_t rows = layout->rows < MOST_SHOWN ? layout->rows : MOST_SHOWN;
     int64_t cols = layout->cols < MOST_SHOWN ? layout->cols : MOST_SHOWN;
-    int width = snprintf(NULL, 0, " %" PRId64, lb_layout_offset(layout, rows - 1, cols - 1));
+    int width = 0;
+    for (int64_t row = 0; row < rows; row++) {
+        int last = snprintf(NULL, 0, " %" PRId64, lb_layout_offset(layout, row, cols - 1));
+        width = last > width ? last : width;
+    }
     printf("offsets%s:\n",
            rows < layout->rows || cols < layout->cols ? " of the top left corner" : "");
     for (int64_t row = 0; row < rows; row++)
@@ -110,6 +114,8 @@ bool lb_explain_layout(const lb_options *options, const lb_params *params, lb_er
                tiling.matrices, tiling.rows, tiling.cols, lb_tiling_capacity(&tiling));
     print_nested("shape", layout.shape, params->pattern <= LB_DN);
     print_nested("stride", layout.stride, params->pattern <= LB_DN);
+    if (params->pattern == LB_SWIZZLE_128X4)
+        puts("rows      row r of a tile counts as 4 (r mod 32) + r div 32");
     printf("size      %" PRId64 "\ncapacity  %" PRId64 "\ncosize    %" PRId64 "\n",
            lb_layout_size(&layout), lb_layout_capacity(&layout), lb_layout_cosize(&layout));
     if (word == options->word_count && !options->position && lb_layout_size(&layout) > 0)
