@@ -339,6 +339,17 @@ lb_lane_set lb_column_floor(lb_column *restrict out, const lb_column *a, const l
     return doubt | lb_column_tidy(out, need & ~doubt);
 }
 
+LB_VECTORIZED(lb_lane_set, unknown, (column), const lb_column *column) {
+    lb_lane_set set = 0;
+    for (uint64_t i = 0; i < LB_LANES; i++)
+        set |= (lb_lane_set)lb_is_unknown(lb_lane(column, i)) << i;
+    return set;
+}
+
+lb_lane_set lb_column_unknown(const lb_column *column) {
+    return column->tails ? unknown(column) : 0;
+}
+
 LB_VECTORIZED(lb_lane_set, truth, (column), const lb_column *column) {
     lb_lane_set set = 0;
     for (uint64_t i = 0; i < LB_LANES; i++)

@@ -31,6 +31,10 @@ LB_INLINE void lb_set_lane(lb_column *column, size_t i, lb_estimate value) {
 
 #define LB_LANE(i) ((lb_lane_set)1 << (i))
 
+static inline lb_lane_set lb_first_lanes(int64_t count) {
+    return count < LB_LANES ? LB_LANE(count) - 1 : ~(lb_lane_set)0;
+}
+
 /* Each takes tidy lanes, and makes the lanes of `need` tidy in `out`. It returns those of them that
  * are in doubt. Other lanes hold anything. */
 typedef lb_lane_set lb_column_function(lb_column *restrict out, const lb_column *a,
@@ -40,6 +44,8 @@ lb_column_function lb_column_neg, lb_column_add, lb_column_mul, lb_column_div, l
 
 /* Tidies the lanes of `need`, and returns those in doubt. */
 lb_lane_set lb_column_tidy(lb_column *column, lb_lane_set need);
+
+lb_lane_set lb_column_unknown(const lb_column *column);
 
 /* The lanes whose head is not 0. */
 lb_lane_set lb_column_truth(const lb_column *column);

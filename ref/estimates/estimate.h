@@ -108,6 +108,13 @@ LB_INLINE lb_estimate lb_negated(lb_estimate a) {
     return (lb_estimate){-a.head, {-a.tail.high, -a.tail.low}};
 }
 
+#define LB_NO_ESTIMATE ((lb_estimate){0, {-INFINITY, INFINITY}})
+
+/* It may even be NaN. */
+LB_INLINE bool lb_is_unknown(lb_estimate a) {
+    return (a.tail.low == -INFINITY) & (a.tail.high == INFINITY);
+}
+
 /* The second form. */
 LB_INLINE bool lb_is_ordinary(lb_estimate a) {
     double size = fabs(a.head);

@@ -21,10 +21,12 @@ typedef struct {
     lb_reference reference;
     lb_program program;
     lb_evaluator evaluator;
-    lb_lanes *lanes;  /* once the screen needs them */
-    int unclamped;    /* the step of the result before `sat` */
-    lb_number result; /* for the oracle's last input */
-    bool spent;       /* no precision is left that could improve it */
+    lb_lanes *lanes;          /* once the screen needs them */
+    int unclamped;            /* the step of the result before `sat` */
+    lb_number result;         /* for the oracle's last input */
+    bool spent;               /* no precision is left that could improve it */
+    lb_result_function *find; /* in place of the evaluator; may be null */
+    void *context;
 } formula;
 
 static formula *formula_of(const lb_reference *reference) {
@@ -80,7 +82,7 @@ static const lb_reference *open_formula(const lb_reference *reference, const lb_
     if (!it)
         return NULL;
     it->reference = *reference;
-    it->reference.inputs = params->inputs;
+    it->reference.inputs = params->signature ? 0 : params->inputs;
     lb_number_init(&it->result);
     if (lb_parse_op(params, &it->program, &(lb_error){""}) && saturate(it, params) &&
         lb_evaluator_start(&it->evaluator, &it->program))
@@ -163,7 +165,8 @@ static bool enclose(lb_oracle *oracle) {
         for (int i = 0; i < oracle->reference->inputs; i++)
             lb_number_real(&frame, &it->evaluator.input[i], oracle->x[i][0]);
         lb_number_reset(&it->result);
-        const lb_number *value = lb_evaluate(&it->evaluator, it->program.result);
+        const lb_number *value = it->find ? it->find(it->context, &frame, oracle->position)
+                                          : lb_evaluate(&it->evaluator, it->program.result);
         lb_number_unscale(&frame, &it->result, value);
         if (oracle->params.rounding == LB_FLOOR)
             sign_last_sum(it);
@@ -241,6 +244,21 @@ static void write_floats(lb_type type, const lb_column *column, lb_lane_set know
     }
 }
 
+void lb_write_answers(lb_oracle *oracle, const lb_column *column, lb_lane_set known,
+                      lb_truth *truth, size_t first) {
+    if (oracle->reference->rule)
+        write_integers(oracle, column, known, truth, first);
+    else
+        write_floats(oracle->params.to, column, known, truth, first);
+}
+
+lb_evaluator *lb_formula_delegate(lb_oracle *oracle, lb_result_function *find, void *context) {
+    formula *it = formula_of(oracle->reference);
+    it->find = find;
+    it->context = context;
+    return &it->evaluator;
+}
+
 LB_VECTORIZED(lb_lane_set, lanes_in_doubt, (mark, count), const uint8_t *mark, size_t count) {
     lb_lane_set set = 0;
     for (uint64_t i = 0; i < count; i++)
@@ -277,10 +295,7 @@ static bool screen(lb_oracle *oracle, const void *const *in, size_t count, lb_tr
             lb_lanes_load(it->lanes, i, params->in[i],
                           (const char *)in[i] + first * lb_types[params->in[i]].size, now);
         const lb_column *column = lb_lanes_evaluate(it->lanes, &known);
-        if (oracle->reference->rule)
-            write_integers(oracle, column, known, truth, first);
-        else
-            write_floats(params->to, column, known, truth, first);
+        lb_write_answers(oracle, column, known, truth, first);
     }
     lb_resolve_blunt(truth, 0, count);
     return true;

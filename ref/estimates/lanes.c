@@ -179,7 +179,7 @@ static const state *evaluate(lb_lanes *lanes, int index, lb_lane_set need) {
         fill_constant(lanes, index, it);
     } else if (step->kind == LB_STEP_INPUT) {
         *it = (state){&lanes->input[step->input], ~(lb_lane_set)0, lanes->input_doubt[step->input]};
-    } else if (step->kind == LB_STEP_POWER || step->kind == LB_STEP_MPFR) {
+    } else if (step->kind >= LB_STEP_POWER && step->kind != LB_STEP_REMAINDER) {
         choose(lanes, index, NULL, 0, step->operand[step->operands - 1], need);
     } else {
         const state *a = evaluate(lanes, step->operand[0], need);
@@ -194,13 +194,29 @@ static const state *evaluate(lb_lanes *lanes, int index, lb_lane_set need) {
 
 /* NOLINTEND(misc-no-recursion) */
 
-const lb_column *lb_lanes_evaluate(lb_lanes *lanes, lb_lane_set *need) {
+static void forget(lb_lanes *lanes, unsigned inputs) {
     const lb_program *program = lanes->evaluator->program;
     for (int i = 0; i < program->count; i++)
-        if (program->step[i].reads & lanes->changed)
+        if (program->step[i].reads & inputs)
             lanes->state[i].done = 0;
-    lanes->changed = 0;
-    const state *result = evaluate(lanes, program->result, *need);
+}
+
+static const lb_column *evaluate_known(lb_lanes *lanes, int step, lb_lane_set *need) {
+    const state *result = evaluate(lanes, step, *need);
     *need &= ~result->doubt;
     return result->value;
+}
+
+const lb_column *lb_lanes_evaluate(lb_lanes *lanes, lb_lane_set *need) {
+    forget(lanes, lanes->changed);
+    lanes->changed = 0;
+    return evaluate_known(lanes, lanes->evaluator->program->result, need);
+}
+
+const lb_column *lb_lanes_evaluate_from(lb_lanes *lanes, int step, const int *given,
+                                        const lb_column *values, lb_lane_set *need) {
+    forget(lanes, ~0U);
+    for (; *given >= 0; given++, values++)
+        lanes->state[*given] = (state){values, ~(lb_lane_set)0, lb_column_unknown(values)};
+    return evaluate_known(lanes, step, need);
 }

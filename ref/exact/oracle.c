@@ -54,6 +54,10 @@ uint64_t lb_oracle_calls(const lb_oracle *oracle) {
     return oracle->calls;
 }
 
+void lb_oracle_aim(lb_oracle *oracle, uint64_t position) {
+    oracle->position = position;
+}
+
 static void set_precision(lb_oracle *oracle, mpfr_prec_t precision) {
     for (int part = 0; part < 2 && precision != oracle->precision; part++) {
         mpfr_set_prec(oracle->z[part].low, precision);
@@ -64,6 +68,9 @@ static void set_precision(lb_oracle *oracle, mpfr_prec_t precision) {
 
 bool lb_oracle_undecided(const lb_oracle *oracle, lb_error *error) {
     int inputs = input_count(oracle);
+    if (!inputs)
+        return lb_fail(error, "the exact value at position %s cannot be decided",
+                       lb_format_count(oracle->position).text);
     return lb_fail(error, "the exact value at input %s (%s) cannot be decided within %d bits",
                    lb_format_inputs(oracle->params.in, inputs, oracle->in).text,
                    lb_format_input_values(oracle->params.in, inputs, oracle->in).text,

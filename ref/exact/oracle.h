@@ -15,6 +15,9 @@ lb_oracle *lb_oracle_new(const lb_reference *reference, const lb_params *params)
 void lb_oracle_free(lb_oracle *oracle);
 uint64_t lb_oracle_calls(const lb_oracle *oracle);
 
+/* A result over rows has no inputs of its own. Its oracle answers for this position. */
+void lb_oracle_aim(lb_oracle *oracle, uint64_t position);
+
 /* Each of these two sets the z that the functions after them speak of. */
 bool lb_oracle_ask(lb_oracle *oracle, const lb_value *in, lb_answer *answer, lb_error *error);
 void lb_oracle_assume(lb_oracle *oracle, lb_value want);

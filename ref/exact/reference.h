@@ -24,6 +24,7 @@ struct lb_oracle {
     bool reduced;     /* z was too large for an integer that wraps, and is its remainder */
     lb_side supposed; /* see lb_oracle_suppose */
     lb_value in[LB_MAX_INPUTS];
+    uint64_t position; /* see lb_oracle_aim */
     lb_answer answer;
     void *kept; /* by the screen, from one block to the next */
 };

@@ -41,6 +41,8 @@ const lb_number *lb_evaluate(lb_evaluator *evaluator, int index) {
     const lb_number **value = &evaluator->value[index], *operand[LB_STEP_OPERANDS] = {NULL};
     if (*value)
         return *value;
+    if (evaluator->give && evaluator->give(evaluator->context, index, &evaluator->own[index]))
+        return *value = &evaluator->own[index];
     if (step->kind == LB_STEP_INPUT)
         return *value = &evaluator->input[step->input];
     if (step->kind == LB_STEP_WHERE) {

@@ -12,6 +12,9 @@ typedef struct {
     lb_number input[LB_MAX_INPUTS]; /* the caller sets them */
     lb_number *own;                 /* room for each step */
     const lb_number **value;        /* of each step; null until it is needed */
+    /* If set, it may give a step's value itself, and then returns true. */
+    bool (*give)(void *context, int step, lb_number *out);
+    void *context;
 } lb_evaluator;
 
 /* False if memory runs out. End it in any case. */

@@ -65,6 +65,10 @@ static inline bool lb_is_reduction(lb_step_kind kind) {
     return kind >= LB_STEP_SUM && kind <= LB_STEP_ARGMAX;
 }
 
+static inline bool lb_is_maximum(lb_step_kind kind) {
+    return kind >= LB_STEP_AMAX && kind <= LB_STEP_ARGMAX;
+}
+
 enum { LB_READS_ROWS = 1 << LB_MAX_INPUTS };
 
 typedef __int128 lb_whole_function(__int128 a,

@@ -276,9 +276,7 @@ static void free_room(side *s) {
     free(s->run);
 }
 
-bool lb_multiply(lb_matrix a, lb_matrix b, int64_t m, int64_t k, int64_t n, lb_type to,
-                 const lb_product *out) {
-    (void)to;
+bool lb_multiply(lb_matrix a, lb_matrix b, int64_t m, int64_t k, int64_t n, const lb_product *out) {
     int rows = at_most(m, MOST_ROWS), cols = at_most(n, MOST_COLS);
     int pitch = in_lanes(at_most(k, BLOCK)) | LANES; /* odd in LANES, to spread over the cache */
     work w = {.a = {.type = a.type, a.data, a.row_stride, a.col_stride},

@@ -29,9 +29,8 @@ typedef struct {
 } lb_product;
 
 /* For an m by k and a k by n matrix, with m and n above 0. An estimate has about 100 bits of its
- * largest partial sum, which is enough for any type `to`, and is exact if its terms span no more.
+ * largest partial sum, which is enough for any type, and is exact if its terms span no more.
  * An exact 0 is +0. False if memory runs out. */
-bool lb_multiply(lb_matrix a, lb_matrix b, int64_t m, int64_t k, int64_t n, lb_type to,
-                 const lb_product *out);
+bool lb_multiply(lb_matrix a, lb_matrix b, int64_t m, int64_t k, int64_t n, const lb_product *out);
 
 #endif

@@ -92,7 +92,7 @@ static lb_product product_from(const operand *a, int64_t row, const operand *b, 
                     lines,   lines + m};
     assert_true(lb_multiply((lb_matrix){a->type, place(a, row, 0), a->line_stride, a->stride},
                             (lb_matrix){b->type, place(b, col, 0), b->stride, b->line_stride}, m,
-                            a->length, n, LB_F64, &p));
+                            a->length, n, &p));
     return p;
 }
 

@@ -1,0 +1,175 @@
+#include "ref/tensors/estimates.h"
+
+enum { MOST_POWER = 700 }; /* of two, that a head may have */
+
+/* What a fold has met. */
+enum { UNKNOWN = 1, UNORDERED = 2 };
+
+static lb_estimator *estimator_of(lb_walk *walk) {
+    return (lb_estimator *)walk;
+}
+
+static lb_estimate tidied(lb_estimate a) {
+    return lb_tidy(&a) ? a : LB_NO_ESTIMATE;
+}
+
+static bool take(lb_walk *walk, int index, lb_spot at, lb_run run, size_t count) {
+    const lb_step *step = &walk->operands->program->step[index];
+    bool tails = false;
+    (void)at;
+    memcpy(run.high, run.low, count * sizeof *run.low);
+    if (step->kind != LB_STEP_INPUT ||
+        lb_types[walk->operands->params.in[step->input]].size < sizeof(double))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        if (!lb_is_ordinary(lb_value_in(run, i)))
+            lb_set_value(run, i, tidied(lb_value_in(run, i)));
+        tails |= lb_has_tail(lb_value_in(run, i));
+    }
+    return tails;
+}
+
+static const lb_column *evaluate(lb_walk *walk, int step, const lb_column *leaves,
+                                 lb_lane_set *need) {
+    return lb_lanes_evaluate_from(estimator_of(walk)->lanes, step,
+                                  walk->operands->plan[step].leaves, leaves, need);
+}
+
+static const lb_column *multiply(lb_walk *walk, const lb_column *a, const lb_column *b,
+                                 lb_lane_set *need) {
+    lb_column *out = &estimator_of(walk)->terms;
+    *need &= ~(lb_column_unknown(a) | lb_column_unknown(b));
+    *need &= ~lb_column_mul(out, a, b, *need);
+    return out;
+}
+
+static void add_up(lb_fold *fold, lb_run run, size_t count) {
+    lb_add_up(&fold->head, run.head, count);
+    if (!run.tails)
+        return;
+    lb_add_up(&fold->low, run.low, count);
+    lb_add_up(&fold->high, run.high, count);
+    for (size_t i = 0; i < count && !isfinite(fold->low.head); i++)
+        fold->marks |= lb_is_unknown(lb_value_in(run, i)) ? UNKNOWN : 0;
+}
+
+/* An end that is not finite was open, and no term has it on the other side. */
+static lb_estimate sum_of(const lb_fold *fold) {
+    if (fold->marks & UNKNOWN && !isnan(fold->head.head))
+        return LB_NO_ESTIMATE;
+    if (!isfinite(fold->head.head))
+        return (lb_estimate){.head = fold->head.head};
+    lb_estimate sum = lb_estimate_total(&fold->head);
+    lb_bounds tails = {
+        isfinite(fold->low.head) ? lb_value_of(lb_estimate_total(&fold->low)).low : -INFINITY,
+        isfinite(fold->high.head) ? lb_value_of(lb_estimate_total(&fold->high)).high : INFINITY};
+    return tidied((lb_estimate){sum.head, lb_plus(sum.tail, tails)});
+}
+
+static lb_estimate scaled(lb_estimate a, int power) {
+    double by = ldexp(1, power);
+    return (lb_estimate){a.head * by, lb_scaled(by, a.tail)};
+}
+
+/* The product keeps its power of two apart, so that it stays in range. Zeros, infinities and NaNs
+ * multiply up in `rival`. */
+static void multiply_up(lb_fold *fold, lb_estimate factor, bool is_first) {
+    if (is_first)
+        fold->so_far.head = fold->rival = 1;
+    if (lb_is_special(factor)) {
+        fold->rival *= factor.head;
+    } else if (factor.head == 0) {
+        fold->marks |= UNKNOWN;
+    } else {
+        int power = ilogb(factor.head) + ilogb(fold->so_far.head);
+        fold->so_far = tidied(lb_product_of(fold->so_far, scaled(factor, -power)));
+        fold->power[0] += power;
+    }
+}
+
+static lb_estimate product_of(const lb_fold *fold) {
+    double side = copysign(1, fold->so_far.head), power = fold->power[0];
+    if (fold->marks & UNKNOWN && !isnan(fold->rival))
+        return LB_NO_ESTIMATE;
+    if (fold->rival != 1)
+        return (lb_estimate){.head = fold->rival * side};
+    if (fabs(power) < MOST_POWER)
+        return tidied(scaled(fold->so_far, (int)power));
+    lb_estimate far = {0, power < 0 ? (lb_bounds){0, ldexp(8, -MOST_POWER)}
+                                    : (lb_bounds){ldexp(0.5, MOST_POWER), INFINITY}};
+    return side < 0 ? lb_negated(far) : far;
+}
+
+/* Keeps the first maximum, or the first NaN. A shift may be any number near it, so it is a head. */
+static void compare(lb_step_kind kind, lb_fold *fold, lb_estimate next, int64_t place) {
+    lb_estimate *best = &fold->so_far;
+    fold->marks |= lb_is_unknown(next) ? UNKNOWN : 0;
+    if (kind == LB_STEP_SHIFT)
+        next.tail = lb_exactly(0);
+    bool wins = !place || (!isnan(best->head) && !(next.head <= best->head));
+    if (place && (lb_has_tail(next) || lb_has_tail(*best)) && isfinite(next.head - best->head)) {
+        lb_bounds lead = lb_value_of(lb_sum_of(next, lb_negated(*best)));
+        wins = lead.low >= 0 && lead.high > 0;
+        if (lead.low < 0 && lead.high > 0) {
+            best->tail = lb_plus(best->tail, (lb_bounds){0, lead.high});
+            fold->marks |= UNORDERED;
+        }
+    }
+    if (wins) {
+        *best = next;
+        fold->place = place;
+        fold->marks &= UNKNOWN;
+    }
+}
+
+static void fold(lb_step_kind kind, lb_fold *fold, lb_run run, size_t count) {
+    if (kind == LB_STEP_PROD) {
+        for (size_t i = 0; i < count; i++)
+            multiply_up(fold, lb_value_in(run, i), !fold->count && !i);
+    } else if (lb_is_maximum(kind)) {
+        for (size_t i = 0; i < count; i++)
+            if (run.tails || !(run.head[i] <= fold->so_far.head) || lb_has_tail(fold->so_far) ||
+                !(fold->count || i))
+                compare(kind, fold, lb_value_in(run, i), fold->count + (int64_t)i);
+    } else {
+        add_up(fold, run, count);
+    }
+}
+
+static lb_estimate finish(const lb_walk *walk, lb_step_kind kind, const lb_fold *fold) {
+    (void)walk;
+    if (kind == LB_STEP_ARGMAX)
+        return fold->marks ? LB_NO_ESTIMATE : (lb_estimate){.head = (double)fold->place};
+    if (kind == LB_STEP_AMAX || kind == LB_STEP_SHIFT)
+        return fold->marks & UNKNOWN ? LB_NO_ESTIMATE : tidied(fold->so_far);
+    return kind == LB_STEP_PROD ? product_of(fold) : sum_of(fold);
+}
+
+static bool accepts(const lb_walk *walk, const lb_line *line) {
+    (void)walk;
+    return !line->left_out;
+}
+
+static void take_product(lb_walk *walk, int step, const lb_panel *panel, lb_spot at, lb_run run,
+                         size_t count) {
+    (void)walk, (void)step;
+    const lb_product *it = &panel->product;
+    lb_run from =
+        lb_run_from((lb_run){it->head, it->low, it->high, true}, lb_offset_in(panel->rect, at));
+    for (size_t i = 0; i < count; i++) {
+        lb_estimate value = lb_value_in(from, i);
+        lb_set_value(run, i, lb_is_ordinary(value) ? value : tidied(value));
+    }
+}
+
+bool lb_estimator_start(lb_estimator *estimator, lb_operands *operands, lb_evaluator *evaluator) {
+    static const lb_algebra algebra = {take,   evaluate, multiply,    fold,
+                                       finish, accepts,  take_product};
+    estimator->lanes = lb_lanes_new(evaluator);
+    return lb_walk_start(&estimator->walk, &algebra, operands) && estimator->lanes;
+}
+
+void lb_estimator_end(lb_estimator *estimator) {
+    lb_walk_end(&estimator->walk);
+    lb_lanes_free(estimator->lanes);
+}
