@@ -3,20 +3,8 @@
 #ifndef LB_REF_TENSORS_BAND_H
 #define LB_REF_TENSORS_BAND_H
 
+#include "ref/tensors/arithmetic.h"
 #include "ref/tensors/tensors.h"
-
-typedef struct {
-    int bits; /* of a significand, with the leading one: 24 for f32 */
-    double least_normal, largest;
-} lb_precision;
-
-lb_precision lb_precision_of(lb_type type); /* a float's */
-
-/* What a kernel claims. */
-typedef struct {
-    lb_precision accumulate, compute;
-    int64_t depth;
-} lb_arithmetic;
 
 typedef struct lb_band lb_band;
 

@@ -121,7 +121,7 @@ static void apply(lb_band_steps *it, const lb_callable *f, lb_column *column, lb
         }
         return;
     }
-    if (is_monotonic(f) && (*expansions || (*expansions = lb_expansions_new(f->smooth)))) {
+    if (is_monotonic(f) && (*expansions || (*expansions = lb_expansions_new(f->smooth, false)))) {
         lb_column end = {0}, value[2];
         doubt = 0;
         for (int k = 0; k < 2; k++) {

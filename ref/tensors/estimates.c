@@ -165,7 +165,7 @@ static void take_product(lb_walk *walk, int step, const lb_panel *panel, lb_spot
 bool lb_estimator_start(lb_estimator *estimator, lb_operands *operands, lb_evaluator *evaluator) {
     static const lb_algebra algebra = {take,   evaluate, multiply,    fold,
                                        finish, accepts,  take_product};
-    estimator->lanes = lb_lanes_new(evaluator);
+    estimator->lanes = lb_lanes_new(evaluator, operands->params.to == LB_F64);
     return lb_walk_start(&estimator->walk, &algebra, operands) && estimator->lanes;
 }
 

@@ -4,12 +4,6 @@
 
 /* A vector loop takes every lane as ordinary, and the few that are not are then done singly. */
 
-lb_precision lb_precision_of(lb_type id) {
-    const lb_type_info *type = &lb_types[id];
-    return (lb_precision){type->fraction_bits + 1, ldexp(1, type->emin),
-                          (double)lb_size_of(type, type->largest)};
-}
-
 lb_rounding lb_rounding_by(lb_precision precision, double ulps) {
     return (lb_rounding){lb_share_of(precision, ulps), precision.least_normal,
                          .largest = precision.largest};

@@ -5,7 +5,7 @@
 #ifndef LB_REF_TENSORS_WIDTHS_H
 #define LB_REF_TENSORS_WIDTHS_H
 
-#include "ref/tensors/band.h"
+#include "ref/tensors/arithmetic.h"
 #include "ref/tensors/walk.h"
 
 /* A step has the marks of its operands. */

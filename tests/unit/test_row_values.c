@@ -109,7 +109,7 @@ static void try_formula(const char *formula, const char *signature, lb_type type
     lb_tensors_free(tensors);
 }
 
-static const lb_type types[] = {LB_BF16, LB_F32};
+static const lb_type types[] = {LB_BF16, LB_F32, LB_F64};
 
 static void test_the_catalogue(void **state) {
     (void)state;
