@@ -15,8 +15,6 @@ enum {
     STRADDLES = 1 << 17 /* and one that may have either sign */
 };
 
-#define SIZE_SLACK (1 + 0x1p-20) /* for the rounding of a total's size */
-
 LB_VECTORIZED(void, survey, (fold, run, count), lb_fold *fold, lb_run run, size_t count) {
     uint64_t marks = 0, terms = 0;
     for (size_t i = 0; i < count; i++) {
@@ -70,7 +68,7 @@ static lb_estimate finite_sum(const lb_arithmetic *by, lb_step_kind kind, const 
         high->size < lb_smaller(lb_whole_limit(by->accumulate), by->accumulate.largest))
         return lb_marked(lb_exactly(low->head), marks);
     double times = roundings(by, kind, fold),
-           share = lb_share_of(by->accumulate, times) * SIZE_SLACK;
+           share = lb_share_of(by->accumulate, times) * LB_SIZE_SLACK;
     double least = times > 0 ? (double)fold->terms * by->accumulate.least_normal : 0;
     /* With a share over 1, the worst terms are no longer those at the same end. */
     double below = share * (low->size + (share > 1 ? high->size : 0)) + least,

@@ -60,6 +60,8 @@ static lb_estimate sum_of(const lb_fold *fold) {
     if (!isfinite(fold->head.head))
         return (lb_estimate){.head = fold->head.head};
     lb_estimate sum = lb_estimate_total(&fold->head);
+    if (fold->low.size + fold->high.size == 0)
+        return tidied(sum);
     lb_bounds tails = {
         isfinite(fold->low.head) ? lb_value_of(lb_estimate_total(&fold->low)).low : -INFINITY,
         isfinite(fold->high.head) ? lb_value_of(lb_estimate_total(&fold->high)).high : INFINITY};

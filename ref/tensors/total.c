@@ -2,30 +2,32 @@
 
 enum { WAYS = 8 };
 
-LB_INLINE void add(double *head, double *rest, double *rests, double term) {
-    lb_estimate sum = lb_sum_of_heads((lb_estimate){.head = *head}, (lb_estimate){.head = term});
-    *head = sum.head;
-    *rest += sum.tail.low;
-    *rests += fabs(sum.tail.low);
+/* Returns what it rounds away. */
+LB_INLINE double add_to(double *sum, double term) {
+    lb_estimate it = lb_sum_of_heads((lb_estimate){.head = *sum}, (lb_estimate){.head = term});
+    *sum = it.head;
+    return it.tail.low;
+}
+
+LB_INLINE void add(double *head, double *rest, double *lost, double term) {
+    *lost += fabs(add_to(rest, add_to(head, term)));
 }
 
 LB_VECTORIZED(void, add_rounds, (total, terms, rounds), lb_total *total, const double *terms,
               size_t rounds) {
-    double head[WAYS] = {0}, rest[WAYS] = {0}, rests[WAYS] = {0}, size[WAYS] = {0};
+    double head[WAYS] = {0}, rest[WAYS] = {0}, lost[WAYS] = {0}, size[WAYS] = {0};
     for (const double *end = terms + rounds * WAYS; terms < end; terms += WAYS) {
 #pragma GCC unroll 1
         for (size_t i = 0; i < WAYS; i++) {
-            add(&head[i], &rest[i], &rests[i], terms[i]);
+            add(&head[i], &rest[i], &lost[i], terms[i]);
             size[i] += fabs(terms[i]);
         }
     }
     for (size_t i = 0; i < WAYS; i++) {
-        add(&total->head, &total->rest, &total->rests, head[i]);
-        total->rest += rest[i];
-        total->rests += rests[i];
+        add(&total->head, &total->rest, &total->lost, head[i]);
+        total->lost += fabs(add_to(&total->rest, rest[i])) + lost[i];
         total->size += size[i];
     }
-    total->depth += (double)(rounds + (size_t)2 * WAYS);
 }
 
 void lb_add_up(lb_total *total, const double *terms, size_t count) {
@@ -33,8 +35,7 @@ void lb_add_up(lb_total *total, const double *terms, size_t count) {
     if (rounds)
         add_rounds(total, terms, rounds);
     for (size_t i = rounds * WAYS; i < count; i++) {
-        add(&total->head, &total->rest, &total->rests, terms[i]);
+        add(&total->head, &total->rest, &total->lost, terms[i]);
         total->size += fabs(terms[i]);
-        total->depth++;
     }
 }

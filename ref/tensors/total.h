@@ -6,18 +6,21 @@
 
 /* A zeroed one has no terms. */
 typedef struct {
-    double head, rest; /* the sum is these two, but for the rounding of `rest` */
-    double rests;      /* the sum of the sizes of its terms, */
-    double depth;      /* and the most additions that one of those has passed through */
-    double size;       /* the sum of the sizes of all terms, good to 2^-22 of itself */
+    double head, rest; /* the sum is these two, but for the roundings of `rest`, */
+    double lost;       /* whose sizes add up to this */
+    double size;       /* and the terms' sizes to this */
 } lb_total;
+
+#define LB_SIZE_SLACK (1 + 0x1p-20) /* for the rounding of those two, over 2^30 terms */
 
 void lb_add_up(lb_total *total, const double *terms, size_t count);
 
-/* For a finite head. It is exact if no addition was rounded. */
+/* For a finite head. */
 static inline lb_estimate lb_estimate_total(const lb_total *total) {
-    double doubt = lb_bound_times(total->depth * 0x1p-52, total->rests);
-    return (lb_estimate){total->head, lb_outward(total->rest - doubt, total->rest + doubt)};
+    double doubt = lb_bound_times(LB_SIZE_SLACK, total->lost);
+    return (lb_estimate){total->head, doubt == 0
+                                          ? lb_exactly(total->rest)
+                                          : lb_outward(total->rest - doubt, total->rest + doubt)};
 }
 
 #endif

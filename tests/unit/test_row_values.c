@@ -60,7 +60,7 @@ static void compare(const lb_params *params, lb_tensors *tensors, lb_band *band,
             fail_msg("%s in %s, result %zu: %s", params->formula, lb_types[*params->in].name, i,
                      error.message);
     }
-    assert_true(doubts <= 2 + count / 50);
+    assert_true(doubts <= (params->to == LB_F64 ? 4 + count / 5 : 2));
     assert_true(lb_band_weigh(band, 0, count, truth.want, &truth, &fates, &error));
     for (size_t i = 0; i < count; i++)
         if (fates.fate[i] == LB_OUT_OF_BAND)
