@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "ref/exact/limbs.h"
 #include "ref/exact/reference.h"
 
 bool lb_is_rule(const lb_reference *reference) {
@@ -15,6 +16,7 @@ static int input_count(const lb_oracle *oracle) {
 }
 
 lb_oracle *lb_oracle_new(const lb_reference *reference, const lb_params *params) {
+    lb_recycle_limbs();
     lb_oracle *oracle = calloc(1, sizeof *oracle);
     if (!oracle)
         return NULL;
