@@ -11,6 +11,11 @@
 enum { GLANCE_BYTES = 1 << 16, CELL_STEP = 1 << 12 };
 
 typedef struct {
+    char *bytes;
+    size_t room;
+} buffer;
+
+typedef struct {
     const lb_csv_form *form;
     lb_csv_line_function *visit;
     void *context;
@@ -18,9 +23,23 @@ typedef struct {
     bool glance, failed, in_quotes;
     lb_csv_line row;
     const char *cells[LB_MAX_COLUMNS];
-    size_t used;
-    char text[LB_MAX_LINE_BYTES], line[LB_MAX_LINE_BYTES + 1];
+    size_t starts[LB_MAX_COLUMNS], used; /* in `text`, which holds a row's cells */
+    buffer text, line;
 } scan;
+
+static bool reserve(scan *s, buffer *it, size_t size) {
+    if (size <= it->room)
+        return true;
+    size_t room = 2 * size + CELL_STEP;
+    char *larger = realloc(it->bytes, room);
+    if (!larger) {
+        s->failed = true;
+        return lb_out_of_memory(s->error);
+    }
+    memset(larger + it->room, 0, room - it->room);
+    *it = (buffer){larger, room};
+    return true;
+}
 
 static void fail_for_size(scan *s) {
     s->failed = !lb_fail(s->error, "past the limit of %d columns, or %d bytes, in a line",
@@ -31,22 +50,24 @@ static void on_cell(void *cell, size_t length, void *context) {
     scan *s = context;
     if (s->glance && s->row.count == LB_MAX_COLUMNS)
         return;
-    if (!s->failed && (s->row.count == LB_MAX_COLUMNS || s->used + length >= sizeof s->text))
+    if (!s->failed && (s->row.count == LB_MAX_COLUMNS || s->used + length >= LB_MAX_LINE_BYTES))
         fail_for_size(s);
-    if (s->failed)
+    if (s->failed || !reserve(s, &s->text, s->used + length + 1))
         return;
-    char *copy = s->text + s->used;
+    char *copy = s->text.bytes + s->used;
     if (length)
         memcpy(copy, cell, length);
     copy[length] = '\0';
+    s->starts[s->row.count++] = s->used + (*copy == '\'' && lb_csv_needs_guard(copy + 1));
     s->used += length + 1;
-    s->cells[s->row.count++] = copy + (*copy == '\'' && lb_csv_needs_guard(copy + 1));
 }
 
 /* pandas writes a NaN that is alone in its line as "", so in a file of values that is no blank. */
 static void on_row(int terminator, void *context) {
     scan *s = context;
     (void)terminator;
+    for (size_t i = 0; i < s->row.count; i++)
+        s->cells[i] = s->text.bytes + s->starts[i];
     if (!s->failed && (s->used > s->row.count || (s->form->plain && s->row.count == 1)))
         s->failed = !s->visit(s->context, &s->row, s->error);
     s->row.count = s->used = 0;
@@ -116,9 +137,10 @@ static char *without_comment(scan *s, char *line) {
 static void read_line(scan *s, FILE *file, char end[3]) {
     size_t length = 0;
     int c;
-    while ((c = getc_unlocked(file)) > 0 && c != '\n' && c != '\r' && length < LB_MAX_LINE_BYTES)
-        s->line[length++] = (char)c;
-    s->line[length] = '\0';
+    while ((c = getc_unlocked(file)) > 0 && c != '\n' && c != '\r' && length < LB_MAX_LINE_BYTES &&
+           reserve(s, &s->line, length + 2))
+        s->line.bytes[length++] = (char)c;
+    s->line.bytes[length] = '\0';
     if (c == 0)
         s->failed = !lb_fail(s->error, LB_ZERO_BYTE);
     else if (length == LB_MAX_LINE_BYTES)
@@ -142,12 +164,13 @@ static void feed(scan *s, FILE *file) {
     csv_set_space_func(&parser, is_space);
     csv_set_realloc_func(&parser, grow_cell);
     csv_set_blk_size(&parser, CELL_STEP);
-    bool parsed = true;
+    bool parsed = reserve(s, &s->line, 1);
     char end[3] = "\n";
     for (size_t number = 1; parsed && !s->failed && *end; number++) {
         s->row.number = s->in_quotes ? s->row.number : number;
         read_line(s, file, end);
-        char *line = s->line + (number == 1 && strncmp(s->line, LB_BOM, 3) == 0 ? 3 : 0);
+        char *line = s->line.bytes;
+        line += number == 1 && strncmp(line, LB_BOM, 3) == 0 ? 3 : 0;
         if (s->form->plain && !s->in_quotes)
             line = without_comment(s, line);
         parsed = parse(s, &parser, line) && parse(s, &parser, end);
@@ -177,14 +200,14 @@ bool lb_csv_scan(const char *path, const lb_csv_form *form, bool glance,
     s->visit = visit;
     s->context = context;
     s->error = error;
-    s->failed = s->in_quotes = false;
-    s->used = 0;
     s->row = (lb_csv_line){.cells = s->cells};
     s->glance = glance;
     feed(s, file);
     bool ok = ferror(file)
                   ? lb_fail_on_file(error, "read", path)
                   : glance || !s->failed || lb_fail_in(error, "%s:%zu", path, s->row.number);
+    free(s->text.bytes);
+    free(s->line.bytes);
     free(s);
     fclose(file);
     return ok;
