@@ -91,6 +91,7 @@ static bool reserve(lb_watch *watch, size_t bytes) {
         return false;
     watch->arena = mapping + FENCE;
     watch->arena_bytes = bytes;
+    madvise(watch->arena, bytes, MADV_HUGEPAGE); /* only a hint, for fewer faults in a long call */
     return mprotect(watch->arena, bytes, PROT_READ | PROT_WRITE) == 0;
 }
 

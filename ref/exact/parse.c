@@ -86,6 +86,9 @@ bool lb_parse_result(const lb_type_info *type, const char *text, uint64_t *bits,
 
 bool lb_convert_number(const lb_type_info *type, long double number, uint64_t *bits,
                        lb_error *error) {
+    if (type->kind == LB_INTEGER && number >= 0 && number <= type->largest &&
+        (*bits = (uint64_t)number) == number)
+        return true;
     MPFR_DECL_INIT(x, 128);
     mpfr_set_ld(x, number, MPFR_RNDN);
     if (convert(type, x, "", bits, error))
