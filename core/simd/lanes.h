@@ -13,8 +13,8 @@
 #include "core/simd/isa.h"
 
 /* LB_UNROLLED is a loop whose count is a constant once it is inlined, so that arrays of vectors
- * stay in registers. A sanitizer would take minutes to instrument all those copies. */
-#ifdef __SANITIZE_ADDRESS__
+ * stay in registers. LB_ROLLED trades that for a quick build, which a sanitizer needs too. */
+#if defined(__SANITIZE_ADDRESS__) || defined(LB_ROLLED)
 #define LB_INLINE static inline
 #define LB_UNROLLED(i, count) for (int i = 0; i < (count); i++)
 #else

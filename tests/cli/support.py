@@ -20,6 +20,10 @@ PRELUDE = ('local lb = require "lastbit"; local gen = lb.gen; '
            f'return lb.plugin([[{BUILD}/tests/libkernels.so]], name, '
            '{ options = options }) end\n')
 STALLS = f"lb.plugin [[{BUILD}/tests/libstalls.so]]"
+# Long commands of the manual's, which other tests look at more closely.
+LIBM_SURVEY = "run examples/libm.lua"
+ASINF_SWEEP = ("check asin --type f32 --lib libm.so.6 --symbol asinf "
+               "--max-ulp 1")
 
 
 def untidy(name, abi="scalar"):

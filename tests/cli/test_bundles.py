@@ -98,6 +98,7 @@ class Reading(Bundles):
             self.sqrt("a.npz:x", "a.npz:y", status=1)
             self.assertEqual(self.failures(), [("[3, 17, 5]", "468")])
 
+    @mock.patch("zlib.Z_DEFAULT_COMPRESSION", 1)  # the usual level is slow
     def test_many_chunks_on_several_workers(self):
         x = np.arange(3 << 20, dtype="f4")
         for name, data in each_kind(x=x, y=np.sqrt(x)):

@@ -82,7 +82,8 @@ class Install(Case):
         self.build_project("C", f'''include(FetchContent)
             FetchContent_Declare(lastbit GIT_TAG v0
                                  GIT_REPOSITORY {self.dir.as_uri()}/origin)
-            FetchContent_MakeAvailable(lastbit)''')
+            FetchContent_MakeAvailable(lastbit)''',
+                           "-DCMAKE_C_FLAGS=-DLB_ROLLED")
         cache = (self.dir / "C/CMakeCache.txt").read_text()
         self.assertNotIn("mpfr_LIBRARY", cache)
         self.assertIn("CMAKE_BUILD_TYPE:STRING=\n", cache)

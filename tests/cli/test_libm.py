@@ -1,5 +1,5 @@
 """examples/libm.lua."""
-from support import BUILD, ROOT, Case
+from support import BUILD, LIBM_SURVEY, ROOT, Case
 
 SURVEY = ROOT / "examples/libm.lua"
 FUNCTIONS = ("exp exp2 expm1 log log2 log10 log1p sqrt rsqrt cbrt sin cos tan "
@@ -14,7 +14,9 @@ class Survey(Case):
         return self.table()
 
     def test_the_systems_libm_gets_one_row_for_each_function_and_type(self):
-        rows = self.survey()
+        (self.dir / "examples").symlink_to(ROOT / "examples")
+        self.assertIn(" ULP", self.lastbit(*LIBM_SURVEY.split()).stdout)
+        rows = self.table()
         self.assertCountEqual(
             [row["case"] for row in rows],
             [f"libm/{t}/{op}" for t in ("f32", "f64") for op in FUNCTIONS])

@@ -5,12 +5,15 @@ import re
 import subprocess
 import sys
 
-from support import BUILD, ROOT, Case
+from support import ASINF_SWEEP, BUILD, LIBM_SURVEY, ROOT, Case
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # These take minutes, run the tests, or are sweeps like those of test_sweeps.
 TOO_LONG = re.compile(r"tools/|--level nightly|check (exp|tanh|gelu) "
                       r"--type f32")
+# test_libm.py and test_sweeps.py run these, word for word.
+RUN_ELSEWHERE = {f"build/lastbit {words}\n"
+                 for words in (LIBM_SURVEY, ASINF_SWEEP)}
 
 
 def examples(language):
@@ -24,7 +27,10 @@ class Manual(Case):
         for name in ("examples", "include", "tests"):
             (self.dir / name).symlink_to(ROOT / name)
         path = os.path.dirname(sys.executable) + ":" + os.environ["PATH"]
-        blocks = [it for it in examples("sh") if not TOO_LONG.search(it[1])]
+        blocks = [(page, rest) for page, block in examples("sh")
+                  if not TOO_LONG.search(block) and (rest := "".join(
+                      line for line in block.splitlines(keepends=True)
+                      if line not in RUN_ELSEWHERE))]
         self.assertGreaterEqual(len(blocks), 12)
         for page, block in blocks:
             with self.subTest(page=page, block=block):

@@ -24,7 +24,9 @@ class Memory(Case):
 
     def test_a_case_takes_under_2_kb(self):
         self.suite(MANY)
-        self.assertLess(self.peak(40000) - self.peak(20000), 20000 * 2000)
+        one, some, twice = map(self.peak, (1, 5000, 10000))
+        self.assertGreater(some, 1.1 * one)  # so the cases set both peaks
+        self.assertLess(twice - some, 5000 * 2000)
 
     def test_too_many_cases_are_refused_before_any_runs(self):
         done = self.lastbit("run", self.suite(MANY), "-Dn=1000001", status=2)

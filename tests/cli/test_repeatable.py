@@ -9,7 +9,7 @@ class Repeatable(Case):
         sets = listed.split(":")[1].split()
         self.assertIn("generic", sets)
         # The quick run had the last set, and a job for each core.
-        for jobs, isa in enumerate(reversed(sets), 1):
+        for jobs, isa in enumerate(sets[:-1] or sets, 1):
             with self.subTest(isa=isa, jobs=jobs):
                 self.lastbit("run", "--no-charts", "--jobs", str(jobs),
                              "--isa", isa, "--out", isa)

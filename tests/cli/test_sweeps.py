@@ -3,7 +3,7 @@ import platform
 import struct
 import unittest
 
-from support import Case, needs_cpu
+from support import ASINF_SWEEP, Case, needs_cpu
 
 GLIBC = platform.libc_ver()[1]
 
@@ -18,9 +18,9 @@ class Sweeps(Case):
                 ("asin", "0.897694", "0x1.00c7ccp-1", 4581700),
                 ("exp", "0.501637", "-0x1.ce651ep-8", 170648),
                 ("log", "0.817664", "0x1.060106p+0", 416908)]:
-            row = self.row(f'op = "{op}", type = "f32", inputs = gen.all(), '
-                           f'kernel = lb.symbol("libm.so.6", "{op}f"), '
-                           'max_ulp = 1')
+            done = self.lastbit(*ASINF_SWEEP.replace("asin", op).split())
+            self.assertIn(" ULP", done.stdout)
+            [row] = self.table()
             bits = struct.pack(">f", float.fromhex(at)).hex()
             self.check(row, inputs=2**32, max_ulp=max_ulp, special=0,
                        misrounded=misrounded, worst_input="0x" + bits)
