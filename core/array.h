@@ -13,7 +13,7 @@
 
 /* Starts a static function that is compiled for each instruction set, and runs in the one that
  * --isa chose: LB_VECTORIZED(bool, name, (a, b), int a, int b) { ... } */
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(__clang_analyzer__) /* which need read only one version */
 #define LB_VECTORIZED(type, name, arguments, ...)                                                  \
     LB_INLINE type name##_body(__VA_ARGS__);                                                       \
     static type name##_generic(__VA_ARGS__) {                                                      \
