@@ -25,7 +25,7 @@ typedef struct {
     lb_mode mode;
     lb_pattern pattern;
     lb_direction direction;
-    bool sat, packed;
+    bool sat, packed, is_causal;
     int64_t c0;                         /* 0: the default for the type */
     char constant[LB_MAX_CONSTANT + 1]; /* an activation's parameter, as it was written */
     const char *parameters;             /* of a formula, as in "lr=1e-3 eps=1e-8"; may be null */
@@ -35,6 +35,7 @@ typedef struct {
     const char *signature; /* of an op over rows or matrices; else null */
     unsigned broadcasts; /* a bit for each input of it that may lack axes, or have them of size 1 */
     int inputs, outputs; /* the op's */
+    bool has_optional;   /* the last of those inputs is one that the op may lack */
     int output;          /* the one that a reference or a bound is about, */
     lb_type to;          /* and its type */
     lb_mode rounding;    /* of an op that approximates: its `mode`. Else LB_RINT. */

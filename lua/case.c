@@ -32,6 +32,7 @@ int lb_lua_case(lua_State *L) {
         L, lb_op_find(&loader->plan->arena, lb_to_text(L, required(L, "op"), "op"), &c.op, &error),
         &error);
     lb_lua_params(L, CASE, c.op, &c.params);
+    c.op = lb_op_with(c.op, c.params.inputs);
     if ((at = lb_named(L, CASE, "level")))
         c.nightly = lb_to_choice(L, at, "level", (const char *[]){"quick", "nightly", NULL});
     if ((at = lb_named(L, CASE, "call")))

@@ -74,6 +74,19 @@ static const char *types_of(lua_State *L, int list, const char *what) {
     return text;
 }
 
+static const char *axes_of(lua_State *L, int at, const char *what) {
+    const char *text = "";
+    bool is_list = lua_istable(L, at);
+    size_t count = is_list ? lb_to_list(L, at, what) : 1;
+    if (count == 0 || count > LB_MAX_AXES)
+        lb_raise(L, "%s must list from 1 to %d axes", what, LB_MAX_AXES);
+    for (size_t i = 1; i <= count; i++)
+        text = lua_pushfstring(L, "%s%s%I", text, i > 1 ? "," : "",
+                               (lua_Integer)lb_to_integer(L, is_list ? lb_item(L, at, i) : at, what,
+                                                          -LB_MAX_RANK, LB_MAX_RANK - 1));
+    return text;
+}
+
 /* A number whose text is exact. */
 static const char *exact_of(lua_State *L, int at, const char *what) {
     if (lua_type(L, at) == LUA_TSTRING)
@@ -130,7 +143,9 @@ static const char *text_of(const lb_field_source *source, const lb_field *field)
         return types_of(L, at, field->name);
     if (field->kind == LB_PARAMETERS)
         return parameters_of(L, at, field->name);
-    if (field->kind == LB_EXACT)
+    if (field->kind == LB_AXIS_LIST)
+        return axes_of(L, at, field->name);
+    if (field->kind == LB_EXACT || field->kind == LB_PRECISION)
         return exact_of(L, at, field->name);
     if (field->kind != LB_WHOLE && field->kind != LB_AMOUNT)
         return lb_to_text(L, at, field->name);

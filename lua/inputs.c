@@ -195,7 +195,11 @@ void lb_read_inputs(lua_State *L, int index, lb_case *c) {
     if (!sources)
         lb_raise(L, "out of memory");
     if (lua_istable(L, index)) {
-        if (lb_to_list(L, index, "inputs") != (size_t)count)
+        size_t given = lb_to_list(L, index, "inputs");
+        lb_error error;
+        if (lb_op_with(c->op, (int)given) != c->op)
+            lb_require(L, lb_op_check_inputs(c->op, given, "inputs", &error), &error);
+        if (given != (size_t)count)
             lb_raise(L, "inputs of %s must be %s", c->op->name,
                      count == 1 ? "a generator, such as gen.values {...}"
                                 : "a list with one for each input");

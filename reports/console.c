@@ -68,8 +68,9 @@ static void print_sample(const lb_result *result, const lb_sample *sample) {
         printf(INDENT "call   %s\n", lb_call_of(result, sample));
     if (*shown.index.text)
         printf(INDENT "index  %s\n", shown.index.text);
-    printf(INDENT "input  %-*s  %s%s\n", (int)width, shown.bits.text, shown.values.text,
-           lb_sample_is_tie(result->c, sample) ? "  (a tie)" : "");
+    if (*shown.bits.text)
+        printf(INDENT "input  %-*s  %s%s\n", (int)width, shown.bits.text, shown.values.text,
+               lb_sample_is_tie(result->c, sample) ? "  (a tie)" : "");
     printf(INDENT "got    %-*s  %s\n", (int)width, shown.got.text, shown.got_value.text);
     printf(INDENT "want   %-*s  %s\n", (int)width, shown.want.text, shown.want_value.text);
     char *replay = lb_replay_command(result, sample);
@@ -121,8 +122,13 @@ void lb_console_result(void *context, const lb_result *result) {
     print_heading(lb_verdict_names[result->verdict], result->verdict > LB_SKIP, result->c->name,
                   result->row->kernel.label);
     if (has_figure) {
-        printf("max %s ULP at %s (budget ", lb_format_ulps(largest->error).text,
-               lb_format_sample(result->c, largest).values.text);
+        lb_sample_text shown = lb_format_sample(result->c, largest);
+        printf("max %s ULP at %s (", lb_format_ulps(largest->error).text,
+               *shown.values.text ? shown.values.text : shown.index.text);
+        if (result->row->terms.is_band)
+            printf("used %s of the ", lb_format_band_used(result).text);
+        else
+            fputs("budget ", stdout);
         lb_print_text(stdout, lb_result_terms(result).text);
         printf("), over %s%s", lb_result_cover(result).text, *result->note ? "; " : "");
     } else if (result->verdict == LB_KNOWN) {
@@ -185,10 +191,11 @@ void lb_console_changes(const lb_comparison *changes, size_t most) {
     printf(": %s\n", counts);
 }
 
-enum { HAS_STAR = 1, HAS_BANG = 2, HAS_SWEEP = 4, HAS_SHARE = 8 };
+enum { HAS_STAR = 1, HAS_BANG = 2, HAS_SWEEP = 4, HAS_SHARE = 8, HAS_BAND = 16 };
 
 static lb_accuracy_text format_cell(const lb_report *report, const lb_accuracy_cell *cell) {
-    lb_accuracy_text text = lb_format_accuracy(report, cell), cover = lb_format_cover(cell, "all");
+    lb_accuracy_text text = lb_format_accuracy(report, cell),
+                     cover = lb_format_cover(report, cell, "all");
     if (*cover.text)
         lb_append(text.text, sizeof text.text, " (%s)", cover.text);
     return text;
@@ -201,6 +208,7 @@ static unsigned measure_line(const lb_report *report, const lb_accuracy_line *li
         lb_accuracy_text text = format_cell(report, cell);
         *width = strlen(text.text) > *width ? strlen(text.text) : *width;
         marks |= (strchr(text.text, '*') ? HAS_STAR : 0) | (strchr(text.text, '!') ? HAS_BANG : 0) |
+                 (cell->banded ? HAS_BAND : 0) |
                  (cell->allowed    ? HAS_SHARE
                   : cell->coverage ? HAS_SWEEP
                                    : 0);
@@ -231,9 +239,10 @@ bool lb_console_survey(const lb_report *report, lb_error *error) {
         putchar('\n');
     }
     if (shown)
-        printf("The worst error in ULP%s%s%s%s.\n\n",
+        printf("The worst error in ULP%s%s%s%s%s.\n\n",
                marks & HAS_SWEEP ? ", over all inputs or a sample" : "",
                marks & HAS_SHARE ? "; an allowed share of the inputs was not judged" : "",
+               marks & HAS_BAND ? "; where the band is the terms, 1 is all of it" : "",
                marks & HAS_STAR ? "; * none misrounded" : "",
                marks & HAS_BANG ? "; ! special results too" : "");
     free(table.lines);

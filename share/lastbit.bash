@@ -15,7 +15,7 @@ _lastbit_flags() {
   local judging="--max-ulp --compare --standard --timeout --jobs --oracle --shard --resume $reporting"
   local one_case="--type --to --mode --sat --packed --pattern --c0 --direction --shape $kernel --batch
                   --tolerance --contract --input --output --format --seed --alpha --beta --negative-slope
-                  --param --for
+                  --param --for --axis --eps --correction --scale --is-causal --accumulate --compute --depth
                   --max-abs --max-rel --spec --flags --repeats --range --samples
                   --known --known-count --known-special --known-max-ulp"
   case $1 in
@@ -31,7 +31,7 @@ _lastbit_flags() {
   esac
 }
 
-_lastbit_ops() { "${COMP_WORDS[0]}" list --ops 2>/dev/null | awk '$2 == "reference:" { print $1 }'; }
+_lastbit_ops() { "${COMP_WORDS[0]}" list --ops 2>/dev/null | awk '$2 == "reference:" { print $1 }' | uniq; }
 
 _lastbit_types() { "${COMP_WORDS[0]}" list --ops 2>/dev/null | sed -n 's/.* reference://p' | xargs -n 1 | sort -u; }
 
@@ -53,6 +53,7 @@ _lastbit() {
     --isa) _lastbit_words "generic avx2 avx512 neon" ;;
     --kernel) _lastbit_words "3510 3510-cann9.2 tuned plugin:" ;;
     --type | --to) _lastbit_words "$(_lastbit_types)" ;;
+    --accumulate | --compute) _lastbit_words "f16 bf16 tf32 f32 f64" ;;
     --mode) _lastbit_words "rint floor ceil round trunc odd even zero none" ;;
     --repeats) _lastbit_words "true false" ;;
     --direction) _lastbit_words "pack unpack" ;;
@@ -68,6 +69,7 @@ _lastbit() {
     --lib | --input | --output | --suite) _lastbit_paths -f ;;
     --filter | --seed | -D | --max-ulp | --timeout | --jobs | --pattern | --c0 | --shape | --position | \
       --param | --for | --symbol | --case | --label | --tolerance | --contract | --alpha | --beta | --negative-slope | \
+      --axis | --eps | --correction | --scale | --depth | \
       --max-abs | --max-rel | --spec | --range | --samples | --repeat | --batch | --known*) ;;
     *)
       if [[ $current == -* ]]; then

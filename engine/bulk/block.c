@@ -1,5 +1,6 @@
 #include "engine/bulk/block.h"
 
+#include "engine/bulk/aside.h"
 #include "engine/bulk/histogram.h"
 #include "engine/bulk/limits.h"
 #include "engine/bulk/records.h"
@@ -13,15 +14,19 @@ static bool has_input(const lb_judge *judge, const lb_block *block, unsigned cla
     return false;
 }
 
+static bool count_one(const lb_judge *judge, const lb_block *block, size_t index, lb_error *error) {
+    lb_finding finding;
+    if (!lb_judge_assess(judge, block, index, &finding, error))
+        return false;
+    lb_judge_add(judge, &finding, lb_judge_stretch(judge, finding.sample.in[0]), 1);
+    return true;
+}
+
 static bool count_singly(const lb_judge *judge, const lb_block *block, lb_error *error) {
-    for (size_t i = 0; i < block->count; i++) {
-        lb_finding finding;
-        if (block->truth && block->truth->mark[i] == LB_REFUSED)
-            continue;
-        if (!lb_judge_assess(judge, block, i, &finding, error))
+    for (size_t i = 0; i < block->count; i++)
+        if (!(block->truth && block->truth->mark[i] == LB_REFUSED) &&
+            !count_one(judge, block, i, error))
             return false;
-        lb_judge_add(judge, &finding, lb_judge_stretch(judge, finding.sample.in[0]), 1);
-    }
     return true;
 }
 
@@ -98,68 +103,91 @@ static void add(const lb_judge *judge, const lb_block *block, const uint8_t *sta
     }
 }
 
-/* For a block in one region. */
-static bool judge_block(const lb_judge *judge, const lb_block *block, lb_error *error) {
+/* Sets `singly`, and leaves the tally alone, if the loops cannot take the block after all. `aside`
+ * is null, or else the block is its rest. */
+static bool judge_in_loops(const lb_judge *judge, const lb_block *block, const lb_aside *aside,
+                           lb_errors *errors, bool *singly, lb_error *error) {
     lb_tally *tally = judge->tally;
+    lb_census found;
+    bool masked = lb_take_census(judge, block, errors->state, &found);
+    if (!masked)
+        memset(errors->state, found.count[LB_UNMEASURED] ? LB_UNMEASURED : LB_RIGHT, block->count);
+    if (aside)
+        lb_count_aside(judge, aside, errors->state, &found);
+    masked |= aside != NULL;
+    errors->is_rough = aside;
+    errors->wrong = found.count[LB_WRONG];
+    errors->measured = found.count[LB_RIGHT] + errors->wrong + found.count[LB_OVERFLOWED];
+    lb_counts counts = {block->count - found.count[LB_IGNORED],
+                        .allowed = found.count[LB_ALLOWED] + found.count[LB_FREE],
+                        .free = found.count[LB_FREE],
+                        .misrounded = errors->wrong + found.count[LB_SPECIAL],
+                        .special = found.count[LB_SPECIAL],
+                        .measured = errors->measured,
+                        .max_steps = found.max_steps};
+    *singly =
+        (counts.special && tally->specials.count < LB_LISTED) ||
+        (counts.special && judge->excuses_signal && has_input(judge, block, LB_SIGNALLING_NAN)) ||
+        (counts.misrounded &&
+         (!judge->shortcuts.for_blocks || has_input(judge, block, judge->shortcuts.inputs)));
+    if (*singly)
+        return true;
+
+    uint8_t fails[LB_BLOCK], steps[LB_BLOCK];
+    lb_stretch *stretch = NULL;
+    if (errors->measured && (judge->rule || block->truth->flat) && !errors->wrong &&
+        tally->region[block->place->region].has_worst)
+        stretch = lb_common_stretch(judge, block);
+    bool has_errors = errors->measured && !(stretch && stretch->has_worst);
+    if (has_errors)
+        lb_measure_errors(judge, block, masked, errors);
+    if (has_errors && !lb_find_failures(judge, block, errors, &counts, fails, error))
+        return false;
+    mark_failures(judge, block, errors->state, &counts, fails);
+    if (!are_plain(judge, block, &counts, fails) ||
+        (has_errors &&
+         !lb_add_to_histogram(errors, tally->histogram, judge->keeps_heat ? steps : NULL)))
+        return *singly = true;
+    tally->method.pairs += found.count[LB_RIGHT];
+    add(judge, block, errors->state, &counts, fails,
+        memset(steps, 0, judge->keeps_heat && !has_errors ? block->count : 0));
+    if (!has_errors) {
+        tally->histogram[LB_ZERO_BIN] += errors->measured;
+        if (stretch)
+            stretch->count += errors->measured;
+        return true;
+    }
+    tally->errors.pending += errors->sum;
+    tally->rels.pending += errors->rels;
+    tally->squares.pending += errors->squares;
+    return lb_keep_records(judge, block, errors, error);
+}
+
+/* For a block in one region. What was set aside comes last, since the loops let only a larger error
+ * take a record. */
+static bool judge_block(const lb_judge *judge, const lb_block *block, lb_error *error) {
     /* An f64's errors do not fit in doubles, and the loops know only IEEE 754's bits. */
     bool singly = judge->exact || !block->truth || judge->out_type == LB_F64 ||
                   lb_is_small(&lb_types[judge->out_type]) || !judge->shortcuts.for_right ||
-                  lb_block_has_doubt(judge, block) ||
+                  (!block->fates && lb_block_has_doubt(judge, block)) ||
                   (lb_is_truth(&lb_types[judge->out_type]) &&
                    lb_array_range(LB_U8, block->got, block->count).most > 1);
     if (!singly && block->raised && !lb_block_has_flag_fault(judge, block, &singly, error))
         return false;
+    lb_errors errors;
+    lb_aside room, *aside = !singly && block->fates ? &room : NULL;
+    if (aside)
+        lb_set_aside(judge, block, aside);
+    if (!singly &&
+        !judge_in_loops(judge, aside ? &aside->rest : block, aside, &errors, &singly, error))
+        return false;
     if (singly)
         return count_singly(judge, block, error);
-
-    lb_errors errors;
-    lb_census found;
-    bool masked = lb_take_census(judge, block, errors.state, &found);
-    errors.wrong = found.count[LB_WRONG];
-    errors.measured = found.count[LB_RIGHT] + errors.wrong + found.count[LB_OVERFLOWED];
-    lb_counts counts = {block->count - found.count[LB_IGNORED],
-                        .allowed = found.count[LB_ALLOWED] + found.count[LB_FREE],
-                        .free = found.count[LB_FREE],
-                        .misrounded = errors.wrong + found.count[LB_SPECIAL],
-                        .special = found.count[LB_SPECIAL],
-                        .measured = errors.measured,
-                        .max_steps = found.max_steps};
-    if ((counts.special && tally->specials.count < LB_LISTED) ||
-        (counts.special && judge->excuses_signal && has_input(judge, block, LB_SIGNALLING_NAN)) ||
-        (counts.misrounded &&
-         (!judge->shortcuts.for_blocks || has_input(judge, block, judge->shortcuts.inputs))))
-        return count_singly(judge, block, error);
-    if (!masked)
-        memset(errors.state, LB_RIGHT, block->count);
-
-    uint8_t fails[LB_BLOCK], steps[LB_BLOCK];
-    lb_stretch *stretch = NULL;
-    if (errors.measured && (judge->rule || block->truth->flat) && !errors.wrong &&
-        tally->region[block->place->region].has_worst)
-        stretch = lb_common_stretch(judge, block);
-    bool has_errors = errors.measured && !(stretch && stretch->has_worst);
-    if (has_errors)
-        lb_measure_errors(judge, block, masked, &errors);
-    if (has_errors && !lb_find_failures(judge, block, &errors, &counts, fails, error))
-        return false;
-    mark_failures(judge, block, errors.state, &counts, fails);
-    if (!are_plain(judge, block, &counts, fails) ||
-        (has_errors &&
-         !lb_add_to_histogram(&errors, tally->histogram, judge->keeps_heat ? steps : NULL)))
-        return count_singly(judge, block, error);
-    tally->method.pairs += found.count[LB_RIGHT];
-    add(judge, block, errors.state, &counts, fails,
-        memset(steps, 0, judge->keeps_heat && !has_errors ? block->count : 0));
-    if (!has_errors) {
-        tally->histogram[LB_ZERO_BIN] += errors.measured;
-        if (stretch)
-            stretch->count += errors.measured;
-        return true;
-    }
-    tally->errors.pending += errors.sum;
-    tally->rels.pending += errors.rels;
-    tally->squares.pending += errors.squares;
-    return lb_keep_records(judge, block, &errors, error);
+    for (size_t k = 0; aside && k < aside->count; k++)
+        if (errors.state[aside->index[k]] == LB_IGNORED &&
+            !count_one(judge, block, aside->index[k], error))
+            return false;
+    return true;
 }
 
 /* The answers from `first` on, for a part that has its inputs. */
@@ -187,6 +215,7 @@ bool lb_judge_block(const lb_judge *judge, const lb_block *block, lb_error *erro
         part.count = block->count - first;
         part.got = (const char *)block->got + first * lb_types[judge->out_type].size;
         part.raised = block->raised ? block->raised + first : NULL;
+        part.fates = block->fates ? block->fates + first : NULL;
         for (int i = 0; i < judge->inputs; i++)
             part.in[i] = (const char *)block->in[i] + first * lb_types[judge->in_type[i]].size;
         if (!lb_regions_locate(judge->regions, part.in, &part.count, &place, error))

@@ -82,8 +82,10 @@ LB_VECTORIZED(void, measure, (judge, block, masked, out), const lb_judge *judge,
         else
             float_errors(type, false, got, want, block->truth, count, out);
     }
+    const double fine = out->is_rough ? LB_FINE : 0;
     for (size_t i = 0; i < count && masked; i++) {
-        uint64_t keep = out->state[i] <= LB_WRONG ? UINT64_MAX : 0;
+        bool is_fine = (fabs(out->error[i]) < fine) & (out->radius[i] < fine);
+        uint64_t keep = ((out->state[i] <= LB_WRONG) & !is_fine) ? UINT64_MAX : 0;
         out->error[i] = lb_double_of(lb_bits_of(out->error[i]) & keep);
         out->radius[i] = lb_double_of(lb_bits_of(out->radius[i]) & keep);
         out->unit[i] = lb_double_of(lb_bits_of(out->unit[i]) & keep);

@@ -13,13 +13,14 @@ typedef struct {
     double unit[LB_BLOCK], weight[LB_BLOCK]; /* turn an error into abs and into rel */
     uint8_t state[LB_BLOCK];
     size_t padded;
+    bool is_rough; /* as with a band: a fine error counts as 0, and a bin need not be certain */
 
     uint64_t measured, wrong;
     double sum, rels, squares;       /* of the errors, the rel figures, and the squares of abs */
     double most, most_abs, most_rel; /* upper bounds */
 } lb_errors;
 
-/* The caller sets `state`. Unless `masked`, every result is measured. */
+/* The caller sets `state` and `is_rough`. Unless `masked`, every result is measured. */
 void lb_measure_errors(const lb_judge *judge, const lb_block *block, bool masked,
                        lb_errors *errors);
 

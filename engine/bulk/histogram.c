@@ -13,14 +13,15 @@ LB_VECTORIZED(bool, find_quarters, (errors, quarter), const lb_errors *restrict 
               uint16_t *restrict quarter) {
     const int32_t first = (int32_t)(lb_bits_of(LEAST_QUARTER) >> QUARTER_SHIFT) - 1;
     const size_t count = errors->padded;
+    const double sure = errors->is_rough ? 0 : 1;
     uint64_t doubt = 0;
     for (size_t i = 0; i < count; i++) {
         double size = fabs(errors->error[i]), shifted = size - (size < 1000 ? 5e-7 : 5e-6);
-        uint64_t low = lb_bits_of(shifted - errors->radius[i]);
-        uint64_t high = lb_bits_of(shifted + errors->radius[i]);
-        uint64_t beyond_last = lb_bits_of(LAST_QUARTER - (shifted - errors->radius[i])) >> 63;
+        double radius = sure * errors->radius[i];
+        uint64_t low = lb_bits_of(shifted - radius), high = lb_bits_of(shifted + radius);
+        uint64_t beyond_last = lb_bits_of(LAST_QUARTER - (shifted - radius)) >> 63;
         /* Below the least quarter, the only edge is the one at zero. */
-        uint64_t below_first = lb_bits_of((shifted + errors->radius[i]) - LEAST_QUARTER) >> 63;
+        uint64_t below_first = lb_bits_of((shifted + radius) - LEAST_QUARTER) >> 63;
         doubt |= (low ^ high) & (beyond_last - 1) & ((below_first - 1) | (uint64_t)1 << 63);
         int32_t top = (int32_t)(high >> 32), side = (int32_t)(lb_bits_of(errors->error[i]) >> 32);
         int32_t found = (top >> (QUARTER_SHIFT - 32)) - first;

@@ -209,6 +209,12 @@ static bool settle(const results *it, bool of_tolerance, uint8_t *weights, uint6
     return true;
 }
 
+LB_VECTORIZED(void, keep_outside, (fates, count, weights), const uint8_t *restrict fates,
+              size_t count, uint8_t *restrict weights) {
+    for (size_t i = 0; i < count; i++)
+        weights[i] = fates[i] == LB_OUT_OF_BAND ? weights[i] : LB_KEPT;
+}
+
 bool lb_find_failures(const lb_judge *judge, const lb_block *block, const lb_errors *errors,
                       lb_counts *counts, uint8_t *fails, lb_error *error) {
     const lb_budget *budget = judge->budget;
@@ -220,6 +226,14 @@ bool lb_find_failures(const lb_judge *judge, const lb_block *block, const lb_err
     bool kept;
     if (!errors->wrong)
         return true;
+    if (budget->by_band) {
+        if (memchr(block->fates, LB_OUT_OF_BAND, block->count)) {
+            start_weights(&it, fails);
+            keep_outside(block->fates, block->count, fails);
+            counts->over = count_of(fails, block->count, LB_BROKEN);
+        }
+        return true;
+    }
     if (budget->direction) {
         start_weights(&it, fails);
         read_doubles(&it);

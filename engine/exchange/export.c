@@ -2,10 +2,13 @@
 
 #include <dirent.h>
 #include <inttypes.h>
+#include <stdlib.h>
 
+#include "engine/ops/rows.h"
 #include "engine/plan/expect.h"
 #include "engine/run/whole.h"
 #include "io/csv.h"
+#include "ref/tensors/shapes.h"
 
 typedef struct {
     char text[16];
@@ -156,8 +159,10 @@ static const void *wants(exporting *e, int output, const lb_block *block, lb_val
     if (truth && !memchr(truth->mark, LB_IN_DOUBT, block->count))
         return truth->want;
     for (size_t i = 0; i < block->count; i++) {
-        lb_value in[LB_MAX_INPUTS];
+        lb_value in[LB_MAX_INPUTS] = {0};
         lb_answer answer;
+        if (lb_op_has_band(c->op))
+            lb_oracle_aim(e->runner->answers[output].oracle, block->position + i);
         lb_load_inputs(c, block->in, i, in);
         if (truth && truth->mark[i] != LB_IN_DOUBT) {
             answer.want = lb_load(c->params.to, truth->want, i);
@@ -171,26 +176,45 @@ static const void *wants(exporting *e, int output, const lb_block *block, lb_val
     return room;
 }
 
+/* Along another axis than the last, the results do not come in the order of their indices. */
+static bool write_golden(exporting *e, const outgoing *o, int output) {
+    const lb_case *c = &e->runner->judged[output];
+    uint64_t count = lb_output_count(c, output), index[LB_BLOCK];
+    size_t size = lb_types[c->params.to].size;
+    lb_value room[LB_BLOCK];
+    bool in_order = lb_works_along_last(&c->params, c->shape->rank);
+    void *whole = in_order ? NULL : malloc(count * size);
+    bool ok = in_order || whole || lb_out_of_memory(e->error);
+    for (uint64_t done = 0; ok && done < count; done += LB_BLOCK) {
+        lb_block block = lb_runner_block(e->runner, done, count);
+        const void *want = NULL;
+        ok = lb_whole_block(e->runner, &o->call, output, &block, e->error) &&
+             (want = wants(e, output, &block, room));
+        if (ok && in_order)
+            write_elements(o, LB_OUT + output, want, block.count);
+        else if (ok)
+            lb_indices_at(&c->params, c->shape, done, block.count, index);
+        for (size_t i = 0; ok && !in_order && i < block.count; i++)
+            lb_store_bits(whole, size, index[i], lb_load_bits(want, size, i));
+    }
+    if (ok && !in_order)
+        write_elements(o, LB_OUT + output, whole, count);
+    free(whole);
+    return ok;
+}
+
 static bool export_whole(exporting *e) {
     const lb_case *c = e->runner->c;
     outgoing o = {0};
-    lb_value room[LB_BLOCK];
-    bool ok = lb_call_generate(c, &o.call, e->error);
+    bool ok =
+        lb_call_generate(c, &o.call, e->error) && lb_turn_to_call(e->runner, &o.call, e->error);
     o.status = ok ? lb_expect_status(c, &o.call) : LB_OK;
     ok = ok && begin(e, &o);
     for (int i = 0; ok && i < c->op->inputs; i++)
         write_elements(&o, i, o.call.operand[i].data,
                        (size_t)lb_shape_count(&o.call.operand[i].shape));
-    for (int i = 0; ok && o.status == LB_OK && i < c->op->outputs; i++) {
-        for (uint64_t done = 0; ok && done < c->count; done += LB_BLOCK) {
-            lb_block block = lb_runner_block(e->runner, done, c->count);
-            const void *want = NULL;
-            ok = lb_whole_block(e->runner, &o.call, i, &block, e->error) &&
-                 (want = wants(e, i, &block, room));
-            if (ok)
-                write_elements(&o, LB_OUT + i, want, block.count);
-        }
-    }
+    for (int i = 0; ok && o.status == LB_OK && i < c->op->outputs; i++)
+        ok = write_golden(e, &o, i);
     ok = finish(e, &o, ok);
     lb_call_free(&o.call);
     return ok;

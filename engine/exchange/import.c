@@ -63,6 +63,7 @@ static bool read_fields(const reading *r, lb_case *c) {
     const char *params = lb_arena_print(&r->plan->arena, "%s", cell(r, "params"));
     bool ok = (params || lb_out_of_memory(r->error)) && read_op(r, c) &&
               lb_parse_params(c->op, cell(r, "type"), params, &c->params, r->error) &&
+              (c->op = lb_op_with(c->op, c->params.inputs)) &&
               lb_read_terms(&(lb_field_source){term_text, r, ""}, &c->terms, r->error) &&
               lb_term_parse("status", cell(r, "want_status"), &c->terms, r->error);
     c->terms.has_status = c->terms.status != LB_OK || is_empty(r);

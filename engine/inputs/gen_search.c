@@ -115,6 +115,11 @@ bool lb_gen_search(lb_gen_source *sources, uint64_t calls, const lb_limits *limi
         lb_arena_alloc(sources->arena, (size_t)sources->op->inputs, sizeof *parts);
     if (!parts)
         return lb_out_of_memory(error);
+    if (lb_op_has_band(sources->op))
+        return lb_fail(
+            error,
+            "a search chooses the inputs of one result, and %s takes whole rows; use lb.tensor",
+            sources->op->name);
     if (!lb_op_is_elementwise(sources->op) ||
         lb_part_count(sources->type) + lb_part_count(sources->params.to) > 2)
         return lb_fail(error,

@@ -59,8 +59,10 @@ static void move_op(stream *s, lb_case *c) {
     if (!s->arena)
         return;
     c->op = it.name && !it.attributes ? lb_op_named(it.name) : NULL;
-    if (c->op)
+    if (c->op) {
+        c->op = lb_op_with(c->op, it.inputs);
         return;
+    }
     s->record->failed |=
         !it.name || !c->params.formula || it.inputs < 1 || it.inputs > LB_MAX_INPUTS ||
         !lb_op_define(s->arena, it.name, c->params.formula, it.inputs, &defined, &(lb_error){""});
@@ -70,12 +72,12 @@ static void move_op(stream *s, lb_case *c) {
     }
 }
 
-static void move_shape(stream *s, lb_case *c) {
-    lb_shape *shape = s->arena ? NULL : (lb_shape *)lb_shape_of_results(c);
+static void move_shape(stream *s, const lb_shape **kept) {
+    lb_shape *shape = (lb_shape *)*kept;
     bool has_one = shape;
     MOVE(s, has_one);
     if (has_one && s->arena)
-        c->shape = shape = lb_arena_alloc(s->arena, 1, sizeof *shape);
+        *kept = shape = lb_arena_alloc(s->arena, 1, sizeof *shape);
     s->record->failed |= has_one && !shape;
     if (shape)
         MOVE(s, *shape);
@@ -89,6 +91,7 @@ static void move_case(stream *s, lb_case *c) {
     MOVE(s, c->params);
     move_text(s, &c->params.formula);
     move_text(s, &c->params.parameters);
+    move_text(s, &c->params.signature);
     move_op(s, c);
     MOVE(s, c->one_call);
     MOVE(s, c->covers_all);
@@ -97,7 +100,10 @@ static void move_case(stream *s, lb_case *c) {
     MOVE(s, c->count);
     MOVE(s, c->cut);
     MOVE(s, c->inputs_id);
-    move_shape(s, c);
+    const lb_shape *common = s->arena ? NULL : lb_shape_of_results(c), *none = NULL;
+    move_shape(s, s->arena ? &c->shape : &common);
+    for (int i = 0; i < LB_MAX_OUTPUTS; i++)
+        move_shape(s, s->arena || !lb_op_is_elementwise(c->op) ? &c->shapes[i] : &none);
     MOVE(s, c->row_count);
     if (s->arena)
         c->rows = lb_arena_alloc(s->arena, c->row_count, sizeof *c->rows);

@@ -1,5 +1,6 @@
 #include "engine/judge/answers.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "core/random.h"
@@ -18,6 +19,10 @@ bool lb_answers_start(lb_answers *answers, const lb_case *c, const lb_oracle_opt
         !options->mpfr_only &&
         lb_screen_serves(reference, &c->params, options->scouting ? c->search_calls : c->count);
     answers->memory = NULL;
+    answers->tensors = lb_op_has_band(c->op) ? lb_tensors_new(&c->params) : NULL;
+    if (lb_op_has_band(c->op))
+        return (answers->oracle = answers->nearest =
+                    answers->tensors ? lb_tensors_oracle(answers->tensors) : NULL);
     answers->oracle = answers->nearest = lb_oracle_new(reference, &judged);
     judged.rounding = judged.mode = LB_RINT;
     if (c->params.rounding)
@@ -28,15 +33,29 @@ bool lb_answers_start(lb_answers *answers, const lb_case *c, const lb_oracle_opt
 void lb_answers_end(lb_answers *answers) {
     if (answers->nearest != answers->oracle)
         lb_oracle_free(answers->nearest);
-    lb_oracle_free(answers->oracle);
+    if (answers->tensors)
+        lb_tensors_free(answers->tensors);
+    else
+        lb_oracle_free(answers->oracle);
     free(answers->memory);
+}
+
+/* A question about a row costs so much that a chunk gets only some milliseconds of them. The first
+ * chunk gets one in any case, unless that would take seconds. */
+static uint64_t audits_in_chunk(const lb_answers *answers) {
+    enum { IN_A_CHUNK = 2000, IN_A_CASE = 1000000 }; /* microseconds */
+    if (!answers->tensors)
+        return answers->options.scouting ? 0 : AUDITS;
+    uint64_t cost = lb_tensors_cost(answers->tensors) + 1, audits = IN_A_CHUNK / cost;
+    return audits > AUDITS ? AUDITS : audits ? audits : !answers->first && cost < IN_A_CASE;
 }
 
 /* The first position from `from` on that is audited. It may lie past the chunk. */
 static uint64_t next_audit(const lb_answers *answers, uint64_t from) {
-    if (answers->options.scouting)
+    uint64_t audits = audits_in_chunk(answers);
+    if (!audits)
         return UINT64_MAX;
-    uint64_t stride = (answers->count + AUDITS - 1) / AUDITS;
+    uint64_t stride = (answers->count + audits - 1) / audits;
     for (uint64_t start = from - (from - answers->first) % stride;; start += stride) {
         uint64_t position = start + lb_hash(answers->options.seed, start) % stride;
         if (position >= from)
@@ -53,6 +72,42 @@ static bool audit(lb_answers *answers, const lb_block *block, lb_error *error) {
             !lb_oracle_audit(answers->nearest, in, &answers->truth, at - block->position, error))
             return false;
     }
+    return true;
+}
+
+/* The sign of a zero means nothing here, so either may agree with the oracle's. */
+static bool audit_tensors(lb_answers *answers, uint64_t position, size_t index, lb_error *error) {
+    const lb_type_info *type = &lb_types[answers->c->params.to];
+    const lb_value in[LB_MAX_INPUTS] = {0};
+    lb_truth *truth = &answers->truth;
+    uint64_t want = lb_load_bits(truth->want, type->size, index);
+    lb_oracle_aim(answers->oracle, position);
+    bool agrees = truth->mark[index] == LB_IN_DOUBT ||
+                  lb_oracle_audit(answers->oracle, in, truth, index, error);
+    if (!agrees && type->kind == LB_FLOAT && lb_is_zero(type, want)) {
+        lb_store_bits(truth->want, type->size, index,
+                      lb_with_sign(type, !lb_is_negative(type, want), 0));
+        agrees = lb_oracle_audit(answers->oracle, in, truth, index, error);
+        lb_store_bits(truth->want, type->size, index, want);
+    }
+    return agrees || lb_fail(error,
+                             "audit: the doubles and MPFR disagree at position %" PRIu64
+                             ". That is a fault in lastbit; --oracle mpfr avoids it",
+                             position);
+}
+
+bool lb_find_tensor_truth(lb_answers *answers, lb_block *block, lb_error *error) {
+    lb_truth *truth = &answers->truth;
+    if (!lb_tensors_truth(answers->tensors, block->position, block->count, truth, error))
+        return false;
+    truth->range = lb_array_range(answers->c->params.to, truth->want, block->count);
+    truth->flat = false;
+    block->in[0] = truth->want;
+    block->truth = answers->options.mpfr_only ? NULL : truth;
+    for (uint64_t at = block->position;
+         block->truth && (at = next_audit(answers, at)) < block->position + block->count; at++)
+        if (!audit_tensors(answers, at, at - block->position, error))
+            return false;
     return true;
 }
 

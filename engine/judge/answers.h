@@ -17,6 +17,7 @@ typedef struct {
     lb_oracle_options options;
     bool screened;
     lb_oracle *oracle, *nearest;  /* the second rounds to nearest, and may be the first */
+    lb_tensors *tensors;          /* of an op that has a band. They own the oracle. */
     struct lb_remembered *memory; /* MPFR's answers to a function's narrow inputs */
     uint64_t first, count;        /* of the chunk in hand, which the caller sets */
 } lb_answers;
@@ -28,6 +29,10 @@ void lb_answers_end(lb_answers *answers);
 /* Fills the truth for a block's inputs, and points the block at it, if the case uses one. It
  * may leave some marked LB_IN_DOUBT, with no answer, for whoever needs them to ask the oracle. */
 bool lb_find_truth(lb_answers *answers, lb_block *block, lb_error *error);
+
+/* The same for an op that has a band, whose tensors have been bound. The truth is filled in any
+ * case, and the block gets its `want` as the input. */
+bool lb_find_tensor_truth(lb_answers *answers, lb_block *block, lb_error *error);
 
 /* Whether inputs that count up can be answered in pieces. If so, lb_find_piece is lb_describe with
  * the audit, for the piece at a position. */

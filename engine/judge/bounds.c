@@ -112,7 +112,7 @@ bool lb_hold_to_bounds(const lb_judge *judge, const lb_truth *truth, size_t inde
                        const lb_value *in, lb_finding *finding, lb_error *error) {
     const lb_budget *budget = judge->budget;
     finding->wrong_side = is_on_wrong_side(judge, &finding->sample);
-    finding->over = budget->has_bounds;
+    finding->over = budget->by_band ? finding->fate == LB_OUT_OF_BAND : budget->has_bounds;
     if (!budget->has_tolerance && !budget->region[finding->place.region].count)
         return true;
     lb_site at = site_of(judge, truth, index, finding);

@@ -75,6 +75,21 @@ lb_beside lb_put_beside(const lb_judge *judge, const lb_truth *truth, size_t ind
     return it;
 }
 
+/* An op with a band has a costly oracle, which settles a figure only if that may be a maximum of
+ * the chunk. Equal results could all be, so there is a limit. */
+static bool is_worth_settling(const lb_judge *judge, const lb_finding *finding, long double high) {
+    enum { MOST_IN_A_CHUNK = 64 };
+    lb_tally *tally = judge->tally;
+    const lb_region_tally *region = &tally->region[finding->place.region];
+    const lb_distance *d = &finding->distance;
+    long double low = d->error - d->radius, weight = d->unit / (d->size + LB_REL_FLOOR);
+    lb_ulps most = lb_ulps_near(high);
+    bool settled = (most == lb_ulps_near(low) || most <= region->worst.error) &&
+                   lb_settles(low * d->unit, high * d->unit, region->max_abs) &&
+                   lb_settles(low * weight, high * weight, tally->max_vendor_rel);
+    return !settled && tally->sharpened++ < MOST_IN_A_CHUNK;
+}
+
 /* Measures from the block's enclosure. False if that leaves a reported figure in doubt. */
 static bool measure_screened(const lb_judge *judge, const lb_truth *truth, size_t index,
                              lb_finding *finding) {
@@ -92,10 +107,10 @@ static bool measure_screened(const lb_judge *judge, const lb_truth *truth, size_
     finding->distance = (lb_distance){.radius = high, .unit = unit, .size = size};
     if (high * unit < least)
         return true;
-    if (!judge->rough && radius > LB_SHARP * error &&
+    if (!judge->rough && !judge->band && radius > LB_SHARP * error &&
         blurs_a_mean(judge->tally, radius * unit, radius * weight))
         return false;
-    finding->distance = (lb_distance){.ulps = lb_ulps_near(low),
+    finding->distance = (lb_distance){.ulps = lb_ulps_near(judge->band ? error : low),
                                       .below = signed_error < 0,
                                       .error = error,
                                       .abs = error * unit,
@@ -103,6 +118,8 @@ static bool measure_screened(const lb_judge *judge, const lb_truth *truth, size_
                                       .radius = radius,
                                       .unit = unit,
                                       .size = size};
+    if (judge->band)
+        return !is_worth_settling(judge, finding, high);
     return judge->rough || (finding->distance.ulps == lb_ulps_near(high) &&
                             lb_settles(low * unit, high * unit,
                                        judge->tally->region[finding->place.region].max_abs) &&
@@ -114,6 +131,10 @@ bool lb_measure(const lb_judge *judge, const lb_truth *truth, size_t index, lb_f
     const lb_sample *sample = &finding->sample;
     if (!sample->misrounded && (judge->rule || (truth && truth->mark[index] == LB_SIDELESS)))
         return true;
+    bool may_be_fine = judge->band && !sample->misrounded;
+    if (may_be_fine && truth && fabs(truth->offset[index]) < LB_FINE &&
+        truth->radius[index] < LB_FINE)
+        return true;
     if (truth && !judge->exact && measure_screened(judge, truth, index, finding))
         return true;
     lb_answer again;
@@ -121,7 +142,11 @@ bool lb_measure(const lb_judge *judge, const lb_truth *truth, size_t index, lb_f
         lb_oracle_assume(judge->oracle, sample->want);
     else if (truth && !lb_oracle_ask(judge->oracle, sample->in, &again, error))
         return false;
-    return lb_oracle_measure(judge->oracle, sample->got, &finding->distance, error);
+    if (!lb_oracle_measure(judge->oracle, sample->got, &finding->distance, error))
+        return false;
+    if (may_be_fine && finding->distance.error < LB_FINE)
+        finding->distance = (lb_distance){0};
+    return true;
 }
 
 bool lb_sharpen_answer(const lb_judge *judge, const lb_truth *truth, size_t index,

@@ -15,6 +15,7 @@ typedef struct {
     lb_shortcuts shortcuts;
     const lb_params *params;
     lb_oracle *oracle;
+    lb_band *band; /* null unless the op has one */
     const lb_axis *axis;
     lb_tally *tally;
     int inputs;
@@ -36,6 +37,7 @@ typedef struct {
     const lb_truth *truth; /* may be null, unless the op has a hook for it */
     const uint8_t *raised; /* the flags of each result, if they are judged */
     const lb_place *place; /* of all its inputs; null if it is not known */
+    const uint8_t *fates;  /* the lb_fate of each result, if the op has a band */
 } lb_block;
 
 /* The same for a piece. */
@@ -54,6 +56,7 @@ typedef struct {
     bool over, missed;      /* it keeps none of its region's bounds; it is outside the tolerance */
     bool wrong_side;        /* of the exact value, in a directed mode */
     lb_contract excused_by; /* those that allow it and go by its value, if nothing else does */
+    lb_fate fate;           /* if the op has a band */
     lb_place place;
     lb_distance distance;
     uint64_t steps;
@@ -67,6 +70,11 @@ static inline bool lb_finding_fails(const lb_finding *finding) {
             finding->sample.spurious ||
             (finding->by_method ? finding->method.unmatched || finding->method.outside
                                 : finding->sample.special));
+}
+
+/* Whether a result is allowed for where it lies, whatever the right one is. */
+static inline bool lb_fate_allows(const lb_judge *judge, lb_fate fate) {
+    return fate == LB_ALSO_ALLOWED || (fate == LB_IN_WIDE_BAND && judge->budget->by_band);
 }
 
 /* The values from which a truth's offsets count. */

@@ -1,5 +1,6 @@
 #include "engine/judge/judge.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "engine/judge/bounds.h"
@@ -22,11 +23,11 @@ bool lb_judge_start(lb_judge *judge, const lb_case *c, const lb_terms *terms, lb
                         .oracle = oracle,
                         .axis = axis,
                         .tally = tally,
-                        .inputs = c->op->inputs,
-
+                        .inputs = lb_op_has_band(c->op) ? 1 : c->op->inputs,
                         .out_type = params.to,
                         .rule = !lb_op_approximates(c->op, &c->params),
-                        .excuses_signal = c->op->inputs > 1 && c->op == lb_op_named(c->op->name)};
+                        .excuses_signal =
+                            lb_shown_inputs(c->op) > 1 && c->op == lb_op_named(c->op->name)};
     memcpy(judge->in_type, params.in, sizeof params.in);
     if (!judge->regions)
         return false;
@@ -37,6 +38,8 @@ bool lb_judge_start(lb_judge *judge, const lb_case *c, const lb_terms *terms, lb
 
 void lb_judge_end(lb_judge *judge) {
     lb_regions_free(judge->regions);
+    if (judge->band)
+        lb_band_free(judge->band);
 }
 
 typedef enum { ZERO, ORDINARY, INFINITE, NOT_A_NUMBER } complex_class;
@@ -120,12 +123,24 @@ static bool excuse_near_ends(const lb_judge *judge, const lb_truth *truth, size_
     return ok;
 }
 
+/* Whether the band is the terms, and holds the result. */
+static bool keeps_band(const lb_judge *judge, const lb_finding *finding) {
+    return judge->budget->by_band && finding->fate == LB_IN_BAND;
+}
+
 static bool find_against(const lb_judge *judge, const lb_truth *truth, size_t index,
                          const lb_value *in, const lb_answer *answer, lb_finding *finding,
                          lb_error *error) {
     const lb_budget *budget = judge->budget;
     lb_sample *sample = &finding->sample;
     compare(judge, answer, finding);
+    if (judge->band)
+        sample->in[0] = sample->want;
+    if (keeps_band(judge, finding) && sample->misrounded &&
+        (sample->special || !lb_is_finite(&lb_types[judge->out_type], sample->got.part[0]))) {
+        finding->measured = false;
+        return finding->allowed = true;
+    }
     if (finding->measured && !lb_measure(judge, truth, index, finding, error))
         return false;
     sample->error = finding->distance.ulps;
@@ -232,6 +247,29 @@ static bool excuse_by_inputs(const lb_judge *judge, lb_finding *finding, lb_erro
     return true;
 }
 
+/* The oracle is costly here, so it is not asked about a result that its fate decides. */
+static bool assess_in_band(const lb_judge *judge, const lb_block *block, size_t index,
+                           lb_finding *finding, lb_error *error) {
+    lb_sample *sample = &finding->sample;
+    finding->fate = block->fates[index];
+    finding->allowed = lb_fate_allows(judge, finding->fate);
+    finding->measured = finding->fate == LB_ALSO_RIGHT;
+    if (finding->allowed || finding->measured) {
+        sample->in[0] = sample->want = sample->got;
+        return true;
+    }
+    lb_oracle_aim(judge->oracle, sample->position);
+    if (!find(judge, &(const lb_truth *){block->truth}, index, sample->in, &(lb_answer){0}, finding,
+              error)) {
+        if (!keeps_band(judge, finding))
+            return lb_fail_in(error, "position %" PRIu64, sample->position);
+        finding->measured = false;
+        finding->allowed = true;
+    }
+    sample->fails = lb_finding_fails(finding);
+    return true;
+}
+
 bool lb_judge_assess(const lb_judge *judge, const lb_block *block, size_t index,
                      lb_finding *finding, lb_error *error) {
     *finding = (lb_finding){.sample = {.position = block->position + index,
@@ -250,6 +288,8 @@ bool lb_judge_assess(const lb_judge *judge, const lb_block *block, size_t index,
         return false;
     if ((finding->allowed = finding->free = finding->place.any))
         return true;
+    if (block->fates)
+        return assess_in_band(judge, block, index, finding, error);
     const lb_truth *truth = block->truth;
     if (!find(judge, &truth, index, sample->in, &answer, finding, error) ||
         (sample->misrounded &&

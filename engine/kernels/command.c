@@ -12,6 +12,7 @@
 #include "engine/ops/fields.h"
 #include "io/child.h"
 #include "ref/formulas/names.h"
+#include "ref/tensors/extents.h"
 
 enum { STATUS = LB_OPERANDS, ERRORS, FILES, KEPT_BYTES = 400 };
 
@@ -20,6 +21,7 @@ typedef struct {
     const lb_call *call;
     lb_arena arena;
     lb_path file[FILES];
+    lb_extents extents; /* if the op has a band */
 } invocation;
 
 static const char *file_name(int file) {
@@ -42,6 +44,23 @@ static const char *parameter_of(invocation *it, const char *name) {
     return NULL;
 }
 
+/* Those that only an op with a band has: {size_n} for each letter, {items}, {out_shape} and so on.
+ */
+static const char *extent_of(invocation *it, const char *name) {
+    const lb_call *call = it->call;
+    if (!lb_op_has_band(call->op))
+        return NULL;
+    for (int i = LB_OUT; i < LB_OUT + call->op->outputs; i++)
+        if (strncmp(name, file_name(i), strlen(file_name(i))) == 0 &&
+            strcmp(name + strlen(file_name(i)), "_shape") == 0)
+            return lb_arena_print(&it->arena, "%s", lb_format_shape(&call->operand[i].shape).text);
+    bool is_size = strncmp(name, "size_", 5) == 0 && name[5] >= 'a' && name[5] <= 'z' && !name[6];
+    int64_t size = is_size                      ? it->extents.size[name[5] - 'a']
+                   : strcmp(name, "items") == 0 ? it->extents.items
+                                                : 0;
+    return size ? lb_arena_print(&it->arena, "%" PRId64, size) : NULL;
+}
+
 /* What the placeholder of this name stands for; null if there is none, or no memory. */
 static const char *value_of(invocation *it, const char *name) {
     const lb_call *call = it->call;
@@ -54,14 +73,16 @@ static const char *value_of(invocation *it, const char *name) {
     for (const lb_field *field = lb_param_fields; field->name; field++) {
         lb_field_text value = lb_field_print(field, &call->params);
         if (field->uses & LB_PLACEHOLDER && strcmp(name, field->name) == 0 &&
-            (field->kind != LB_EXACT || lb_op_has_field(call->op, name)))
-            return *value.text || field->kind != LB_SWITCH
-                       ? lb_arena_print(&it->arena, "%s", value.text)
-                       : "false";
+            (field->uses & LB_OF_ALL || lb_op_has_field(call->op, name)))
+            return *value.text                   ? lb_arena_print(&it->arena, "%s", value.text)
+                   : field->kind == LB_AXIS_LIST ? "-1"
+                                                 : "false";
     }
+    const char *parameter = parameter_of(it, name);
     return strcmp(name, "op") == 0  ? call->op->name
            : strcmp(name, "n") == 0 ? lb_arena_print(&it->arena, "%" PRId64, call->count)
-                                    : parameter_of(it, name);
+           : parameter              ? parameter
+                                    : extent_of(it, name);
 }
 
 /* What a word becomes. Braces that are no placeholder stay, so code can be an argument. */
@@ -175,9 +196,9 @@ static bool read_output(const invocation *it, int operand, lb_error *error) {
                           .packed = lb_is_packed(&it->call->params, operand)};
     if (access(file.path, F_OK) != 0)
         return lb_fail(error, "%s wrote no {%s}", it->kernel->label, file_name(operand));
-    return lb_array_open(&file, error) &&
-           lb_array_expect(&file, (uint64_t)it->call->count, &out->shape, error) &&
-           lb_array_read(&file, 0, (size_t)it->call->count, out->data, error);
+    size_t count = lb_results_in(it->call, operand - LB_OUT);
+    return lb_array_open(&file, error) && lb_array_expect(&file, count, &out->shape, error) &&
+           lb_array_read(&file, 0, count, out->data, error);
 }
 
 static bool read_result(const invocation *it, lb_reply *reply, lb_error *error) {
@@ -193,7 +214,15 @@ static bool read_result(const invocation *it, lb_reply *reply, lb_error *error) 
 
 static lb_fit fit(const lb_kernel *kernel, const lb_op *op, const lb_params *params,
                   const lb_placement *placement, lb_error *why) {
-    (void)params, (void)placement;
+    (void)placement;
+    char parameter[32] = "";
+    lb_append(parameter, sizeof parameter, "{%s}", op->parameter ? op->parameter : "");
+    if (op->parameter && !*params->constant && mentions(kernel, parameter)) {
+        lb_error_set(why,
+                     "a word of %s has %s, whose default is no plain number; give the case its %s",
+                     kernel->label, parameter, op->parameter);
+        return LB_LACKS;
+    }
     for (int i = LB_OUT + 1; i < LB_OUT + op->outputs; i++) {
         char placeholder[16] = "";
         lb_append(placeholder, sizeof placeholder, "{%s}", file_name(i));
@@ -222,7 +251,12 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
     }
     invocation it = {.kernel = kernel, .call = call};
     int status = 0;
-    bool ok = write_inputs(&it, scratch->text, error) && start(&it, &status, error);
+    lb_shape shape[LB_OPERANDS];
+    for (int i = 0; i < call->op->inputs; i++)
+        shape[i] = call->operand[i].shape;
+    bool ok =
+        (!lb_op_has_band(call->op) || lb_find_extents(&call->params, shape, &it.extents, error)) &&
+        write_inputs(&it, scratch->text, error) && start(&it, &status, error);
     lb_arena_free(&it.arena);
     if (ok && status != 0)
         keep_errors(&it, status, reply);

@@ -41,8 +41,9 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
                 lb_reply *reply, lb_error *error) {
     (void)opened;
     reply->status = (int)kernel->recorded;
-    return !kernel->file || call->position + (uint64_t)call->count > kernel->file->count ||
-           lb_array_read(kernel->file, call->position, (size_t)call->count,
+    size_t count = lb_results_in(call, call->output);
+    return !kernel->file || call->position + count > kernel->file->count ||
+           lb_array_read(kernel->file, call->position, count,
                          call->operand[LB_OUT + call->output].data, error);
 }
 

@@ -43,8 +43,8 @@ typedef struct {
     int died;               /* the wait status of a program that failed; otherwise 0 */
     const char *left_wrong; /* as lb_leave_kernel says */
     unsigned raised;        /* the floating-point flags of a kernel in another process */
-    bool misshapen;         /* its result has a wrong shape, which the message gives */
-    bool unmade;            /* its library has no such call, so it did not decline it */
+    bool misshapen; /* the call is broken, as by a result of a wrong shape: see the message */
+    bool unmade;    /* its library has no such call, so it did not decline it */
     double seconds;
 } lb_reply;
 

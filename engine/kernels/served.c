@@ -141,7 +141,7 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
     for (int i = LB_OUT; i < LB_OUT + call->op->outputs; i++) {
         lb_operand out = as_shared(call, i);
         if (out.packed)
-            lb_array_unpack(it->memory + offset[i], (size_t)call->count, out.data);
+            lb_array_unpack(it->memory + offset[i], lb_results_in(call, i - LB_OUT), out.data);
         else
             memcpy(out.data, it->memory + offset[i], lb_operand_bytes(&out));
     }

@@ -1,6 +1,7 @@
 #include "engine/kernels/symbol.h"
 
 #include "core/array.h"
+#include "engine/kernels/array_abi.h"
 #include "engine/kernels/shared_library.h"
 
 const char *const lb_abi_names[] = {"scalar", "array", "v128", "v256", "v512", NULL};
@@ -127,7 +128,8 @@ DEFINE_VECTOR_CALL(64, __attribute__((target("avx512f"))))
 
 static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call *call,
                 lb_reply *reply, lb_error *error) {
-    (void)error;
+    if (lb_op_has_band(call->op))
+        return lb_call_with_sizes(opened->code, call, reply, error);
     void (*const callers[])(const void *, const lb_call *) = {
         call_on_elements,
         call_on_arrays,
@@ -150,7 +152,8 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
 static lb_fit fit(const lb_kernel *kernel, const lb_op *op, const lb_params *params,
                   const lb_placement *placement, lb_error *why) {
     (void)placement;
-    bool fits = lb_op_is_elementwise(op);
+    bool by_arrays = lb_op_is_elementwise(op) || (lb_op_has_band(op) && !params->packs);
+    bool fits = kernel->variant == LB_ARRAY_ABI ? by_arrays : lb_op_is_elementwise(op);
     LB_EACH_OPERAND (i, op) {
         const lb_type_info *type = &lb_types[lb_type_of(params, i)];
         fits &= kernel->variant == LB_ARRAY_ABI ||
@@ -160,7 +163,7 @@ static lb_fit fit(const lb_kernel *kernel, const lb_op *op, const lb_params *par
     if (!fits)
         lb_error_set(why, "a function with the %s ABI cannot serve this %s of %s; use %sa plugin",
                      lb_abi_names[kernel->variant], op->name, lb_types[params->in[0]].name,
-                     !lb_op_is_elementwise(op) ? "" : "the array ABI (--abi array) or ");
+                     by_arrays ? "the array ABI (--abi array) or " : "");
     return fits ? LB_FITS : LB_LACKS;
 }
 

@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
+#include "core/array.h"
+
 const char *const lb_axis_names[] = {"magnitude", "unit", "probability", NULL};
 
 enum { UNIT_STEPS = 128, PER_BINADE = 16 };
@@ -45,6 +47,13 @@ void lb_axis_make(lb_axis_kind kind, lb_axis *axis) {
         axis->edge[count++] = nextafter(1, 2);
     while (count <= LB_AXIS_STEPS)
         axis->edge[count++] = INFINITY;
+    memset(axis->of_binade, 0, sizeof axis->of_binade);
+    for (uint64_t binade = 1, step = 0; binade + 1 < LB_COUNT(axis->of_binade); binade++) {
+        double low = lb_double_of(binade << 52);
+        while (axis->edge[step + 1] <= low)
+            step++;
+        axis->of_binade[binade] = axis->edge[step + 1] >= 2 * low ? (uint16_t)step : 0;
+    }
 }
 
 void lb_axis_bounds(const lb_axis *axis, size_t region, double *low, double *high) {

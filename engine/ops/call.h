@@ -27,7 +27,7 @@ typedef struct {
     const struct lb_op *op;
     lb_params params;
     lb_operand operand[LB_OPERANDS];
-    int64_t count;     /* elements to compute, of each output */
+    int64_t count;     /* elements to compute, of the first output: see lb_results_in */
     int output;        /* of the row that makes it. A recording gives only that one. */
     uint64_t position; /* of the first of them, in the case */
     uint8_t *raised;   /* if set, each element gets a call of its own, whose flags go here */

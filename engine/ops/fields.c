@@ -15,7 +15,9 @@
 #member, LB_AMOUNT, LB_FLAG | LB_EXPORTED | LB_BUDGET, TERM(tolerance.member, has_tolerance),  \
         .group = tolerance
 
-static const char tolerance[] = "tolerance";
+enum { OF_BAND = LB_EXPORTED | LB_BUDGET | LB_OF_BAND };
+
+static const char tolerance[] = "tolerance", band[] = "band";
 
 const char *const lb_truth_names[] = {"false", "true", NULL};
 
@@ -32,6 +34,11 @@ const lb_field lb_param_fields[] = {
     {"alpha", LB_EXACT, LB_FLAG | LB_PLACEHOLDER, PARAM(constant)},
     {"beta", LB_EXACT, LB_FLAG | LB_PLACEHOLDER, PARAM(constant)},
     {"negative_slope", LB_EXACT, LB_FLAG | LB_PLACEHOLDER, PARAM(constant)},
+    {"axis", LB_AXIS_LIST, LB_FLAG | LB_PLACEHOLDER, PARAM(axes)},
+    {"eps", LB_EXACT, LB_FLAG | LB_PLACEHOLDER, PARAM(constant)},
+    {"correction", LB_EXACT, LB_FLAG | LB_PLACEHOLDER, PARAM(constant)},
+    {"scale", LB_EXACT, LB_FLAG | LB_PLACEHOLDER, PARAM(constant)},
+    {"is_causal", LB_SWITCH, LB_FLAG | LB_PLACEHOLDER, PARAM(is_causal)},
     {"params", LB_PARAMETERS, LB_FLAG, PARAM(parameters)},
     {0}};
 
@@ -45,6 +52,9 @@ const lb_field lb_term_fields[] = {
      .choices = lb_method_names},
     {"max_abs", LB_BOUND, LB_FLAG | LB_EXPORTED | LB_BUDGET, TERM(max_abs, has_max_abs)},
     {"max_rel", LB_BOUND, LB_FLAG | LB_EXPORTED | LB_BUDGET, TERM(max_rel, has_max_rel)},
+    {"accumulate", LB_PRECISION, LB_FLAG | OF_BAND, TERM(accumulate, has_accumulate)},
+    {"compute", LB_PRECISION, LB_FLAG | OF_BAND, TERM(compute, has_compute)},
+    {"depth", LB_WHOLE, LB_FLAG | OF_BAND, TERM(depth, has_depth), .least = 1, .most = 0x1p40},
     {"standard", LB_PROSE, LB_FLAG | LB_BUDGET, TERM(standard, has_standard)},
     {"spec", LB_REGION_LIST, LB_FLAG | LB_EXPORTED | LB_BUDGET, TERM(spec, has_spec)},
     {"flags", LB_SWITCH, LB_FLAG, .offset = offsetof(lb_terms, flags)},
@@ -101,25 +111,61 @@ static bool parse_number(const lb_field *field, const char *text, void *value, l
     return true;
 }
 
-/* A report lists a formula's parameters beside these fields, so they cannot share a name. */
-static bool is_field_of_all(const char *name, size_t length) {
+static bool parse_axes(const char *text, lb_axes *axes, lb_error *error) {
+    char *end = NULL;
+    for (const char *at = text; !end || *end; at = end + 1) {
+        long axis = strtol(at, &end, 10);
+        if (end == at || (*end && *end != ','))
+            return lb_fail(error, "axis must be a whole number or a list of them, not \"%.40s\"",
+                           text);
+        if (axis < -LB_MAX_RANK || axis >= LB_MAX_RANK)
+            return lb_fail(error, "axis %ld is out of range: a tensor has at most %d axes", axis,
+                           LB_MAX_RANK);
+        if (axes->count == LB_MAX_AXES)
+            return lb_fail(error, "axis is past the limit of %d in a list", LB_MAX_AXES);
+        axes->axis[axes->count++] = (int8_t)axis;
+    }
+    return true;
+}
+
+static bool parse_precision(const lb_field *field, const char *text, int *value, lb_error *error) {
+    char *end;
+    long bits = strtol(text, &end, 10);
+    lb_type type;
+    if (strcmp(text, "tf32") == 0)
+        *value = LB_TF32;
+    else if (!*end && bits >= 2 && bits <= DBL_MANT_DIG)
+        *value = (int)-bits;
+    else if (lb_type_find(text, &type, error) && lb_types[type].kind == LB_FLOAT &&
+             lb_types[type].fraction_bits)
+        *value = (int)type;
+    else
+        return lb_fail(error,
+                       "%s must be a float's type, tf32, or a number of bits from 2 to %d, not "
+                       "\"%.40s\"",
+                       field->name, DBL_MANT_DIG, text);
+    return true;
+}
+
+/* A report lists a formula's parameters beside its fields, so they cannot share a name. */
+static bool is_field_of_formula(const char *name, size_t length, bool has_band) {
     for (const lb_field *field = lb_param_fields; field->name; field++)
-        if (field->uses & LB_OF_ALL && strlen(field->name) == length &&
-            strncmp(field->name, name, length) == 0)
+        if ((field->uses & LB_OF_ALL || (has_band && field->kind == LB_AXIS_LIST)) &&
+            strlen(field->name) == length && strncmp(field->name, name, length) == 0)
             return true;
     return false;
 }
 
-static bool parse_parameters(const char *text, const char **value, lb_error *error) {
+static bool parse_parameters(const char *text, lb_params *params, lb_error *error) {
     lb_parameters list;
-    *value = text;
+    params->parameters = text;
     if (!lb_list_parameters(text, &list, error))
         return false;
     for (const struct lb_parameter *it = list.item; it < list.item + list.count; it++)
-        if (is_field_of_all(it->name.text, strlen(it->name.text)))
+        if (is_field_of_formula(it->name.text, strlen(it->name.text), params->signature))
             return lb_fail(error,
-                           "%s is a field of every case, so a parameter cannot have that name",
-                           it->name.text);
+                           "%s is a field of every case%s, so a parameter cannot have that name",
+                           it->name.text, params->signature ? " over rows" : "");
     return true;
 }
 
@@ -156,7 +202,11 @@ bool lb_field_parse(const lb_field *field, const char *text, void *owner, lb_err
                lb_fail(error, "%s must be a finite number of up to %d characters, not \"%.60s\"",
                        field->name, LB_MAX_CONSTANT, text);
     case LB_PARAMETERS:
-        return parse_parameters(text, value, error);
+        return parse_parameters(text, owner, error);
+    case LB_AXIS_LIST:
+        return parse_axes(text, value, error);
+    case LB_PRECISION:
+        return parse_precision(field, text, value, error);
     case LB_SWITCH:
         if (!lb_name_find(field->name, text, lb_truth_names, &choice, error))
             return false;
@@ -178,7 +228,7 @@ bool lb_term_parse(const char *name, const char *text, lb_terms *terms, lb_error
 }
 
 static void print_input_types(const lb_params *params, lb_field_text *out) {
-    int count = 1;
+    int count = params->has_optional ? params->inputs : 1;
     for (int i = 1; i < params->inputs; i++)
         count = params->in[i] == params->in[0] ? count : params->inputs;
     for (int i = 0; i < count; i++)
@@ -189,6 +239,19 @@ static void print_output_types(const lb_params *params, lb_field_text *out) {
     for (int i = 0; i == 0 || i < params->outputs; i++)
         lb_append(out->text, sizeof out->text, "%s%s", i ? "," : "",
                   lb_types[lb_type_of(params, LB_OUT + i)].name);
+}
+
+static void print_axes(const lb_axes *axes, lb_field_text *out) {
+    for (int i = 0; i < axes->count; i++)
+        lb_append(out->text, sizeof out->text, "%s%d", i ? "," : "", axes->axis[i]);
+}
+
+static void print_precision(int precision, lb_field_text *out) {
+    if (precision < 0)
+        lb_append(out->text, sizeof out->text, "%d", -precision);
+    else
+        lb_append(out->text, sizeof out->text, "%s",
+                  precision == LB_TF32 ? "tf32" : lb_types[precision].name);
 }
 
 /* In the order of their names, however they were given. */
@@ -229,6 +292,10 @@ lb_field_text lb_field_print(const lb_field *field, const void *owner) {
         print_output_types(owner, &out);
     else if (field->kind == LB_PARAMETERS)
         print_parameters(owner, "", &out);
+    else if (field->kind == LB_AXIS_LIST)
+        print_axes(value, &out);
+    else if (field->kind == LB_PRECISION)
+        print_precision(*(const int *)value, &out);
     else if (field->kind == LB_AMOUNT)
         lb_append(out.text, sizeof out.text, "%s", lb_format_amount(*(const double *)value).text);
     else if (field->kind == LB_WHOLE && (field->given || *(const int64_t *)value))
@@ -253,14 +320,19 @@ static bool settle_rounding(const lb_field_source *source, const lb_op *op, lb_p
     if (!op->formula || op->rounds_to_whole || !floats)
         return lb_fail(error, "%s has no field \"%smode\"%s", op->name, source->prefix,
                        op->formula && !op->rounds_to_whole ? " unless its result is a float" : "");
+    if (lb_op_has_band(op) && params->mode != LB_RINT)
+        return lb_fail(error,
+                       "%s has a band, which is for results that are rounded to nearest, so it "
+                       "takes no other %smode",
+                       op->name, source->prefix);
     params->rounding = params->mode;
     return (params->mode <= LB_TRUNC && params->mode != LB_ROUND) ||
            lb_fail(error, "%s has the modes rint, floor, ceil and trunc", op->name);
 }
 
-/* The type of an output that `to` does not list. */
-static lb_type usual_type(const lb_op *op, int output, lb_type otherwise) {
-    const char *name = op->operand[LB_OUT + output].usual;
+/* The type of an operand that `type` or `to` does not list. */
+static lb_type usual_type(const lb_op *op, int operand, lb_type otherwise) {
+    const char *name = op->operand[operand].usual;
     if (name)
         lb_type_find(name, &otherwise, &(lb_error){""});
     return otherwise;
@@ -269,21 +341,46 @@ static lb_type usual_type(const lb_op *op, int output, lb_type otherwise) {
 /* The types after an op's last input repeat that one's. */
 static void settle_types(const lb_op *op, lb_params *params) {
     for (int i = 1; i < LB_MAX_INPUTS; i++)
-        params->in[i] = params->in[i] == no_type ? params->in[i - 1] : params->in[i];
+        params->in[i] =
+            params->in[i] == no_type ? usual_type(op, i, params->in[i - 1]) : params->in[i];
     for (int i = 0; i < LB_MAX_OUTPUTS; i++)
         if (params->out[i] == no_type)
-            params->out[i] = usual_type(op, i, i ? params->out[0] : params->in[0]);
+            params->out[i] = usual_type(op, LB_OUT + i, i ? params->out[0] : params->in[0]);
     params->to = params->out[0];
     for (int i = 0; i < LB_OPERANDS && params->packed; i++)
         params->packs |= (unsigned)lb_is_nibble(&lb_types[lb_type_of(params, i)]) << i;
 }
 
-bool lb_read_params(const lb_field_source *source, const lb_op *op, lb_params *params,
-                    lb_error *error) {
-    *params = (lb_params){.inputs = op->inputs, .outputs = op->outputs, .mode = op->mode};
+/* Returns the op's entry for so many types, which may be null. */
+static const lb_op *start_params(const lb_op *op, const char *types, lb_params *params) {
+    int count = 1;
+    for (const char *at = types; at && (at = strchr(at, ',')); at++)
+        count++;
+    op = lb_op_with(op, count);
+    const lb_op *named = lb_op_named(op->name);
+    *params =
+        (lb_params){.inputs = op->inputs,
+                    .outputs = op->outputs,
+                    .has_optional = named && named != op && lb_op_with(named, op->inputs) == op,
+                    .signature = lb_op_has_band(op) ? op->signature : NULL,
+                    .broadcasts = op->broadcasts,
+                    .mode = op->mode};
     for (int i = 0; i < LB_OPERANDS; i++)
         *(i < LB_OUT ? &params->in[i] : &params->out[i - LB_OUT]) = no_type;
-    strncpy(params->constant, op->constant ? op->constant : "", LB_MAX_CONSTANT);
+    if (op->constant && !strchr(op->constant, '(')) /* the formula knows any other default */
+        strncpy(params->constant, op->constant, LB_MAX_CONSTANT);
+    return op;
+}
+
+static const char *formula_of(const lb_op *op, const lb_params *params) {
+    return op->formula_for                                                ? op->formula_for(params)
+           : op->whole_formula && lb_types[params->to].kind == LB_INTEGER ? op->whole_formula
+                                                                          : op->formula;
+}
+
+bool lb_read_params(const lb_field_source *source, const lb_op *op, lb_params *params,
+                    lb_error *error) {
+    op = start_params(op, source->text_of(source, lb_param_fields), params);
     bool has_mode = false;
     for (const lb_field *field = lb_param_fields; field->name; field++) {
         const char *text = source->text_of(source, field);
@@ -303,9 +400,7 @@ bool lb_read_params(const lb_field_source *source, const lb_op *op, lb_params *p
         has_mode |= text && !has && field->offset == offsetof(lb_params, mode);
     }
     settle_types(op, params);
-    params->formula = op->whole_formula && lb_types[params->to].kind == LB_INTEGER
-                          ? op->whole_formula
-                          : op->formula;
+    params->formula = formula_of(op, params);
     if (has_mode && !settle_rounding(source, op, params, error))
         return false;
     if (lb_op_has_field(op, "params") && !lb_check_parameters(params, error))
@@ -350,7 +445,7 @@ static lb_field_text format_params(const lb_op *op, const lb_params *params, boo
     lb_field_text out = {""};
     bool converts = false;
     for (int i = 0; i < op->outputs; i++)
-        converts |= lb_type_of(params, LB_OUT + i) != usual_type(op, i, params->in[0]);
+        converts |= lb_type_of(params, LB_OUT + i) != usual_type(op, LB_OUT + i, params->in[0]);
     for (const lb_field *field = lb_param_fields; field->name; field++) {
         lb_field_text value = lb_field_print(field, params);
         bool unusual = field->kind == LB_OUTPUT_TYPES               ? converts
@@ -386,8 +481,8 @@ typedef struct {
 } listing;
 
 /* A formula's parameters follow its fields, where a table's op has its attributes. */
-static const char *parameters_in(const char *text) {
-    while (is_field_of_all(text, strcspn(text, "="))) {
+static const char *parameters_in(const lb_op *op, const char *text) {
+    while (is_field_of_formula(text, strcspn(text, "="), lb_op_has_band(op))) {
         text += strcspn(text, " ");
         text += strspn(text, " ");
     }
@@ -399,7 +494,7 @@ static const char *text_in_list(const lb_field_source *source, const lb_field *f
     size_t length = strlen(field->name);
     bool has = field->uses & LB_OF_ALL || lb_op_has_field(it->op, field->name);
     if (field->kind == LB_PARAMETERS)
-        return has && !it->op->attributes ? parameters_in(it->text) : NULL;
+        return has && !it->op->attributes ? parameters_in(it->op, it->text) : NULL;
     for (const char *at = it->list; has && *at; at += strlen(at) + 1)
         if (strncmp(at, field->name, length) == 0 && at[length] == '=')
             return at + length + 1;
@@ -424,6 +519,7 @@ bool lb_parse_params(const lb_op *op, const char *type, const char *text, lb_par
 
 lb_field_text lb_format_budget(const lb_terms *terms) {
     lb_field_text out = {""};
+    lb_append(out.text, sizeof out.text, "%s", terms->is_band ? band : "");
     for (const lb_field *field = lb_term_fields; field->name; field++) {
         lb_field_text value = lb_field_print(field, terms);
         bool bare = field == lb_term_fields;
@@ -439,6 +535,8 @@ lb_field_text lb_format_budget(const lb_terms *terms) {
 bool lb_parse_budget(lb_field_text *text, lb_terms *terms, lb_error *error) {
     const lb_field *field = lb_term_fields;
     char *value = text->text, *spec = strcasestr(value, "spec=");
+    if ((terms->is_band = strncasecmp(value, band, strlen(band)) == 0))
+        value += strlen(band) + (value[strlen(band)] == ' ');
     for (const lb_field *next = field + 1; next->name; next++) {
         char key[32] = "";
         lb_append(key, sizeof key, "%s=", next->name);

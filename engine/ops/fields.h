@@ -11,11 +11,17 @@ enum { LB_MAX_NAME = 1000 };
 
 extern const char *const lb_truth_names[]; /* the choices of a field that is true by default */
 
+/* A precision that a kernel claims: a float's lb_type, or this, or minus a number of bits. */
+enum { LB_TF32 = LB_TYPE_COUNT };
+
 /* What one kernel is held to, as it was given. Each has an entry in fields.c. */
 typedef struct {
     bool has_max_ulp, has_tolerance, has_status, has_known, has_known_count, has_known_max_ulp,
         has_known_special, has_compare, has_max_abs, has_max_rel, has_standard, has_spec;
-    bool flags, has_repeats;
+    bool flags, has_repeats, has_accumulate, has_compute, has_depth;
+    bool is_band; /* not a field: the terms are settled, and the band is their budget */
+    int accumulate, compute;
+    int64_t depth;
     int repeats; /* 1 for true, as it is if it is not given */
     lb_contract contract;
     lb_status status;
@@ -37,6 +43,8 @@ typedef enum {
     LB_AMOUNT,
     LB_EXACT,      /* a number that is kept as its text */
     LB_PARAMETERS, /* a formula's, as in "lr=1e-3 eps=1e-8" */
+    LB_AXIS_LIST,  /* "-1", or "0,2" */
+    LB_PRECISION,
     LB_CLAUSES,
     LB_BOUND, /* a number or a formula */
     LB_REGION_LIST
@@ -49,7 +57,8 @@ enum {
     LB_PLACEHOLDER = 8, /* in the words of a command */
     LB_BUDGET = 16,
     LB_OF_KNOWN = 32, /* it describes one kernel's expected failure */
-    LB_OF_ALL = 64    /* every op takes it */
+    LB_OF_ALL = 64,   /* every op takes it */
+    LB_OF_BAND = 128  /* a term that sets the band */
 };
 
 typedef struct {
@@ -105,6 +114,7 @@ typedef struct lb_field_source {
     const char *prefix; /* of their names in messages */
 } lb_field_source;
 
+/* The types may choose the op's other entry, which lb_op_with gives for the params' inputs. */
 bool lb_read_params(const lb_field_source *source, const lb_op *op, lb_params *params,
                     lb_error *error);
 /* Sets the terms that the source has, and leaves the others. */
@@ -131,7 +141,8 @@ bool lb_parse_params(const lb_op *op, const char *type, const char *text, lb_par
 bool lb_glean_params(const lb_op *op, const char *type, const char *text, lb_params *params,
                      lb_error *error);
 
-/* "2", or "rtol=0.001 atol=0 share=0", or both, and so on. A spec comes last. */
+/* "2", or "rtol=0.001 atol=0 share=0", or both, or "band depth=64", and so on. A spec comes last.
+ */
 lb_field_text lb_format_budget(const lb_terms *terms);
 /* The reverse. It cuts the text up, and the terms point into that. */
 bool lb_parse_budget(lb_field_text *text, lb_terms *terms, lb_error *error);

@@ -6,6 +6,7 @@
 #include "core/names.h"
 #include "engine/ops/formula_points.h"
 #include "engine/ops/layouts.h"
+#include "engine/ops/rows.h"
 #include "ref/estimates/formula.h"
 #include "ref/formulas/catalogue.h"
 #include "ref/formulas/syntax.h"
@@ -38,14 +39,14 @@
 #define FAMILY_QUOTIENT                                                                            \
     TAKES(LB_REAL_TYPES & ~LB_TYPE_BIT(LB_BOOL)), .refusal = &lb_no_integer_quotient
 #define FAMILY_REMAINDER TAKES(LB_REAL_TYPES & ~LB_TYPE_BIT(LB_BOOL)), .refusal = &lb_no_divisor
-#define DEFINED(op, count, family, op_axis, parameter, usual, definition)                          \
+#define DEFINED(op, count, family, op_axis, its_parameter, usual, definition)                      \
     {.name = #op,                                                                                  \
      .inputs = (count),                                                                            \
      .outputs = 1,                                                                                 \
      .formula = CALL_##count(#op),                                                                 \
      FAMILY_##family,                                                                              \
      .axis = LB_##op_axis##_AXIS,                                                                  \
-     .fields = (parameter),                                                                        \
+     .parameter = (its_parameter),                                                                 \
      .constant = (usual)},
 
 const lb_op lb_ops[] = {
@@ -119,6 +120,7 @@ const lb_op lb_ops[] = {
      .formula = "n = floor(log2(abs(x))) + 1;"
                 "where(0 < abs(x) < inf, x/2^n, x), where(x == 0, 0, where(abs(x) < inf, n, nan))",
      .c_returns_first = true},
+    LB_ROW_ENTRIES,
 };
 
 const size_t lb_op_count = LB_COUNT(lb_ops);
@@ -128,6 +130,22 @@ const lb_op *lb_op_named(const char *name) {
         if (strcmp(op->name, name) == 0)
             return op;
     return NULL;
+}
+
+const lb_op *lb_op_with(const lb_op *op, int inputs) {
+    const lb_op *first = inputs == op->inputs + 1 ? lb_op_named(op->name) : NULL;
+    bool has = first == op && op + 1 < lb_ops + lb_op_count && strcmp(op[1].name, op->name) == 0;
+    return has ? op + 1 : op;
+}
+
+bool lb_op_check_inputs(const lb_op *op, size_t given, const char *what, lb_error *error) {
+    const lb_op *longer = lb_op_with(op, op->inputs + 1);
+    if (longer != op && given == (size_t)longer->inputs)
+        return lb_fail(error,
+                       "%s takes its %s only if the type lists one for each of its %d inputs",
+                       op->name, longer->operand[op->inputs].name, longer->inputs);
+    return given == (size_t)op->inputs ||
+           lb_fail(error, "%s takes %d %s, not %zu", op->name, op->inputs, what, given);
 }
 
 bool lb_fail_in_formula(const char *formula, lb_error *error) {
@@ -150,8 +168,14 @@ bool lb_op_define(lb_arena *arena, const char *name, const char *formula, int in
                    .fields = "params",
                    .has_limits = true,
                    FAMILY_ARITHMETIC};
-    if (!(*op)->name || !(*op)->formula)
+    if (!(*op)->name || !(*op)->formula ||
+        (*names.signature.text &&
+         !((*op)->signature = lb_arena_print(arena, "%s", names.signature.text))))
         return lb_out_of_memory(error);
+    if ((*op)->signature) {
+        (*op)->broadcasts = (1U << names.inputs) - 1;
+        (*op)->points = NULL;
+    }
     LB_EACH_OPERAND (i, &names) {
         const lb_word *word = i < LB_OUT ? &names.input[i] : &names.output[i - LB_OUT];
         if (*word->text && !((*op)->operand[i].name = lb_arena_print(arena, "%s", word->text)))
@@ -178,6 +202,9 @@ bool lb_op_find(lb_arena *arena, const char *text, const lb_op **op, lb_error *e
 }
 
 bool lb_op_has_field(const lb_op *op, const char *name) {
+    if ((op->parameter && strcmp(name, op->parameter) == 0) ||
+        (lb_op_has_band(op) && strcmp(name, "axis") == 0))
+        return true;
     for (const char *at = op->fields; at && *(at += strspn(at, " ")); at += strcspn(at, " "))
         if (strcspn(at, " ") == strlen(name) && strncmp(at, name, strlen(name)) == 0)
             return true;
@@ -188,6 +215,8 @@ bool lb_op_shapes(const lb_op *op, const lb_params *params, lb_shape shape[LB_OP
                   lb_error *error) {
     if (op->shapes)
         return op->shapes(params, shape, fits, error);
+    if (lb_op_has_band(op))
+        return *fits = lb_shapes_over_rows(op->name, params, shape, error);
     lb_signature usual = lb_elementwise_signature(op->inputs, op->outputs);
     *fits = lb_signature_shapes(op->signature ? op->signature : usual.text, shape);
     for (int i = 0; i < op->outputs && !*fits; i++)
@@ -209,6 +238,10 @@ bool lb_op_takes(const lb_op *op, const lb_params *params, int operand, lb_error
     lb_type type = lb_type_of(params, operand), first = params->in[0];
     lb_type_set types = op->operand[op->operand[operand].types ? operand : 0].types;
     bool is_complex = lb_types[type].kind == LB_COMPLEX;
+    if (lb_op_has_band(op) && op->operand[operand].usual && lb_types[type].kind != LB_INTEGER)
+        return lb_fail(error, "the %s of %s is an integer, and cannot be %s",
+                       operand < LB_OUT ? op->operand[operand].name : "result", op->name,
+                       lb_types[type].name);
     if (operand >= LB_OUT && type == first && !lb_op_converts(op))
         return true; /* what is wrong with it is wrong with the input */
     if (!lb_op_computes(op) && type != first)
@@ -229,6 +262,8 @@ const lb_refusal *lb_op_refusal(const lb_op *op, const lb_params *params) {
 }
 
 const lb_reference *lb_op_reference(const lb_op *op, const lb_params *params) {
+    if (lb_op_has_band(op))
+        return NULL;
     lb_kind kind = lb_types[params->in[0]].kind;
     const lb_operand_rule *rule = &op->operand[LB_OUT + params->output];
     const lb_reference *own =
@@ -249,5 +284,7 @@ lb_params lb_judged_params(const lb_op *op, const lb_params *params) {
                                    : size == 2 ? LB_U16
                                    : size == 4 ? LB_U32
                                                : LB_U64;
+    if (lb_op_has_band(op))
+        judged.in[0] = judged.to;
     return judged;
 }

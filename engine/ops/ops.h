@@ -15,9 +15,10 @@
 typedef struct {
     const char *name;  /* of one input or output among several */
     lb_type_set types; /* none: those of the first input */
+    const char
+        *usual; /* its type, if not the first input's. Over rows, any other is of that kind. */
 
     /* Of one output among several. */
-    const char *usual;             /* its type, if that is not the first input's */
     const lb_reference *reference; /* for that type, and faster than the formula; may be null */
     bool may_be_unspecified;       /* an integer that may be anything where its formula is NaN */
 } lb_operand_rule;
@@ -28,7 +29,8 @@ typedef struct lb_op {
     const char *signature; /* null if each operand's is (), so that it works element by element */
     lb_operand_rule operand[LB_OPERANDS];
     const char *fields;     /* its own case fields, with spaces between them; may be null */
-    const char *constant;   /* the default of its parameter, if a field is one */
+    const char *parameter;  /* one more field, which is a constant of its formula; may be null */
+    const char *constant;   /* its default, which may be a formula of the inputs */
     const char *attributes; /* of an op that a case table defines, as "key=value"; else null */
     lb_mode mode;           /* the default, or the fixed one of an op without that field */
     bool rounds_to_whole;   /* so its mode is its own */
@@ -40,10 +42,13 @@ typedef struct lb_op {
     /* For real types that differ, for small floats, and where there is no such reference. The
      * second, if any, is for an integer result. */
     const char *formula, *whole_formula;
-    const lb_refusal *refusal; /* in integer types */
-    bool has_limits;           /* at an infinity it may be defined only as a limit */
+    const char *(*formula_for)(const lb_params *params); /* if its fields or types choose one */
+    const lb_refusal *refusal;                           /* in integer types */
+    bool has_limits; /* at an infinity it may be defined only as a limit */
 
-    /* An op with a signature has the first, and may have the others. */
+    unsigned broadcasts; /* as in lb_params */
+
+    /* An op with a signature and no formula has the first, and may have the others. */
     lb_truth_hook *truth;
     lb_shapes_hook *shapes;
     lb_reverse_hook *reverse;
@@ -58,6 +63,13 @@ extern const lb_op lb_ops[];
 extern const size_t lb_op_count;
 
 const lb_op *lb_op_named(const char *name); /* null if the table has none */
+
+/* An op whose last input is optional has a second entry, which follows the first and has its name.
+ * A case takes that one if its `type` lists a type for each of those inputs. This gives the entry
+ * with so many inputs, or else the op itself. */
+const lb_op *lb_op_with(const lb_op *op, int inputs);
+/* Fails unless a case gives the op so many inputs, which it calls `what`. */
+bool lb_op_check_inputs(const lb_op *op, size_t given, const char *what, lb_error *error);
 
 /* By its name, or as a formula, whose op the arena then holds. */
 bool lb_op_find(lb_arena *arena, const char *text, const lb_op **op, lb_error *error);
@@ -75,6 +87,18 @@ static inline bool lb_op_has_operand(const lb_op *op, int operand) {
 
 static inline bool lb_op_is_elementwise(const lb_op *op) {
     return !op->signature;
+}
+
+/* Whether it is an op over rows or matrices, each of whose results has a band. */
+static inline bool lb_op_has_band(const lb_op *op) {
+    return op->signature && op->formula;
+}
+
+/* The elements that a call is to compute of one of its outputs. */
+static inline size_t lb_results_in(const lb_call *call, int output) {
+    return (size_t)(output && !lb_op_is_elementwise(call->op)
+                        ? lb_shape_count(&call->operand[LB_OUT + output].shape)
+                        : call->count);
 }
 
 /* Otherwise its results are its inputs' bits, or padding. They have no error, and so no budget. */
@@ -108,16 +132,24 @@ bool lb_op_has_field(const lb_op *op, const char *name);
 /* Fails, with the reason, unless the operand may have its type. */
 bool lb_op_takes(const lb_op *op, const lb_params *params, int operand, lb_error *error);
 
-/* These are about the output that the params name. An op that computes nothing has no reference. */
+/* These are about the output that the params name. An op that computes nothing has no reference,
+ * and one with a band has ref/tensors/ in its place. */
 const lb_reference *lb_op_reference(const lb_op *op, const lb_params *params);
 const lb_refusal *lb_op_refusal(const lb_op *op, const lb_params *params);
 
 /* Whether results are approximations, which a budget is for. */
 static inline bool lb_op_approximates(const lb_op *op, const lb_params *params) {
-    return !lb_is_rule(lb_op_reference(op, params));
+    return lb_op_has_band(op) ? lb_types[params->to].kind == LB_FLOAT
+                              : !lb_is_rule(lb_op_reference(op, params));
 }
 
-/* With the types in which elements are judged and shown: mere bits are unsigned integers. */
+/* With the types in which elements are judged and shown: mere bits are unsigned integers. A result
+ * that has a band is judged as if its one input were the right result. */
 lb_params lb_judged_params(const lb_op *op, const lb_params *params);
+
+/* The inputs that reports show with a result. One that has a band is known by its index alone. */
+static inline int lb_shown_inputs(const lb_op *op) {
+    return lb_op_has_band(op) ? 0 : op->inputs;
+}
 
 #endif

@@ -1,5 +1,6 @@
 #include "engine/plan/budget.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -88,6 +89,33 @@ static lb_mode direction_of(const lb_op *op, const lb_params *params) {
     return directed && lb_types[params->to].kind == LB_FLOAT ? mode : LB_RINT;
 }
 
+void lb_fill_band_terms(lb_terms *terms, const lb_params *params) {
+    enum { USUAL_DEPTH = 1 << 16 };
+    lb_type usual = LB_F32;
+    LB_EACH_OPERAND (i, params)
+        usual = lb_type_of(params, i) == LB_F64 ? LB_F64 : usual;
+    terms->accumulate = terms->has_accumulate ? terms->accumulate : (int)usual;
+    terms->compute = terms->has_compute ? terms->compute : (int)usual;
+    terms->depth = terms->has_depth ? terms->depth : USUAL_DEPTH;
+    terms->has_accumulate = terms->has_compute = terms->has_depth = true;
+}
+
+/* A number of bits has the range of f32, or that of f64 if f32 has fewer. */
+static lb_precision precision_of(int claimed) {
+    enum { TF32_BITS = 11 };
+    if (claimed >= 0 && claimed != LB_TF32)
+        return lb_precision_of((lb_type)claimed);
+    lb_precision it = lb_precision_of(-claimed > FLT_MANT_DIG ? LB_F64 : LB_F32);
+    it.bits = claimed == LB_TF32 ? TF32_BITS : -claimed;
+    return it;
+}
+
+static lb_arithmetic arithmetic_of(lb_terms terms, const lb_params *params) {
+    lb_fill_band_terms(&terms, params);
+    return (lb_arithmetic){precision_of(terms.accumulate), precision_of(terms.compute),
+                           terms.depth};
+}
+
 bool lb_budget_of(const lb_terms *terms, const lb_op *op, const lb_params *params,
                   lb_budget *budget, lb_error *error) {
     const lb_type_info *to = &lb_types[params->to];
@@ -107,6 +135,8 @@ bool lb_budget_of(const lb_terms *terms, const lb_op *op, const lb_params *param
     if (!budget->count || budget->region[budget->count - 1].where)
         add_region(budget, scope, &(lb_region_terms){0}, false);
     add_rules(budget, terms, to);
+    budget->by_band = terms->is_band;
+    budget->arithmetic = arithmetic_of(*terms, params);
     budget->has_regions = terms->has_spec;
     budget->has_bounds = budget->spec.count || !(budget->has_tolerance || budget->by_method);
     return true;
@@ -177,10 +207,21 @@ static bool bounds_are_looser(const lb_budget *before, const lb_budget *now) {
 }
 
 static bool asks_for_right(const lb_budget *budget) {
-    bool right = budget->has_bounds;
+    bool right = budget->has_bounds && !budget->by_band;
     for (int i = 0; i < budget->count; i++)
         right &= !budget->region[i].any && !budget->region[i].count;
     return right;
+}
+
+static bool is_coarser(lb_precision now, lb_precision before) {
+    return now.bits < before.bits || now.least_normal > before.least_normal ||
+           now.largest < before.largest;
+}
+
+static bool band_is_looser(const lb_budget *before, const lb_budget *now) {
+    const lb_arithmetic *old = &before->arithmetic, *new = &now->arithmetic;
+    return before->by_band != now->by_band || is_coarser(new->accumulate, old->accumulate) ||
+           is_coarser(new->compute, old->compute) || new->depth > old->depth;
 }
 
 bool lb_is_looser(const lb_budget *before, const lb_budget *now) {
@@ -193,6 +234,8 @@ bool lb_is_looser(const lb_budget *before, const lb_budget *now) {
                            exceeds(new->atol, old->atol) || exceeds(new->share, old->share));
     if (asks_for_right(now) && !now->by_method)
         return false;
+    if (before->by_band || now->by_band)
+        return band_is_looser(before, now);
     return rule_is_looser ||
            (before->has_bounds && (!now->has_bounds || bounds_are_looser(before, now)));
 }

@@ -6,6 +6,7 @@
 #define LB_ENGINE_PLAN_BUDGET_H
 
 #include "engine/ops/fields.h"
+#include "ref/tensors/band.h"
 
 typedef struct {
     lb_manner manner;
@@ -40,6 +41,9 @@ typedef struct {
     int count;
     lb_region region[LB_MAX_REGIONS + 1]; /* the last has no `where` */
 
+    bool by_band;             /* the band stands in for the bounds */
+    lb_arithmetic arithmetic; /* that sets the band, if the op has one */
+
     bool has_tolerance, by_method;
     lb_tolerance tolerance; /* the row's own, or that of its method */
     lb_method method;
@@ -48,6 +52,9 @@ typedef struct {
     lb_contract clauses; /* those that apply */
     unsigned uses;
 } lb_budget;
+
+/* Gives those of the band's terms that are absent their defaults. */
+void lb_fill_band_terms(lb_terms *terms, const lb_params *params);
 
 /* It fails for bounds that do not parse, which settled terms do not have. Params with no inputs
  * stand for any op, and let the bounds have any names. */

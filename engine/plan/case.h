@@ -55,11 +55,12 @@ typedef struct {
     size_t row_count;
 
     /* Set by lb_case_complete. */
-    bool one_call;               /* otherwise the inputs are streamed, in calls of any length */
-    const lb_shape *shape;       /* of each right result */
+    bool one_call;         /* otherwise the inputs are streamed, in calls of any length */
+    const lb_shape *shape; /* of the right result, for the output that the params name */
+    const lb_shape *shapes[LB_MAX_OUTPUTS]; /* and for each */
     const lb_shape *first_shape; /* of its call's first input, which the op may make in reverse */
     enum { LB_ACCEPTED, LB_REFUSED_AT_ONCE, LB_REFUSED_FOR_SHAPE } form;
-    uint64_t count; /* results to judge, of each output */
+    uint64_t count; /* results to judge, of its largest output. Chunks are cut from these. */
     uint64_t cut;   /* of one call, so many are a chunk; 0 for all */
     uint64_t inputs_id;
     bool covers_run;       /* its one input takes every value between two ends */
@@ -72,13 +73,20 @@ static inline const lb_call_fields *lb_fields_of(const lb_case *c) {
     return c->call ? c->call : &usual;
 }
 
-/* The case as the rows of one output have it: with that output's type and terms. All that judges or
- * reports a row takes this, and need not know of other outputs. */
+/* The case as the rows of one output have it: with that output's type, shape and terms. All that
+ * judges or reports a row takes this, and need not know of other outputs. */
 lb_case lb_case_for(const lb_case *c, int output);
 
 static inline lb_terms *lb_terms_for(lb_case *c, int output) {
     return c->output_terms ? &c->output_terms[output] : &c->terms;
 }
+
+/* The results of an output. A smaller one is cut into chunks at the same shares of its length as
+ * the largest: the second gives its position for one from 0 to the case's `count`. */
+uint64_t lb_output_count(const lb_case *c, int output);
+uint64_t lb_output_position(const lb_case *c, int output, uint64_t position);
+/* The reverse: a position of the case whose chunk has this result. */
+uint64_t lb_case_position(const lb_case *c, int output, uint64_t position);
 
 /* What reports call the case of an output's rows: "adam:v1", or its own name if it has one output.
  */

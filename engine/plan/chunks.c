@@ -1,6 +1,9 @@
 #include "engine/plan/chunks.h"
 
+#include <math.h>
+
 #include "engine/inputs/gen_search.h"
+#include "ref/tensors/extents.h"
 
 enum { USUAL_SPAN = 1 << 13, LEAST_CHUNK = 1 << 12, MOST_CHUNK = 1 << 24, CHUNKS_WANTED = 256 };
 
@@ -33,10 +36,34 @@ bool lb_row_repeats(const lb_row *row) {
     return takes_repeats(row) && (!row->terms.has_repeats || row->terms.repeats);
 }
 
+enum { LEAST_PART = 1 << 18, MOST_HELD = 1 << LB_MAX_TENSOR_LOG2 };
+
+/* By the work, which may be great though the results are few. A product of matrices is fast only
+ * in whole panels of rows. */
+static uint64_t cut_rows(const lb_case *c) {
+    enum { PANEL = 256, PRODUCTS_PER_RESULT = 256 };
+    lb_shape shape[LB_OPERANDS];
+    lb_extents it;
+    double held = (double)c->count;
+    for (int i = 0; i < c->op->inputs; i++) {
+        shape[i] = *c->input[i].shape;
+        held = fmax(held, (double)lb_shape_count(&shape[i]));
+    }
+    if (!c->count || !lb_find_extents(&c->params, shape, &it, &(lb_error){""}))
+        return 0;
+    uint64_t parts = (uint64_t)fmin((it.elements + it.products / PRODUCTS_PER_RESULT) / LEAST_PART,
+                                    MOST_HELD / held),
+             slice = (uint64_t)it.longest * (it.has_matrices ? PANEL : 1);
+    uint64_t size = parts < 2 ? c->count : (c->count + parts * slice - 1) / (parts * slice) * slice;
+    return size < c->count ? size : 0;
+}
+
 /* A worker that judges any of a call makes all of it. So the parts are large, and so few that their
  * workers together hold no more than the largest call does. */
 uint64_t lb_cut_call(const lb_case *c) {
-    const uint64_t least = 1 << 18, most_held = (uint64_t)1 << LB_MAX_TENSOR_LOG2;
+    const uint64_t least = LEAST_PART, most_held = MOST_HELD;
+    if (lb_op_has_band(c->op))
+        return cut_rows(c);
     if (c->count < 2 * least)
         return 0;
     uint64_t parts =

@@ -129,7 +129,7 @@ static uint64_t inputs_id(const lb_case *c) {
         id = lb_hash_text(id, c->op->formula);
     if (*c->params.constant || (c->params.to != c->params.in[0] && !lb_op_converts(c->op)))
         id = lb_hash_text(lb_hash(id, c->params.to), c->params.constant);
-    if (c->params.parameters)
+    if (c->params.parameters || lb_op_has_band(c->op))
         id = lb_hash_text(id, lb_format_params(c->op, &c->params).text);
     for (int i = 1; i < c->op->outputs; i++)
         id = lb_hash(id, c->params.out[i]);
@@ -145,7 +145,16 @@ static uint64_t inputs_id(const lb_case *c) {
     return id;
 }
 
+static uint64_t count_results(const lb_case *c) {
+    lb_call call = lb_case_call(c);
+    uint64_t most = 0;
+    for (int i = 0; i < c->op->outputs && c->form == LB_ACCEPTED; i++)
+        most = lb_results_in(&call, i) > most ? lb_results_in(&call, i) : most;
+    return most;
+}
+
 bool lb_case_complete(lb_plan *plan, lb_case *c, lb_error *error) {
+    c->has_tensor |= lb_op_has_band(c->op);
     for (int i = 0; i < c->op->inputs; i++)
         if (!(c->has_tensor && c->input[i].shape) &&
             !lb_keep_shape(plan, lb_vector_shape((int64_t)c->input[i].gen->count),
@@ -164,7 +173,7 @@ bool lb_case_complete(lb_plan *plan, lb_case *c, lb_error *error) {
     for (size_t k = 0; k < c->row_count; k++)
         if (!check_row(c, k, error))
             return false;
-    c->count = c->form == LB_ACCEPTED ? (uint64_t)lb_case_call(c).count : 0;
+    c->count = count_results(c);
     c->cut = c->one_call ? lb_cut_call(c) : 0;
     c->inputs_id = inputs_id(c);
     return check_statuses(c, error) && lb_prepare_kernels(&plan->arena, c, error);

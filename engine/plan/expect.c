@@ -38,9 +38,12 @@ static bool find_shapes(lb_plan *plan, lb_case *c, bool *fits, lb_error *error) 
     lb_shape shape[LB_OPERANDS];
     for (int i = 0; i < c->op->inputs; i++)
         shape[i] = *c->input[i].shape;
-    return lb_op_shapes(c->op, &c->params, shape, fits, error) &&
-           lb_keep_shape(plan, shape[0], &c->first_shape, error) &&
-           lb_keep_shape(plan, shape[LB_OUT], &c->shape, error);
+    bool ok = lb_op_shapes(c->op, &c->params, shape, fits, error) &&
+              lb_keep_shape(plan, shape[0], &c->first_shape, error);
+    for (int i = 0; ok && i < c->op->outputs; i++)
+        ok = lb_keep_shape(plan, shape[LB_OUT + i], &c->shapes[i], error);
+    c->shape = *c->shapes;
+    return ok;
 }
 
 bool lb_expect_form(lb_plan *plan, lb_case *c, lb_error *error) {

@@ -38,8 +38,10 @@ static bool prepare(lb_arena *arena, const lb_case *c, lb_row *row, lb_error *er
 /* Results of a call that had to be refused are a failure, whatever their number. */
 static bool check_file(const lb_case *c, const lb_row *row, lb_error *error) {
     const lb_array_file *file = row->kernel.file;
-    return !file || (check_columns(c, file, LB_OUT + row->output, error) &&
-                     (c->form != LB_ACCEPTED || lb_array_expect(file, c->count, c->shape, error)));
+    return !file ||
+           (check_columns(c, file, LB_OUT + row->output, error) &&
+            (c->form != LB_ACCEPTED || lb_array_expect(file, lb_output_count(c, row->output),
+                                                       c->shapes[row->output], error)));
 }
 
 bool lb_row_errs(lb_arena *arena, lb_row *row, lb_error *error) {

@@ -39,6 +39,10 @@ static bool check_budget(const lb_case *c, const lb_terms *terms, lb_error *erro
     if (!lb_budget_of(terms, c->op, &c->params, &budget, error))
         return false;
     unsigned reads = budget.spec.reads;
+    if (reads && lb_op_has_band(c->op))
+        return lb_fail(error,
+                       "a result of %s comes from whole rows, so a bound cannot name an input",
+                       c->op->name);
     if (reads >> c->op->inputs)
         return lb_fail(error, "the terms use %c, but %s has %d input%s", reads >> 2 ? 'z' : 'y',
                        c->op->name, c->op->inputs, c->op->inputs == 1 ? "" : "s");
@@ -67,6 +71,29 @@ static bool check_flags(const lb_case *c, lb_error *error) {
            lb_fail(error, "flags need one input a call, so the inputs cannot be tensors");
 }
 
+/* With no other budget, the band is the terms, and they then say all that sets it. */
+static bool settle_band(const lb_case *c, lb_terms *terms, lb_error *error) {
+    const lb_field *of_band = lb_find_term(terms, LB_OF_BAND);
+    if (!lb_op_has_band(c->op))
+        return !of_band || lb_fail(error,
+                                   "%s sets the band of an op over rows or matrices, and %s works "
+                                   "element by element",
+                                   of_band->name, c->op->name);
+    if (terms->flags || terms->has_spec || terms->has_standard)
+        return lb_fail(
+            error, "a result of %s comes from whole rows, and %s about the inputs of one element",
+            c->op->name,
+            terms->flags      ? "flags are"
+            : terms->has_spec ? "a spec is"
+                              : "a standard is");
+    lb_terms others = *terms;
+    lb_drop_terms(&others, LB_OF_BAND);
+    terms->is_band = !lb_find_term(&others, LB_BUDGET);
+    if (terms->is_band && lb_op_approximates(c->op, &c->params))
+        lb_fill_band_terms(terms, &c->params);
+    return true;
+}
+
 bool lb_settle_terms(lb_plan *plan, const lb_case *c, lb_terms *terms, const char **skip,
                      lb_error *error) {
     const char *whole = terms->has_standard ? "standard" : terms->has_spec ? "spec" : NULL;
@@ -78,7 +105,8 @@ bool lb_settle_terms(lb_plan *plan, const lb_case *c, lb_terms *terms, const cha
     if (whole && other)
         return lb_fail(error, "a %s has bounds of its own, so it does not go with %s", whole,
                        other);
-    return (!terms->has_standard || lb_apply_standard(plan, c, terms, skip, error)) &&
+    return settle_band(c, terms, error) &&
+           (!terms->has_standard || lb_apply_standard(plan, c, terms, skip, error)) &&
            check_budget(c, terms, error) && (!terms->flags || check_flags(c, error));
 }
 

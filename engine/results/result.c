@@ -123,7 +123,8 @@ const lb_misfit *lb_result_misfit(const lb_result *result) {
 const lb_sample *lb_result_guilty(const lb_result *result) {
     const lb_tally *tally = result->tally;
     lb_listing listing = lb_result_listing(result);
-    if (tally->specials.count && tally->specials.item[0].fails && !lb_result_misfit(result))
+    if (tally->specials.count && tally->specials.item[0].fails && !lb_result_misfit(result) &&
+        !tally->band.has_failure)
         return &tally->specials.item[0];
     return listing.count && listing.item[0]->fails ? listing.item[0] : NULL;
 }
@@ -142,7 +143,10 @@ static void list_some(lb_listing *listing, const lb_sample_list *list, bool fail
 lb_listing lb_result_listing(const lb_result *result) {
     const lb_tally *tally = result->tally;
     const lb_misfit *misfit = lb_result_misfit(result);
-    lb_listing listing = {.count = misfit != NULL, .item = {misfit ? &misfit->sample : NULL}};
+    const lb_sample *first = misfit                    ? &misfit->sample
+                             : tally->band.has_failure ? &tally->band.failure
+                                                       : NULL;
+    lb_listing listing = {.count = first != NULL, .item = {first}};
     list_some(&listing, &tally->worst, true, LB_LISTED);
     list_some(&listing, &tally->failures, true, LB_LISTED);
     list_some(&listing, &tally->specials, true, LB_COUNT(listing.item));

@@ -88,8 +88,9 @@ typedef struct {
     const lb_sample *item[3 * LB_LISTED + 1];
 } lb_listing;
 
-/* The results that a report names: a misfit, measured ones that fail, specials, and then the
- * largest errors that pass. An input that gave the same result twice stands once. */
+/* The results that a report names: a misfit or the first outside its band, measured ones that fail,
+ * specials, and then the largest errors that pass. An input that gave the same result twice stands
+ * once. */
 lb_listing lb_result_listing(const lb_result *result);
 
 #endif

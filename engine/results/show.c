@@ -1,10 +1,12 @@
 #include "engine/results/show.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "io/shell.h"
 #include "ref/exact/explain.h"
+#include "ref/tensors/shapes.h"
 
 static bool has_axes(const lb_array_file *file) {
     return file && file->layout.shape.rank > 1;
@@ -29,11 +31,15 @@ const lb_shape *lb_shape_of_results(const lb_case *c) {
 }
 
 static lb_index_text format_index(const lb_case *c, uint64_t position) {
-    const lb_shape *shape = lb_shape_of_results(c);
+    const lb_shape *shape = lb_op_has_band(c->op) ? c->shape : lb_shape_of_results(c);
     lb_index_text out = {""};
     uint64_t stride = shape ? (uint64_t)lb_shape_count(shape) : 0;
-    if (stride != c->count || position >= stride)
+    if (stride != lb_output_count(c, c->params.output) || position >= stride)
         return out;
+    if (!shape->rank)
+        return (lb_index_text){"[]"};
+    if (lb_op_has_band(c->op))
+        lb_indices_at(&c->params, shape, position, 1, &position);
     for (int axis = 0; axis < shape->rank; axis++) {
         stride /= (uint64_t)shape->extent[axis];
         lb_append(out.text, sizeof out.text, "%s%" PRIu64 "%s", axis ? ", " : "[",
@@ -46,14 +52,39 @@ static lb_index_text format_index(const lb_case *c, uint64_t position) {
 lb_sample_text lb_format_sample(const lb_case *c, const lb_sample *sample) {
     lb_params judged = lb_judged_params(c->op, &c->params);
     lb_type out = judged.to;
-    return (lb_sample_text){.got = lb_format_result(out, sample->got),
-                            .want = lb_format_result(out, sample->want),
-                            .got_value = lb_format_decimal(out, sample->got),
-                            .want_value = lb_format_decimal(out, sample->want),
-                            .bits = lb_format_inputs(judged.in, c->op->inputs, sample->in),
-                            .values = lb_format_input_values(judged.in, c->op->inputs, sample->in),
-                            .index = sample->repeat ? (lb_index_text){""}
-                                                    : format_index(c, sample->position)};
+    return (lb_sample_text){
+        .got = lb_format_result(out, sample->got),
+        .want = lb_format_result(out, sample->want),
+        .got_value = lb_format_decimal(out, sample->got),
+        .want_value = lb_format_decimal(out, sample->want),
+        .bits = lb_format_inputs(judged.in, lb_shown_inputs(c->op), sample->in),
+        .values = lb_format_input_values(judged.in, lb_shown_inputs(c->op), sample->in),
+        .index = sample->repeat ? (lb_index_text){""} : format_index(c, sample->position)};
+}
+
+static lb_value_text format_end(lb_type type, double end) {
+    lb_value_text out;
+    if (lb_types[type].kind == LB_FLOAT && isfinite(end))
+        return lb_format_decimal(type, lb_real(lb_nearest_float(&lb_types[type], end)));
+    snprintf(out.text, sizeof out.text, "%.0f", end);
+    return out;
+}
+
+lb_band_text lb_format_band(const lb_case *c, lb_band_ends ends, lb_value want) {
+    lb_band_text out = {""};
+    lb_type type = c->params.to;
+    if (isnan(ends.low))
+        return (lb_band_text){"NaN alone"};
+    if (ends.low == ends.high)
+        lb_append(out.text, sizeof out.text, "%s alone",
+                  (lb_types[type].kind == LB_FLOAT ? format_end(type, ends.low)
+                                                   : lb_format_decimal(type, want))
+                      .text);
+    else
+        lb_append(out.text, sizeof out.text, "%s to %s", format_end(type, ends.low).text,
+                  format_end(type, ends.high).text);
+    lb_append(out.text, sizeof out.text, "%s", ends.may_be_nan ? ", or NaN" : "");
+    return out;
 }
 
 static void print_flag(FILE *out, const char *flag, const char *value) {
@@ -85,7 +116,7 @@ static char *command_for(const lb_case *c, const lb_row *row, const lb_sample *s
     bool by_place = !lb_op_is_elementwise(c->op); /* the inputs of one result do not explain it */
     if (sample && (!alone || by_place))
         fprintf(out, " --position %" PRIu64, sample->position);
-    if (sample && !(alone && by_place))
+    if (sample && !(alone && by_place) && lb_shown_inputs(c->op))
         fprintf(out, " %s", lb_format_sample(c, sample).bits.text);
     bool failed = ferror(out);
     if (fclose(out) == 0 && !failed)

@@ -11,7 +11,7 @@ typedef struct {
 typedef struct {
     lb_value_text got, want, got_value, want_value;
     lb_inputs_text bits, values;
-    lb_index_text index; /* "[3, 17, 5]"; empty unless the results have several axes */
+    lb_index_text index; /* "[3, 17, 5]"; empty unless the results have several axes, or a band */
 } lb_sample_text;
 
 /* By which their elements are named. A streamed case is flat, but its files remember their shape.
@@ -19,6 +19,13 @@ typedef struct {
 const lb_shape *lb_shape_of_results(const lb_case *c);
 
 lb_sample_text lb_format_sample(const lb_case *c, const lb_sample *sample);
+
+typedef struct {
+    char text[2 * sizeof(lb_value_text) + 16];
+} lb_band_text;
+
+/* "0.5 to 0.75", "0.5 to 0.75, or NaN", or its one value, of which `want` has all the digits. */
+lb_band_text lb_format_band(const lb_case *c, lb_band_ends ends, lb_value want);
 
 /* A shell command that shows the sample again. The caller frees it; null if memory runs out. */
 char *lb_replay_command(const lb_result *result, const lb_sample *sample);

@@ -1,11 +1,13 @@
 #include "engine/results/verdict.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "engine/judge/flags.h"
 #include "engine/plan/chunks.h"
 #include "engine/plan/reach.h"
+#include "engine/results/show.h"
 #include "engine/results/words.h"
 #include "io/utf8.h"
 
@@ -48,14 +50,32 @@ static void say_broken(row *it) {
     remark(it, "broken call: %s", it->tally->broken.text);
 }
 
-/* Under the vendor's method, specials are that method's business. */
+static bool leaves_band(const row *it) {
+    return it->budget.by_band && it->count->failed;
+}
+
+static void say_band(row *it) {
+    const lb_band_tally *band = &it->tally->band;
+    lb_sample_text shown = lb_format_sample(it->result->c, &band->failure);
+    remark(it, "%s of %s outside the band, the first at %s: its band is %s, the exact value is ",
+           COUNT(it->count->failed), COUNT(it->count->inputs), shown.index.text,
+           lb_format_band(it->result->c, band->ends, band->failure.want).text);
+    if (lb_types[it->to].kind == LB_FLOAT && isfinite(band->exact))
+        say(it, "%.*Lg", it->to == LB_F64 ? 17 : 10, band->exact);
+    else
+        say(it, "%s", shown.want_value.text);
+    say(it, ", and the result is %s", shown.got_value.text);
+}
+
+/* Under the vendor's method or the band, specials are their business. */
 static bool has_specials(const row *it) {
-    return it->count->special && !it->budget.by_method;
+    return it->count->special && !it->budget.by_method && !it->budget.by_band;
 }
 
 static void say_specials(row *it) {
-    remark(it, "%s special, the first at input %s", COUNT(it->count->special),
-           lb_format_case_inputs(it->result->c, it->tally->specials.item[0].in).text);
+    lb_sample_text first = lb_format_sample(it->result->c, it->tally->specials.item);
+    remark(it, "%s special, the first at %s%s", COUNT(it->count->special),
+           *first.bits.text ? "input " : first.index.text, first.bits.text);
 }
 
 static bool breaks_regions(const row *it) {
@@ -82,7 +102,7 @@ static void say_regions(row *it) {
 }
 
 static bool is_over(const row *it) {
-    return !it->budget.has_regions && it->count->over;
+    return !it->budget.has_regions && !it->budget.by_band && it->count->over;
 }
 
 static void say_over(row *it) {
@@ -140,7 +160,8 @@ static const struct {
 } reasons[] = {{has_misfit, say_misfit, false},     {is_broken, say_broken, false},
                {breaks_regions, say_regions, true}, {is_over, say_over, true},
                {misses_share, say_missed, true},    {breaks_method, say_method, true},
-               {has_specials, say_specials, true},  {has_wrong_flags, say_flags, true}};
+               {has_specials, say_specials, true},  {has_wrong_flags, say_flags, true},
+               {leaves_band, say_band, true}};
 
 /* Whether it judged no value and no pinned status. If so, the note says why. A result that a
  * standard names, such as a flushed zero, was judged by that standard. */
@@ -274,6 +295,9 @@ static void add_remarks(row *it) {
     if (it->count->inputs && it->count->allowed == it->count->inputs &&
         it->result->verdict == LB_PASS)
         remark(it, "each result is one that %s allows", terms->standard);
+    if (it->tally->band.wide)
+        remark(it, "%s of %s in a band so wide that it says little", COUNT(it->tally->band.wide),
+               COUNT(it->count->inputs));
     if (idle)
         remark(it, "%s can excuse nothing here", lb_format_contract(idle).text);
     if (terms->remark && *terms->remark)

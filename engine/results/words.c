@@ -1,5 +1,8 @@
 #include "engine/results/words.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 lb_phrase lb_format_share(long double part, long double whole) {
     long double percent = 100 * part / whole;
     lb_phrase out = {""};
@@ -31,6 +34,19 @@ lb_phrase lb_result_cover(const lb_result *result) {
                              : c->search_calls ? "a searched sample"
                                                : "a sample",
                              counts->inputs, counts->allowed);
+}
+
+lb_phrase lb_format_band_used(const lb_result *result) {
+    lb_phrase out = {""};
+    double used = result->tally->band.used;
+    if (!lb_op_has_band(result->c->op) || result->tally->stop != LB_RUNNING)
+        return out;
+    snprintf(out.text, sizeof out.text, "%.3e", used);
+    double shown = strtod(out.text, NULL);
+    if (shown < used)
+        shown += pow(10, strtod(strchr(out.text, 'e') + 1, NULL) - 3);
+    snprintf(out.text, sizeof out.text, "%.4g", shown);
+    return out;
 }
 
 static void describe_region(const lb_result *result, lb_field_text *out) {

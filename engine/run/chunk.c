@@ -97,7 +97,7 @@ bool lb_replay(lb_runner *runner, size_t row, bool is_misfit, lb_finding *findin
         run(runner, (lb_chunk_count(c) - 1) * lb_chunk_size(c), 0, (lb_row_set)1 << row);
         return !runner->wanted;
     }
-    uint64_t position = finding->sample.position,
+    uint64_t position = lb_case_position(c, c->rows[row].output, finding->sample.position),
              span = c->one_call ? lb_chunk_size(c) : lb_span_size(c);
     uint64_t before = position % lb_chunk_size(c) / span * span;
     uint64_t left = lb_chunk_inputs(c, position / lb_chunk_size(c)) - before;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/bulk/block.h"
+#include "engine/judge/fates.h"
 #include "engine/plan/expect.h"
 #include "engine/run/plain.h"
 
@@ -48,6 +49,8 @@ lb_runner *lb_runner_new(const lb_case *c, const lb_oracle_options *options, lb_
                            runner->answers[c->rows[k].output].oracle, &runner->axis, tally) &&
             (!c->rows[k].terms.flags || (runner->raised[k] = malloc(lb_span_size(c) + room)));
         runner->judge[k].exact = options->mpfr_only;
+        lb_tensors *tensors = runner->answers[c->rows[k].output].tensors;
+        complete = complete && (!tensors || lb_judge_start_band(&runner->judge[k], tensors));
     }
     if (complete)
         return runner;
@@ -94,8 +97,9 @@ void lb_start_chunk(lb_runner *runner, uint64_t first, uint64_t count) {
     runner->first = first;
     runner->count = count;
     for (int i = 0; i < runner->c->op->outputs; i++) {
-        runner->answers[i].first = first;
-        runner->answers[i].count = count;
+        lb_answers *answers = &runner->answers[i];
+        answers->first = lb_output_position(runner->c, i, first);
+        answers->count = lb_output_position(runner->c, i, first + count) - answers->first;
     }
 }
 
@@ -179,12 +183,17 @@ bool lb_judge_rows(lb_runner *runner, int output, lb_block block, const void *co
         block.got =
             (const char *)outputs[k] + offset * lb_types[runner->judged[output].params.to].size;
         block.raised = runner->raised[k] ? runner->raised[k] + offset : NULL;
-        if (!lb_judge_block(&runner->judge[k], &block, error))
+        const lb_judge *judge = &runner->judge[k];
+        lb_weighed room;
+        if ((judge->band && !lb_find_fates(judge, runner->judged[output].shape, outputs[k],
+                                           &runner->answers[output].truth, &block, &room, error)) ||
+            !lb_judge_block(judge, &block, error))
             return false;
         uint64_t index =
             runner->wanted ? runner->wanted->sample.position - block.position : UINT64_MAX;
-        if (index < block.count &&
-            !lb_judge_assess(&runner->judge[k], &block, index, runner->wanted, error))
+        if ((index < block.count &&
+             !lb_judge_assess(judge, &block, index, runner->wanted, error)) ||
+            (judge->band && !lb_keep_fates(judge, &block, &room, error)))
             return false;
         runner->wanted = index < block.count ? NULL : runner->wanted;
     }

@@ -156,7 +156,7 @@ static lb_inputs_text inputs_at(const lb_watch *watch, const lb_call *call, size
     lb_type types[LB_MAX_INPUTS];
     for (int i = 0; i < call->op->inputs; i++) {
         const lb_operand *operand = &call->operand[i];
-        if (index >= (size_t)lb_shape_count(&operand->shape) ||
+        if (lb_op_has_band(call->op) || index >= (size_t)lb_shape_count(&operand->shape) ||
             (index && !lb_same_shape(&operand->shape, &call->operand[LB_OUT].shape)))
             return (lb_inputs_text){""};
         types[i] = operand->type;
@@ -368,7 +368,8 @@ static bool attempt(lb_watch *watch, const lb_call *call, const lb_placement *pl
         return false;
     }
     for (int i = LB_OUT; i < LB_OUT + call->op->outputs; i++) {
-        size_t start = map->operand[i].start, count = expected == LB_OK ? (size_t)call->count : 0;
+        size_t start = map->operand[i].start,
+               count = expected == LB_OK ? lb_results_in(call, i - LB_OUT) : 0;
         map->writable[i - LB_OUT] =
             (extent){start, start + lb_leading_bytes(&call->operand[i], count)};
     }
@@ -448,7 +449,7 @@ static void find_unwritten(lb_watch *watch, const lb_call *call, const arena_map
         if (lb_load_bits(watch->out[output].results, size, i) != first ||
             lb_load_bits(map->base + place.start, size, i) != second ||
             (is_free(watch, output, index) &&
-             (!operand->packed || index + 1 == (size_t)call->count ||
+             (!operand->packed || index + 1 == lb_results_in(call, output) ||
               is_free(watch, output, index + 1))))
             continue;
         report(watch, call, (spot){position, index, output}, "left output element %zu unwritten",
@@ -481,6 +482,17 @@ static bool check_written(lb_watch *watch, const lb_call *call, const lb_placeme
     return true;
 }
 
+/* The results of a large call are judged for long, and its copies of the inputs need not last. */
+static void drop_large_inputs(const arena_map *map, const lb_call *call) {
+    enum { LARGE = 1 << 22 };
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), base = (uintptr_t)map->base;
+    for (const extent *it = map->operand; it < map->operand + call->op->inputs; it++) {
+        size_t start = round_up(base + it->start, page) - base;
+        if (it->end - it->start >= LARGE) /* if it fails, they merely stay */
+            madvise(map->base + start, (it->end - start) / page * page, MADV_DONTNEED);
+    }
+}
+
 /* Returns whether there are results. */
 static bool call_in_arena(lb_watch *watch, const lb_call *call, const lb_placement *placement,
                           lb_status expected, uint64_t position) {
@@ -490,8 +502,11 @@ static bool call_in_arena(lb_watch *watch, const lb_call *call, const lb_placeme
         return false;
     }
     map.base = watch->arena + watch->arena_bytes - map.end;
-    return attempt(watch, call, placement, &map, expected, position, LB_FILL) &&
-           expected == LB_OK && check_written(watch, call, placement, &map, position);
+    bool has_results = attempt(watch, call, placement, &map, expected, position, LB_FILL) &&
+                       expected == LB_OK && check_written(watch, call, placement, &map, position);
+    if (lb_op_has_band(call->op) && !placement->in_place && !placement->overlap)
+        drop_large_inputs(&map, call);
+    return has_results;
 }
 
 /* All else in lastbit has a byte for each 4-bit value. */
@@ -518,9 +533,9 @@ static bool call_packed(lb_watch *watch, const lb_call *call, const lb_placement
         lb_watched *it = &watch->out[i];
         if (!tally_of(watch, i) || !given.operand[LB_OUT + i].packed)
             continue;
-        lb_array_unpack(it->results, (size_t)call->count, watch->nibbles[LB_OUT + i]);
-        it->constant &=
-            lb_load_nibble(it->results, 0) == lb_load_nibble(it->results, call->count > 1);
+        lb_array_unpack(it->results, lb_results_in(call, i), watch->nibbles[LB_OUT + i]);
+        it->constant &= lb_load_nibble(it->results, 0) ==
+                        lb_load_nibble(it->results, lb_results_in(call, i) > 1);
         it->results = watch->nibbles[LB_OUT + i];
     }
     return true;

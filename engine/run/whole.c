@@ -2,13 +2,30 @@
 
 #include <stdlib.h>
 
+#include "engine/judge/fates.h"
 #include "engine/plan/expect.h"
+
+bool lb_turn_to_call(lb_runner *runner, const lb_call *call, lb_error *error) {
+    lb_shape shape[LB_MAX_INPUTS];
+    const void *data[LB_MAX_INPUTS];
+    for (int i = 0; i < LB_MAX_INPUTS; i++) {
+        shape[i] = call->operand[i].shape;
+        data[i] = call->operand[i].data;
+    }
+    for (int i = 0; i < call->op->outputs && runner->c->count; i++)
+        if (runner->answers[i].tensors &&
+            !lb_tensors_bind(runner->answers[i].tensors, shape, data, error))
+            return false;
+    return true;
+}
 
 bool lb_whole_block(lb_runner *runner, const lb_call *call, int output, lb_block *block,
                     lb_error *error) {
     const lb_case *c = &runner->judged[output];
     lb_answers *answers = &runner->answers[output];
     lb_truth *truth = &answers->truth;
+    if (answers->tensors)
+        return lb_find_tensor_truth(answers, block, error);
     if (!c->op->truth) {
         lb_call_gather(c, call, block->position, block->count, runner->in);
         return lb_find_truth(answers, block, error);
@@ -25,8 +42,9 @@ bool lb_whole_block(lb_runner *runner, const lb_call *call, int output, lb_block
 static const char *beyond_kernel(const lb_case *c, const lb_kernel *kernel, lb_status status) {
     if (status != LB_OK && !kernel->has_status)
         return "the call must be refused, and the kernel cannot return a status";
-    for (int i = 0;
-         i < c->op->inputs && !kernel->has_shapes && status == LB_OK && c->op->inputs > 1; i++)
+    for (int i = 0; i < c->op->inputs && !kernel->has_shapes && status == LB_OK &&
+                    c->op->inputs > 1 && lb_op_is_elementwise(c->op);
+         i++)
         if (lb_shape_count(c->input[i].shape) != lb_shape_count(c->shape))
             return "the call broadcasts, and the kernel takes no shapes";
     return NULL;
@@ -69,30 +87,42 @@ static bool generate(lb_runner *runner, lb_error *error) {
     lb_call *call = malloc(sizeof *call);
     if (!call)
         return lb_out_of_memory(error);
-    if (lb_call_generate(runner->c, call, error))
+    if (lb_call_generate(runner->c, call, error) && lb_turn_to_call(runner, call, error))
         return (runner->whole = call);
     lb_call_free(call);
     free(call);
     return false;
 }
 
+static bool judge_output(lb_runner *runner, int output, const void *const *outputs,
+                         lb_error *error) {
+    const lb_answers *answers = &runner->answers[output];
+    uint64_t end = answers->first + answers->count;
+    if (answers->tensors && answers->count)
+        lb_tensors_expect(answers->tensors, end);
+    for (uint64_t at = answers->first; at < end; at += LB_BLOCK) {
+        lb_block block = lb_runner_block(runner, at, end);
+        if (!lb_whole_block(runner, runner->whole, output, &block, error) ||
+            !lb_judge_rows(runner, output, block, outputs, at, error))
+            return false;
+    }
+    for (size_t k = 0; k < runner->c->row_count; k++)
+        if (outputs[k] && runner->c->rows[k].output == output &&
+            !lb_keep_failure(&runner->judge[k], error))
+            return false;
+    return true;
+}
+
 bool lb_run_whole(lb_runner *runner, lb_error *error) {
     const void *outputs[LB_MAX_ROWS];
-    uint64_t end = runner->first + runner->count;
     if (!runner->whole && !generate(runner, error))
         return false;
     if (runner->rows & ~runner->called)
         call_rows(runner);
     for (size_t k = 0; k < runner->c->row_count; k++)
         outputs[k] = lb_row_runs(runner, k) ? runner->results[k] : NULL;
-    for (int i = 0; i < runner->c->op->outputs; i++) {
-        for (uint64_t at = runner->first; at < end && lb_has_results(runner, i, outputs);
-             at += LB_BLOCK) {
-            lb_block block = lb_runner_block(runner, at, end);
-            if (!lb_whole_block(runner, runner->whole, i, &block, error) ||
-                !lb_judge_rows(runner, i, block, outputs, at, error))
-                return false;
-        }
-    }
+    for (int i = 0; i < runner->c->op->outputs; i++)
+        if (lb_has_results(runner, i, outputs) && !judge_output(runner, i, outputs, error))
+            return false;
     return true;
 }

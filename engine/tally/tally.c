@@ -124,6 +124,16 @@ static void merge_repeats(lb_repeat_tally *into, const lb_repeat_tally *from) {
     into->cleared = cleared;
 }
 
+static void merge_band(lb_band_tally *into, const lb_band_tally *from) {
+    double used = fmax(into->used, from->used);
+    uint64_t wide = into->wide + from->wide;
+    if (from->has_failure &&
+        (!into->has_failure || lb_sample_precedes(&from->failure, &into->failure)))
+        *into = *from;
+    into->used = used;
+    into->wide = wide;
+}
+
 static bool comes_first(const lb_event *event, uint64_t position) {
     return !event->text[0] || position < event->position;
 }
@@ -190,6 +200,7 @@ void lb_tally_merge(lb_tally *into, lb_type type, const lb_tally *from) {
         merge_region(&into->region[i], &from->region[i]);
     lb_ranges_merge(&into->ranges, &lb_types[type], &from->ranges);
     lb_heat_merge(&into->heat, &from->heat);
+    merge_band(&into->band, &from->band);
     if (from->flagged &&
         (!into->flagged || lb_sample_precedes(&from->first_flagged, &into->first_flagged)))
         into->first_flagged = from->first_flagged;

@@ -9,10 +9,10 @@
 #include "engine/tally/method.h"
 #include "engine/tally/ranges.h"
 #include "engine/tally/sum.h"
-#include "ref/exact/answer.h"
+#include "ref/tensors/band.h"
 
 typedef struct {
-    uint64_t position; /* in generator order; in a tensor, the output's index */
+    uint64_t position; /* in generator order; in a tensor, as lb_indices_at takes it */
     lb_value in[LB_MAX_INPUTS], got, want;
     lb_ulps error;
     bool misrounded, special, fails;
@@ -94,6 +94,16 @@ typedef struct {
     char declined[320], reason[120]; /* the kinds of call, and why it declined the first */
 } lb_repeat_tally;
 
+/* Of an op that has a band. All but `used` are kept only where the band is the terms. */
+typedef struct {
+    double used;
+    uint64_t wide; /* allowed, since their band says little */
+    bool has_failure;
+    lb_sample failure; /* the first, with its band and its exact value */
+    lb_band_ends ends;
+    long double exact;
+} lb_band_tally;
+
 typedef struct {
     lb_counts count;
     uint64_t flagged; /* with a flag missing or spurious */
@@ -108,6 +118,8 @@ typedef struct {
     lb_region_tally region[LB_MAX_REGIONS + 1];
     lb_ranges ranges;
     lb_heat heat;
+    lb_band_tally band;
+    unsigned sharpened; /* in one chunk: the figures of such an op that the oracle has settled */
 
     lb_repeat_tally repeats;
     lb_event broken, stopped;

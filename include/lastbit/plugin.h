@@ -44,14 +44,15 @@ typedef struct {
     lb_plugin_tensor out;            /* the first output */
     const lb_plugin_tensor *further; /* the outputs after the first */
     int64_t further_count;
-    int64_t count;      /* the elements of each to compute: all, unless an ndtri case says less */
+    int64_t count;      /* the elements of `out` to compute: all, unless an ndtri case says less */
     const char *params; /* the op's fields and parameters, as in "to=f16 mode=rint" or "lr=0.001" */
     const char *const *param_list; /* the same as "key=value" strings, ending with a null */
     char *message;                 /* space for LB_PLUGIN_MESSAGE_SIZE bytes, to explain a status */
 } lb_plugin_call;
 
 /* The value that `params` has for a key, such as "rint" for "mode"; null if it has none. A switch,
- * such as "sat", is there only if it is "true". */
+ * such as "sat" or "is_causal", is there only if it is "true". Without "axis", an op over rows
+ * works along the last. Without "eps" or "scale", the default is PyTorch's. */
 static inline const char *lb_plugin_param(const lb_plugin_call *call, const char *key) {
     size_t length = strlen(key);
     for (const char *const *it = call->param_list; *it; it++)

@@ -103,6 +103,7 @@ class Result:
     flags: bool
     repeats: bool
     repeat_ulp: float = field(compare=False)  # often NaN
+    band_used: float = field(compare=False)  # NaN unless the op has a band
 
     _tables: dict[str, Table] = field(compare=False)
     _output: str = field(compare=False)

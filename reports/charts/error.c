@@ -99,9 +99,11 @@ static void plot_bounds(FILE *out, const lb_report *report, const lb_frame *f,
 static void mark_worst(FILE *out, const lb_charts *charts, const lb_frame *f,
                        const lb_report_row *row, bool with_label) {
     const char *bits = lb_table_cell(charts->summary, row->index, "worst_input");
+    const char *key = *bits ? "worst_input" : "max_ulp"; /* a result with a band shows no input */
     size_t worst = row->part[LB_PROFILE].first;
     for (size_t i = worst; i < row->part[LB_PROFILE].end; i++)
-        if (strcmp(lb_table_cell(charts->profile, i, "worst_input"), bits) == 0)
+        if (strcmp(lb_table_cell(charts->profile, i, key),
+                   lb_table_cell(charts->summary, row->index, key)) == 0)
             worst = i;
     double x = place_row(charts, f, worst);
     double y = fmax(lb_chart_number(charts->profile, worst, "max_ulp"), f->bottom);
@@ -109,7 +111,10 @@ static void mark_worst(FILE *out, const lb_charts *charts, const lb_frame *f,
     if (lb_chart_number(charts->profile, worst, "max_ulp") == 0)
         return;
     fputs("set label ", out);
-    lb_script_text(out, with_label ? "%s ULP at %.9g (%.21s)" : "%.0s",
+    lb_script_text(out,
+                   !with_label ? "%.0s"
+                   : *bits     ? "%s ULP at %.9g (%.21s)"
+                               : "%s ULP at %.9g%.0s",
                    lb_table_cell(charts->profile, worst, "max_ulp"), input_of(charts, worst),
                    lb_table_cell(charts->profile, worst, "worst_input"));
     fprintf(out, " at %.9g,%.9g %s point pointtype 6 pointsize 1.3 offset %d,0.8 front\n", x, y,

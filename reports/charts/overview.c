@@ -87,7 +87,7 @@ static bool chart_verdicts(lb_charts *charts, lb_error *error) {
                                  .forgiven = it->forgiven,
                                  .coverage = it->swept ? LB_SWEPT : LB_SAMPLED};
         lb_script_text(out, "%zu row%s, max %s ULP (%s)%s", it->total, it->total == 1 ? "" : "s",
-                       *most ? most : "-", lb_format_cover(&cell, "all").text,
+                       *most ? most : "-", lb_format_cover(charts->report, &cell, "all").text,
                        it->specials ? ", specials" : "");
         fprintf(out, " at 100,%zu left offset 1,0\n", i);
     }

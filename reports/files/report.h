@@ -79,6 +79,11 @@ static inline long double lb_report_figure(const lb_report *report, const lb_rep
     return strtold(lb_report_cell(report, row, column), NULL);
 }
 
+/* Of a row with figures: whether its op has a band. Its profile is then over the right results. */
+static inline bool lb_row_has_band(const lb_report *report, const lb_report_row *row) {
+    return *lb_report_cell(report, row, "band_used");
+}
+
 static inline bool lb_has_part(const lb_report_row *row, lb_part part) {
     return row->part[part].first < row->part[part].end;
 }

@@ -8,6 +8,7 @@
 #include "engine/plan/chunks.h"
 #include "engine/results/show.h"
 #include "engine/results/verdict.h"
+#include "engine/results/words.h"
 #include "reports/files/places.h"
 
 /* Those of a row that stopped early are empty. */
@@ -71,7 +72,8 @@ static figures figures_of(const lb_result *result) {
     COLUMN("forgiven", COUNT, lb_forgiven_count(result), LB_ON_PAGE | LB_IN_JUNIT)                 \
     COLUMN("free", COUNT, tally->count.free, 0)                                                    \
     COLUMN("repeats", TEXT, lb_can_repeat(c, row) ? lb_truth_names[lb_row_repeats(row)] : "", 0)   \
-    COLUMN("repeat_ulp", ERROR, found.repeat_ulp.text, 0)
+    COLUMN("repeat_ulp", ERROR, found.repeat_ulp.text, 0)                                          \
+    COLUMN("band_used", ERROR, lb_format_band_used(result).text, LB_ON_PAGE | LB_IN_JUNIT)
 const lb_column lb_summary_columns[] = LB_COLUMNS(SUMMARY);
 
 static bool summary_lines(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
@@ -101,7 +103,7 @@ static bool summary_lines(lb_csv_writer *csv, const lb_result *result, lb_error 
     COLUMN("ulp", ERROR, sample->special ? "" : lb_format_ulps(sample->error).text, LB_ON_PAGE)    \
     COLUMN("replay", TEXT, replay, LB_ON_PAGE)                                                     \
     COLUMN("fails", TRUTH, sample->fails, LB_ON_PAGE)                                              \
-    COLUMN("index", TEXT, shown.index.text, 0)                                                     \
+    COLUMN("index", TEXT, shown.index.text, LB_ON_PAGE)                                            \
     COLUMN("call", TEXT, lb_call_of(result, sample), LB_ON_PAGE)                                   \
     COLUMN("repeat", COUNT, (uint64_t)sample->repeat, 0)
 const lb_column lb_worst_columns[] = LB_COLUMNS(WORST);

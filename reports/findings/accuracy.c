@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "engine/results/words.h"
+#include "reports/findings/loosened.h"
 
 typedef struct {
     const lb_op *op;
@@ -78,6 +79,10 @@ static void add(const lb_report *report, const entry *it, lb_accuracy_cell *cell
         cell->coverage = is_worse(report, cell->worst, cell->swept) || cell->several_files
                              ? LB_SAMPLED
                              : LB_SWEPT;
+    if (lb_row_has_band(report, row) && lb_is_held_to_band(report, row) &&
+        (!cell->banded || lb_report_figure(report, row, "band_used") >
+                              lb_report_figure(report, cell->banded, "band_used")))
+        cell->banded = row;
     cell->measured |= lb_row_has_error(report, row);
     cell->misrounded |= lb_report_figure(report, row, "misrounded") > 0 ||
                         lb_report_figure(report, row, "repeat_ulp") > 0 ||
@@ -150,7 +155,8 @@ lb_accuracy_text lb_format_accuracy(const lb_report *report, const lb_accuracy_c
     return out;
 }
 
-lb_accuracy_text lb_format_cover(const lb_accuracy_cell *cell, const char *whole) {
+lb_accuracy_text lb_format_cover(const lb_report *report, const lb_accuracy_cell *cell,
+                                 const char *whole) {
     lb_accuracy_text out = {""};
     const char *const covers[] = {"", "sample", cell->allowed ? "" : whole};
     lb_append(out.text, sizeof out.text, "%s", covers[cell->coverage]);
@@ -160,5 +166,8 @@ lb_accuracy_text lb_format_cover(const lb_accuracy_cell *cell, const char *whole
     if (cell->forgiven)
         lb_append(out.text, sizeof out.text, "%s%s forgiven", *out.text ? ", " : "",
                   lb_format_count((uint64_t)cell->forgiven).text);
+    if (cell->banded)
+        lb_append(out.text, sizeof out.text, "%s%.20s of the band", *out.text ? ", " : "",
+                  lb_report_cell(report, cell->banded, "band_used"));
     return out;
 }

@@ -8,6 +8,8 @@
 typedef struct {
     const lb_report_row *worst; /* null if there are none */
     const lb_report_row *swept; /* the worst of those over all inputs, or null */
+    const lb_report_row
+        *banded; /* of those whose terms are the band, the one that used most; or null */
     bool measured, misrounded, special;
     long double inputs, allowed, forgiven;
     bool several_files;   /* kernels of one name were made of different files */
@@ -46,9 +48,10 @@ typedef struct {
  * if it is empty. */
 lb_accuracy_text lb_format_accuracy(const lb_report *report, const lb_accuracy_cell *cell);
 
-/* What that is over: `whole`, "sample" or "", and any share that was allowed or results that were
- * forgiven. */
-lb_accuracy_text lb_format_cover(const lb_accuracy_cell *cell, const char *whole);
+/* What that is over: `whole`, "sample" or "", and any share that was allowed, results that were
+ * forgiven, or share of the band that was used. */
+lb_accuracy_text lb_format_cover(const lb_report *report, const lb_accuracy_cell *cell,
+                                 const char *whole);
 
 enum { LB_MOST_ACCURACY_LINES = 200 }; /* a longer table is not shown */
 

@@ -133,6 +133,18 @@ static void compare_repeats(line_pair row, finding *found) {
     found->kind = LB_WORSE;
 }
 
+/* A share says nothing beside that of another band. */
+static void compare_band(line_pair row, finding *found) {
+    const char *from = old_cell(row, "band_used"), *to = new_cell(row, "band_used");
+    int rise = *from && *to ? lb_rise(from, to) : 0;
+    if (!rise || strcmp(old_cell(row, "budget"), new_cell(row, "budget")) != 0)
+        return;
+    lb_append(found->what, sizeof found->what, "%sband_used %s to %s", *found->what ? "; " : "",
+              from, to);
+    if (rise > 0 || found->kind == LB_UNCHANGED)
+        found->kind = rise > 0 ? LB_WORSE : LB_BETTER;
+}
+
 static bool same_but_for_spaces(const char *a, const char *b) {
     for (;; a++, b++) {
         a += strspn(a, " ");
@@ -232,6 +244,7 @@ static void classify(const lb_comparison *all, const lb_change *change, finding 
                         lb_has_tolerance(all->now, change->now),
                     "", found);
     compare_repeats(row, found);
+    compare_band(row, found);
     compare_regions(all, change, found);
     if (found->kind == LB_UNCHANGED && drifts(all, change, found->what, sizeof found->what))
         found->kind = LB_DRIFTED;

@@ -91,6 +91,7 @@ void lb_locate_worsening(const lb_report *old, const lb_report_row *before, cons
     if (found.places && isnan(found.least))
         lb_append(text, size, "for NaN inputs");
     else if (found.places)
-        lb_append(text, size, "in %zu place%s among the inputs, from %.6g to %.6g", found.places,
-                  found.places == 1 ? "" : "s", found.least, found.most);
+        lb_append(text, size, "in %zu place%s among the %s, from %.6g to %.6g", found.places,
+                  found.places == 1 ? "" : "s",
+                  lb_row_has_band(new, now) ? "right results" : "inputs", found.least, found.most);
 }

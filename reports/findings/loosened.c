@@ -28,6 +28,12 @@ bool lb_has_tolerance(const lb_report *report, const lb_report_row *row) {
             budget.uses & (1U << LB_ABSOLUTE | 1U << LB_RELATIVE));
 }
 
+bool lb_is_held_to_band(const lb_report *report, const lb_report_row *row) {
+    lb_field_text room;
+    lb_terms terms;
+    return read_terms(lb_report_cell(report, row, "budget"), &room, &terms) && terms.is_band;
+}
+
 double lb_budget_in_ulp(const lb_report *report, const lb_report_row *row) {
     lb_field_text room;
     lb_terms terms;

@@ -7,6 +7,8 @@
 /* Whether it has a tolerance, or an absolute or a relative bound. */
 bool lb_has_tolerance(const lb_report *report, const lb_report_row *row);
 
+bool lb_is_held_to_band(const lb_report *report, const lb_report_row *row);
+
 /* Its max_ulp; negative if it has none of its own. */
 double lb_budget_in_ulp(const lb_report *report, const lb_report_row *row);
 

@@ -43,10 +43,10 @@ function tableOf(titles, lines) {
 function samplesTable(samples) {
   /** @param {...string} lines */
   const bits = (...lines) => element("span", "bits", lines.join("\n"));
-  return tableOf(["error (ULP)", "the result is", "input", "the kernel gave", "right result", "replay"],
+  return tableOf(["error (ULP)", "the result is", samples[0].input ? "input" : "index", "the kernel gave", "right result", "replay"],
     samples.map(it => [it.ulp, element("span", "", it.kind, it.call && ` in ${it.call}`, " ",
       tag(it.fails.toLowerCase() === "true" ? "fail" : "")),
-      bits(it.input_value, it.input), bits(it.got_value, it.got), bits(it.want_value, it.want), commandOf(it.replay)]));
+      it.input ? bits(it.input_value, it.input) : bits(it.index), bits(it.got_value, it.got), bits(it.want_value, it.want), commandOf(it.replay)]));
 }
 
 /** @param {Line[]} regions */
@@ -73,6 +73,7 @@ function figuresOf(row) {
   return `The worst error is ${row.max_ulp} ULP over ${over}, and the mean ${row.mean_ulp}. ` +
     `Misrounded: ${grouped(row.misrounded)}. Special: ${grouped(row.special)}. Allowed: ${grouped(row.allowed)}. ` +
     (Number(row.forgiven) ? `Forgiven by the tolerance's share: ${grouped(row.forgiven)}. ` : "") +
+    (row.band_used ? `The largest share of its band that a result used is ${row.band_used}. ` : "") +
     `Budget: ${row.budget || "none"}${row.contract && `. Contract: ${row.contract}`}.` +
     (row.kernel_ns && ` The kernel took ${row.kernel_ns} ns an element.`);
 }

@@ -177,7 +177,7 @@ static void print_rows(const lb_page *page, int worst, int best, const char *id,
 
 static void print_accuracy_cell(FILE *out, const lb_report *report, const lb_accuracy_cell *cell,
                                 const char *type) {
-    lb_accuracy_text cover = lb_format_cover(cell, "all inputs");
+    lb_accuracy_text cover = lb_format_cover(report, cell, "all inputs");
     const char *error = cell->measured ? lb_report_cell(report, cell->worst, "max_ulp") : "";
     const char *remark = cell->special ? "leaving out special results"
                          : *error && !cell->misrounded && !cell->allowed ? "perfect"

@@ -98,6 +98,29 @@
 ---| "sincos"
 ---| "modf"
 ---| "frexp"
+---| "sum"
+---| "mean"
+---| "prod"
+---| "amax"
+---| "amin"
+---| "all"
+---| "any"
+---| "argmax"
+---| "argmin"
+---| "cumsum"
+---| "var"
+---| "std"
+---| "dot"
+---| "norm"
+---| "softmax"
+---| "log_softmax"
+---| "logsumexp"
+---| "cross_entropy"
+---| "rms_norm"
+---| "layer_norm"
+---| "matmul"
+---| "linear"
+---| "attention"
 ---| string # A formula.
 
 ---@class lastbit.Generator
@@ -166,9 +189,12 @@
 
 ---What a kernel is held to.
 ---@class lastbit.Terms
----@field max_ulp? number The budget. With none of any kind, every result must be the right one.
+---@field max_ulp? number The budget. With none of any kind, every result must be the right one, or in its band.
 ---@field max_abs? lastbit.Bound
 ---@field max_rel? lastbit.Bound
+---@field accumulate? lastbit.Type|integer The precision of sums, which sets the band: a type, or a number of bits.
+---@field compute? lastbit.Type|"tf32" That of every other step.
+---@field depth? integer The most additions that one term passes through. Default: 65536.
 ---@field spec? lastbit.Region[] An input belongs to the first whose `where` holds.
 ---@field standard? "opencl"|"vulkan"|"wgsl"|"cuda"|"cann"|string A name, or the path of a table.
 ---@field flags? boolean Judges the exception flags too.
@@ -201,6 +227,11 @@
 ---@field alpha? lastbit.Real Of elu and celu.
 ---@field beta? lastbit.Real Of softplus.
 ---@field negative_slope? lastbit.Real Of leaky_relu.
+---@field axis? integer|integer[] Of an op over rows, counted from 0. Default: -1, the last.
+---@field eps? lastbit.Real Of rms_norm and layer_norm.
+---@field correction? lastbit.Real Of var and std.
+---@field scale? lastbit.Real Of attention.
+---@field is_causal? boolean Of attention, which takes a mask too if `type` lists four types.
 ---@field params? table<string, lastbit.Real> Of a formula, by name.
 ---@field mode? lastbit.Mode Default: "rint".
 ---@field sat? boolean

@@ -113,6 +113,7 @@ bool lb_read_case_flags(const lb_options *options, lb_arena *arena, lb_case *c, 
         !lb_read_params(&(lb_field_source){text_of, &(scope){options, NULL}, "--"}, c->op,
                         &c->params, error))
         return false;
+    c->op = lb_op_with(c->op, c->params.inputs);
     LB_EACH_OPERAND (i, c->op)
         if (!lb_op_takes(c->op, &c->params, i, error))
             return false;

@@ -48,9 +48,8 @@ static bool read_format(const lb_options *options, int operand, lb_file_format *
 
 static bool file_inputs(const lb_options *options, lb_plan *plan, lb_case *c,
                         lb_gen_source *sources, lb_error *error) {
-    if (options->input_count != (size_t)c->op->inputs)
-        return lb_fail(error, "%s takes %d --input, not %zu", c->op->name, c->op->inputs,
-                       options->input_count);
+    if (!lb_op_check_inputs(c->op, options->input_count, "--input", error))
+        return false;
     if (lb_op_is_reversed(c->op, &c->params) &&
         (!options->served || options->output_count || options->golden))
         return lb_fail(error, "an unpack is judged against its matrix; use lastbit export");
@@ -98,6 +97,8 @@ static bool plan_case(const lb_options *options, lb_plan *plan, lb_error *error)
         (options->output_count && !options->input_count))
         return lb_fail(error,
                        "check needs --input and --output, or --lib and --symbol, or --kernel");
+    if (lb_op_has_band(c.op) && !options->input_count)
+        return lb_fail(error, "%s needs its tensors: give each as an --input", c.op->name);
     if (options->shapes[0] && !options->input_count)
         return lb_fail(error, "--shape is that of an --input");
     if (options->input_count && (options->range_count || options->samples))
@@ -134,8 +135,9 @@ static bool plan_case(const lb_options *options, lb_plan *plan, lb_error *error)
         return lb_fail(error, "inputs of shape %s make no valid %s", shapes, c.op->name);
     if (batch && (options->output_count || (c.one_call && !options->served)))
         return lb_fail(error, "--batch has no use here: %s",
-                       options->output_count ? "the results are given"
-                                             : "a layout or a broadcast is one call");
+                       options->output_count
+                           ? "the results are given"
+                           : "a layout, a broadcast or an op over rows is one call");
     for (const lb_row *row = c.rows; row < c.rows + c.row_count && !c.one_call; row++)
         if (row->kernel.file && !lb_array_expect(row->kernel.file, c.count, shape, error))
             return false;

@@ -5,6 +5,7 @@
 #include "engine/judge/flags.h"
 #include "engine/kernels/builtin.h"
 #include "engine/plan/terms.h"
+#include "engine/results/show.h"
 #include "io/child.h"
 #include "ref/exact/explain.h"
 #include "ref/exact/parse.h"
@@ -102,6 +103,41 @@ bool lb_print_reference(const lb_case *c, const lb_value *in, lb_answer *answer,
     return true;
 }
 
+bool lb_print_band(const lb_case *c, const lb_judge *judge, const lb_sample *sample,
+                   lb_error *error) {
+    lb_explanation parts[2];
+    lb_answer answer = {.want = sample->want};
+    lb_band_ends ends;
+    if (!lb_band_at(judge->band, sample->position, &ends, error))
+        return false;
+    if (c->op->outputs > 1)
+        printf("%-13s %s\n", "output", c->op->operand[LB_OUT + c->params.output].name);
+    printf("%-13s %s, of %s\n", "index", lb_format_sample(c, sample).index.text,
+           lb_format_shape(c->shape).text);
+    lb_oracle_aim(judge->oracle, sample->position);
+    if (lb_oracle_explain(judge->oracle, sample->in, parts, error) &&
+        lb_oracle_ask(judge->oracle, sample->in, &answer, error)) {
+        print_exact(c, parts);
+        print_value("want", c->params.to, answer.want, false);
+        putchar('\n');
+    } else {
+        printf("%-13s cannot be decided\n", "exact");
+    }
+    printf("%-13s %s\n", "band", lb_format_band(c, ends, answer.want).text);
+    return true;
+}
+
+/* Words for a result that was not measured, since its fate decides it; else null. */
+static const char *describe_fate(const lb_finding *finding, const lb_terms *terms) {
+    return finding->fate == LB_ALSO_RIGHT     ? "right: an equal extreme lies there"
+           : finding->fate == LB_ALSO_ALLOWED ? "allowed in place of NaN"
+           : !terms->is_band                  ? NULL
+           : finding->fate == LB_IN_WIDE_BAND ? "allowed: its band is so wide that it says little"
+           : finding->fate == LB_IN_BAND && finding->allowed && !finding->measured
+               ? "allowed: it is in the band"
+               : NULL;
+}
+
 bool lb_print_finding(const lb_question *question, const lb_finding *finding, const lb_tally *tally,
                       lb_error *error) {
     const lb_case *c = question->c;
@@ -123,6 +159,10 @@ bool lb_print_finding(const lb_question *question, const lb_finding *finding, co
         printf("  allowed: region %d takes any result\n", finding->place.region + 1);
         return true;
     }
+    if (describe_fate(finding, terms)) {
+        printf("  %s\n", describe_fate(finding, terms));
+        return true;
+    }
     if (finding->measured)
         printf("  %s ULP", lb_format_ulps(sample->error).text);
     if (sample->misrounded && !sample->special)
@@ -135,6 +175,8 @@ bool lb_print_finding(const lb_question *question, const lb_finding *finding, co
               stdout);
     if (finding->allowed)
         fputs(", allowed", stdout);
+    else if (sample->misrounded && terms->is_band)
+        fputs(sample->fails ? ", outside the band" : ", in the band", stdout);
     else if (sample->misrounded && !sample->special && lb_find_term(terms, LB_BUDGET))
         fputs(sample->fails ? ", over budget" : ", within budget", stdout);
     char flags[200] = "";
@@ -232,7 +274,7 @@ bool lb_ask_apart(const lb_options *options, lb_question *question,
 
 size_t lb_words_per_result(const lb_case *c) {
     size_t words = 0;
-    for (int i = 0; i < c->op->inputs; i++)
+    for (int i = 0; i < lb_shown_inputs(c->op); i++)
         words += (size_t)lb_part_count(lb_judged_params(c->op, &c->params).in[i]);
     return words;
 }
@@ -299,6 +341,11 @@ bool lb_command_explain(const lb_options *options, lb_plan *plan, int *status, l
     if (!lb_read_case_flags(options, &plan->arena, &c, error) ||
         !read_kernels(options, &plan->arena, &c, error))
         return false;
+    if (lb_op_has_band(c.op))
+        return lb_fail(error,
+                       "a result of %s comes from whole rows, so explain takes it from a case: use "
+                       "the replay command of a report, which has --case, --label and --position",
+                       c.op->name);
     if (!lb_op_computes(c.op))
         return lb_takes_only(options, "explain layout",
                              lb_with_field_flags("--shape --position ", false).text, error) &&

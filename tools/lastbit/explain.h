@@ -26,6 +26,9 @@ size_t lb_words_per_result(const lb_case *c);
 bool lb_read_input_words(const lb_case *c, const char *const *words, lb_value *in, lb_error *error);
 
 bool lb_print_reference(const lb_case *c, const lb_value *in, lb_answer *answer, lb_error *error);
+/* The same for a result that has a band, with the judge that has just weighed it. */
+bool lb_print_band(const lb_case *c, const lb_judge *judge, const lb_sample *sample,
+                   lb_error *error);
 /* The finding is null if the call gave no result. It fails if the tally has an error. */
 bool lb_print_finding(const lb_question *question, const lb_finding *finding, const lb_tally *tally,
                       lb_error *error);

@@ -51,9 +51,11 @@ static bool call_again(const lb_question *question, lb_error *error) {
         lb_tally_stop(runner->tally[row], LB_SKIPPED, 0, runner->watch[row].declined);
     lb_question its = *question;
     its.c = lb_case_of_row(runner, row);
-    bool ok = (!found || print_result(&its, &finding.sample, error)) &&
+    const lb_judge *judge = &runner->judge[row];
+    bool ok = (!found || (judge->band ? lb_print_band(its.c, judge, &finding.sample, error)
+                                      : print_result(&its, &finding.sample, error))) &&
               lb_print_finding(&its, found ? &finding : NULL, runner->tally[row], error);
-    if (ok && found && !finding.sample.misrounded)
+    if (ok && found && !finding.sample.misrounded && !(judge->band && finding.allowed))
         puts("If the report lists another result, this kernel depends on its earlier calls.");
     lb_runner_free(runner);
     return ok;
@@ -109,7 +111,8 @@ static bool replay_row(const lb_options *options, lb_question question, uint64_t
     if (it.has_input && options->word_count != lb_words_per_result(c))
         return lb_fail(error, "an input of case \"%s\" is %zu words, not %zu", c->name,
                        lb_words_per_result(c), options->word_count);
-    lb_repeat repeat = {.result = lb_vector_shape((int64_t)c->count)};
+    lb_repeat repeat = {.result =
+                            lb_vector_shape((int64_t)lb_output_count(c, question.row->output))};
     if (!lb_flag_integer("--repeat", options->repeat, 0, UINT16_MAX, &it.repeat, error))
         return false;
     if (it.repeat && (c->one_call || !lb_row_repeats(question.row) ||

@@ -26,8 +26,12 @@ static void list_ops(void) {
         for (int k = 0; op->outputs > 1 && k < op->outputs; k++)
             printf("%s %s", k ? "," : ", with the outputs", op->operand[LB_OUT + k].name);
         fputs(op->outputs > 1 || op->signature ? "\n" : "", stdout);
-        if (op->constant)
-            printf("        parameter: %s = %s\n", op->fields, op->constant);
+        if (op->parameter && op->constant && !strchr(op->constant, '('))
+            printf("        parameter: %s = %s\n", op->parameter, op->constant);
+        else if (op->parameter)
+            printf("        parameter: %s, whose default is PyTorch's\n", op->parameter);
+        if (lb_op_has_band(op) && op->fields)
+            printf("        switch:    %s\n", op->fields);
         for (const lb_field *field = lb_param_fields; field->name; field++) {
             if (!field->choices || !lb_op_has_field(op, field->name))
                 continue;
