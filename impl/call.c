@@ -18,6 +18,11 @@ bool lb_tensor_has_shape(const lb_tensor *tensor, int rank, const int64_t *shape
     return true;
 }
 
+size_t lb_tensor_bytes(const lb_tensor *tensor, size_t count, bool nibbles) {
+    const lb_type_info *type = &lb_types[tensor->type];
+    return nibbles && lb_is_nibble(type) ? (count + 1) / 2 : count * type->size;
+}
+
 bool lb_bytes_overlap(const void *a, size_t a_bytes, const void *b, size_t b_bytes) {
     return a_bytes && b_bytes && (uintptr_t)a < (uintptr_t)b + b_bytes &&
            (uintptr_t)b < (uintptr_t)a + a_bytes;
@@ -32,4 +37,9 @@ bool lb_tensors_clash(const lb_tensor *a, int64_t a_count, const lb_tensor *b, i
     bool in_place = a->data == b->data && a_count == b_count &&
                     lb_types[a->type].size == lb_types[b->type].size;
     return !in_place && lb_tensors_overlap(a, a_count, b, b_count);
+}
+
+bool lb_tensors_meet(const lb_tensor *a, const lb_tensor *b, bool nibbles) {
+    return lb_bytes_overlap(a->data, lb_tensor_bytes(a, (size_t)lb_tensor_count(a), nibbles),
+                            b->data, lb_tensor_bytes(b, (size_t)lb_tensor_count(b), nibbles));
 }

@@ -30,6 +30,46 @@ typedef struct {
 
 enum { LB_EXPONENT_BITS = 0x7f800000, LB_QUIET_NAN = 0x7fc00000 };
 
+static inline lb_form lb_form_of(const lb_type_info *type) {
+    return type->traits & LB_POSITIVE  ? LB_SCALE_FORM
+           : type->traits & LB_TAPERED ? LB_TAPERED_FORM
+           : !type->nan                ? LB_FINITE_FORM
+           : type->nan == type->sign   ? LB_UNSIGNED_ZERO_FORM
+                                       : LB_NAN_FORM;
+}
+
+/* The 3510 departs from the default in two ways, marked (1) and (2) here and listed in
+ * docs/small.md. */
+static inline lb_small_rules lb_small_rules_of(const lb_type_info *type, lb_loop_options options) {
+    lb_form form = lb_form_of(type);
+    int dropped = 23 - type->fraction_bits, least_normal = (127 + type->emin) << 23;
+    int32_t rebias = least_normal - (1 << 23),
+            step = form == LB_TAPERED_FORM ? 1 << 22 : 1 << dropped;
+    int32_t largest = form == LB_TAPERED_FORM ? (127 + type->emax) << 23
+                                              : ((int32_t)type->largest << dropped) + rebias;
+    int32_t past = largest + (options.saturate || form == LB_FINITE_FORM ? 0 : step);
+    bool zeroes_nan = options.saturate && (type->traits & LB_SAT_ZEROES_NAN ||
+                                           (options.device && form == LB_NAN_FORM)); /* (1) */
+    if (form == LB_SCALE_FORM)
+        past = options.saturate || options.device ? 0xfe : 0xff; /* (2) */
+    return (lb_small_rules){
+        .sign = lb_splat_int((int32_t)type->sign),
+        .codes = lb_splat_int((int32_t)type->sign - 1),
+        .nan = lb_splat_int(zeroes_nan ? 0 : (int32_t)type->nan),
+        .dropped = lb_splat_int(dropped),
+        .least_normal = lb_splat_int(least_normal),
+        .rebias = lb_splat_int(rebias),
+        .least = lb_splat(ldexpf(1, type->emin - type->fraction_bits)),
+        .most_positive = lb_splat_int(options.mode == LB_CEIL ? past : largest),
+        .most_negative = lb_splat_int(options.mode == LB_FLOOR ? past : largest),
+        .most_infinite = lb_splat_int(past),
+        /* Its low byte takes the bias off the exponent field that is added later. */
+        .magic = lb_splat_int((dropped << 23) + (-(least_normal >> dropped) & 0xff)),
+        .keep_sign = lb_splat_int(options.device ? 0 : -1), /* (2) */
+        .last_finite = lb_splat_int((int32_t)type->largest),
+        .last_number = lb_splat_int((int32_t)type->largest + !!(type->traits & LB_HAS_INFINITY))};
+}
+
 LB_INLINE bool lb_is_directed(lb_mode mode) {
     return mode != LB_RINT && mode != LB_ROUND;
 }
@@ -55,6 +95,12 @@ LB_INLINE vi32 lb_rounded_units(vf32 x, vi32 size, vi32 magic, lb_mode mode) {
     return (vi32)sum - ((nearest < size) & outward) + ((nearest > size) & ~outward);
 }
 
+/* In the low byte, the code of a size that has been stopped, for a type with an exponent field. */
+LB_INLINE vi32 lb_size_code(vf32 x, vi32 size, lb_mode mode, const lb_small_rules *rules) {
+    vi32 binade = lb_max_int(size, rules->least_normal) & LB_EXPONENT_BITS;
+    return lb_rounded_units(x, size, binade + rules->magic, mode) + (binade >> rules->dropped);
+}
+
 LB_INLINE vi32 lb_finish_code(vi32 code, vf32 x, lb_form form, const lb_small_rules *rules) {
     vi32 sign = ((vi32)x >> 31) & rules->sign;
     code &= form == LB_NAN_FORM ? -1 : 0xff; /* only the low byte is stored */
@@ -64,11 +110,18 @@ LB_INLINE vi32 lb_finish_code(vi32 code, vf32 x, lb_form form, const lb_small_ru
                                   : lb_select_int(lb_is_nan_lane(x), rules->nan, code | sign);
 }
 
-/* The code is the exponent field, once the binade below 2^-126 is stretched to a whole one. */
-LB_INLINE vi32 lb_to_scale(vf32 x, lb_mode mode, const lb_small_rules *rules) {
+/* The exponent field of |x| after `carry` is added to its fraction. The binade below 2^-126 is
+ * first stretched to a whole one, and a NaN counts as infinite. */
+LB_INLINE vi32 lb_carried_exponent(vf32 x, int32_t carry) {
     vi32 size = lb_min_int((vi32)lb_abs(x), lb_splat_int(LB_EXPONENT_BITS));
     vi32 even = lb_max_int(size + lb_min_int(size - 0x800000, lb_splat_int(0)), lb_splat_int(0));
-    vi32 code = (even + (mode == LB_CEIL ? 0x7fffff : lb_is_directed(mode) ? 0 : 0x400000)) >> 23;
+    return (even + carry) >> 23;
+}
+
+LB_INLINE vi32 lb_to_scale(vf32 x, lb_mode mode, const lb_small_rules *rules) {
+    vi32 code = lb_carried_exponent(x, mode == LB_CEIL        ? 0x7fffff
+                                       : lb_is_directed(mode) ? 0
+                                                              : 0x400000);
     vi32 nan = lb_is_nan_lane(x) | (((vi32)x <= 0) & rules->keep_sign);
     return lb_min_int(code, rules->most_infinite) | (nan & 0xff);
 }
@@ -105,10 +158,8 @@ LB_INLINE vi32 lb_to_small(vf32 x, lb_form form, lb_mode mode, const lb_small_ru
         return lb_to_scale(x, mode, rules);
     if (form == LB_TAPERED_FORM)
         return lb_to_tapered(x, mode, rules);
-    vi32 size = lb_stopped_size(x, mode, rules);
-    vi32 binade = lb_max_int(size, rules->least_normal) & LB_EXPONENT_BITS;
-    vi32 units = lb_rounded_units(x, size, binade + rules->magic, mode);
-    return lb_finish_code(units + (binade >> rules->dropped), x, form, rules);
+    vi32 code = lb_size_code(x, lb_stopped_size(x, mode, rules), mode, rules);
+    return lb_finish_code(code, x, form, rules);
 }
 
 LB_INLINE vi32 lb_tapered_size(vi32 code) {

@@ -1,48 +1,7 @@
-/* Casts between the small floats and f16, bf16 or f32, for both families.
- *
- * The 3510 departs from the default in two ways, marked (1) and (2) here and listed in
- * docs/small.md. */
+/* Casts between the small floats and f16, bf16 or f32, for both families. */
 #include "impl/small_floats.h"
 
 enum { PREFETCH_BYTES = 2048, STEP = 2 * LB_LANES };
-
-static lb_form form_of(const lb_type_info *type) {
-    return type->traits & LB_POSITIVE  ? LB_SCALE_FORM
-           : type->traits & LB_TAPERED ? LB_TAPERED_FORM
-           : !type->nan                ? LB_FINITE_FORM
-           : type->nan == type->sign   ? LB_UNSIGNED_ZERO_FORM
-                                       : LB_NAN_FORM;
-}
-
-static lb_small_rules rules_of(const lb_type_info *type, lb_loop_options options) {
-    lb_form form = form_of(type);
-    int dropped = 23 - type->fraction_bits, least_normal = (127 + type->emin) << 23;
-    int32_t rebias = least_normal - (1 << 23),
-            step = form == LB_TAPERED_FORM ? 1 << 22 : 1 << dropped;
-    int32_t largest = form == LB_TAPERED_FORM ? (127 + type->emax) << 23
-                                              : ((int32_t)type->largest << dropped) + rebias;
-    int32_t past = largest + (options.saturate || form == LB_FINITE_FORM ? 0 : step);
-    bool zeroes_nan = options.saturate && (type->traits & LB_SAT_ZEROES_NAN ||
-                                           (options.device && form == LB_NAN_FORM)); /* (1) */
-    if (form == LB_SCALE_FORM)
-        past = options.saturate || options.device ? 0xfe : 0xff; /* (2) */
-    return (lb_small_rules){
-        .sign = lb_splat_int((int32_t)type->sign),
-        .codes = lb_splat_int((int32_t)type->sign - 1),
-        .nan = lb_splat_int(zeroes_nan ? 0 : (int32_t)type->nan),
-        .dropped = lb_splat_int(dropped),
-        .least_normal = lb_splat_int(least_normal),
-        .rebias = lb_splat_int(rebias),
-        .least = lb_splat(ldexpf(1, type->emin - type->fraction_bits)),
-        .most_positive = lb_splat_int(options.mode == LB_CEIL ? past : largest),
-        .most_negative = lb_splat_int(options.mode == LB_FLOOR ? past : largest),
-        .most_infinite = lb_splat_int(past),
-        /* Its low byte takes the bias off the exponent field that is added later. */
-        .magic = lb_splat_int((dropped << 23) + (-(least_normal >> dropped) & 0xff)),
-        .keep_sign = lb_splat_int(options.device ? 0 : -1), /* (2) */
-        .last_finite = lb_splat_int((int32_t)type->largest),
-        .last_number = lb_splat_int((int32_t)type->largest + !!(type->traits & LB_HAS_INFINITY))};
-}
 
 /* Both at once, so that a lane can hold the two halves of a byte. */
 LB_INLINE void store_nibbles(char *dst, vi32 a, vi32 b) {
@@ -90,7 +49,7 @@ LB_INLINE void widen(char *dst, const char *src, size_t count, lb_type to, lb_fo
 LB_INLINE void convert(char *dst, const char *src, size_t count, lb_type wide, lb_form form,
                        bool nibbles, lb_loop_options options) {
     lb_small_rules rules =
-        rules_of(&lb_types[options.from == wide ? options.to : options.from], options);
+        lb_small_rules_of(&lb_types[options.from == wide ? options.to : options.from], options);
     if (options.from != wide)
         widen(dst, src, count, wide, form, nibbles, rules);
     else if (options.mode == LB_RINT)
@@ -107,7 +66,7 @@ LB_INLINE void convert(char *dst, const char *src, size_t count, lb_type wide, l
 
 #define DEFINE(wide)                                                                               \
     static void with_##wide(char *dst, const char *src, size_t count, lb_loop_options options) {   \
-        lb_form form = form_of(&lb_types[options.from == (wide) ? options.to : options.from]);     \
+        lb_form form = lb_form_of(&lb_types[options.from == (wide) ? options.to : options.from]);  \
         if (options.nibbles)                                                                       \
             convert(dst, src, count, wide, LB_FINITE_FORM, true, options);                         \
         else if (form == LB_FINITE_FORM)                                                           \

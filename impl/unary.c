@@ -5,18 +5,11 @@
 
 enum { DEVICE_ALIGNMENT = 32 };
 
-static size_t bytes_of(size_t count, const lb_tensor *tensor, bool nibbles) {
-    const lb_type_info *type = &lb_types[tensor->type];
-    return nibbles && lb_is_nibble(type) ? (count + 1) / 2 : count * type->size;
-}
-
 /* The last elements go through the same loop in a padded copy, so there is no scalar tail. */
 lb_status lb_run_unary(lb_unary_loop *loop, const lb_tensor *dst, const lb_tensor *src,
                        int64_t count, lb_loop_options options) {
     bool nibbles = options.nibbles;
-    if (nibbles ? lb_bytes_overlap(dst->data, bytes_of((size_t)count, dst, true), src->data,
-                                   bytes_of((size_t)count, src, true))
-                : lb_tensors_clash(dst, count, src, count))
+    if (nibbles ? lb_tensors_meet(dst, src, true) : lb_tensors_clash(dst, count, src, count))
         return LB_INVALID;
     options.from = src->type;
     options.to = dst->type;
@@ -25,11 +18,11 @@ lb_status lb_run_unary(lb_unary_loop *loop, const lb_tensor *dst, const lb_tenso
         loop(dst->data, src->data, whole, options);
     if (rest) {
         char in[LB_LOOP_STEP * sizeof(uint64_t)] = {0}, out[sizeof in];
-        memcpy(in, (const char *)src->data + bytes_of(whole, src, nibbles),
-               bytes_of(rest, src, nibbles));
+        memcpy(in, (const char *)src->data + lb_tensor_bytes(src, whole, nibbles),
+               lb_tensor_bytes(src, rest, nibbles));
         loop(out, in, LB_LOOP_STEP, options);
-        memcpy((char *)dst->data + bytes_of(whole, dst, nibbles), out,
-               bytes_of(rest, dst, nibbles));
+        memcpy((char *)dst->data + lb_tensor_bytes(dst, whole, nibbles), out,
+               lb_tensor_bytes(dst, rest, nibbles));
     }
     return LB_OK;
 }

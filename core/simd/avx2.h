@@ -26,6 +26,18 @@ LB_INLINE vi32 lb_max_int(vi32 a, vi32 b) {
     return (vi32)_mm256_max_epi32((__m256i)a, (__m256i)b);
 }
 
+LB_INLINE vi16 lb_min16(vi16 a, vi16 b) {
+    return (vi16)_mm256_min_epi16((__m256i)a, (__m256i)b);
+}
+
+LB_INLINE vi16 lb_max16(vi16 a, vi16 b) {
+    return (vi16)_mm256_max_epi16((__m256i)a, (__m256i)b);
+}
+
+LB_INLINE vi16 lb_excess16(vi16 a, vi16 b) {
+    return (vi16)_mm256_subs_epu16((__m256i)a, (__m256i)b);
+}
+
 LB_INLINE vf32 lb_fma(vf32 a, vf32 b, vf32 c) {
     return _mm256_fmadd_ps(a, b, c);
 }
@@ -120,15 +132,20 @@ LB_INLINE vi32 lb_load16(const void *from) {
 }
 
 LB_INLINE void lb_store8(void *to, vi32 x) {
-    __m256i low = (__m256i)(x & 0xff);
-    __m128i words = _mm_packus_epi32(_mm256_castsi256_si128(low), _mm256_extracti128_si256(low, 1));
-    _mm_storeu_si64(to, _mm_packus_epi16(words, words));
+    __m256i low = _mm256_shuffle_epi8((__m256i)x, _mm256_set1_epi32(0x0c080400));
+    _mm_storeu_si64(
+        to, _mm_blend_epi32(_mm256_castsi256_si128(low), _mm256_extracti128_si256(low, 1), 2));
 }
 
 LB_INLINE void lb_store16(void *to, vi32 x) {
     __m256i low = (__m256i)(x & 0xffff);
     _mm_storeu_si128(
         to, _mm_packus_epi32(_mm256_castsi256_si128(low), _mm256_extracti128_si256(low, 1)));
+}
+
+LB_INLINE void lb_store_bytes(void *to, vi16 x) {
+    _mm_storeu_si128(to, _mm_packus_epi16(_mm256_castsi256_si128((__m256i)x),
+                                          _mm256_extracti128_si256((__m256i)x, 1)));
 }
 
 LB_INLINE vf32 lb_load_f16(const void *from) {

@@ -26,6 +26,18 @@ LB_INLINE vi32 lb_max_int(vi32 a, vi32 b) {
     return (vi32)_mm512_max_epi32((__m512i)a, (__m512i)b);
 }
 
+LB_INLINE vi16 lb_min16(vi16 a, vi16 b) {
+    return (vi16)_mm512_min_epi16((__m512i)a, (__m512i)b);
+}
+
+LB_INLINE vi16 lb_max16(vi16 a, vi16 b) {
+    return (vi16)_mm512_max_epi16((__m512i)a, (__m512i)b);
+}
+
+LB_INLINE vi16 lb_excess16(vi16 a, vi16 b) {
+    return (vi16)_mm512_subs_epu16((__m512i)a, (__m512i)b);
+}
+
 LB_INLINE vf32 lb_fma(vf32 a, vf32 b, vf32 c) {
     return _mm512_fmadd_ps(a, b, c);
 }
@@ -127,6 +139,10 @@ LB_INLINE void lb_store8(void *to, vi32 x) {
 
 LB_INLINE void lb_store16(void *to, vi32 x) {
     _mm256_storeu_si256(to, _mm512_cvtepi32_epi16((__m512i)x));
+}
+
+LB_INLINE void lb_store_bytes(void *to, vi16 x) {
+    _mm256_storeu_si256(to, _mm512_cvtepi16_epi8((__m512i)x));
 }
 
 LB_INLINE vf32 lb_load_f16(const void *from) {

@@ -55,6 +55,10 @@ LB_INLINE vi32 lb_splat_int(int32_t x) {
     return x - (vi32){0};
 }
 
+LB_INLINE vi16 lb_splat16(int x) {
+    return (int16_t)x - (vi16){0};
+}
+
 LB_INLINE vf64 lb_splat_wide(double x) {
     return x - (vf64){0};
 }

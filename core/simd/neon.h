@@ -26,6 +26,18 @@ LB_INLINE vi32 lb_max_int(vi32 a, vi32 b) {
     return vmaxq_s32(a, b);
 }
 
+LB_INLINE vi16 lb_min16(vi16 a, vi16 b) {
+    return vminq_s16(a, b);
+}
+
+LB_INLINE vi16 lb_max16(vi16 a, vi16 b) {
+    return vmaxq_s16(a, b);
+}
+
+LB_INLINE vi16 lb_excess16(vi16 a, vi16 b) {
+    return (vi16)vqsubq_u16((vu16)a, (vu16)b);
+}
+
 LB_INLINE vf32 lb_fma(vf32 a, vf32 b, vf32 c) {
     return vfmaq_f32(c, a, b);
 }
@@ -127,6 +139,10 @@ LB_INLINE void lb_store8(void *to, vi32 x) {
 
 LB_INLINE void lb_store16(void *to, vi32 x) {
     vst1_u8(to, vreinterpret_u8_s16(vmovn_s32(x)));
+}
+
+LB_INLINE void lb_store_bytes(void *to, vi16 x) {
+    vst1_u8(to, vmovn_u16((vu16)x));
 }
 
 LB_INLINE vf32 lb_load_f16(const void *from) {

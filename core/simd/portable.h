@@ -36,6 +36,19 @@ LB_INLINE vi32 lb_max_int(vi32 a, vi32 b) {
     return lb_select_int(a > b, a, b);
 }
 
+LB_INLINE vi16 lb_min16(vi16 a, vi16 b) {
+    return a ^ ((a ^ b) & (b < a));
+}
+
+LB_INLINE vi16 lb_max16(vi16 a, vi16 b) {
+    return a ^ ((a ^ b) & (b > a));
+}
+
+/* a - b, or 0 if that is negative, for lanes that are not. */
+LB_INLINE vi16 lb_excess16(vi16 a, vi16 b) {
+    return (a - b) & (a > b);
+}
+
 /* a * b + c, rounded once. */
 LB_INLINE vf32 lb_fma(vf32 a, vf32 b, vf32 c) {
     LB_EACH(vf32, LB_LANES, fmaf(a[i], b[i], c[i]));
@@ -159,6 +172,12 @@ LB_INLINE void lb_store16(void *to, vi32 x) {
     for (int i = 0; i < LB_LANES; i++)
         narrow[i] = (uint16_t)x[i];
     memcpy(to, narrow, sizeof narrow);
+}
+
+/* For 16-bit lanes from 0 to 255. */
+LB_INLINE void lb_store_bytes(void *to, vi16 x) {
+    for (int i = 0; i < 2 * LB_LANES; i++)
+        ((uint8_t *)to)[i] = (uint8_t)x[i];
 }
 
 /* An instruction set that converts f16 also defines LB_NATIVE_F16, with lb_load_f16 and

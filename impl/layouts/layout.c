@@ -7,12 +7,8 @@ enum { FRACTAL = 16, C0_BYTES = 32, SCALE_C0 = 2, SWIZZLE_ROWS = 128, SWIZZLE_CO
 #define MAX_EXTENT ((int64_t)1 << 40)
 #define MAX_C0 ((int64_t)1 << 16)
 
-static int64_t tiles(int64_t extent, int64_t tile) {
-    return (extent + tile - 1) / tile;
-}
-
 static int64_t padded(int64_t extent, int64_t tile) {
-    return tiles(extent, tile) * tile;
+    return lb_tiles_in(extent, tile) * tile;
 }
 
 static void set_axis(lb_layout *layout, int axis, const int64_t shape[2], const int64_t stride[2]) {
@@ -40,20 +36,20 @@ static bool set_axes(lb_layout *l, lb_pattern pattern, int64_t c0) {
         set_axis(l, 1, PAIR(1, c), PAIR(0, r));
         return true;
     case LB_NZ:
-        set_axis(l, 0, PAIR(FRACTAL, tiles(r, FRACTAL)), PAIR(c0, FRACTAL * c0));
-        set_axis(l, 1, PAIR(c0, tiles(c, c0)), PAIR(1, c0 * padded(r, FRACTAL)));
+        set_axis(l, 0, PAIR(FRACTAL, lb_tiles_in(r, FRACTAL)), PAIR(c0, FRACTAL * c0));
+        set_axis(l, 1, PAIR(c0, lb_tiles_in(c, c0)), PAIR(1, c0 * padded(r, FRACTAL)));
         return true;
     case LB_ZN:
-        set_axis(l, 0, PAIR(c0, tiles(r, c0)), PAIR(1, c0 * padded(c, FRACTAL)));
-        set_axis(l, 1, PAIR(FRACTAL, tiles(c, FRACTAL)), PAIR(c0, FRACTAL * c0));
+        set_axis(l, 0, PAIR(c0, lb_tiles_in(r, c0)), PAIR(1, c0 * padded(c, FRACTAL)));
+        set_axis(l, 1, PAIR(FRACTAL, lb_tiles_in(c, FRACTAL)), PAIR(c0, FRACTAL * c0));
         return true;
     case LB_ZZ:
-        set_axis(l, 0, PAIR(FRACTAL, tiles(r, FRACTAL)), PAIR(c0, FRACTAL * padded(c, c0)));
-        set_axis(l, 1, PAIR(c0, tiles(c, c0)), PAIR(1, FRACTAL * c0));
+        set_axis(l, 0, PAIR(FRACTAL, lb_tiles_in(r, FRACTAL)), PAIR(c0, FRACTAL * padded(c, c0)));
+        set_axis(l, 1, PAIR(c0, lb_tiles_in(c, c0)), PAIR(1, FRACTAL * c0));
         return true;
     case LB_NN:
         set_axis(l, 0, PAIR(2, r / 2), PAIR(1, 32));
-        set_axis(l, 1, PAIR(FRACTAL, tiles(c, FRACTAL)), PAIR(2, FRACTAL * r));
+        set_axis(l, 1, PAIR(FRACTAL, lb_tiles_in(c, FRACTAL)), PAIR(2, FRACTAL * r));
         return r % 2 == 0;
     case LB_SCALE_A_DN:
         set_axis(l, 0, PAIR(1, r), PAIR(0, 2));
@@ -64,13 +60,13 @@ static bool set_axes(lb_layout *l, lb_pattern pattern, int64_t c0) {
         set_axis(l, 1, PAIR(1, c), PAIR(0, 2));
         return r % 2 == 0;
     case LB_NC1HWC0:
-        set_axis(l, 0, PAIR(c0, tiles(r, c0)), PAIR(1, c0 * c));
+        set_axis(l, 0, PAIR(c0, lb_tiles_in(r, c0)), PAIR(1, c0 * c));
         set_axis(l, 1, PAIR(1, c), PAIR(0, c0));
         return true;
     case LB_SWIZZLE_128X4:
-        set_axis(l, 0, PAIR(SWIZZLE_ROWS, tiles(r, SWIZZLE_ROWS)),
+        set_axis(l, 0, PAIR(SWIZZLE_ROWS, lb_tiles_in(r, SWIZZLE_ROWS)),
                  PAIR(SWIZZLE_COLS, SWIZZLE_ROWS * padded(c, SWIZZLE_COLS)));
-        set_axis(l, 1, PAIR(SWIZZLE_COLS, tiles(c, SWIZZLE_COLS)),
+        set_axis(l, 1, PAIR(SWIZZLE_COLS, lb_tiles_in(c, SWIZZLE_COLS)),
                  PAIR(1, (int64_t)SWIZZLE_ROWS * SWIZZLE_COLS));
         return true;
     }

@@ -26,10 +26,6 @@ static even_run run_of(const lb_layout *layout, int axis, size_t longest) {
     return (even_run){seamless ? longest : (size_t)shape[0], (size_t)stride[0]};
 }
 
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 /* One matrix of a tensor, and its place in the packed one. */
 typedef struct {
     char *packed, *matrix;
@@ -53,8 +49,8 @@ static void move_blocks(ends at, const lb_layout *layout, size_t first, bool pac
             size_t row = (downward ? inner : outer) * down.length;
             size_t col = first + (downward ? outer : inner) * across.length;
             size_t offset = (size_t)lb_layout_offset(layout, (int64_t)row, (int64_t)col);
-            size_t height = least(rows - row, down.length),
-                   width = least(cols - col, across.length);
+            size_t height = lb_least_size(rows - row, down.length),
+                   width = lb_least_size(cols - col, across.length);
             if (at.nibbles) {
                 lb_nibble_grid tiled = {at.packed, at.packed_half + offset, down.step, across.step};
                 lb_nibble_grid plain = {at.matrix, at.matrix_half + row * cols + col, cols, 1};
@@ -84,7 +80,7 @@ static inline void move_half_lines(char *packed, char *matrix, const lb_layout *
     size_t row_bytes = (size_t)layout->cols * size, jump = (size_t)layout->stride[1][1] * size;
     for (size_t row = 0; row < rows; row += BAND_ROWS) {
         char *band = packed + (size_t)lb_layout_offset(layout, (int64_t)row, 0) * size;
-        size_t height = least(rows - row, BAND_ROWS);
+        size_t height = lb_least_size(rows - row, BAND_ROWS);
         for (size_t line = 0; line < lines; line++) {
             for (size_t half = 0; half < 2 && line + LINES_AHEAD < lines; half++)
                 lb_prefetch(band + (2 * (line + LINES_AHEAD) + half) * jump, BAND_ROWS * RUN_BYTES);
@@ -123,10 +119,10 @@ static void move_row_pairs(ends at, const lb_layout *layout, bool pack) {
     for (size_t band = 0; band < rows; band += BAND) {
         for (size_t col = 0; col < cols; col += across.length) {
             char *pairs = at.packed + lb_layout_offset(layout, (int64_t)band, (int64_t)col);
-            for (size_t row = band; row < least(rows, band + BAND);
+            for (size_t row = band; row < lb_least_size(rows, band + BAND);
                  row += 2, pairs += layout->stride[0][1])
                 lb_zip_rows(pairs, at.matrix + row * cols + col, cols,
-                            least(cols - col, across.length), pack);
+                            lb_least_size(cols - col, across.length), pack);
         }
     }
 }
@@ -173,10 +169,6 @@ static int64_t count_matrices(const lb_tensor *tensor, const lb_layout *layout) 
                : -1;
 }
 
-static size_t bytes_of(int64_t count, lb_type type, bool nibbles) {
-    return nibbles ? ((size_t)count + 1) / 2 : (size_t)count * lb_types[type].size;
-}
-
 static inline lb_status move_all(lb_family family, const lb_tensor *packed, const lb_tensor *matrix,
                                  const lb_layout *layout, bool pack, bool nibbles) {
     if (!lb_usual_family(family) || !layout || !lb_tensor_usable(packed) ||
@@ -185,10 +177,10 @@ static inline lb_status move_all(lb_family family, const lb_tensor *packed, cons
         return LB_INVALID;
     int64_t capacity = lb_layout_capacity(layout), area = layout->rows * layout->cols;
     int64_t matrices = count_matrices(matrix, layout), all = lb_tensor_count(packed);
-    size_t packed_bytes = bytes_of(all, layout->type, nibbles);
-    size_t matrix_bytes = bytes_of(lb_tensor_count(matrix), layout->type, nibbles);
+    size_t packed_bytes = lb_tensor_bytes(packed, (size_t)all, nibbles);
+    size_t matrix_bytes = lb_tensor_bytes(matrix, (size_t)lb_tensor_count(matrix), nibbles);
     if (all != lb_extent_product(2, (int64_t[]){matrices, capacity}) ||
-        lb_bytes_overlap(packed->data, packed_bytes, matrix->data, matrix_bytes))
+        lb_tensors_meet(packed, matrix, nibbles))
         return LB_INVALID;
     if (pack && all > lb_tensor_count(matrix))
         memset(packed->data, 0, packed_bytes);
@@ -201,10 +193,10 @@ static inline lb_status move_all(lb_family family, const lb_tensor *packed, cons
     for (int64_t i = 0; area && i < matrices; i++) {
         at.packed_half = nibbles ? (size_t)(i * capacity % 2) : 0;
         at.matrix_half = nibbles ? (size_t)(i * area % 2) : 0;
-        at.packed =
-            (char *)packed->data + bytes_of(i * capacity, layout->type, nibbles) - at.packed_half;
-        at.matrix =
-            (char *)matrix->data + bytes_of(i * area, layout->type, nibbles) - at.matrix_half;
+        at.packed = (char *)packed->data +
+                    lb_tensor_bytes(packed, (size_t)(i * capacity), nibbles) - at.packed_half;
+        at.matrix = (char *)matrix->data + lb_tensor_bytes(matrix, (size_t)(i * area), nibbles) -
+                    at.matrix_half;
         move(at, &moved, pack);
     }
     return LB_OK;

@@ -89,6 +89,52 @@ lb_status lb_pack_x2(lb_family family, const lb_tensor *packed, const lb_tensor 
 lb_status lb_unpack_x2(lb_family family, const lb_tensor *matrix, const lb_tensor *packed,
                        const lb_layout *layout);
 
+/* Block-scaled formats, in which a value is an element times its block's scale. The last block of
+ * an axis may be short. No output may overlap another tensor. In the _x2 forms, the elements are
+ * 4-bit floats that lie two in a byte, as in lb_cast_x2.
+ *
+ * Quantizes f16, bf16 or f32 to the type of `data`, in blocks along one axis (-1 is the last).
+ * `scale` is e8m0, and has src's shape with that axis counted in blocks. Or it has the device's
+ * shape, with that axis counted in pairs of blocks and a new last axis of 2; a scale that is left
+ * over there becomes byte 0. Elements saturate. A block with a NaN or an infinity gets byte 255 and
+ * zeros. The _x2 form needs an even last axis, and even blocks along it.
+ * LB_3510 takes up to 7 axes, and f32 only along an axis of at least 32. */
+lb_status lb_mx_quantize(lb_family family, const lb_tensor *data, const lb_tensor *scale,
+                         const lb_tensor *src, int axis, int64_t block, lb_mx_rule rule,
+                         lb_mode mode);
+lb_status lb_mx_quantize_x2(lb_family family, const lb_tensor *data, const lb_tensor *scale,
+                            const lb_tensor *src, int axis, int64_t block, lb_mx_rule rule,
+                            lb_mode mode);
+/* Whether a family has such a quantizer. */
+bool lb_family_quantizes(lb_family family, lb_type from, lb_type to, int64_t block, lb_mx_rule rule,
+                         lb_mode mode);
+
+/* data * scale * whole_scale, rounded once, to f16, bf16 or f32. `data` holds small floats or i8,
+ * and `scale` small floats or f32. `block` has a length for each axis, and `scale` has data's shape
+ * counted in those. whole_scale is 1 in a format that has none, and must be for i8 with f32. */
+lb_status lb_dequantize(lb_family family, const lb_tensor *dst, const lb_tensor *data,
+                        const lb_tensor *scale, const int64_t *block, float whole_scale);
+lb_status lb_dequantize_x2(lb_family family, const lb_tensor *dst, const lb_tensor *data,
+                           const lb_tensor *scale, const int64_t *block, float whole_scale);
+
+/* Matrices as lb_pack leaves them. */
+typedef struct {
+    lb_tensor tensor;
+    lb_layout layout;
+} lb_laid_out;
+
+/* The product of a (m x k) and b (k x n), whose e8m0 scales each cover 32 elements along k. The
+ * scales' count along k may be padded to even. a and b are both e4m3fn or e5m2, or both e2m1 or
+ * e1m2, and dst is f32. All five hold the same number of matrices, in any layouts. The inputs'
+ * padding is ignored, and dst's is zeroed.
+ * LB_3510 only. How the device accumulates is not public, so this sums in f32. */
+lb_status lb_scaled_matmul(lb_family family, const lb_laid_out *dst, const lb_laid_out *a,
+                           const lb_laid_out *a_scale, const lb_laid_out *b,
+                           const lb_laid_out *b_scale);
+lb_status lb_scaled_matmul_x2(lb_family family, const lb_laid_out *dst, const lb_laid_out *a,
+                              const lb_laid_out *a_scale, const lb_laid_out *b,
+                              const lb_laid_out *b_scale);
+
 /* The instruction set in use: "generic", "avx2", "avx512" or "neon". It starts as the best that
  * the CPU has. Selecting one that it lacks is LB_INVALID. */
 const char *lb_isa_name(void);

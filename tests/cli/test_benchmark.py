@@ -33,8 +33,8 @@ class Benchmark(Case):
         cases = self.cases()
         counts = collections.Counter(name.split("/")[0] for name in cases)
         self.assertEqual([counts[op] for op in (
-            "asin", "ndtri", "cast", "round", "div", "pack", "unpack")],
-            [6, 2, 125, 15, 11, 18, 18])
+            "asin", "ndtri", "cast", "round", "div", "pack", "unpack", "mx")],
+            [6, 2, 125, 15, 11, 18, 18, 12])
         for name, row in cases.items():
             self.assertGreater(float(row["ns"]), 0, name)
             self.assertIn(f"| {row['group']} |", printed)

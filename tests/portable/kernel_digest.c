@@ -69,6 +69,61 @@ static void digest_divisions(const lb_tensor *out, const lb_tensor *a, const lb_
     }
 }
 
+/* Along the rows and across them, where the last block is short. Each goes back too. */
+static void digest_quantizers(const lb_tensor *a) {
+    enum { ROWS = 102, COLS = 640, KINDS = 2 * 2 * (LB_MX_RCEIL + 1) * (LB_TRUNC + 1) };
+    static const int64_t matrix[] = {ROWS, COLS}, blocks[][2] = {{32, 1}, {1, 32}};
+    static const int64_t scales[][2] = {{ROWS / 32 + 1, COLS}, {ROWS, COLS / 32}};
+    static uint8_t codes[ROWS * COLS], bytes[ROWS * COLS / 16];
+    for (int i = 0; i < LB_TYPE_COUNT * KINDS; i++) {
+        int axis = i % 2;
+        lb_family family = i / 2 % 2 ? LB_TUNED : LB_3510;
+        lb_mx_rule rule = (lb_mx_rule)(i / 4 % 4);
+        lb_mode mode = (lb_mode)(i % KINDS / 16);
+        lb_tensor x = {a->data, a->type, 2, matrix}, y = {output, a->type, 2, matrix};
+        lb_tensor data = {codes, (lb_type)(i / KINDS), 2, matrix};
+        lb_tensor scale = {bytes, LB_E8M0, 2, scales[axis]};
+        bool packed = lb_is_nibble(&lb_types[data.type]) && rule != LB_MX_CEIL;
+        if (!lb_family_quantizes(family, x.type, data.type, 32, rule, mode) ||
+            (mode != LB_RINT && rule != LB_MX_FLOOR))
+            continue;
+        show("mx_quantize", i,
+             (packed ? lb_mx_quantize_x2 : lb_mx_quantize)(family, &data, &scale, &x, axis, 32,
+                                                           rule, mode),
+             &scale);
+        show("elements", i, LB_OK,
+             &(lb_tensor){codes, LB_U8, 1, (int64_t[]){ROWS * COLS >> packed}});
+        if (mode == LB_RINT && rule == LB_MX_FLOOR)
+            show("dequantize", i,
+                 (packed ? lb_dequantize_x2 : lb_dequantize)(family, &y, &data, &scale,
+                                                             blocks[axis], 0.7f),
+                 &y);
+    }
+}
+
+static lb_laid_out laid_out(void *data, lb_pattern pattern, lb_type type, int64_t rows,
+                            int64_t cols, int64_t *count) {
+    lb_laid_out x = {.tensor = {data, type, 1, count}};
+    failures += lb_layout_make(&x.layout, pattern, type, rows, cols, 0) != LB_OK;
+    *count = lb_layout_capacity(&x.layout);
+    return x;
+}
+
+static void digest_matmul(const lb_tensor *a, const lb_tensor *b) {
+    enum { M = 70, K = 100, N = 90 };
+    static uint8_t bytes[4096];
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[i] = (uint8_t)(50 + lb_random(3, i) % 128);
+    int64_t counts[5];
+    lb_laid_out x[] = {laid_out(output, LB_NZ, LB_F32, M, N, &counts[0]),
+                       laid_out(a->data, LB_NZ, a->type, M, K, &counts[1]),
+                       laid_out(bytes, LB_ZZ, LB_E8M0, M, 4, &counts[2]),
+                       laid_out(b->data, LB_ZN, b->type, K, N, &counts[3]),
+                       laid_out(bytes, LB_NN, LB_E8M0, 4, N, &counts[4])};
+    show("scaled_matmul", a->type, lb_scaled_matmul(LB_3510, &x[0], &x[1], &x[2], &x[3], &x[4]),
+         &x[0].tensor);
+}
+
 static void digest_type(lb_type type) {
     lb_tensor a = fill(0, type), b = fill(1, type), out = {output, type, 1, shape};
     for (int family = 0; family <= LB_TUNED && lb_type_in(type, LB_NARROW_FLOATS); family++) {
@@ -78,6 +133,9 @@ static void digest_type(lb_type type) {
     }
     for (int mode = 0; mode <= LB_TRUNC && lb_type_in(type, LB_NARROW_FLOATS); mode++)
         show("round", mode, lb_round(LB_TUNED, &out, &a, (lb_mode)mode), &out);
+    digest_quantizers(&a);
+    if (type == LB_E4M3FN || type == LB_E2M1)
+        digest_matmul(&a, &b);
     if (type < LB_U32)
         digest_divisions(&out, &a, &b);
     for (int i = 0; i < LB_TYPE_COUNT * (LB_NONE + 1) * 4; i++) {

@@ -14,6 +14,7 @@ Shape = Sequence[int]
 
 IN_CACHE = 128 << 10  # bytes in an operand: three fit in an L2 of 512 KiB
 SLOWEST_CLASS = 0.25
+MX_BLOCK, MX_COLS = 32, 4096
 NARROW_FLOATS = ["f16", "bf16", "f32"]
 INTEGER_DIV = ["i8", "i16", "i32", "u8", "u16", "i64"]
 DIV_TARGETS = {**dict.fromkeys(INTEGER_DIV, 5.0), "i64": 2, "f16": 10,
@@ -83,16 +84,32 @@ class Contests:
         x = Tensor.blank(source, [COUNT]).fill(sample(source, kind))
         return self.convert(Tensor.blank(to, [COUNT]), x, mode)
 
-    def large_conversion(self, source: str, to: str, mode: str,
-                         kind: str = "usual", packed: bool = False) -> Work:
+    def large_pair(self, source: str, to: str, kind: str, packed: bool,
+                   shape: Shape) -> Sequence[Tensor]:
         if self.source_holds != (source, kind):
             Tensor(self.source, "u8", [self.large]).fill(sample(source, kind))
             self.source_holds = source, kind
-        shape = [self.large // (SIZES[source] + SIZES[to])]
-        y, x = (Tensor(memory, type_, shape, packed and type_ in NIBBLES)
+        return [Tensor(memory, type_, shape, packed and type_ in NIBBLES)
                 for memory, type_ in [(self.result, to),
-                                      (self.source, source)])
+                                      (self.source, source)]]
+
+    def large_conversion(self, source: str, to: str, mode: str,
+                         kind: str = "usual", packed: bool = False) -> Work:
+        shape = [self.large // (SIZES[source] + SIZES[to])]
+        y, x = self.large_pair(source, to, kind, packed, shape)
         return self.convert(y, x, mode)
+
+    def quantizing(self, source: str, to: str, axis: int, mode: str,
+                   rows: int = 0) -> Work:
+        """By the rule floor. Without `rows`, it is out of cache."""
+        most = self.large // (SIZES[source] + 1) // MX_COLS
+        shape = [(rows or most) // MX_BLOCK * MX_BLOCK, MX_COLS]
+        y, x = self.large_pair(source, to, "normal", True, shape)
+        shape[axis] //= MX_BLOCK
+        return Work(self.library.kernel(
+            "mx_quantize" + "_x2" * (to in NIBBLES), "tuned", y,
+            Tensor.blank("e8m0", shape), x, axis, ctypes.c_int64(MX_BLOCK), 0,
+            MODES.index(mode)), y, [x])
 
     def division(self, type_: str, shapes: Optional[Tuple[Shape, Shape]],
                  kinds: Tuple[str, str] = ("usual", "divisor")) -> Work:
@@ -186,6 +203,22 @@ class Contests:
                                   partial(self.small_conversion, source, to,
                                           mode, "normal"),
                                   "ml_dtypes", beside(peers.ml_dtypes_cast))
+
+    def quantizers(self) -> Iterator[Contest]:
+        for to in "e4m3fn", "e2m1":
+            for group, source, axis, mode, target in [
+                    ("bf16", "bf16", 1, "rint", 0.5),
+                    ("bf16 down the columns", "bf16", 0, "rint", None),
+                    ("bf16 in another mode", "bf16", 1, "round", None),
+                    ("f16", "f16", 1, "rint", None),
+                    ("f32", "f32", 1, "rint", None)]:
+                yield Contest(f"MX from {group}, out of cache",
+                              f"mx/{source}-{to}/axis-{axis}/{mode}", target,
+                              partial(self.quantizing, source, to, axis, mode),
+                              "memcpy", beside(peers.memcpy), patience=8)
+            yield Contest("MX from bf16", f"mx/bf16-{to}/torch", 10,
+                          partial(self.quantizing, "bf16", to, 1, "rint", 32),
+                          "PyTorch", beside(peers.torch_quantize), patience=20)
 
     def float_conversions(self) -> Iterator[Tuple[str, str, str]]:
         """In the modes with the shortest and the longest usual path."""
@@ -292,6 +325,6 @@ class Contests:
 
     def __iter__(self) -> Iterator[Contest]:
         return itertools.chain(self.functions(), self.conversions(),
-                               self.small_casts(), self.divisions(),
-                               self.broadcasts(), self.threads(),
-                               self.layouts(), self.classes())
+                               self.small_casts(), self.quantizers(),
+                               self.divisions(), self.broadcasts(),
+                               self.threads(), self.layouts(), self.classes())

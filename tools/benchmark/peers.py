@@ -81,6 +81,34 @@ def ml_dtypes_cast(y: Tensor, x: Tensor) -> Call:
     return functools.partial(numpy.copyto, to, source, "unsafe")
 
 
+def torch_quantize(y: Tensor, x: Tensor) -> Call:
+    """MX from bf16, by the rule floor. It must give what y already holds."""
+    try:
+        torch = importlib.import_module("torch")
+    except ImportError as error:
+        raise Absent(f"needs a Python that has it: {error}") from error
+    torch.set_num_threads(1)
+    emax, largest = {"e4m3fn": (8, 448), "e2m1": (2, 6)}[y.type]
+    blocks = torch.frombuffer(x.data, dtype=torch.bfloat16).view(-1, 32)
+
+    def quantize() -> Any:
+        most = blocks.abs().amax(1, keepdim=True).float()
+        scale = ((most.view(torch.int32) >> 23) - emax).clamp_(min=0)
+        factor = (254 - scale << 23).view(torch.float32)
+        scaled = blocks.float().mul_(factor).clamp_(-largest, largest)
+        if y.type == "e4m3fn":
+            return scaled.to(torch.float8_e4m3fn), scale.byte()
+        size = scaled.abs()  # PyTorch has no cast to fp4
+        codes = (2 * size).minimum(size + 2).minimum(size / 2 + 4).round_()
+        codes = codes.byte() | scaled.signbit().view(torch.uint8) << 3
+        return codes[:, ::2] | codes[:, 1::2] << 4, scale.byte()
+
+    if not quantize()[0].view(torch.uint8).flatten().equal(
+            torch.frombuffer(y.data, dtype=torch.uint8)):
+        raise ValueError(f"PyTorch's recipe gives other {y.type} elements")
+    return quantize
+
+
 def memcpy(y: Tensor, x: Tensor) -> Call:
     """Reads and writes as many bytes in all as a kernel from x to y. The
     memory under both must hold that copy."""
