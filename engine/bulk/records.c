@@ -78,40 +78,54 @@ static bool keep_in_one_stretch(const lb_judge *judge, const lb_block *block,
     return true;
 }
 
+enum { IS_WRONG = 1 << 16 }; /* beside 1 for a result, so that one addition counts both */
+
+/* A block's part of a stretch. */
+typedef struct {
+    double sum, bar; /* a smaller error is no record; it may lag behind, and so be too low */
+} share;
+
+/* What each result adds to the counts of its stretch. */
+LB_VECTORIZED(void, find_counts, (size, block, errors, counts), size_t size, const lb_block *block,
+              const lb_errors *errors, uint32_t *restrict counts) {
+    LB_BY_WIDTH(size, element, {
+        const element *restrict got = block->got, *restrict want = (const void *)block->truth->want;
+        for (size_t i = 0, count = block->count; i < count; i++)
+            counts[i] = (got[i] != want[i] ? IS_WRONG + 1 : 1) & -(uint32_t)is_measured(errors, i);
+    });
+}
+
 static bool keep_scattered(const lb_judge *judge, const lb_block *block, const lb_errors *errors,
                            lb_error *error) {
-    size_t size = lb_types[judge->out_type].size;
-    double x[LB_BLOCK], lead[LB_MAX_STRETCHES], sum[LB_MAX_STRETCHES];
-    uint16_t index[LB_BLOCK];
-    bool seen[LB_MAX_STRETCHES] = {false};
-    double least = least_listed(errors), listed = fmax(to_be_listed(judge->tally), least);
+    lb_tally *tally = judge->tally;
+    const lb_region_tally *region = &tally->region[block->place->region];
+    double x[LB_BLOCK], least = least_listed(errors);
+    uint32_t adds[LB_BLOCK], counts[LB_MAX_STRETCHES] = {0};
+    uint16_t seen[LB_MAX_STRETCHES], *end = seen;
+    share shares[LB_MAX_STRETCHES];
     lb_array_to_doubles(judge->in_type[0], block->in[0], block->count, x);
-    for (size_t i = 0; i < block->count; i++)
-        index[i] = (uint16_t)lb_axis_stretch(judge->axis, x[i]);
-    for (size_t i = 0; i < block->count; i++) {
-        if (!is_measured(errors, i))
+    find_counts(lb_types[judge->out_type].size, block, errors, adds);
+    for (size_t i = 0, count = block->count; i < count; i++) {
+        if (!adds[i])
             continue;
-        size_t r = index[i];
-        lb_stretch *stretch = lb_tally_stretch(judge->tally, r);
-        if (!seen[r]) {
-            seen[r] = true;
-            lead[r] = to_lead(&judge->tally->region[block->place->region], stretch);
-            sum[r] = 0;
-        }
-        stretch->count++;
-        stretch->misrounded +=
-            lb_load_bits(block->got, size, i) != lb_load_bits(block->truth->want, size, i);
-        sum[r] += fabs(errors->error[i]);
-        if (upper_bound(errors, i) < lead[r] && upper_bound(errors, i) < listed)
+        size_t r = lb_axis_stretch(judge->axis, x[i]);
+        if (!counts[r])
+            shares[ *end++ = (uint16_t)r] = (share){0, -1};
+        counts[r] += adds[i];
+        shares[r].sum += fabs(errors->error[i]);
+        if (upper_bound(errors, i) < shares[r].bar)
             continue;
-        if (!lb_judge_rank(judge, block, i, error))
+        shares[r].bar =
+            fmin(to_lead(region, lb_tally_stretch(tally, r)), fmax(to_be_listed(tally), least));
+        if (!(upper_bound(errors, i) < shares[r].bar) && !lb_judge_rank(judge, block, i, error))
             return false;
-        lead[r] = to_lead(&judge->tally->region[block->place->region], stretch);
-        listed = fmax(to_be_listed(judge->tally), least);
     }
-    for (size_t r = 0; r < LB_MAX_STRETCHES; r++)
-        if (seen[r])
-            lb_tally_stretch(judge->tally, r)->errors.pending += sum[r];
+    for (const uint16_t *r = seen; r < end; r++) {
+        lb_stretch *stretch = lb_tally_stretch(tally, *r);
+        stretch->count += counts[*r] % IS_WRONG;
+        stretch->misrounded += counts[*r] / IS_WRONG;
+        stretch->errors.pending += shares[*r].sum;
+    }
     return true;
 }
 
