@@ -95,6 +95,9 @@ LB_VECTORIZED(void, to_doubles, (type, array, count, out), lb_type type, const v
     } else if (type == LB_F32) {
         for (size_t i = 0; i < count; i++)
             out[i] = float_of((uint32_t)lb_load_bits(array, 4, i));
+    } else if (type == LB_BF16) {
+        for (size_t i = 0; i < count; i++)
+            out[i] = float_of((uint32_t)lb_load_bits(array, 2, i) << 16);
     } else if (info->kind == LB_FLOAT) {
         from_narrow_floats(info, array, count, out);
     } else { /* the rank, moved into int32_t's range for the conversion and back after it */

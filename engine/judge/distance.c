@@ -138,14 +138,13 @@ bool lb_measure(const lb_judge *judge, const lb_truth *truth, size_t index, lb_f
     if (truth && !judge->exact && measure_screened(judge, truth, index, finding))
         return true;
     lb_answer again;
+    lb_distance exact;
     if (truth && judge->rule)
         lb_oracle_assume(judge->oracle, sample->want);
-    else if (truth && !lb_oracle_ask(judge->oracle, sample->in, &again, error))
-        return false;
-    if (!lb_oracle_measure(judge->oracle, sample->got, &finding->distance, error))
-        return false;
-    if (may_be_fine && finding->distance.error < LB_FINE)
-        finding->distance = (lb_distance){0};
+    if ((truth && !judge->rule && !lb_oracle_ask(judge->oracle, sample->in, &again, error)) ||
+        !lb_oracle_measure(judge->oracle, sample->got, &exact, error))
+        return judge->band && truth && !judge->exact; /* only a last digit stays in doubt */
+    finding->distance = may_be_fine && exact.error < LB_FINE ? (lb_distance){0} : exact;
     return true;
 }
 

@@ -7,7 +7,10 @@
 #include "ref/tensors/shapes.h"
 
 bool lb_judge_start_band(lb_judge *judge, lb_tensors *tensors) {
-    return (judge->band = lb_band_new(tensors, judge->budget->arithmetic));
+    const lb_budget *budget = judge->budget;
+    return (judge->band = lb_band_new(tensors, budget->arithmetic)) &&
+           (!(budget->clauses & LB_FLUSH_INPUTS) ||
+            (judge->flushed = lb_flushed_new(judge->params, budget->arithmetic)));
 }
 
 bool lb_find_fates(const lb_judge *judge, const lb_shape *shape, const void *output,
@@ -25,7 +28,9 @@ bool lb_find_fates(const lb_judge *judge, const lb_shape *shape, const void *out
     room->truth = truth;
     room->failed = judge->tally->count.failed;
     return lb_band_weigh(judge->band, block->position, block->count, block->got, truth,
-                         &room->fates, error);
+                         &room->fates, error) &&
+           (!judge->flushed || lb_flushed_excuse(judge->flushed, block->position, block->count,
+                                                 block->got, &room->fates, error));
 }
 
 /* The results that lie outside the band have all been excused, so they use none of it. */
@@ -35,32 +40,30 @@ static bool weigh_the_others(const lb_judge *judge, const lb_block *block, lb_we
     for (size_t i = 0; i < block->count; i++)
         lb_store_bits(
             room->got, size, i,
-            lb_load_bits(block->fates[i] == LB_OUT_OF_BAND ? room->truth->want : block->got, size,
-                         i));
+            lb_load_bits(block->fates[i] == LB_IN_BAND ? block->got : room->truth->want, size, i));
     bool ok = lb_band_weigh(judge->band, block->position, block->count, room->got, room->truth,
                             &room->fates, error);
     room->fates.used = fmin(room->fates.used, 1); /* a `want` that is in doubt may be anything */
     return ok;
 }
 
-static bool find_exact(const lb_judge *judge, const lb_truth *truth, size_t index,
-                       lb_band_tally *band, lb_error *error) {
+/* To ten digits; but `want` has as many as are shown of an integer or an f64. */
+static long double exact_value(const lb_judge *judge, const lb_truth *truth, size_t index,
+                               const lb_sample *sample) {
     const lb_type_info *type = &lb_types[judge->out_type];
-    uint64_t want = band->failure.want.part[0];
-    band->exact = lb_to_real(type, want);
-    if (judge->rule)
-        return true;
+    uint64_t want = sample->want.part[0];
+    long double right = lb_to_real(type, want);
+    if (judge->rule || judge->out_type == LB_F64)
+        return right;
     if (truth->mark[index] == LB_PLAIN && lb_is_finite(type, want) &&
         truth->radius[index] < 0x1p-20 && !lb_is_zero(type, want)) {
         lb_beside it = lb_put_beside(judge, truth, index, want);
-        band->exact = copysignl((it.size + it.offset) * it.unit, band->exact);
-        return true;
+        return copysignl((it.size + it.offset) * it.unit, right);
     }
-    double estimate = 0;
-    lb_oracle_aim(judge->oracle, band->failure.position);
-    bool ok = lb_oracle_estimate(judge->oracle, band->failure.in, &estimate, error);
-    band->exact = judge->out_type == LB_F64 ? band->exact : estimate;
-    return ok;
+    double estimate;
+    lb_oracle_aim(judge->oracle, sample->position);
+    return lb_oracle_estimate(judge->oracle, sample->in, &estimate, &(lb_error){""}) ? estimate
+                                                                                     : right;
 }
 
 LB_VECTORIZED(size_t, count_wide, (fates, count), const uint8_t *fates, size_t count) {
@@ -87,7 +90,9 @@ bool lb_keep_fates(const lb_judge *judge, const lb_block *block, lb_weighed *roo
         !tally->failures.count || (tally->specials.count && lb_sample_precedes(special, other))
             ? *special
             : *other;
-    return find_exact(judge, room->truth, band->failure.position - block->position, band, error);
+    band->exact =
+        exact_value(judge, room->truth, band->failure.position - block->position, &band->failure);
+    return true;
 }
 
 bool lb_keep_failure(const lb_judge *judge, lb_error *error) {

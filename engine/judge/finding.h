@@ -3,6 +3,7 @@
 #ifndef LB_ENGINE_JUDGE_FINDING_H
 #define LB_ENGINE_JUDGE_FINDING_H
 
+#include "engine/judge/flushed.h"
 #include "engine/judge/regions.h"
 #include "engine/judge/shortcuts.h"
 #include "engine/plan/case.h"
@@ -15,7 +16,8 @@ typedef struct {
     lb_shortcuts shortcuts;
     const lb_params *params;
     lb_oracle *oracle;
-    lb_band *band; /* null unless the op has one */
+    lb_band *band;       /* null unless the op has one */
+    lb_flushed *flushed; /* and unless flush=inputs applies to it */
     const lb_axis *axis;
     lb_tally *tally;
     int inputs;

@@ -40,6 +40,7 @@ void lb_judge_end(lb_judge *judge) {
     lb_regions_free(judge->regions);
     if (judge->band)
         lb_band_free(judge->band);
+    lb_flushed_free(judge->flushed);
 }
 
 typedef enum { ZERO, ORDINARY, INFINITE, NOT_A_NUMBER } complex_class;

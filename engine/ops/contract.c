@@ -97,10 +97,11 @@ static unsigned facts_of(lb_contract contract, const lb_op *op, const lb_params 
     unsigned facts = floats ? FLOAT_RESULT | NONFINITE : lb_is_truth(to) ? 0 : INTEGER_RESULT;
     if (floats && !lb_saturates(params) && !(approximates && to->traits & LB_HAS_INFINITY))
         facts |= MARKS_OVERFLOW;
+    for (int i = 0; i < op->inputs; i++)
+        facts |= lb_part_of(params->in[i])->kind == LB_FLOAT ? FLOAT_INPUT : 0;
     if (lb_op_has_band(op)) /* the rest are about the inputs of one result, or its bounds */
         return facts;
-    for (int i = 0; i < op->inputs; i++)
-        facts |= lb_part_of(params->in[i])->kind == LB_FLOAT ? FLOAT_INPUT | NONFINITE : 0;
+    facts |= facts & FLOAT_INPUT ? NONFINITE : 0;
     if (approximates && floats && !lb_is_small(to) && lb_part_count(params->to) == 1)
         facts |= MEASURED;
     return facts | (op->has_limits ? LIMITS : 0) | (op->rounds_to_whole ? TO_WHOLE : 0) |
@@ -116,5 +117,6 @@ lb_contract lb_clauses_that_apply(lb_contract contract, const lb_op *op, const l
     apply |= facts & FLOAT_RESULT ? LB_OVERFLOW_LARGEST : 0;
     for (int bit = 0; bit < CLAUSES; bit++)
         apply |= (lb_contract) !(clauses[bit].needs & ~facts) << bit;
-    return contract & apply & ~(lb_contract)(lb_op_has_band(op) ? LB_ANY_ZERO_SIGN : 0);
+    return contract & apply &
+           ~(lb_contract)(lb_op_has_band(op) ? LB_ANY_ZERO_SIGN | LB_ANY_INPUT_ZERO_SIGN : 0);
 }

@@ -296,8 +296,8 @@ static void add_remarks(row *it) {
         it->result->verdict == LB_PASS)
         remark(it, "each result is one that %s allows", terms->standard);
     if (it->tally->band.wide)
-        remark(it, "%s of %s in a band so wide that it says little", COUNT(it->tally->band.wide),
-               COUNT(it->count->inputs));
+        remark(it, "%s of %s allowed, in a band so wide that it says little",
+               COUNT(it->tally->band.wide), COUNT(it->count->inputs));
     if (idle)
         remark(it, "%s can excuse nothing here", lb_format_contract(idle).text);
     if (terms->remark && *terms->remark)

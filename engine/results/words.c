@@ -29,11 +29,12 @@ lb_phrase lb_describe_cover(bool swept, const char *sample, uint64_t inputs, uin
 lb_phrase lb_result_cover(const lb_result *result) {
     const lb_case *c = result->c;
     const lb_counts *counts = &result->tally->count;
+    bool in_note = counts->allowed == result->tally->band.wide;
     return lb_describe_cover(c->covers_all,
                              c->covers_run     ? "every input in a range"
                              : c->search_calls ? "a searched sample"
                                                : "a sample",
-                             counts->inputs, counts->allowed);
+                             counts->inputs, in_note ? 0 : counts->allowed);
 }
 
 lb_phrase lb_format_band_used(const lb_result *result) {

@@ -16,6 +16,9 @@ bool lb_turn_to_call(lb_runner *runner, const lb_call *call, lb_error *error) {
         if (runner->answers[i].tensors &&
             !lb_tensors_bind(runner->answers[i].tensors, shape, data, error))
             return false;
+    for (lb_judge *it = runner->judge; it < runner->judge + runner->c->row_count; it++)
+        if (it->flushed && runner->c->count && !lb_flushed_bind(it->flushed, call, error))
+            return false;
     return true;
 }
 

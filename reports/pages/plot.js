@@ -147,7 +147,7 @@ function drawTerms(canvas, graph, plot, series) {
 /** @param {Mark} mark */
 function describe({ series, point: [input, error, bound, region] }) {
   const limit = typeof bound === "number" ? bound : series.old ? -1 : series.budget;
-  return `${series.name}: ${short(error, 9)} ULP at input ${short(inputOf(input), /64/.test(series.row.type) ? 17 : 9)}` +
+  return `${series.name}: ${short(error, 9)} ULP at ${series.row.band_used ? "the right result" : "input"} ${short(inputOf(input), /64/.test(series.row.type) ? 17 : 9)}` +
     (limit >= 0 ? `; ${region ? `region ${region} allows` : "the budget is"} ${short(limit, 6)}` : "");
 }
 

@@ -9,7 +9,7 @@ LIBRARY = f"{BUILD}/tests/libover_rows.so"
 PLUGIN = f"kernel = lb.plugin [[{LIBRARY}]]"
 BAND = "band accumulate=f32 compute=f32 depth=65536"
 TYPES = {"float16": "f16", "float32": "f32", "float64": "f64", "bool": "bool",
-         "int8": "i8", "int32": "i32", "int64": "i64"}
+         "uint8": "e4m3fn", "int8": "i8", "int32": "i32", "int64": "i64"}
 
 
 def normal(*shape, seed=0):
@@ -141,6 +141,20 @@ class Ops(Rows):
         [row] = self.judge("argmax", [x], [np.array([0, 1])])
         self.check(row, misrounded=0, allowed=0)
 
+    def test_small_floats_and_integer_operands(self):
+        ones = np.full((2, 3), 0x38, np.uint8)  # 1 in e4m3fn
+        most = np.full((2, 3), 0x7e, np.uint8)  # 448
+        for x, sums, flags, status in [
+                (ones, [0x44, 0x44], [], 0), (ones, [0x44, 0x43], [], 1),
+                (most, [0x7e, 0x7e], ["--sat"], 0),
+                (most, [0x7e, 0x7d], ["--sat"], 1),
+                (most, [0x7f, 0x7e], [], 1)]:
+            self.judge("sum", [x], [np.uint8(sums)], *flags, status=status)
+        a = np.int8([[127, -128], [127, 127]])
+        right = a.astype(np.int32) @ a
+        self.judge("matmul", [a, a], [right], "--to", "i32")
+        self.judge("matmul", [a, a], [right + 1], "--to", "i32", status=1)
+
     def test_outputs_may_differ_in_shape(self):
         x = normal(600, 1000)
         means = x.mean(-1)
@@ -197,7 +211,7 @@ class Terms(Rows):
         [row] = self.judge("sum", [np.float32([lost, [1, 2, 3]])],
                            [np.float32([0, 6])])
         self.check(row, verdict="pass", allowed=1, misrounded=0,
-                   note="1 of 2 in a band so wide that it says little")
+                   note="1 of 2 allowed, in a band so wide that it says little")
         self.judge("sum", [np.float32([lost])], [np.float32([0])], status=2)
         self.assertIn("no value was judged", self.done.stdout)
         self.judge("sum", [np.float32([lost])], [np.float32([2**20])],
@@ -219,6 +233,21 @@ class Terms(Rows):
         self.judge("softmax", [x], got, status=1)
         [row] = self.judge("softmax", [x], got, "--contract", "flush=outputs")
         self.check(row, allowed=1, band_used=0)
+
+    def test_flushed_inputs_have_a_band_of_their_own(self):
+        a = np.float16([[2**-15, 1], [1, 1], [2**-15, 2]])
+        b = np.float16([[1024], [1]])
+        flushed = np.float16([[1], [1025], [2]])
+        self.judge("matmul", [a, b], [flushed], status=1)
+        clause = "--contract=flush=both"
+        [row] = self.judge("matmul", [a, b], [flushed], clause)
+        self.check(row, allowed=2, band_used=0)
+        flushed[2] = 2 + 2**-6
+        [row] = self.judge("matmul", [a, b], [flushed], clause, status=1)
+        self.check(row, allowed=1, failed=1)
+        [row] = self.judge("matmul", [a, b], [flushed], clause, "--max-ulp=1",
+                           status=1)
+        self.assertIn("flush=inputs can excuse nothing", row["note"])
 
     def test_the_loops_count_as_the_oracle_does(self):
         a, b = normal(70, 40), normal(40, 90, seed=1)
@@ -359,6 +388,7 @@ class Kernels(Rows):
                 f"{tensors(*shapes)}, {kernel} }}"), status=2).stderr)
 
     def test_jobs_and_shards_change_nothing(self):
+        zeros = python("open(sys.argv[1], 'wb').write(bytes(36))", "{out}")
         suite = self.suite(f"""
             lb.case {{ name = "a", op = "matmul", type = "f32", depth = 1,
                 accumulate = 26, compute = 26,
@@ -367,7 +397,10 @@ class Kernels(Rows):
                 type = "f32", {tensors((700, 800))},
                 {array("mean_and_softmax")} }}
             lb.case {{ name = "c", op = "softmax", axis = 0, type = "f32",
-                accumulate = "f64", {tensors((800, 700))}, {PLUGIN} }}""")
+                accumulate = "f64", {tensors((800, 700))}, {PLUGIN} }}
+            lb.case {{ name = "d", op = "attention", is_causal = true,
+                type = {{ "f32", "f32", "f32", "f32" }},
+                {tensors(*[(3, 3)] * 4)}, {zeros} }}""")
         run = ["run", suite, "--no-charts", "--out"]
         self.lastbit(*run, "one", "--jobs", "1", status=1)
         self.lastbit(*run, "two", "--jobs", "2", status=1)

@@ -130,7 +130,7 @@ bool lb_print_band(const lb_case *c, const lb_judge *judge, const lb_sample *sam
 /* Words for a result that was not measured, since its fate decides it; else null. */
 static const char *describe_fate(const lb_finding *finding, const lb_terms *terms) {
     return finding->fate == LB_ALSO_RIGHT     ? "right: an equal extreme lies there"
-           : finding->fate == LB_ALSO_ALLOWED ? "allowed in place of NaN"
+           : finding->fate == LB_ALSO_ALLOWED ? "allowed, for a NaN or for flushed inputs"
            : !terms->is_band                  ? NULL
            : finding->fate == LB_IN_WIDE_BAND ? "allowed: its band is so wide that it says little"
            : finding->fate == LB_IN_BAND && finding->allowed && !finding->measured
