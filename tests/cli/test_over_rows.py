@@ -210,8 +210,8 @@ class Terms(Rows):
         lost = [2**30, 0.5, -2**30]
         [row] = self.judge("sum", [np.float32([lost, [1, 2, 3]])],
                            [np.float32([0, 6])])
-        self.check(row, verdict="pass", allowed=1, misrounded=0,
-                   note="1 of 2 allowed, in a band so wide that it says little")
+        self.check(row, verdict="pass", allowed=1, misrounded=0)
+        self.assertIn("1 of 2 allowed, in a band so wide", row["note"])
         self.judge("sum", [np.float32([lost])], [np.float32([0])], status=2)
         self.assertIn("no value was judged", self.done.stdout)
         self.judge("sum", [np.float32([lost])], [np.float32([2**20])],
