@@ -9,7 +9,8 @@
 
 struct lb_band {
     lb_block_values found, rounded; /* the bands of a block, and the same in the output's type */
-    double got[LB_BLOCK], used[LB_BLOCK];
+    double got[LB_PADDED], used[LB_PADDED];
+    uint64_t fate[LB_PADDED];
     lb_tensors *tensors;
     lb_arithmetic arithmetic;
     lb_band_walk *walk[LB_FALLING_STAND_INS + 1]; /* all but the first once they are needed */
@@ -53,33 +54,53 @@ LB_VECTORIZED(void, round_to_grid, (band, grid, count), lb_band *restrict band, 
     }
 }
 
+LB_INLINE uint64_t mask_if(bool condition) {
+    return 0 - (uint64_t)condition;
+}
+
 /* The share that a result uses counts from the exact value to the nearest number that rounds to the
- * result. A fate is a whole double here, in the place of the result. */
-LB_VECTORIZED(void, weigh, (band, exact, grid, count), lb_band *restrict band,
+ * result. Returns whether a number stands where the exact value is NaN. */
+LB_VECTORIZED(bool, weigh, (band, exact, grid, count), lb_band *restrict band,
               const lb_block_values *restrict exact, lb_grid grid, size_t count) {
     const double half = 0.5 / grid.per_binade;
+    uint64_t for_nan = 0;
     for (size_t i = 0; i < count; i++) {
         double y = band->got[i], low = band->found.low[i], high = band->found.high[i],
                z = exact->head[i];
         lb_bounds tail = {exact->low[i], exact->high[i]};
         uint64_t marks = lb_bits_of(band->rounded.head[i]);
-        bool inside = ((band->rounded.low[i] <= y) & (y <= band->rounded.high[i])) |
-                      ((y != y) & (((marks & LB_MAY_BE_NAN) != 0) | (low != low)));
-        double rest = lb_smaller(tail.high, lb_larger(tail.low, 0)), least = z + rest;
-        bool wide = ((marks & LB_MAY_OVERFLOW) != 0) |
-                    ((low <= lb_smaller(0, 2 * least)) & (high >= lb_larger(0, 2 * least)) &
-                     ((z != 0) | (tail.low != 0) | (tail.high != 0)));
-        double apart = (y - z) - rest, side = apart > 0 ? (high - z) - rest : rest - (low - z);
-        double toward = lb_double_of(lb_bits_of(y) - (apart * y > 0 ? 1 : 0));
+        double rest = lb_only_if(tail.low > 0, tail.low) + lb_only_if(tail.high < 0, tail.high),
+               twice = 2 * (z + rest);
+        double apart = (y - z) - rest, side = fabs((lb_pick(apart > 0, high, low) - z) - rest);
+        double toward =
+            lb_double_of(lb_bits_of(y) - lb_bits_of(lb_only_if(apart * y > 0, DBL_TRUE_MIN)));
         double past = fabs(apart) - half * lb_larger(lb_binade(toward), grid.least_normal);
-        double used = past > 0 ? past / lb_larger(side, 0) : 0;
-        band->used[i] = !inside ? (past > -INFINITY ? lb_larger(used, OVER_ONE) : INFINITY)
-                        : wide  ? 0
-                                : lb_smaller(used, 1);
-        band->got[i] = !inside ? (double)LB_OUT_OF_BAND
-                       : wide  ? (double)LB_IN_WIDE_BAND
-                               : (double)LB_IN_BAND;
+        double used = lb_only_if(past > 0, past / side);
+        uint64_t inside =
+            mask_if((band->rounded.low[i] <= y) & (y <= band->rounded.high[i])) |
+            (mask_if(y != y) & (mask_if(low != low) | mask_if(marks & LB_MAY_BE_NAN)));
+        uint64_t wide = mask_if(marks & LB_MAY_OVERFLOW) |
+                        (mask_if((low <= 0) & (high >= 0) & (low <= twice) & (high >= twice)) &
+                         mask_if(fabs(z) + fabs(tail.low) + fabs(tail.high) != 0));
+        double outside = lb_pick(past > -INFINITY, lb_larger(used, OVER_ONE), INFINITY);
+        band->used[i] = lb_double_of((inside & ~wide & lb_bits_of(lb_smaller(used, 1))) |
+                                     (~inside & lb_bits_of(outside)));
+        band->fate[i] = (~inside & LB_OUT_OF_BAND) | (inside & wide & LB_IN_WIDE_BAND);
+        for_nan |= mask_if(z != z) & mask_if(y == y);
     }
+    return for_nan;
+}
+
+/* Sizes compare as their bits do. */
+LB_VECTORIZED(void, gather_fates, (band, count, fates), const lb_band *restrict band, size_t count,
+              lb_fates *restrict fates) {
+    int64_t most = 0;
+    for (size_t i = 0; i < count; i++) {
+        int64_t used = (int64_t)lb_bits_of(band->used[i]);
+        most = used > most ? used : most;
+    }
+    fates->used = lb_double_of((uint64_t)most);
+    lb_array_from_bits(LB_U8, fates->fate, count, band->fate);
 }
 
 static bool holds(lb_estimate rounded, double y) {
@@ -175,18 +196,17 @@ static bool weigh_block(lb_band *band, uint64_t first, size_t count, const void 
     lb_array_to_doubles(type->part, got, count, band->got);
     for (size_t i = 0; i < count && lb_is_truth(type); i++)
         band->got[i] = lb_load_bits(got, 1, i) != 0;
-    weigh(band, &band->tensors->exact, grid, count);
-    for (size_t i = 0; i < count; i++) {
-        lb_fate fate = (lb_fate)band->got[i];
-        double y = isnan(band->tensors->exact.head[i])
-                       ? (double)lb_to_real(type, lb_load_bits(got, type->size, i))
-                       : NAN;
-        bool allowed = fate != LB_OUT_OF_BAND;
-        if (!isnan(y) && !allowed && !is_limit(band, first + i, y, &allowed))
+    const lb_block_values *exact = &band->tensors->exact;
+    for (size_t i = 0, end = weigh(band, exact, grid, count) ? count : 0; i < end; i++) {
+        bool allowed = band->fate[i] != LB_OUT_OF_BAND;
+        if (!isnan(exact->head[i]) || isnan(band->got[i]))
+            continue;
+        if (!allowed && !is_limit(band, first + i, band->got[i], &allowed))
             return false;
-        fates->fate[i] = !isnan(y) && allowed ? LB_ALSO_ALLOWED : fate;
-        fates->used = fates->fate[i] == fate ? lb_larger(band->used[i], fates->used) : fates->used;
+        band->fate[i] = allowed ? LB_ALSO_ALLOWED : LB_OUT_OF_BAND;
+        band->used[i] = allowed ? 0 : INFINITY;
     }
+    gather_fates(band, count, fates);
     return true;
 }
 

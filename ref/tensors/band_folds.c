@@ -15,6 +15,8 @@ enum {
     STRADDLES = 1 << 17 /* and one that may have either sign */
 };
 
+enum { GROUP = 64 };
+
 LB_VECTORIZED(void, survey, (fold, run, count), lb_fold *fold, lb_run run, size_t count) {
     uint64_t marks = 0, terms = 0;
     for (size_t i = 0; i < count; i++) {
@@ -166,12 +168,23 @@ static lb_estimate product_of(const lb_arithmetic *by, const lb_fold *fold) {
                      marks);
 }
 
+/* Whether a term may be NaN or higher than `bar`, or has marks. */
+LB_VECTORIZED(bool, stands_out, (run, bar), lb_run run, double bar) {
+    uint64_t any = 0;
+    for (size_t i = 0; i < GROUP; i++)
+        any |= lb_bits_of(run.head[i]) | !(run.high[i] <= bar);
+    return any;
+}
+
 /* `rival` is the highest end of the others than the one with the highest low end. */
 static void compare(lb_fold *fold, lb_run run, size_t count) {
     lb_bounds best = fold->count ? fold->so_far.tail : lb_exactly(-INFINITY);
     double rival = fold->count ? fold->rival : -INFINITY;
     uint64_t marks = 0;
     for (size_t i = 0; i < count; i++) {
+        while (i % GROUP == 0 && i + GROUP < count &&
+               !stands_out(lb_run_from(run, (int64_t)i), lb_smaller(rival, best.low)))
+            i += GROUP;
         marks |= lb_bits_of(run.head[i]) | (isnan(run.low[i]) ? NOT_A_NUMBER : 0);
         if (run.low[i] > best.low) {
             rival = lb_larger(best.high, rival);

@@ -73,24 +73,60 @@ static lb_estimate apply_singly(const lb_reference *f, lb_estimate a) {
                            lb_marks(a));
 }
 
-LB_VECTORIZED(void, span_values, (out, first, second), lb_column *restrict out,
-              const lb_column *first, const lb_column *second) {
+/* An estimate's ends, in the places of a band's. */
+LB_VECTORIZED(void, find_ends, (column), lb_column *restrict column) {
     for (size_t i = 0; i < LB_LANES; i++) {
-        lb_estimate a = lb_lane(first, i), b = lb_lane(second, i);
-        lb_bounds x = lb_value_of(a), y = lb_value_of(b);
-        out->low[i] = lb_smaller(lb_has_tail(a) ? x.low : a.head, lb_has_tail(b) ? y.low : b.head);
-        out->high[i] =
-            lb_larger(lb_has_tail(a) ? x.high : a.head, lb_has_tail(b) ? y.high : b.head);
+        lb_estimate a = lb_lane(column, i);
+        lb_bounds ends = lb_value_of(a);
+        column->low[i] = lb_pick(lb_has_tail(a), ends.low, a.head);
+        column->high[i] = lb_pick(lb_has_tail(a), ends.high, a.head);
     }
+}
+
+/* Returns the lanes that are in doubt. */
+static lb_lane_set apply_at(lb_expansions *f, lb_column *out, const double *x, lb_lane_set need) {
+    lb_column points = {0};
+    memcpy(points.head, x, sizeof points.head);
+    lb_lane_set doubt = lb_column_tidy(&points, need);
+    doubt |= lb_column_apply(f, out, &points, need & ~doubt);
+    find_ends(out);
+    return doubt;
+}
+
+/* exp(x + w) is under exp(x) (1 + w + w^2), and for a small w barely so. Returns the other lanes.
+ */
+LB_VECTORIZED(lb_lane_set, grow, (value, given), lb_column *restrict value,
+              const lb_column *given) {
+    lb_lane_set others = 0;
+    for (uint64_t i = 0; i < LB_LANES; i++) {
+        double width = lb_only_if(given->low[i] != given->high[i], given->high[i] - given->low[i]);
+        value->high[i] *= 1 + lb_only_if(width < 0x1p-8, width + width * width + 0x1p-51);
+        others |= (lb_lane_set) !(width < 0x1p-8) << i;
+    }
+    return others;
+}
+
+LB_VECTORIZED(void, span, (out, a, b), lb_column *restrict out, const lb_column *a,
+              const lb_column *b) {
+    for (size_t i = 0; i < LB_LANES; i++) {
+        out->low[i] = lb_smaller(a->low[i], b->low[i]);
+        out->high[i] = lb_larger(a->high[i], b->high[i]);
+    }
+}
+
+LB_VECTORIZED(lb_lane_set, find_outside, (column, least, most), const lb_column *column,
+              double least, double most) {
+    lb_lane_set set = 0;
+    for (uint64_t i = 0; i < LB_LANES; i++)
+        set |= (lb_lane_set) !((column->low[i] >= least) & (column->high[i] <= most)) << i;
+    return set;
 }
 
 /* Cuts the lanes down to a domain, and returns those of which nothing is left. */
 static lb_lane_set restrict_to(lb_column *column, double least, double most, lb_lane_set need) {
     lb_lane_set none = 0;
-    LB_EACH_LANE(i, need) {
+    LB_EACH_LANE(i, need & find_outside(column, least, most)) {
         lb_estimate a = lb_lane(column, i);
-        if (a.tail.low >= least && a.tail.high <= most)
-            continue;
         bool some = a.tail.high >= least && a.tail.low <= most;
         lb_set_lane(column, i,
                     lb_marked(some ? (lb_bounds){fmax(a.tail.low, least), fmin(a.tail.high, most)}
@@ -122,16 +158,12 @@ static void apply(lb_band_steps *it, const lb_callable *f, lb_column *column, lb
         return;
     }
     if (is_monotonic(f) && (*expansions || (*expansions = lb_expansions_new(f->smooth, false)))) {
-        lb_column end = {0}, value[2];
-        doubt = 0;
-        for (int k = 0; k < 2; k++) {
-            memcpy(end.head, k ? given.high : given.low, sizeof end.head);
-            memset(end.low, 0, sizeof end.low);
-            memset(end.high, 0, sizeof end.high);
-            doubt |= lb_column_tidy(&end, need & ~none);
-            doubt |= lb_column_apply(*expansions, &value[k], &end, need & ~none & ~doubt);
-        }
-        span_values(column, &value[0], &value[1]);
+        lb_column first, second;
+        doubt = apply_at(*expansions, &first, given.low, need & ~none);
+        bool is_spanned = f->kind == LB_STEP_EXP && !(grow(&first, &given) & need & ~none);
+        if (!is_spanned)
+            doubt |= apply_at(*expansions, &second, given.high, need & ~none);
+        span(column, &first, is_spanned ? &first : &second);
     }
     LB_EACH_LANE(i, doubt | none) {
         lb_set_lane(column, i,
@@ -347,6 +379,7 @@ static const lb_column *evaluate(lb_band_steps *it, int index, lb_lane_set need)
         operate(it, step, &own->own, a, evaluate(it, step->operand[step->operands - 1], need),
                 need);
     }
+    own->own.tails = true;
     return own->value;
 }
 

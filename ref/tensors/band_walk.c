@@ -74,6 +74,7 @@ static const lb_column *multiply(lb_walk *walk, const lb_column *a, const lb_col
                                  lb_lane_set *need) {
     lb_band_walk *it = band_walk_of(walk);
     lb_band_operate(LB_STEP_MUL, &it->terms, a, b, &(lb_rounding){.largest = DBL_MAX}, *need);
+    it->terms.tails = true;
     return &it->terms;
 }
 

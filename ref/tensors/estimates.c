@@ -129,10 +129,14 @@ static void fold(lb_step_kind kind, lb_fold *fold, lb_run run, size_t count) {
         for (size_t i = 0; i < count; i++)
             multiply_up(fold, lb_value_in(run, i), !fold->count && !i);
     } else if (lb_is_maximum(kind)) {
-        for (size_t i = 0; i < count; i++)
-            if (run.tails || !(run.head[i] <= fold->so_far.head) || lb_has_tail(fold->so_far) ||
-                !(fold->count || i))
-                compare(kind, fold, lb_value_in(run, i), fold->count + (int64_t)i);
+        bool is_plain = !run.tails && !lb_has_tail(fold->so_far);
+        double bar = fold->count ? fold->so_far.head : NAN;
+        for (size_t i = 0; i < count; i++) {
+            if (is_plain && run.head[i] <= bar)
+                continue;
+            compare(kind, fold, lb_value_in(run, i), fold->count + (int64_t)i);
+            bar = fold->so_far.head;
+        }
     } else {
         add_up(fold, run, count);
     }

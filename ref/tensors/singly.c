@@ -23,6 +23,7 @@ typedef struct {
     lb_evaluator evaluator; /* for a step that works element by element, */
     lb_spot at;             /* at this spot */
     slot *slots;            /* by the column */
+    int64_t used;           /* no later slot has been */
     double each, once;      /* the cost of each element of a row, and of the row */
 } kept;
 
@@ -50,7 +51,7 @@ void lb_singly_free(lb_singly *singly) {
         return;
     for (kept *it = singly->kept; it < singly->kept + singly->steps; it++) {
         lb_evaluator_end(&it->evaluator);
-        for (size_t i = 0; it->slots && i < SLOTS; i++)
+        for (int64_t i = 0; i < it->used; i++)
             if (it->slots[i].serial)
                 lb_number_clear(&it->slots[i].value);
         free(it->slots);
@@ -231,6 +232,7 @@ static const slot *find(lb_singly *it, int step, lb_spot at) {
     slot *place = &own->slots[lb_is_source(kind) || kind == LB_STEP_TRANSPOSE ? 0 : at.col % SLOTS];
     if (holds(it, place, at))
         return place;
+    own->used = place - own->slots < own->used ? own->used : place - own->slots + 1;
     if (!place->serial)
         lb_number_init(&place->value);
     lb_number_reset(&place->value);

@@ -5,9 +5,13 @@
 #include "ref/tensors/estimates.h"
 #include "ref/tensors/singly.h"
 
+/* Arrays that are read side by side must not lie a multiple of 4 KB apart, or they share few places
+ * in the cache. */
+enum { LB_PADDED = LB_BLOCK + 40 };
+
 typedef struct {
-    _Alignas(64) double head[LB_BLOCK];
-    double low[LB_BLOCK], high[LB_BLOCK];
+    _Alignas(64) double head[LB_PADDED];
+    double low[LB_PADDED], high[LB_PADDED];
 } lb_block_values;
 
 static inline lb_run lb_run_of(lb_block_values *values) {

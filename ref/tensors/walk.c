@@ -43,9 +43,9 @@ void lb_walk_end(lb_walk *walk) {
 static bool open_sheet(sheet *it, lb_rect rect) {
     size_t count = (size_t)(rect.rows * rect.cols);
     if (count > it->room) {
-        size_t room = count + LB_LANES + 8; /* the planes then lie apart in the cache too */
+        size_t room = count / 8 * 8 + 48; /* the planes then lie apart in the cache too */
         free(it->run.head);
-        double *memory = malloc(3 * room * sizeof *memory);
+        double *memory = aligned_alloc(64, 3 * room * sizeof *memory);
         *it = (sheet){0};
         if (!memory)
             return false;
@@ -68,13 +68,10 @@ static lb_run run_of(lb_column *column) {
     return (lb_run){column->head, column->low, column->high, column->tails};
 }
 
-LB_VECTORIZED(void, copy, (to, from, count), lb_run to, lb_run from, size_t count) {
-    double *restrict head = to.head, *restrict low = to.low, *restrict high = to.high;
-    for (size_t i = 0; i < count; i++) {
-        head[i] = from.head[i];
-        low[i] = from.low[i];
-        high[i] = from.high[i];
-    }
+static void copy(lb_run to, lb_run from, size_t count) {
+    memcpy(to.head, from.head, count * sizeof *to.head);
+    memcpy(to.low, from.low, count * sizeof *to.low);
+    memcpy(to.high, from.high, count * sizeof *to.high);
 }
 
 LB_VECTORIZED(void, fill, (to, value, count), lb_run to, lb_estimate value, size_t count) {
@@ -106,22 +103,31 @@ static lb_rect part_for(const lb_operands *operands, int step, lb_rect rect) {
                      dims.cols == 1 ? 1 : rect.cols};
 }
 
-/* Copies a step's values for `count` elements of a rectangle, counted row by row from `first`. */
-static void gather(const lb_walk *walk, int step, lb_rect rect, int64_t first, int64_t count,
-                   lb_run to) {
+/* Gives a column a step's values for `count` elements of a rectangle, from a spot on. It held the
+ * elements before those. */
+static void gather(const lb_walk *walk, int step, lb_rect rect, lb_spot at, int64_t count,
+                   lb_column *column) {
     const sheet *from = &walk->kept[step].own;
     lb_dims dims = walk->operands->dims[step];
-    bool is_dense = dims.rows > 1 && from->rect.cols == rect.cols;
-    lb_spot at = moved(rect.at, first / rect.cols, first % rect.cols);
+    bool is_dense = dims.rows > 1 && from->rect.cols == rect.cols,
+         keeps_zeros = !column->tails && !from->run.tails;
+    int64_t end = rect.at.col + rect.cols;
+    if (dims.cols == 1 && at.col - rect.at.col >= LB_LANES && at.col + count <= end)
+        return; /* it has this row's value */
+    column->tails |= from->run.tails;
     for (int64_t done = 0, now; done < count;
          done += now, at = (lb_spot){at.item, at.row + 1, rect.at.col}) {
-        lb_run run = run_at(from, lb_spot_in(walk->operands, step, at));
-        now = is_dense ? count : lb_fewer(count - done, rect.at.col + rect.cols - at.col);
-        if (is_dense || dims.cols > 1)
-            copy(lb_run_from(to, done), run, (size_t)now);
+        lb_run run = run_at(from, lb_spot_in(walk->operands, step, at)),
+               to = lb_run_from(run_of(column), done);
+        now = is_dense ? count : lb_fewer(count - done, end - at.col);
+        if (!is_dense && dims.cols == 1)
+            fill(to, lb_value_in(run, 0), (size_t)now);
+        else if (keeps_zeros)
+            memcpy(to.head, run.head, (size_t)now * sizeof *to.head);
         else
-            fill(lb_run_from(to, done), lb_value_in(run, 0), (size_t)now);
+            copy(to, run, (size_t)now);
     }
+    column->tails = count == LB_LANES ? from->run.tails : column->tails;
 }
 
 /* A step can only disturb the sheets of earlier ones, and the leaves come last first. */
@@ -133,10 +139,9 @@ static bool work_out_elements(lb_walk *walk, int step, sheet *out) {
     for (int64_t first = 0, end = out->rect.rows * out->rect.cols; first < end; first += LB_LANES) {
         int64_t count = lb_fewer(end - first, LB_LANES);
         lb_lane_set known = lb_first_lanes(count);
-        for (size_t i = 0; leaves[i] >= 0; i++) {
-            gather(walk, leaves[i], out->rect, first, count, run_of(&walk->columns[i]));
-            walk->columns[i].tails = walk->kept[leaves[i]].own.run.tails;
-        }
+        lb_spot at = moved(out->rect.at, first / out->rect.cols, first % out->rect.cols);
+        for (size_t i = 0; leaves[i] >= 0; i++)
+            gather(walk, leaves[i], out->rect, at, count, &walk->columns[i]);
         const lb_column *column = walk->algebra->evaluate(walk, step, walk->columns, &known);
         store(out, first, column, count, known);
     }
@@ -245,7 +250,8 @@ static bool multiply_one(lb_walk *walk, int step, sheet *out, lb_spot at) {
             lb_lane_set known = lb_first_lanes(count);
             for (int i = 0; i < 2; i++) {
                 copy(run_of(&walk->columns[i]), lb_run_from(factors[i], done), (size_t)count);
-                walk->columns[i].tails = factors[i].tails;
+                walk->columns[i].tails =
+                    factors[i].tails || (count < LB_LANES && walk->columns[i].tails);
             }
             const lb_column *terms =
                 walk->algebra->multiply(walk, &walk->columns[0], &walk->columns[1], &known);

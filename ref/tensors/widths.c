@@ -79,16 +79,17 @@ LB_INLINE lb_bounds product_of(lb_bounds a, lb_bounds b, const lb_rounding *by) 
 }
 
 LB_INLINE lb_bounds square_of(lb_bounds a, lb_bounds b, const lb_rounding *by) {
-    double near = lb_larger(lb_larger(a.low, -a.high), 0), far = lb_larger(-a.low, a.high);
+    double near = lb_only_if((a.low > 0) | (a.high < 0), lb_larger(a.low, -a.high)),
+           far = lb_larger(-a.low, a.high);
     return (void)b, (void)by, (lb_bounds){near * near, far * far};
 }
 
 /* NaN if the divisor may be 0. */
 LB_INLINE lb_bounds quotient_of(lb_bounds a, lb_bounds b, const lb_rounding *by) {
-    double low = b.low > 0 ? a.low : -a.high, high = b.low > 0 ? a.high : -a.low;
+    double low = lb_pick(b.low > 0, a.low, -a.high), high = lb_pick(b.low > 0, a.high, -a.low);
     double near = lb_larger(b.low, -b.high), far = lb_larger(-b.low, b.high);
-    return (void)by, (lb_bounds){low / (low >= 0 ? far : near),
-                                 near > 0 ? high / (high >= 0 ? near : far) : NAN};
+    return (void)by, (lb_bounds){low / lb_pick(low >= 0, far, near),
+                                 lb_pick(near > 0, high / lb_pick(high >= 0, near, far), NAN)};
 }
 
 /* Each returns the lanes that it could not do. `exact` is the result if both operands are points.

@@ -44,8 +44,8 @@ LB_INLINE bool lb_is_whole(lb_bounds a) {
 LB_INLINE lb_bounds lb_widened(lb_bounds a, double share, double least) {
     double low = a.low - (share * lb_smaller(fabs(a.low), DBL_MAX) + least);
     double high = a.high + (share * lb_smaller(fabs(a.high), DBL_MAX) + least);
-    return (lb_bounds){a.low >= 0 ? lb_larger(low, 0) : low,
-                       a.high <= 0 ? lb_smaller(high, 0) : high};
+    return (lb_bounds){lb_only_if(!((a.low >= 0) & (low < 0)), low),
+                       lb_only_if(!((a.high <= 0) & (high > 0)), high)};
 }
 
 /* Past the largest value, a kernel has an infinity, unless it computes in a wider type. */
