@@ -30,6 +30,7 @@ typedef struct {
     char constant[LB_MAX_CONSTANT + 1]; /* an activation's parameter, as it was written */
     const char *parameters;             /* of a formula, as in "lr=1e-3 eps=1e-8"; may be null */
     lb_axes axes;
+    const char *sizes, *families; /* which choose among its default calls; may be null */
 
     const char *formula;   /* the op's, for a reference that reads it */
     const char *signature; /* of an op over rows or matrices; else null */

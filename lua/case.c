@@ -42,7 +42,8 @@ int lb_lua_case(lua_State *L) {
     for (int i = 0; i < c.op->outputs; i++)
         lb_lua_terms(L, CASE, &c, i, lb_terms_for(&c, i));
     lb_read_kernels(L, lb_named(L, CASE, "kernel"), &c);
-    lb_read_inputs(L, required(L, "inputs"), &c);
+    if (!lb_op_has_families(c.op) || lb_named(L, CASE, "inputs"))
+        lb_read_inputs(L, required(L, "inputs"), &c);
     lb_require(L, lb_case_complete(loader->plan, &c, &error), &error);
     lb_require(L, lb_plan_add(loader->plan, &c, &error), &error);
     return 0;

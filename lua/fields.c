@@ -1,5 +1,7 @@
 /* Hands the fields of engine/ops/fields.h to their parsers as text, once their Lua types are right.
  */
+#include <inttypes.h>
+
 #include "core/names.h"
 #include "lua/module.h"
 
@@ -66,7 +68,7 @@ static const char *standard_of(lua_State *L, int at) {
     return strpbrk(name, "./") ? lb_suite_path(L, name) : name;
 }
 
-static const char *types_of(lua_State *L, int list, const char *what) {
+static const char *names_of(lua_State *L, int list, const char *what) {
     const char *text = "";
     for (size_t i = 1, count = lb_to_list(L, list, what); i <= count; i++)
         text = lua_pushfstring(L, "%s%s%s", text, i > 1 ? "," : "",
@@ -110,6 +112,41 @@ static const char *parameters_of(lua_State *L, int table, const char *what) {
     return text;
 }
 
+static const char *lengths_of(lua_State *L, int at, const char *what) {
+    char text[2 * LB_MAX_NAME] = "";
+    bool is_list = lua_istable(L, at);
+    size_t count = is_list ? lb_to_list(L, at, what) : 1;
+    if (count == 0)
+        lb_raise(L, "%s lists no length", what);
+    for (size_t i = 1; i <= count; i++, lua_pop(L, is_list))
+        lb_append(
+            text, sizeof text, "%s%" PRId64, i > 1 ? "," : "",
+            lb_to_integer(L, is_list ? lb_item(L, at, i) : at, what, 1, 1 << LB_MAX_TENSOR_LOG2));
+    return lua_pushstring(L, text);
+}
+
+/* In the order of the keys' names, so that the text is the same in every run. */
+static const char *sizes_of(lua_State *L, int table, const char *what) {
+    char text[2 * LB_MAX_NAME] = "", letters[26][2] = {""};
+    const char *keys[26 + 2] = {"lead"};
+    for (int i = 0; i < 26; i++) {
+        *letters[i] = (char)('a' + i);
+        keys[i + 1] = letters[i];
+    }
+    lb_expect(L, table, LUA_TTABLE, what, "a table such as { k = { 64, 4096 }, n = 16 }");
+    lb_check_fields(L, table, what, keys, 0);
+    for (const char *const *key = keys; *key; key++) {
+        int top = lua_gettop(L), at = lb_named(L, table, *key);
+        const char *name = lua_pushfstring(L, "%s: %s", what, *key);
+        if (at)
+            lb_append(text, sizeof text, "%s=%s ", *key,
+                      key == keys ? lb_format_shape(lb_to_shape(L, at, name)).text
+                                  : lengths_of(L, at, name));
+        lua_settop(L, top);
+    }
+    return lb_keep(L, text);
+}
+
 /* A member that its group's table lacks is 0. */
 static int member_of(lua_State *L, int group, const lb_field *field) {
     const char *names[MOST_NAMES] = {NULL};
@@ -140,7 +177,11 @@ static const char *text_of(const lb_field_source *source, const lb_field *field)
     if (field->kind == LB_SWITCH || field->choices == lb_truth_names)
         return lb_to_flag(L, at, field->name) ? "true" : "false";
     if ((field->kind == LB_INPUT_TYPES || field->kind == LB_OUTPUT_TYPES) && lua_istable(L, at))
-        return types_of(L, at, field->name);
+        return names_of(L, at, field->name);
+    if (field->kind == LB_NAME_LIST && lua_istable(L, at))
+        return lb_keep(L, names_of(L, at, field->name));
+    if (field->kind == LB_SIZE_LISTS)
+        return sizes_of(L, at, field->name);
     if (field->kind == LB_PARAMETERS)
         return parameters_of(L, at, field->name);
     if (field->kind == LB_AXIS_LIST)

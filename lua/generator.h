@@ -16,6 +16,7 @@ typedef enum {
     RANDOM_BITS,
     PER_BINADE,
     TIES,
+    FAMILIES,
     SEARCH,
     FN,
     FROM_FILE,

@@ -22,6 +22,7 @@ static const struct {
     [RANDOM_BITS] = {"gen.random_bits", "n"},
     [PER_BINADE] = {"gen.per_binade", "n"},
     [TIES] = {"gen.ties", "n"},
+    [FAMILIES] = {"gen.families", ""},
     [SEARCH] = {"gen.search", "n"}, /* and perhaps two values */
     [FN] = {"gen.fn", "nf"},
     [FROM_FILE] = {"gen.file", "vv"}, /* a path, and perhaps { column = name } */

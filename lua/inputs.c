@@ -120,6 +120,12 @@ static void build(lua_State *L, int index, lb_gen_source *sources, int count, co
     if (g->kind == CROSS && (count == 1 || g->items != (size_t)count))
         lb_raise(
             L, "it must be the whole input of an op that takes several, with a generator for each");
+    if (g->kind == FAMILIES)
+        lb_raise(L,
+                 lb_op_has_families(sources->op)
+                     ? "it must be the whole input of a case, since it makes all of %s's inputs"
+                     : "it is for an op over rows or matrices, and %s is none",
+                 sources->op->name);
     if (g->kind == SEARCH) {
         lb_limits limits[LB_MAX_INPUTS];
         if (count != sources->op->inputs)
@@ -190,6 +196,9 @@ static void read_operand(lua_State *L, int index, lb_gen_source *source, lb_case
 void lb_read_inputs(lua_State *L, int index, lb_case *c) {
     lb_loader *loader = lb_loader_of(L);
     int count = c->op->inputs;
+    if (lb_op_has_families(c->op) && !lua_istable(L, index) &&
+        lb_to_generator(L, index, "inputs")->kind == FAMILIES)
+        return;
     lb_gen_source *sources =
         lb_gen_sources(&loader->plan->arena, c->op, &c->params, loader->plan->seed);
     if (!sources)

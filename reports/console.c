@@ -64,8 +64,8 @@ static void print_sample(const lb_result *result, const lb_sample *sample) {
     size_t width = strlen(shown.bits.text);
     width = strlen(shown.got.text) > width ? strlen(shown.got.text) : width;
     width = strlen(shown.want.text) > width ? strlen(shown.want.text) : width;
-    if (*lb_call_of(result, sample))
-        printf(INDENT "call   %s\n", lb_call_of(result, sample));
+    if (*lb_call_of(result, sample) || *shown.call.text)
+        printf(INDENT "call   %s%s\n", lb_call_of(result, sample), shown.call.text);
     if (*shown.index.text)
         printf(INDENT "index  %s\n", shown.index.text);
     if (*shown.bits.text)
@@ -124,7 +124,7 @@ void lb_console_result(void *context, const lb_result *result) {
     if (has_figure) {
         lb_sample_text shown = lb_format_sample(result->c, largest);
         printf("max %s ULP at %s (", lb_format_ulps(largest->error).text,
-               *shown.values.text ? shown.values.text : shown.index.text);
+               *shown.values.text ? shown.values.text : shown.place);
         if (result->row->terms.is_band)
             printf("used %s of the ", lb_format_band_used(result).text);
         else

@@ -16,6 +16,7 @@ _lastbit_flags() {
   local one_case="--type --to --mode --sat --packed --pattern --c0 --direction --shape $kernel --batch
                   --tolerance --contract --input --output --format --seed --alpha --beta --negative-slope
                   --param --for --axis --eps --correction --scale --is-causal --accumulate --compute --depth
+                  --sizes --families
                   --max-abs --max-rel --spec --flags --repeats --range --samples
                   --known --known-count --known-special --known-max-ulp"
   case $1 in
@@ -69,7 +70,7 @@ _lastbit() {
     --lib | --input | --output | --suite) _lastbit_paths -f ;;
     --filter | --seed | -D | --max-ulp | --timeout | --jobs | --pattern | --c0 | --shape | --position | \
       --param | --for | --symbol | --case | --label | --tolerance | --contract | --alpha | --beta | --negative-slope | \
-      --axis | --eps | --correction | --scale | --depth | \
+      --axis | --eps | --correction | --scale | --depth | --sizes | --families | \
       --max-abs | --max-rel | --spec | --range | --samples | --repeat | --batch | --known*) ;;
     *)
       if [[ $current == -* ]]; then

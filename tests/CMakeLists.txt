@@ -51,6 +51,8 @@ target_link_libraries(shapes PRIVATE m)
 add_library(over_rows MODULE plugins/over_rows.c)
 target_link_libraries(over_rows PRIVATE m)
 
+add_library(families MODULE plugins/families.c)
+
 add_library(short_cuts MODULE plugins/short_cuts.c)
 target_link_libraries(short_cuts PRIVATE m)
 

@@ -72,7 +72,7 @@ static bool create_manifest(exporting *e) {
             lb_append(header, sizeof header, ",%s", field->name);
     for (int i = 0; i < e->inputs; i++)
         lb_append(header, sizeof header, ",%s_crc32", lb_export_name(i));
-    lb_append(header, sizeof header, ",golden_crc32,format_version,formula");
+    lb_append(header, sizeof header, ",golden_crc32,format_version,formula,family,sizes");
     return lb_csv_create(&e->manifest, e->folder, "manifest.unfinished", header, e->error);
 }
 
@@ -123,6 +123,8 @@ static bool write_line(exporting *e, const outgoing *o, int output) {
             return false;
     lb_csv_number(csv, "%d", LB_EXPORT_FORMAT);
     lb_csv_text(csv, c->op->attributes ? c->op->formula : "");
+    lb_csv_text(csv, o->call.turn ? o->call.turn->name : "");
+    lb_csv_text(csv, o->call.turn ? o->call.turn->sizes : "");
     lb_csv_end_line(csv);
     return true;
 }
@@ -204,7 +206,7 @@ static bool write_golden(exporting *e, const outgoing *o, int output) {
 }
 
 static bool export_whole(exporting *e) {
-    const lb_case *c = e->runner->c;
+    const lb_case *c = lb_case_in_hand(e->runner);
     outgoing o = {0};
     bool ok =
         lb_call_generate(c, &o.call, e->error) && lb_turn_to_call(e->runner, &o.call, e->error);
@@ -218,6 +220,18 @@ static bool export_whole(exporting *e) {
     ok = finish(e, &o, ok);
     lb_call_free(&o.call);
     return ok;
+}
+
+static bool export_calls(exporting *e) {
+    const lb_case *c = e->runner->c;
+    for (uint64_t first = 0, count; first < c->count; first += count) {
+        count =
+            c->calls->group[lb_find_turn(c->calls, LB_POSITIONS, first).group].each[LB_POSITIONS];
+        lb_start_chunk(e->runner, first, count);
+        if (!export_whole(e))
+            return false;
+    }
+    return true;
 }
 
 static bool export_refused_pair(exporting *e, const lb_block *block, size_t index) {
@@ -315,8 +329,9 @@ bool lb_export(const lb_plan *plan, const char *folder, lb_export_counts *counts
             ok = lb_out_of_memory(error);
             break;
         }
-        lb_start_chunk(e.runner, 0, c->count);
-        ok = c->one_call ? export_whole(&e) : export_stream(&e);
+        if (!c->calls)
+            lb_start_chunk(e.runner, 0, c->count);
+        ok = (c->calls ? export_calls : c->one_call ? export_whole : export_stream)(&e);
         lb_runner_free(e.runner);
     }
     lb_error later;

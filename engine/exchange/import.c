@@ -6,6 +6,7 @@
 #include "engine/exchange/export.h"
 #include "engine/kernels/command.h"
 #include "engine/kernels/dump.h"
+#include "engine/plan/calls.h"
 #include "engine/plan/complete.h"
 #include "engine/plan/kernel_files.h"
 #include "io/csv.h"
@@ -141,6 +142,63 @@ static bool read_call(const reading *r, lb_case *c) {
     return lb_case_complete(r->plan, c, r->error);
 }
 
+/* The case of many calls that a line belongs to; null if it is the first of them. */
+static lb_case *case_with(lb_case *const *cases, size_t count, const lb_case *one) {
+    while (count--)
+        if (cases[count]->calls && cases[count]->rows->output == one->rows->output &&
+            strcmp(cases[count]->name, one->name) == 0 &&
+            strcmp(cases[count]->suite, one->suite) == 0)
+            return cases[count];
+    return NULL;
+}
+
+static bool is_alike(const lb_case *a, const lb_case *b) {
+    bool alike = strcmp(a->op->name, b->op->name) == 0 && !b->terms.has_status;
+    for (const lb_field *field = lb_param_fields; alike && field->name; field++)
+        alike = strcmp(lb_field_print(field, &a->params).text,
+                       lb_field_print(field, &b->params).text) == 0;
+    for (const lb_field *field = lb_term_fields; alike && field->name; field++)
+        alike = strcmp(lb_field_print(field, &a->terms).text,
+                       lb_field_print(field, &b->terms).text) == 0;
+    return alike;
+}
+
+/* Its row has a dump for each call, and errs as the first of those does. */
+static bool join(const reading *r, lb_case *many, const lb_case *one) {
+    if (!is_alike(many->calls ? many : one, one))
+        return lb_fail(r->error, "the calls of a case must have one op, type, params and terms, "
+                                 "and want the status ok");
+    if (!lb_join_call(r->plan, many, one, cell(r, "family"), cell(r, "sizes"), r->error))
+        return false;
+    lb_kernel *kernel = &many->rows->kernel, part = one->rows->kernel;
+    if (!(kernel->parts =
+              lb_arena_grow(&r->plan->arena, kernel->parts, kernel->part_count, sizeof part)))
+        return lb_out_of_memory(r->error);
+    kernel->parts[kernel->part_count++] = part;
+    many->rows->errs |= one->rows->errs;
+    many->rows->skip = many->rows->skip ? many->rows->skip : one->rows->skip;
+    return true;
+}
+
+/* The plan has a case for each line from `first` on. Those of a family join the others of their
+ * name. */
+static bool join_calls(reading r, size_t first) {
+    lb_case **cases = r.plan->cases + first;
+    size_t kept = 0;
+    for (r.row = 0; r.row < r.table->rows; r.row++) {
+        lb_case *one = cases[r.row],
+                *many = *cell(&r, "family") ? case_with(cases, kept, one) : one;
+        if (!many && !(many = lb_arena_alloc(&r.plan->arena, 1, sizeof *many)))
+            return lb_out_of_memory(r.error);
+        if (!many->calls)
+            cases[kept++] = many;
+        if (many != one && !join(&r, many, one))
+            return lb_fail_in(r.error, "%s: case \"%s\"", one->where, one->name);
+    }
+    r.plan->count = first + kept;
+    return true;
+}
+
 /* A manifest that has lost lines must not pass for a whole one. */
 static bool check_complete(const char *folder, lb_case *const *cases, size_t lines,
                            lb_error *error) {
@@ -195,6 +253,8 @@ bool lb_import(lb_plan *plan, const char *folder, lb_error *error) {
         else if (!read_call(&r, &c) || !lb_plan_add(plan, &c, error))
             ok = lb_fail_in(error, "%s: case \"%s\"", c.where, c.name);
     }
+    ok = ok && check_complete(folder, plan->cases + first, plan->count - first, error) &&
+         join_calls((reading){plan, folder, &table, 0, error}, first);
     lb_table_free(&table);
-    return ok && check_complete(folder, plan->cases + first, plan->count - first, error);
+    return ok;
 }

@@ -83,6 +83,28 @@ static void move_shape(stream *s, const lb_shape **kept) {
         MOVE(s, *shape);
 }
 
+static void move_calls(stream *s, lb_case *c) {
+    lb_calls it = c->calls ? *c->calls : (lb_calls){0}, *kept = NULL;
+    MOVE(s, it.count);
+    if (!it.count)
+        return;
+    it.families = c->op ? lb_families_of(c->op) : NULL;
+    MOVE(s, it.seed);
+    MOVE(s, it.total);
+    if (s->arena) {
+        it.group = lb_arena_alloc(s->arena, it.count, sizeof *it.group);
+        c->calls = kept = lb_arena_alloc(s->arena, 1, sizeof *kept);
+    }
+    s->record->failed |= !it.group || !c->calls;
+    for (size_t i = 0; !s->record->failed && i < it.count; i++) {
+        MOVE(s, it.group[i]);
+        move_text(s, &it.group[i].sizes);
+        move_text(s, &it.group[i].shapes);
+    }
+    if (kept)
+        *kept = it;
+}
+
 static void move_case(stream *s, lb_case *c) {
     const char **texts[] = {&c->suite,  &c->name,       &c->where,
                             &c->origin, &c->foreign_op, &c->foreign_type};
@@ -90,7 +112,9 @@ static void move_case(stream *s, lb_case *c) {
         move_text(s, texts[i]);
     MOVE(s, c->params);
     move_text(s, &c->params.formula);
-    move_text(s, &c->params.parameters);
+    for (const lb_field *field = lb_param_fields; field->name; field++)
+        if (lb_keeps_text(field))
+            move_text(s, (const char **)((char *)&c->params + field->offset));
     move_text(s, &c->params.signature);
     move_op(s, c);
     MOVE(s, c->one_call);
@@ -100,6 +124,7 @@ static void move_case(stream *s, lb_case *c) {
     MOVE(s, c->count);
     MOVE(s, c->cut);
     MOVE(s, c->inputs_id);
+    move_calls(s, c);
     const lb_shape *common = s->arena ? NULL : lb_shape_of_results(c), *none = NULL;
     move_shape(s, s->arena ? &c->shape : &common);
     for (int i = 0; i < LB_MAX_OUTPUTS; i++)

@@ -137,7 +137,7 @@ static uint64_t inputs_to_judge(const case_state *state, uint64_t chunk) {
     uint64_t rows = 0;
     for (size_t k = 0; k < c->row_count; k++)
         rows += !lb_result_has(&state->rows[k], chunk);
-    return rows * (lb_is_searched(c, chunk * lb_chunk_size(c)) ? c->search_calls / LB_ISLANDS
+    return rows * (lb_is_searched(c, lb_chunk_start(c, chunk)) ? c->search_calls / LB_ISLANDS
                                                                : lb_chunk_inputs(c, chunk));
 }
 
@@ -198,7 +198,7 @@ static bool end_probe(pool *p, lb_worker *worker, lb_task task, const lb_value *
                       lb_error *error) {
     const lb_case *c = p->plan->cases[task.case_index];
     lb_tally *tally = p->cases[task.case_index].rows[__builtin_ctz(task.rows)].tally;
-    if (tally->stopped.position == task.chunk * lb_chunk_size(c))
+    if (tally->stopped.position == lb_chunk_start(c, task.chunk))
         lb_blame(tally, c, in);
     return assign(p, worker, task, error);
 }
@@ -234,7 +234,7 @@ static bool recover(pool *p, lb_worker *worker, bool timed_out, lb_error *error)
     for (size_t k = 0; k < c->row_count; k++) {
         lb_result *row = &p->cases[task.case_index].rows[k];
         if (task.rows >> k & 1 && (!in_call || k == pulse.row)) {
-            lb_tally_stop(row->tally, stop, task.chunk * lb_chunk_size(c), why);
+            lb_tally_stop(row->tally, stop, lb_chunk_start(c, task.chunk), why);
             row->unsaved = true;
         }
     }

@@ -41,13 +41,15 @@ void lb_answers_end(lb_answers *answers) {
 }
 
 /* A question about a row costs so much that a chunk gets only some milliseconds of them. The first
- * chunk gets one in any case, unless that would take seconds. */
+ * chunk of each shape gets one in any case, unless that would take seconds. */
 static uint64_t audits_in_chunk(const lb_answers *answers) {
     enum { IN_A_CHUNK = 2000, IN_A_CASE = 1000000 }; /* microseconds */
     if (!answers->tensors)
         return answers->options.scouting ? 0 : AUDITS;
     uint64_t cost = lb_tensors_cost(answers->tensors) + 1, audits = IN_A_CHUNK / cost;
-    return audits > AUDITS ? AUDITS : audits ? audits : !answers->first && cost < IN_A_CASE;
+    const lb_one_call *one = answers->c->one_of_many;
+    bool is_first = !answers->first && (!one || one->turn.leads);
+    return audits > AUDITS ? AUDITS : audits ? audits : is_first && cost < IN_A_CASE;
 }
 
 /* The first position from `from` on that is audited. It may lie past the chunk. */

@@ -25,8 +25,8 @@ static bool prepare(lb_kernel *kernel, const lb_op *op, const lb_params *params,
         params, LB_OUT + params->output, file, error);
 }
 
-static bool describe(const lb_kernel *kernel, lb_fingerprints *known, uint64_t *id,
-                     lb_error *error) {
+static bool describe_file(const lb_kernel *kernel, lb_fingerprints *known, uint64_t *id,
+                          lb_error *error) {
     uint64_t hash = 0;
     if (!kernel->file && kernel->recorded == LB_OK) /* its row is an error */
         return true;
@@ -37,14 +37,26 @@ static bool describe(const lb_kernel *kernel, lb_fingerprints *known, uint64_t *
     return ok;
 }
 
+static bool describe(const lb_kernel *kernel, lb_fingerprints *known, uint64_t *id,
+                     lb_error *error) {
+    for (size_t i = 0; i < kernel->part_count; i++)
+        if (!describe_file(&kernel->parts[i], known, id, error))
+            return false;
+    return kernel->parts || describe_file(kernel, known, id, error);
+}
+
 static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call *call,
                 lb_reply *reply, lb_error *error) {
     (void)opened;
+    uint64_t first = kernel->parts ? 0
+                     : call->turn  ? call->turn->start[call->output]
+                                   : call->position;
+    kernel = kernel->parts ? &kernel->parts[call->turn->start[LB_CALLS]] : kernel;
     reply->status = (int)kernel->recorded;
     size_t count = lb_results_in(call, call->output);
-    return !kernel->file || call->position + count > kernel->file->count ||
-           lb_array_read(kernel->file, call->position, count,
-                         call->operand[LB_OUT + call->output].data, error);
+    return !kernel->file || first + count > kernel->file->count ||
+           lb_array_read(kernel->file, first, count, call->operand[LB_OUT + call->output].data,
+                         error);
 }
 
 /* A key may have slashes of its own. */

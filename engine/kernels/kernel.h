@@ -20,7 +20,7 @@ typedef enum {
     LB_REPEATS_WITH_LAYOUTS
 } lb_repeat_set;
 
-typedef struct {
+typedef struct lb_kernel {
     const lb_kernel_kind *kind;
     const char *label;  /* the report's name for it */
     size_t jobs, batch; /* the most calls at once, and elements in a call; 0 for no limit */
@@ -35,6 +35,8 @@ typedef struct {
     const char *const *words; /* ending with a null */
     const lb_array_file *file;
     lb_status recorded;
+    struct lb_kernel *parts;
+    size_t part_count;
 } lb_kernel;
 
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef LB_ENGINE_OPS_CALL_H
 #define LB_ENGINE_OPS_CALL_H
 
-#include "core/params.h"
+#include "engine/ops/families.h"
 #include "io/file.h"
 
 typedef struct {
@@ -33,6 +33,7 @@ typedef struct {
     uint8_t *raised;   /* if set, each element gets a call of its own, whose flags go here */
     lb_path *scratch;  /* a folder for the caller to remove; the kernel makes it if it is "" */
     const lb_repeat_kind *repeat; /* null for one of the case's own calls */
+    const lb_turn *turn;          /* null unless the case is many calls */
 } lb_call;
 
 /* Where a call's buffers go. Zeroed, they are distinct and 64-byte aligned. */

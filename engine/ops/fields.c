@@ -40,6 +40,8 @@ const lb_field lb_param_fields[] = {
     {"scale", LB_EXACT, LB_FLAG | LB_PLACEHOLDER, PARAM(constant)},
     {"is_causal", LB_SWITCH, LB_FLAG | LB_PLACEHOLDER, PARAM(is_causal)},
     {"params", LB_PARAMETERS, LB_FLAG, PARAM(parameters)},
+    {"sizes", LB_SIZE_LISTS, LB_FLAG | LB_OF_CALLS, PARAM(sizes)},
+    {"families", LB_NAME_LIST, LB_FLAG | LB_OF_CALLS, PARAM(families)},
     {0}};
 
 const lb_field lb_term_fields[] = {
@@ -183,6 +185,8 @@ bool lb_field_parse(const lb_field *field, const char *text, void *owner, lb_err
                            error);
     case LB_CHOICE: /* an enum has an int's size */
         return lb_name_find(field->name, text, field->choices, value, error);
+    case LB_SIZE_LISTS: /* these two are read when the calls are listed */
+    case LB_NAME_LIST:
     case LB_PROSE:
         *(const char **)value = text;
         return strlen(text) <= LB_MAX_NAME ||
@@ -384,7 +388,8 @@ bool lb_read_params(const lb_field_source *source, const lb_op *op, lb_params *p
     bool has_mode = false;
     for (const lb_field *field = lb_param_fields; field->name; field++) {
         const char *text = source->text_of(source, field);
-        bool has = field == lb_param_fields || lb_op_has_field(op, field->name);
+        bool has = field == lb_param_fields || lb_op_has_field(op, field->name) ||
+                   (field->uses & LB_OF_CALLS && lb_op_has_families(op));
         if (text && !has && !(field->uses & LB_OF_ALL))
             return lb_fail(error, "%s has no field \"%s%s\"%s", op->name, source->prefix,
                            *source->prefix ? lb_field_flag(field) : field->name,

@@ -45,6 +45,8 @@ typedef enum {
     LB_PARAMETERS, /* a formula's, as in "lr=1e-3 eps=1e-8" */
     LB_AXIS_LIST,  /* "-1", or "0,2" */
     LB_PRECISION,
+    LB_SIZE_LISTS, /* "k=64,4096 n=16" */
+    LB_NAME_LIST,
     LB_CLAUSES,
     LB_BOUND, /* a number or a formula */
     LB_REGION_LIST
@@ -58,7 +60,8 @@ enum {
     LB_BUDGET = 16,
     LB_OF_KNOWN = 32, /* it describes one kernel's expected failure */
     LB_OF_ALL = 64,   /* every op takes it */
-    LB_OF_BAND = 128  /* a term that sets the band */
+    LB_OF_BAND = 128, /* a term that sets the band */
+    LB_OF_CALLS = 256 /* it chooses default inputs, and is no part of what the op computes */
 };
 
 typedef struct {
@@ -88,7 +91,7 @@ static inline const char *lb_field_flag(const lb_field *field) {
 /* Whether its member is a pointer to the text that was parsed, which must then last. */
 static inline bool lb_keeps_text(const lb_field *field) {
     return field->kind == LB_PROSE || field->kind == LB_BOUND || field->kind == LB_REGION_LIST ||
-           field->kind == LB_PARAMETERS;
+           field->kind == LB_PARAMETERS || field->uses & LB_OF_CALLS;
 }
 
 bool lb_field_parse(const lb_field *field, const char *text, void *owner, lb_error *error);

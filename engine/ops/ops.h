@@ -57,6 +57,7 @@ typedef struct lb_op {
     const lb_builtin *builtin; /* may be null, as may the rest */
     lb_points_function *points;
     lb_tie_function *tie;
+    const lb_families *families; /* its default inputs, in place of those of any op over rows */
 } lb_op;
 
 extern const lb_op lb_ops[];
@@ -104,6 +105,10 @@ static inline size_t lb_results_in(const lb_call *call, int output) {
 /* Otherwise its results are its inputs' bits, or padding. They have no error, and so no budget. */
 static inline bool lb_op_computes(const lb_op *op) {
     return op->formula || op->reference[LB_FLOAT];
+}
+
+static inline bool lb_op_has_families(const lb_op *op) {
+    return op->families || lb_op_has_band(op);
 }
 
 /* Whether it is its job to give another type than it gets. */

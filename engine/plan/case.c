@@ -1,5 +1,8 @@
 #include "engine/plan/case.h"
 
+#include "core/random.h"
+#include "io/literal.h"
+
 lb_case lb_case_for(const lb_case *c, int output) {
     lb_case it = *c;
     it.params = lb_params_for(&c->params, output);
@@ -8,7 +11,37 @@ lb_case lb_case_for(const lb_case *c, int output) {
     return it;
 }
 
+void lb_take_turn(const lb_case *c, lb_turn turn, lb_one_call *out) {
+    const lb_calls *calls = c->calls;
+    const lb_call_group *group = &calls->group[turn.group];
+    const char *at = group->shapes;
+    lb_case *one = &out->c;
+    *out = (lb_one_call){*c, turn, .sizing = {.families = group->families, .part = group->part}};
+    out->key = lb_hash(lb_hash_text(lb_hash_text(calls->seed, turn.name), turn.sizes), group->part);
+    lb_append(out->sizing.words, sizeof out->sizing.words, "%s", turn.sizes);
+    LB_EACH_OPERAND (i, c->op) {
+        lb_shape_text text = {""};
+        lb_shape *shape = i < LB_OUT ? &out->sizing.input[i] : &out->output[i - LB_OUT];
+        lb_append(text.text, sizeof text.text, "%.*s", (int)strcspn(at, " "), at);
+        at += strlen(text.text) + 1;
+        lb_parse_shape(text.text, shape, &(lb_error){""}); /* lastbit wrote it */
+        if (i < LB_OUT)
+            one->input[i] =
+                (lb_input){calls->given ? calls->given[turn.start[LB_CALLS]][i] : NULL, shape};
+        else
+            one->shapes[i - LB_OUT] = shape;
+    }
+    one->calls = NULL;
+    one->one_of_many = out;
+    one->first_shape = one->input->shape;
+    one->shape = one->shapes[c->params.output];
+    one->count = group->each[LB_POSITIONS];
+    one->cut = group->cut;
+}
+
 uint64_t lb_output_count(const lb_case *c, int output) {
+    if (c->calls)
+        return c->calls->total[output];
     return lb_op_is_elementwise(c->op) || !c->count ? c->count
                                                     : (uint64_t)lb_shape_count(c->shapes[output]);
 }
@@ -24,6 +57,14 @@ uint64_t lb_case_position(const lb_case *c, int output, uint64_t position) {
     return count == c->count ? position : ((position + 1) * c->count - 1) / count;
 }
 
+uint64_t lb_count_results(const lb_case *c) {
+    lb_call call = lb_case_call(c);
+    uint64_t most = 0;
+    for (int i = 0; i < c->op->outputs && c->form == LB_ACCEPTED; i++)
+        most = lb_results_in(&call, i) > most ? lb_results_in(&call, i) : most;
+    return most;
+}
+
 lb_field_text lb_case_name(const lb_case *c, int output) {
     lb_field_text out;
     snprintf(out.text, sizeof out.text, c->op->outputs > 1 ? "%s:%s" : "%s", c->name,
@@ -36,6 +77,7 @@ lb_call lb_case_call(const lb_case *c) {
     lb_call call = {.op = c->op,
                     .params = c->params,
                     .count = fields->has_count ? fields->count : lb_shape_count(*c->shapes)};
+    call.turn = c->one_of_many ? &c->one_of_many->turn : NULL;
     LB_EACH_OPERAND (i, c->op) {
         call.operand[i].type = fields->has_type[i] ? fields->type[i] : lb_type_of(&c->params, i);
         const lb_shape *shape = i == 0                             ? c->first_shape

@@ -2,10 +2,11 @@
 #ifndef LB_ENGINE_PLAN_CASE_H
 #define LB_ENGINE_PLAN_CASE_H
 
+#include "engine/inputs/turns.h"
 #include "engine/kernels/kernel.h"
 #include "engine/ops/fields.h"
 
-enum { LB_MAX_ROWS = 32, LB_MAX_TENSOR_LOG2 = 30 };
+enum { LB_MAX_ROWS = 32 };
 
 typedef struct {
     lb_kernel kernel;
@@ -22,7 +23,7 @@ typedef struct {
 } lb_row;
 
 typedef struct {
-    const lb_gen *gen;
+    const lb_gen *gen;     /* null if its values come from families */
     const lb_shape *shape; /* may be null until the case is complete */
 } lb_input;
 
@@ -62,6 +63,10 @@ typedef struct {
     enum { LB_ACCEPTED, LB_REFUSED_AT_ONCE, LB_REFUSED_FOR_SHAPE } form;
     uint64_t count; /* results to judge, of its largest output. Chunks are cut from these. */
     uint64_t cut;   /* of one call, so many are a chunk; 0 for all */
+    /* Null unless it is many whole calls. Its shapes are then the first one's, and its count is
+     * that of them all. A case that stands for one of those has the second instead. */
+    const lb_calls *calls;
+    const struct lb_one_call *one_of_many;
     uint64_t inputs_id;
     bool covers_run;       /* its one input takes every value between two ends */
     bool covers_all;       /* every input that its types have is among them */
@@ -77,6 +82,18 @@ static inline const lb_call_fields *lb_fields_of(const lb_case *c) {
  * judges or reports a row takes this, and need not know of other outputs. */
 lb_case lb_case_for(const lb_case *c, int output);
 
+/* One of a case's many calls, as a case of its own, whose positions start at 0. It points into
+ * itself. */
+typedef struct lb_one_call {
+    lb_case c;
+    lb_turn turn;
+    lb_sizing sizing;
+    lb_shape output[LB_MAX_OUTPUTS];
+    uint64_t key; /* of its values */
+} lb_one_call;
+
+void lb_take_turn(const lb_case *c, lb_turn turn, lb_one_call *out);
+
 static inline lb_terms *lb_terms_for(lb_case *c, int output) {
     return c->output_terms ? &c->output_terms[output] : &c->terms;
 }
@@ -87,6 +104,9 @@ uint64_t lb_output_count(const lb_case *c, int output);
 uint64_t lb_output_position(const lb_case *c, int output, uint64_t position);
 /* The reverse: a position of the case whose chunk has this result. */
 uint64_t lb_case_position(const lb_case *c, int output, uint64_t position);
+
+/* Those of the largest output of a case that has its shapes and its form. */
+uint64_t lb_count_results(const lb_case *c);
 
 /* What reports call the case of an output's rows: "adam:v1", or its own name if it has one output.
  */

@@ -90,6 +90,8 @@ uint64_t lb_chunk_size(const lb_case *c) {
 }
 
 static uint64_t chunks_with_inputs(const lb_case *c) {
+    if (c->calls)
+        return c->calls->total[LB_CHUNKS];
     return c->one_call && !c->cut ? 1 : (c->count + lb_chunk_size(c) - 1) / lb_chunk_size(c);
 }
 
@@ -100,9 +102,36 @@ uint64_t lb_chunk_count(const lb_case *c) {
     return chunks_with_inputs(c) + (repeats && !c->one_call);
 }
 
+/* What is cut into chunks of one size: a whole case, or one of its many calls. */
+typedef struct {
+    uint64_t first, chunk, count, size;
+} stretch;
+
+static stretch stretch_at(const lb_case *c, lb_measure_of_calls measure, uint64_t at) {
+    if (!c->calls)
+        return (stretch){0, 0, c->count, lb_chunk_size(c)};
+    lb_turn turn = lb_find_turn(c->calls, measure, at);
+    const lb_call_group *group = &c->calls->group[turn.group];
+    uint64_t count = group->each[LB_POSITIONS];
+    return (stretch){turn.start[LB_POSITIONS], turn.start[LB_CHUNKS], count,
+                     group->cut ? group->cut : count};
+}
+
+uint64_t lb_chunk_start(const lb_case *c, uint64_t chunk) {
+    stretch it = stretch_at(c, LB_CHUNKS, chunk);
+    return it.first + (chunk - it.chunk) * it.size;
+}
+
+uint64_t lb_chunk_at(const lb_case *c, uint64_t position) {
+    stretch it = stretch_at(c, LB_POSITIONS, position);
+    return it.chunk + (position - it.first) / it.size;
+}
+
 uint64_t lb_chunk_inputs(const lb_case *c, uint64_t chunk) {
-    uint64_t size = lb_chunk_size(c), left = chunk * size < c->count ? c->count - chunk * size : 0;
-    return left < size ? left : size;
+    stretch it = stretch_at(c, LB_CHUNKS, chunk);
+    uint64_t before = (chunk - it.chunk) * it.size,
+             left = before < it.count ? it.count - before : 0;
+    return left < it.size ? left : it.size;
 }
 
 bool lb_is_searched(const lb_case *c, uint64_t position) {

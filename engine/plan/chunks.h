@@ -13,8 +13,10 @@ size_t lb_longest_call(const lb_case *c);
 /* How many results of a case that is one call make a chunk: whole slices along its leading axes. */
 uint64_t lb_cut_call(const lb_case *c);
 /* Chunks are cut by a case's size and its span alone, so they are the same in every run. */
-uint64_t lb_chunk_size(const lb_case *c);
+uint64_t lb_chunk_size(const lb_case *c); /* not for a case of many calls */
 uint64_t lb_chunk_count(const lb_case *c);
+uint64_t lb_chunk_start(const lb_case *c, uint64_t chunk);
+uint64_t lb_chunk_at(const lb_case *c, uint64_t position);
 uint64_t lb_chunk_inputs(const lb_case *c, uint64_t chunk);
 
 /* Whether a row of a case that streams its inputs gets repeats. They are the case's last chunk,

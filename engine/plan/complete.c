@@ -5,6 +5,7 @@
 #include "core/random.h"
 #include "engine/inputs/gen_search.h"
 #include "engine/kernels/builtin.h"
+#include "engine/plan/calls.h"
 #include "engine/plan/chunks.h"
 #include "engine/plan/expect.h"
 #include "engine/plan/kernel_files.h"
@@ -137,6 +138,8 @@ static uint64_t inputs_id(const lb_case *c) {
         id = lb_hash_text(id, "sat");
     if (c->params.rounding)
         id = lb_hash(id, c->params.rounding);
+    if (c->calls)
+        return lb_calls_id(c, id);
     for (int i = 0; i < c->op->inputs; i++) {
         id = lb_hash(lb_hash(id, c->input[i].gen->id), (uint64_t)c->input[i].shape->rank);
         for (int axis = 0; axis < c->input[i].shape->rank; axis++)
@@ -145,16 +148,19 @@ static uint64_t inputs_id(const lb_case *c) {
     return id;
 }
 
-static uint64_t count_results(const lb_case *c) {
-    lb_call call = lb_case_call(c);
-    uint64_t most = 0;
-    for (int i = 0; i < c->op->outputs && c->form == LB_ACCEPTED; i++)
-        most = lb_results_in(&call, i) > most ? lb_results_in(&call, i) : most;
-    return most;
+/* Without generators, a case has its op's families. */
+static bool settle_inputs(lb_plan *plan, lb_case *c, lb_error *error) {
+    if (!c->input->gen)
+        return check_types(c, error) && lb_list_calls(plan, c, error);
+    c->has_tensor |= lb_op_has_families(c->op);
+    return (!c->params.sizes && !c->params.families) ||
+           lb_fail(error, "%s chooses among the default inputs, so it does not go with others",
+                   c->params.sizes ? "sizes" : "families");
 }
 
 bool lb_case_complete(lb_plan *plan, lb_case *c, lb_error *error) {
-    c->has_tensor |= lb_op_has_band(c->op);
+    if (!settle_inputs(plan, c, error))
+        return false;
     for (int i = 0; i < c->op->inputs; i++)
         if (!(c->has_tensor && c->input[i].shape) &&
             !lb_keep_shape(plan, lb_vector_shape((int64_t)c->input[i].gen->count),
@@ -163,7 +169,7 @@ bool lb_case_complete(lb_plan *plan, lb_case *c, lb_error *error) {
     if (!check_lengths(c, error))
         return false;
     c->one_call = is_one_call(c);
-    c->search_calls = lb_search_calls(c->input[0].gen);
+    c->search_calls = c->calls ? 0 : lb_search_calls(c->input[0].gen);
     if (c->search_calls && c->one_call)
         return lb_fail(error, "a search makes many calls, so the case cannot be about one");
     if (!check_types(c, error) || !lb_expect_form(plan, c, error))
@@ -173,8 +179,8 @@ bool lb_case_complete(lb_plan *plan, lb_case *c, lb_error *error) {
     for (size_t k = 0; k < c->row_count; k++)
         if (!check_row(c, k, error))
             return false;
-    c->count = count_results(c);
-    c->cut = c->one_call ? lb_cut_call(c) : 0;
+    c->count = c->calls ? c->calls->total[LB_POSITIONS] : lb_count_results(c);
+    c->cut = c->one_call && !c->calls ? lb_cut_call(c) : 0;
     c->inputs_id = inputs_id(c);
     return check_statuses(c, error) && lb_prepare_kernels(&plan->arena, c, error);
 }

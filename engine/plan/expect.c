@@ -113,8 +113,13 @@ bool lb_call_generate(const lb_case *c, lb_call *call, lb_error *error) {
         if (!(call->operand[i].data = allocate(c, call, i)))
             return lb_out_of_memory(error);
         size_t count = (size_t)lb_shape_count(c->input[i].shape);
-        if (count)
+        const lb_one_call *one = c->one_of_many;
+        if (c->input[i].gen && count)
             lb_gen_fill(c->input[i].gen, 0, count, call->operand[i].data);
+        else if (count &&
+                 !lb_families_of(c->op)->draw(&c->params, &one->sizing, one->turn.family, one->key,
+                                              i, 0, count, call->operand[i].data, error))
+            return false;
     }
     if (!lb_op_is_reversed(c->op, &c->params))
         return true;

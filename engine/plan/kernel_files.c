@@ -4,11 +4,14 @@ static bool is_column(const lb_array_file *file, int column, const char *path) {
     return file->text.column == (size_t)column && lb_same_file(file->path, path);
 }
 
+static const struct lb_input_file *files_of(const lb_case *c, int input) {
+    return c->input[input].gen ? c->input[input].gen->source->files : NULL;
+}
+
 /* Whether the case reads this column of a file as the operand that belongs in that place. */
 static bool reads(const lb_case *c, int operand, const char *path) {
     if (operand < c->op->inputs) {
-        for (const struct lb_input_file *it = c->input[operand].gen->source->files; it;
-             it = it->before)
+        for (const struct lb_input_file *it = files_of(c, operand); it; it = it->before)
             if (is_column(&it->file, operand, path))
                 return true;
         return false;
@@ -38,10 +41,10 @@ static bool prepare(lb_arena *arena, const lb_case *c, lb_row *row, lb_error *er
 /* Results of a call that had to be refused are a failure, whatever their number. */
 static bool check_file(const lb_case *c, const lb_row *row, lb_error *error) {
     const lb_array_file *file = row->kernel.file;
-    return !file ||
-           (check_columns(c, file, LB_OUT + row->output, error) &&
-            (c->form != LB_ACCEPTED || lb_array_expect(file, lb_output_count(c, row->output),
-                                                       c->shapes[row->output], error)));
+    return !file || (check_columns(c, file, LB_OUT + row->output, error) &&
+                     (c->form != LB_ACCEPTED ||
+                      lb_array_expect(file, lb_output_count(c, row->output),
+                                      c->calls ? NULL : c->shapes[row->output], error)));
 }
 
 bool lb_row_errs(lb_arena *arena, lb_row *row, lb_error *error) {
@@ -59,7 +62,7 @@ bool lb_prepare_kernels(lb_arena *arena, const lb_case *c, lb_error *error) {
                   lb_row_errs(arena, row, error)))
                 return false;
     for (int i = 0; i < c->op->inputs; i++)
-        for (const struct lb_input_file *it = c->input[i].gen->source->files; it; it = it->before)
+        for (const struct lb_input_file *it = files_of(c, i); it; it = it->before)
             if (!check_columns(c, &it->file, i, error))
                 return false;
     return true;

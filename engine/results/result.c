@@ -80,7 +80,7 @@ bool lb_result_needs(const lb_result *result, uint64_t chunk) {
     const lb_tally *tally = result->tally;
     return !lb_result_has(result, chunk) &&
            (!tally || tally->stop == LB_RUNNING ||
-            chunk < tally->stopped.position / lb_chunk_size(result->c));
+            chunk < lb_chunk_at(result->c, tally->stopped.position));
 }
 
 void lb_result_add(lb_result *result, uint64_t chunk, const lb_tally *tally) {

@@ -49,17 +49,39 @@ static lb_index_text format_index(const lb_case *c, uint64_t position) {
     return out;
 }
 
+static void show_place(const lb_case *c, uint64_t position, lb_sample_text *shown) {
+    lb_one_call one;
+    if (c->calls) {
+        lb_take_turn(c, lb_find_turn(c->calls, c->params.output, position), &one);
+        position -= one.turn.start[c->params.output];
+        c = &one.c;
+    }
+    shown->index = format_index(c, position);
+    if (c->one_of_many) {
+        const lb_turn *turn = &c->one_of_many->turn;
+        shown->family = turn->name;
+        shown->sizes = turn->sizes;
+        shown->call = lb_describe_turn(turn);
+    }
+    lb_append(shown->place, sizeof shown->place, "%s%s%s", shown->index.text,
+              c->one_of_many ? " in " : "", shown->call.text);
+}
+
 lb_sample_text lb_format_sample(const lb_case *c, const lb_sample *sample) {
     lb_params judged = lb_judged_params(c->op, &c->params);
     lb_type out = judged.to;
-    return (lb_sample_text){
+    lb_sample_text shown = {
         .got = lb_format_result(out, sample->got),
         .want = lb_format_result(out, sample->want),
         .got_value = lb_format_decimal(out, sample->got),
         .want_value = lb_format_decimal(out, sample->want),
         .bits = lb_format_inputs(judged.in, lb_shown_inputs(c->op), sample->in),
         .values = lb_format_input_values(judged.in, lb_shown_inputs(c->op), sample->in),
-        .index = sample->repeat ? (lb_index_text){""} : format_index(c, sample->position)};
+        .family = "",
+        .sizes = ""};
+    if (!sample->repeat)
+        show_place(c, sample->position, &shown);
+    return shown;
 }
 
 static lb_value_text format_end(lb_type type, double end) {

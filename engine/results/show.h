@@ -12,6 +12,9 @@ typedef struct {
     lb_value_text got, want, got_value, want_value;
     lb_inputs_text bits, values;
     lb_index_text index; /* "[3, 17, 5]"; empty unless the results have several axes, or a band */
+    const char *family, *sizes; /* of its call, in a case of many; else "" */
+    lb_turn_text call;          /* the same, in words */
+    char place[sizeof(lb_index_text) + sizeof(lb_turn_text) + 4]; /* the index, in that call */
 } lb_sample_text;
 
 /* By which their elements are named. A streamed case is flat, but its files remember their shape.

@@ -42,12 +42,20 @@ static void say_misfit(row *it) {
     say(it, ": the fault is in the call, and not in the values");
 }
 
+static void say_call(row *it, lb_measure_of_calls measure, uint64_t at) {
+    if (!it->result->c->calls)
+        return;
+    lb_turn turn = lb_find_turn(it->result->c->calls, measure, at);
+    say(it, ", in %s", lb_describe_turn(&turn).text);
+}
+
 static bool is_broken(const row *it) {
     return *it->tally->broken.text;
 }
 
 static void say_broken(row *it) {
     remark(it, "broken call: %s", it->tally->broken.text);
+    say_call(it, LB_POSITIONS, it->tally->broken.position);
 }
 
 static bool leaves_band(const row *it) {
@@ -58,7 +66,7 @@ static void say_band(row *it) {
     const lb_band_tally *band = &it->tally->band;
     lb_sample_text shown = lb_format_sample(it->result->c, &band->failure);
     remark(it, "%s of %s outside the band, the first at %s: its band is %s, the exact value is ",
-           COUNT(it->count->failed), COUNT(it->count->inputs), shown.index.text,
+           COUNT(it->count->failed), COUNT(it->count->inputs), shown.place,
            lb_format_band(it->result->c, band->ends, band->failure.want).text);
     if (lb_types[it->to].kind == LB_FLOAT && isfinite(band->exact))
         say(it, "%.*Lg", it->to == LB_F64 ? 17 : 10, band->exact);
@@ -75,7 +83,7 @@ static bool has_specials(const row *it) {
 static void say_specials(row *it) {
     lb_sample_text first = lb_format_sample(it->result->c, it->tally->specials.item);
     remark(it, "%s special, the first at %s%s", COUNT(it->count->special),
-           *first.bits.text ? "input " : first.index.text, first.bits.text);
+           *first.bits.text ? "input " : first.place, first.bits.text);
 }
 
 static bool breaks_regions(const row *it) {
@@ -284,6 +292,10 @@ static void add_remarks(row *it) {
     uint64_t forgiven = lb_forgiven_count(it->result),
              among = it->budget.by_method ? it->count->inputs : it->count->measured;
     lb_contract idle = terms->has_standard ? 0 : terms->contract & ~it->budget.clauses;
+    const lb_sample_list *first = &it->tally->failures;
+    if (it->result->c->calls && !it->budget.by_band && first->count && !forgiven)
+        remark(it, "the first that fails is at %s",
+               lb_format_sample(it->result->c, first->item).place);
     if (forgiven)
         remark(it, "%s of %s outside the tolerance, where its share allows %s", COUNT(forgiven),
                COUNT(among), COUNT(lb_share_allows(&it->budget, among)));
@@ -314,6 +326,8 @@ bool lb_result_conclude(lb_result *result, lb_error *error) {
     if (tally->stop != LB_RUNNING) {
         result->verdict = for_stop[tally->stop];
         say(&it, "%s%s", tally->stop == LB_GAVE_UP ? "gave up partway: " : "", tally->stopped.text);
+        if (!result->row->skip)
+            say_call(&it, LB_POSITIONS, tally->stopped.position);
         *tally = (lb_tally){.stop = tally->stop, .seconds = tally->seconds};
     } else if (lb_budget_of(it.terms, c->op, &c->params, &it.budget, error)) {
         result->verdict = decide(&it);

@@ -33,7 +33,8 @@ static void run(lb_runner *runner, uint64_t first, uint64_t count, lb_row_set ro
     runner->rows = rows;
     for (lb_row_set left = rows; left; left &= left - 1) {
         lb_tally_clear(runner->tally[__builtin_ctz(left)]);
-        runner->watch[__builtin_ctz(left)].begun = first > 0 && !c->one_call;
+        runner->watch[__builtin_ctz(left)].begun =
+            c->one_call ? runner->one.turn.start[LB_CALLS] > 0 : first > 0;
     }
 
     lb_error error;
@@ -49,6 +50,8 @@ static void run(lb_runner *runner, uint64_t first, uint64_t count, lb_row_set ro
         size_t k = (size_t)__builtin_ctz(left);
         runner->tally[k]->seconds = (lb_seconds() - start) / sharing;
         runner->tally[k]->mpfr_calls = calls;
+        if (c->calls)
+            lb_tally_shift(runner->tally[k], runner->one.turn.start[c->rows[k].output]);
         if (!done)
             lb_tally_stop(runner->tally[k], LB_ERRED, runner->first, error.message);
     }
@@ -84,10 +87,21 @@ static void clear_the_values(lb_runner *runner, size_t row) {
 
 void lb_run_chunk(lb_runner *runner, uint64_t chunk, lb_row_set rows) {
     const lb_case *c = runner->c;
-    run(runner, chunk * lb_chunk_size(c), lb_chunk_inputs(c, chunk), rows);
+    run(runner, lb_chunk_start(c, chunk), lb_chunk_inputs(c, chunk), rows);
     for (size_t k = 0; k < c->row_count; k++)
         if (rows >> k & 1)
             clear_the_values(runner, k);
+}
+
+/* Of a result in a whole call. It leaves the position as the case in hand has it. */
+static uint64_t find_chunk(lb_runner *runner, int output, uint64_t *position) {
+    const lb_case *c = runner->c;
+    if (c->calls)
+        lb_start_chunk(runner, lb_find_turn(c->calls, output, *position).start[LB_POSITIONS], 0);
+    const uint64_t *start = runner->one.turn.start;
+    *position -= start[output];
+    return lb_chunk_at(c, start[LB_POSITIONS] +
+                              lb_case_position(lb_case_in_hand(runner), output, *position));
 }
 
 bool lb_replay(lb_runner *runner, size_t row, bool is_misfit, lb_finding *finding) {
@@ -97,8 +111,12 @@ bool lb_replay(lb_runner *runner, size_t row, bool is_misfit, lb_finding *findin
         run(runner, (lb_chunk_count(c) - 1) * lb_chunk_size(c), 0, (lb_row_set)1 << row);
         return !runner->wanted;
     }
-    uint64_t position = lb_case_position(c, c->rows[row].output, finding->sample.position),
-             span = c->one_call ? lb_chunk_size(c) : lb_span_size(c);
+    if (c->one_call) {
+        lb_run_chunk(runner, find_chunk(runner, c->rows[row].output, &finding->sample.position),
+                     (lb_row_set)1 << row);
+        return !runner->wanted;
+    }
+    uint64_t position = finding->sample.position, span = lb_span_size(c);
     uint64_t before = position % lb_chunk_size(c) / span * span;
     uint64_t left = lb_chunk_inputs(c, position / lb_chunk_size(c)) - before;
     run(runner, position - position % lb_chunk_size(c) + before, left < span ? left : span,

@@ -58,6 +58,14 @@ lb_runner *lb_runner_new(const lb_case *c, const lb_oracle_options *options, lb_
     return NULL;
 }
 
+static void drop_call(lb_runner *runner) {
+    if (runner->whole)
+        lb_call_free(runner->whole);
+    free(runner->whole);
+    runner->whole = NULL;
+    runner->called = 0;
+}
+
 void lb_runner_free(lb_runner *runner) {
     if (!runner)
         return;
@@ -76,9 +84,7 @@ void lb_runner_free(lb_runner *runner) {
         if (runner->scout)
             lb_answers_end(&runner->scout[i]);
     }
-    if (runner->whole)
-        lb_call_free(runner->whole);
-    free(runner->whole);
+    drop_call(runner);
     free(runner->scout);
     free(runner->seen);
     free(runner->divisors);
@@ -93,13 +99,26 @@ lb_row_set lb_running_rows(const lb_runner *runner) {
     return rows;
 }
 
+static void turn_to(lb_runner *runner, lb_turn turn) {
+    if (runner->one.c.op && runner->one.turn.start[LB_CALLS] == turn.start[LB_CALLS])
+        return;
+    drop_call(runner);
+    lb_take_turn(runner->c, turn, &runner->one);
+    for (int i = 0; i < runner->c->op->outputs; i++)
+        runner->judged[i] = lb_case_for(&runner->one.c, i);
+}
+
 void lb_start_chunk(lb_runner *runner, uint64_t first, uint64_t count) {
     runner->first = first;
     runner->count = count;
+    if (runner->c->calls)
+        turn_to(runner, lb_find_turn(runner->c->calls, LB_POSITIONS, first));
+    first -= runner->one.turn.start[LB_POSITIONS];
     for (int i = 0; i < runner->c->op->outputs; i++) {
         lb_answers *answers = &runner->answers[i];
-        answers->first = lb_output_position(runner->c, i, first);
-        answers->count = lb_output_position(runner->c, i, first + count) - answers->first;
+        answers->first = lb_output_position(lb_case_in_hand(runner), i, first);
+        answers->count =
+            lb_output_position(lb_case_in_hand(runner), i, first + count) - answers->first;
     }
 }
 

@@ -12,7 +12,7 @@ _Static_assert(LB_MAX_ROWS <= 32, "a row set holds every row");
 
 typedef struct {
     const lb_case *c;
-    lb_case judged[LB_MAX_OUTPUTS]; /* as lb_case_for gives it */
+    lb_case judged[LB_MAX_OUTPUTS]; /* as lb_case_for gives it, for the call in hand */
     void *in[LB_MAX_INPUTS];        /* room for a span, or a block if that is more */
     void *divisors; /* those of a span, with 1 where `refused` says that there is no result */
     uint8_t *refused;
@@ -34,6 +34,7 @@ typedef struct {
     uint64_t first, count; /* of the chunk in hand */
 
     /* A case that is one call keeps it, and the results of the rows that have made it. */
+    lb_one_call one; /* of a case that is many: the one in hand, once its `c` has an op */
     lb_call *whole;
     lb_row_set called;
     const void *results[LB_MAX_ROWS];
@@ -51,6 +52,11 @@ static inline bool lb_row_runs(const lb_runner *runner, size_t row) {
 
 static inline const lb_case *lb_case_of_row(const lb_runner *runner, size_t row) {
     return &runner->judged[runner->c->rows[row].output];
+}
+
+/* The case, or that of the call in hand. Answers, judges and blocks have this one's positions. */
+static inline const lb_case *lb_case_in_hand(const lb_runner *runner) {
+    return runner->c->calls ? &runner->one.c : runner->c;
 }
 
 static inline size_t lb_first_row(lb_row_set rows) {

@@ -62,12 +62,13 @@ static bool is_padding(void *context, int output, size_t index) {
 }
 
 static void call_rows(lb_runner *runner) {
-    const lb_case *c = runner->c;
+    const lb_case *c = lb_case_in_hand(runner);
+    uint64_t position = runner->one.turn.start[LB_POSITIONS];
     lb_status status = lb_expect_status(c, runner->whole);
     for (size_t k = 0; k < c->row_count; k++) {
         const char *why = beyond_kernel(c, &c->rows[k].kernel, status);
         if (why)
-            lb_tally_stop(runner->tally[k], LB_SKIPPED, 0, why);
+            lb_tally_stop(runner->tally[k], LB_SKIPPED, position, why);
         if (lb_row_runs(runner, k))
             runner->tally[k]->refusal = c->rows[k].terms.has_status ? LB_OK : status;
     }
@@ -80,7 +81,7 @@ static void call_rows(lb_runner *runner) {
         watch->context = runner;
         lb_end_call(runner, served,
                     lb_watch_call(watch, runner->whole, &lb_fields_of(c)->placement,
-                                  terms->has_status ? terms->status : status, 0),
+                                  terms->has_status ? terms->status : status, position),
                     runner->results);
         runner->called |= served;
     }
@@ -90,7 +91,8 @@ static bool generate(lb_runner *runner, lb_error *error) {
     lb_call *call = malloc(sizeof *call);
     if (!call)
         return lb_out_of_memory(error);
-    if (lb_call_generate(runner->c, call, error) && lb_turn_to_call(runner, call, error))
+    if (lb_call_generate(lb_case_in_hand(runner), call, error) &&
+        lb_turn_to_call(runner, call, error))
         return (runner->whole = call);
     lb_call_free(call);
     free(call);

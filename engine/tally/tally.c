@@ -195,6 +195,18 @@ lb_region_tally lb_tally_total(const lb_tally *tally) {
     return total;
 }
 
+void lb_tally_shift(lb_tally *tally, uint64_t by) {
+    lb_sample_list *lists[] = {&tally->worst, &tally->specials, &tally->failures};
+    for (size_t k = 0; k < LB_COUNT(lists); k++)
+        for (size_t i = 0; i < lists[k]->count; i++)
+            lists[k]->item[i].position += by;
+    for (size_t i = 0; i < LB_COUNT(tally->region); i++)
+        tally->region[i].worst.position += tally->region[i].has_worst ? by : 0;
+    for (size_t i = 0; i < tally->stretch_count; i++)
+        tally->stretches[i].worst.position += tally->stretches[i].has_worst ? by : 0;
+    tally->band.failure.position += tally->band.has_failure ? by : 0;
+}
+
 void lb_tally_merge(lb_tally *into, lb_type type, const lb_tally *from) {
     for (size_t i = 0; i < LB_COUNT(into->region); i++)
         merge_region(&into->region[i], &from->region[i]);

@@ -156,6 +156,9 @@ lb_stretch *lb_tally_stretch(lb_tally *tally, size_t index);
 /* `type` is that of the first input. */
 void lb_tally_merge(lb_tally *into, lb_type type, const lb_tally *from);
 
+/* Adds to the position of each sample. */
+void lb_tally_shift(lb_tally *tally, uint64_t by);
+
 /* Over all the regions. */
 lb_region_tally lb_tally_total(const lb_tally *tally);
 

@@ -82,6 +82,10 @@ lb_uses lb_uses_of(const lb_program *program) {
         it.has_matrices |= step->kind == LB_STEP_MATMUL || step->kind == LB_STEP_TRANSPOSE ||
                            step->kind == LB_STEP_ROW;
         it.has_product |= step->kind == LB_STEP_PROD;
+        it.adds |= step->kind == LB_STEP_SUM || step->kind == LB_STEP_MEAN_SUM ||
+                   step->kind == LB_STEP_CUMSUM || step->kind == LB_STEP_MATMUL;
+        it.is_causal |= step->kind == LB_STEP_ROW;
+        it.scores |= step->kind == LB_STEP_SHIFT ? a->reads : 0;
         it.logits |= step->kind == LB_STEP_SHIFT ? bit_if_input(a) : 0;
         it.positions |=
             step->kind == LB_STEP_EQUAL && a->kind == LB_STEP_COLUMN ? bit_if_input(b) : 0;

@@ -16,6 +16,8 @@ bool lb_find_dims(const lb_program *program, const lb_dims *input, lb_dims *dims
 /* What a program does with its inputs. Each set has a bit for an input. */
 typedef struct {
     bool has_matrices, has_product; /* the second is prod */
+    bool adds, is_causal;           /* it has a sum; it reads the number of a row */
+    unsigned scores;                /* it takes a softmax of something that they are in */
     unsigned logits;                /* it takes a softmax of them */
     unsigned positions;             /* each is a position in a row, as a target is */
     unsigned weights;               /* they are not the first, and are in no sum or the like */

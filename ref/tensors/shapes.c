@@ -16,8 +16,7 @@ typedef struct {
     int64_t lead_stride[LB_MAX_RANK], own_stride[LB_MAX_RANK];
 } parted;
 
-/* A bit for each of the axes that the params name, among so many. */
-static bool find_axes(const lb_axes *axes, int rank, uint64_t *set, lb_error *error) {
+bool lb_find_axes(const lb_axes *axes, int rank, uint64_t *set, lb_error *error) {
     *set = 0;
     for (int i = 0; i < (axes->count ? axes->count : 1); i++) {
         int given = axes->count ? axes->axis[i] : -1, axis = given < 0 ? given + rank : given;
@@ -138,7 +137,7 @@ static bool part_all(arranging *it, const lb_shape *input, lb_error *error) {
     }
     if (it->has_matrices && params->axes.count)
         return lb_fail(error, "it works on the last two axes, so it takes no axis");
-    if (!it->has_matrices && !find_axes(&params->axes, it->rank, &it->own, error))
+    if (!it->has_matrices && !lb_find_axes(&params->axes, it->rank, &it->own, error))
         return false;
     for (int i = 0; i < params->inputs; i++) {
         lb_shape so_far = it->lead;
@@ -257,7 +256,7 @@ void lb_indices_at(const lb_params *params, const lb_shape *shape, uint64_t firs
     uint64_t own;
     parted it;
     if (!lb_own_axes(params->signature, LB_OUT + params->output, (char[2]){0}) ||
-        !find_axes(&params->axes, shape->rank, &own, &(lb_error){""}))
+        !lb_find_axes(&params->axes, shape->rank, &own, &(lb_error){""}))
         own = 0;
     part(shape, shape->rank, own, &it);
     lb_strides lead = strides_for(&it.lead, &it.lead, it.lead_stride),

@@ -9,6 +9,9 @@
  * or of the like. */
 bool lb_find_uses(const lb_params *params, lb_uses *uses, char *summed, lb_error *error);
 
+/* A bit for each of the axes that the params name, among so many. */
+bool lb_find_axes(const lb_axes *axes, int rank, uint64_t *set, lb_error *error);
+
 /* Sets the outputs' shapes from the inputs'. It fails with the cause if those do not fit the
  * signature or the formula, an axis is out of range, or one that the signature names is empty.
  * `size`, unless it is null, gets the length of each letter of the signature, from 'a' on. */

@@ -105,7 +105,9 @@ static bool summary_lines(lb_csv_writer *csv, const lb_result *result, lb_error 
     COLUMN("fails", TRUTH, sample->fails, LB_ON_PAGE)                                              \
     COLUMN("index", TEXT, shown.index.text, LB_ON_PAGE)                                            \
     COLUMN("call", TEXT, lb_call_of(result, sample), LB_ON_PAGE)                                   \
-    COLUMN("repeat", COUNT, (uint64_t)sample->repeat, 0)
+    COLUMN("repeat", COUNT, (uint64_t)sample->repeat, 0)                                           \
+    COLUMN("family", TEXT, shown.family, LB_ON_PAGE)                                               \
+    COLUMN("sizes", TEXT, shown.sizes, LB_ON_PAGE)
 const lb_column lb_worst_columns[] = LB_COLUMNS(WORST);
 
 static bool worst_line(lb_csv_writer *csv, const lb_result *result, const lb_sample *sample,

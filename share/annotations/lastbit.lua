@@ -216,11 +216,16 @@
 ---@field [1] lastbit.Kernel
 ---@field outputs? lastbit.Outputs
 
+---@alias lastbit.Family "normal"|"positive"|"offset"|"large"|"tiny"
+---| "rising"|"constant"|"sparse"|"whole"|"specials"
+
 ---@class lastbit.Case: lastbit.Terms
 ---@field name string Unique in its suite.
 ---@field op lastbit.Op
 ---@field type lastbit.Type|lastbit.Type[] Of all the inputs, or of each.
----@field inputs lastbit.Inputs
+---@field inputs? lastbit.Inputs Only an op over rows has a default: `gen.families()`.
+---@field sizes? table<string, integer|integer[]> Of its calls, by the signature's letters; and `lead`.
+---@field families? lastbit.Family|lastbit.Family[] Default: all.
 ---@field kernel? lastbit.Kernel|lastbit.KernelEntry|(lastbit.Kernel|lastbit.KernelEntry)[] Default: "3510".
 ---@field to? lastbit.Type|lastbit.Type[] Of the results, or of each. Default: the first input's.
 ---@field outputs? lastbit.Outputs
@@ -319,6 +324,10 @@ function gen.per_binade(n) end
 ---@param n integer
 ---@return lastbit.Generator
 function gen.ties(n) end
+
+---For an op over rows or matrices: a call for each family and length. It is the case's whole input.
+---@return lastbit.Generator
+function gen.families() end
 
 ---The worst inputs that about n calls of the kernel find. It must be the case's whole input.
 ---@param n integer

@@ -97,8 +97,9 @@ static bool plan_case(const lb_options *options, lb_plan *plan, lb_error *error)
         (options->output_count && !options->input_count))
         return lb_fail(error,
                        "check needs --input and --output, or --lib and --symbol, or --kernel");
-    if (lb_op_has_band(c.op) && !options->input_count)
-        return lb_fail(error, "%s needs its tensors: give each as an --input", c.op->name);
+    if (lb_op_has_families(c.op) && (options->range_count || options->samples))
+        return lb_fail(error, "%s takes --sizes and --families, and no --range or --samples",
+                       c.op->name);
     if (options->shapes[0] && !options->input_count)
         return lb_fail(error, "--shape is that of an --input");
     if (options->input_count && (options->range_count || options->samples))
@@ -120,8 +121,9 @@ static bool plan_case(const lb_options *options, lb_plan *plan, lb_error *error)
                                   lb_field_print(lb_param_fields, &c.params).text)))
         return lb_out_of_memory(error);
     if (!lb_case_start(plan, &c, &kernel, &sources, error) || !file_outputs(options, &c, error) ||
-        !(options->input_count ? file_inputs(options, plan, &c, sources, error)
-                               : lb_choose_inputs(options, plan, &c, sources, error)) ||
+        !(options->input_count
+              ? file_inputs(options, plan, &c, sources, error)
+              : lb_op_has_families(c.op) || lb_choose_inputs(options, plan, &c, sources, error)) ||
         (options->served && !lb_adapt_to_server(options, &plan->arena, &c, error)))
         return false;
     const lb_shape *shape = c.input[0].shape;

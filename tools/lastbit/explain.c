@@ -112,6 +112,8 @@ bool lb_print_band(const lb_case *c, const lb_judge *judge, const lb_sample *sam
         return false;
     if (c->op->outputs > 1)
         printf("%-13s %s\n", "output", c->op->operand[LB_OUT + c->params.output].name);
+    if (c->one_of_many)
+        printf("%-13s %s\n", "call", lb_format_sample(c, sample).call.text);
     printf("%-13s %s, of %s\n", "index", lb_format_sample(c, sample).index.text,
            lb_format_shape(c->shape).text);
     lb_oracle_aim(judge->oracle, sample->position);

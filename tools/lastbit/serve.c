@@ -41,7 +41,7 @@ bool lb_adapt_to_server(const lb_options *options, lb_arena *arena, lb_case *c, 
             : "";
     for (lb_row *row = c->rows; row < c->rows + c->row_count; row++) {
         row->kernel.label = options->served;
-        if (!options->batch && c->input[0].gen->count > LB_MAX_BATCH)
+        if (!options->batch && c->input[0].gen && c->input[0].gen->count > LB_MAX_BATCH)
             row->kernel.batch = LONG_CALL;
         row->kernel.takes_longer = !options->batch;
         if (options->input_count && !lb_flag_text(options, "repeats")) /* it is called once */
