@@ -6,6 +6,7 @@
 #include "engine/bulk/records.h"
 #include "engine/judge/doubt.h"
 #include "engine/judge/flags.h"
+#include "engine/judge/slopes.h"
 
 static bool has_input(const lb_judge *judge, const lb_block *block, unsigned classes) {
     for (int k = 0; k < judge->inputs; k++)
@@ -218,7 +219,8 @@ bool lb_judge_block(const lb_judge *judge, const lb_block *block, lb_error *erro
         part.fates = block->fates ? block->fates + first : NULL;
         for (int i = 0; i < judge->inputs; i++)
             part.in[i] = (const char *)block->in[i] + first * lb_types[judge->in_type[i]].size;
-        if (!lb_regions_locate(judge->regions, part.in, &part.count, &place, error))
+        if (!lb_regions_locate(judge->regions, part.in, &part.count, &place, error) ||
+            (!place.any && !lb_cut_at_voids(judge, block->truth, first, &part, &place.any, error)))
             return false;
         part.truth = !block->truth || part.count == block->count
                          ? block->truth

@@ -62,6 +62,7 @@ LB_VECTORIZED(void, classify, (judge, block, state, out), const lb_judge *judge,
                       saturates = MASK((clauses & LB_OVERFLOW_LARGEST) != 0);
         const element normal = clauses & LB_FLUSH_OUTPUTS ? (element)lb_least_normal(type) : 0;
         const element sign_that_counts = clauses & LB_ANY_ZERO_SIGN ? 0 : sign;
+        const element one_zero = MASK(judge->derived != 0);
         const element lenient = clauses & LB_RANGE_CLAUSES ? LB_OUT_OF_RANGE : LB_IN_DOUBT;
         element most = 0;
         for (size_t i = 0, end = type->kind == LB_FLOAT ? count : 0; i < end; i++) {
@@ -69,7 +70,8 @@ LB_VECTORIZED(void, classify, (judge, block, state, out), const lb_judge *judge,
             element floor_of_exact = (nearest[i] & ~sign) - (side[i] & BELOW),
                     given_nan = MASK(given > infinity);
             element wanted_nan = MASK(wanted > infinity), same_sign = MASK((flipped & sign) == 0);
-            element differ = MASK(flipped != 0) & ~(given_nan & wanted_nan);
+            element differ = MASK(flipped != 0) & ~(given_nan & wanted_nan) &
+                             ~(one_zero & MASK((given | wanted) == 0));
             element special = given_nan | wanted_nan | MASK(floor_of_exact >= infinity) |
                               MASK((given | wanted) == 0);
             element zeroed = MASK(given == 0) & MASK((flipped & sign_that_counts) == 0) &

@@ -24,4 +24,13 @@ typedef struct {
 void lb_measure_errors(const lb_judge *judge, const lb_block *block, bool masked,
                        lb_errors *errors);
 
+/* Whether a measured result is wrong, by the bits that give a value its size. Two zeros that differ
+ * are measured only where both are right. */
+#define LB_DIFFER(got, want, size_bits)                                                            \
+    (((got) != (want)) & ((((got) | (want)) & (size_bits)) != 0))
+
+LB_INLINE uint64_t lb_size_bits(const lb_type_info *type) {
+    return ~(type->kind == LB_FLOAT ? type->sign : 0);
+}
+
 #endif

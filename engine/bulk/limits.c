@@ -15,12 +15,15 @@ typedef struct {
     const lb_errors *errors;
 } results;
 
-LB_VECTORIZED(void, mark_wrong, (size, block, errors, wrong), size_t size, const lb_block *block,
-              const lb_errors *errors, uint8_t *restrict wrong) {
-    LB_BY_WIDTH(size, element, {
+LB_VECTORIZED(void, mark_wrong, (type, block, errors, wrong), const lb_type_info *type,
+              const lb_block *block, const lb_errors *errors, uint8_t *restrict wrong) {
+    LB_BY_WIDTH(type->size, element, {
         const element *restrict got = block->got, *restrict want = (const void *)block->truth->want;
+        const element size = (element)lb_size_bits(type);
         for (size_t i = 0, count = block->count; i < count; i++)
-            wrong[i] = ((got[i] != want[i]) & (errors->state[i] <= LB_WRONG)) ? LB_BROKEN : LB_KEPT;
+            wrong[i] = (LB_DIFFER(got[i], want[i], size) & (errors->state[i] <= LB_WRONG))
+                           ? LB_BROKEN
+                           : LB_KEPT;
     });
 }
 
@@ -158,7 +161,7 @@ static void weigh_bound(results *it, lb_manner manner, lb_reading size, uint8_t 
 
 static void start_weights(results *it, uint8_t *weights) {
     if (!it->is_read)
-        mark_wrong(lb_types[it->judge->out_type].size, it->block, it->errors, it->wrong);
+        mark_wrong(&lb_types[it->judge->out_type], it->block, it->errors, it->wrong);
     it->is_read = true;
     memcpy(weights, it->wrong, it->block->count);
 }

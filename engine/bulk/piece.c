@@ -3,6 +3,7 @@
 #include "engine/bulk/cubic.h"
 #include "engine/judge/answers.h"
 #include "engine/judge/doubt.h"
+#include "engine/judge/slopes.h"
 
 LB_VECTORIZED(bool, follow_stairs, (stairs, got, size, count), lb_stairs stairs, const void *got,
               size_t size, size_t count) {
@@ -73,6 +74,10 @@ bool lb_judge_piece(const lb_judge *judge, const lb_piece_results *results, lb_t
     if (!lb_regions_locate_bits(judge->regions, piece->first, piece->first + piece->count - 1,
                                 &place))
         return true;
+    if (!place.any && piece->form == LB_CONSTANT &&
+        !lb_is_void(judge, (const void *[]){&piece->first}, piece->constant.want, &place.any,
+                    error))
+        return false;
     if ((*judged = place.any))
         lb_judge_add(judge, &(lb_finding){.allowed = true, .free = true, .place = place}, 0,
                      piece->count);

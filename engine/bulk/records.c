@@ -86,12 +86,14 @@ typedef struct {
 } share;
 
 /* What each result adds to the counts of its stretch. */
-LB_VECTORIZED(void, find_counts, (size, block, errors, counts), size_t size, const lb_block *block,
-              const lb_errors *errors, uint32_t *restrict counts) {
-    LB_BY_WIDTH(size, element, {
+LB_VECTORIZED(void, find_counts, (type, block, errors, counts), const lb_type_info *type,
+              const lb_block *block, const lb_errors *errors, uint32_t *restrict counts) {
+    LB_BY_WIDTH(type->size, element, {
         const element *restrict got = block->got, *restrict want = (const void *)block->truth->want;
+        const element size = (element)lb_size_bits(type);
         for (size_t i = 0, count = block->count; i < count; i++)
-            counts[i] = (got[i] != want[i] ? IS_WRONG + 1 : 1) & -(uint32_t)is_measured(errors, i);
+            counts[i] = (LB_DIFFER(got[i], want[i], size) ? IS_WRONG + 1 : 1) &
+                        -(uint32_t)is_measured(errors, i);
     });
 }
 
@@ -104,7 +106,7 @@ static bool keep_scattered(const lb_judge *judge, const lb_block *block, const l
     uint16_t seen[LB_MAX_STRETCHES], *end = seen;
     share shares[LB_MAX_STRETCHES];
     lb_array_to_doubles(judge->in_type[0], block->in[0], block->count, x);
-    find_counts(lb_types[judge->out_type].size, block, errors, adds);
+    find_counts(&lb_types[judge->out_type], block, errors, adds);
     for (size_t i = 0, count = block->count; i < count; i++) {
         if (!adds[i])
             continue;

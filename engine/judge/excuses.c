@@ -77,13 +77,14 @@ static bool is_free(const lb_judge *judge, const lb_answer *answer, const lb_sam
 }
 
 static bool is_nan_excused(const lb_judge *judge, const lb_sample *sample) {
-    bool signals = false;
-    for (int i = 0; i < judge->inputs; i++)
+    bool signals = false, at_limit = false;
+    for (int i = 0; i < judge->inputs; i++) {
         signals |= lb_is_signalling(&lb_types[judge->in_type[i]], sample->in[i].part[0]);
+        at_limit |= (judge->derived | 1) >> i & 1 &&
+                    lb_is_infinite(lb_part_of(judge->in_type[i]), sample->in[i].part[0]);
+    }
     return lb_is_nan(lb_part_of(judge->out_type), sample->got.part[0]) &&
-           ((signals && judge->excuses_signal) ||
-            (has(judge, LB_LIMIT_NAN) &&
-             lb_is_infinite(lb_part_of(judge->in_type[0]), sample->in[0].part[0])));
+           ((signals && judge->excuses_signal) || (has(judge, LB_LIMIT_NAN) && at_limit));
 }
 
 /* A half may go to either whole number beside it. */

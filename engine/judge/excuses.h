@@ -4,9 +4,9 @@
 
 #include "engine/judge/finding.h"
 
-/* The zeros of a sum, and of a complex quotient, have no one right sign. */
+/* The zeros of a sum, of a derivative and of a complex quotient, have no one right sign. */
 static inline bool lb_ignores_zero_sign(const lb_judge *judge) {
-    return judge->band || (lb_part_count(judge->out_type) == 2 && !judge->rule);
+    return judge->band || judge->derived || (lb_part_count(judge->out_type) == 2 && !judge->rule);
 }
 
 /* Sets the finding's `allowed`, `free` and `excused_by`, by the clauses that need no bound and no

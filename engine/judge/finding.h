@@ -28,6 +28,8 @@ typedef struct {
     bool directed;                            /* see lb_truth */
     bool excuses_signal; /* a NaN may come of a signalling one, as from pow(1, sNaN) in IEEE 754 */
     bool keeps_ranges, keeps_heat;
+    unsigned derived; /* as the output's rule has it; if not 0, slopes.h applies, */
+    lb_gauge *voids;  /* and this is lb_void_derivative */
 } lb_judge;
 
 /* Consecutive results. Those that `truth` marks as refused are not the judge's business. */

@@ -8,7 +8,10 @@
 #include "engine/judge/doubt.h"
 #include "engine/judge/excuses.h"
 #include "engine/judge/flags.h"
+#include "engine/judge/slopes.h"
+#include "ref/exact/kinks.h"
 #include "ref/exact/record.h"
+#include "ref/formulas/names.h"
 
 bool lb_judge_start(lb_judge *judge, const lb_case *c, const lb_terms *terms, lb_oracle *oracle,
                     const lb_axis *axis, lb_tally *tally) {
@@ -29,7 +32,9 @@ bool lb_judge_start(lb_judge *judge, const lb_case *c, const lb_terms *terms, lb
                         .excuses_signal =
                             lb_shown_inputs(c->op) > 1 && c->op == lb_op_named(c->op->name)};
     memcpy(judge->in_type, params.in, sizeof params.in);
-    if (!judge->regions)
+    if ((judge->derived = c->op->operand[LB_OUT + params.output].derived))
+        judge->voids = lb_gauge_new(lb_void_derivative, true, &params);
+    if (!judge->regions || (judge->derived && !judge->voids))
         return false;
     judge->budget = lb_regions_budget(judge->regions);
     judge->shortcuts = lb_shortcuts_for(judge->budget);
@@ -41,6 +46,7 @@ void lb_judge_end(lb_judge *judge) {
     if (judge->band)
         lb_band_free(judge->band);
     lb_flushed_free(judge->flushed);
+    lb_gauge_free(judge->voids);
 }
 
 typedef enum { ZERO, ORDINARY, INFINITE, NOT_A_NUMBER } complex_class;
@@ -192,11 +198,16 @@ static bool find(const lb_judge *judge, const lb_truth **truth, size_t index, co
         *answer = lb_answer_in(judge, *truth, index);
     else if (!lb_oracle_ask(judge->oracle, finding->sample.in, answer, error))
         return false;
+    bool settled = false;
+    bool ok = !judge->derived || lb_settle_slope(judge, answer, finding, &settled, error);
     if (answer->sideless && lb_is_zero(type, answer->want.part[0]) && lb_is_zero(type, got))
         answer->want.part[0] = got;
-    return answer->sideless && got != answer->want.part[0]
-               ? find_on_every_side(judge, in, finding, error)
-               : find_against(judge, *truth, index, in, answer, finding, error);
+    if (ok && !settled)
+        ok = answer->sideless && got != answer->want.part[0]
+                 ? find_on_every_side(judge, in, finding, error)
+                 : find_against(judge, *truth, index, in, answer, finding, error);
+    lb_oracle_lean(judge->oracle, 0);
+    return ok;
 }
 
 /* How many things a kernel may take a part of an input for: itself, the zero of its sign, and the

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "core/names.h"
+#include "engine/ops/backward.h"
 #include "engine/ops/formula_points.h"
 #include "engine/ops/layouts.h"
 #include "engine/ops/rows.h"
@@ -39,7 +40,7 @@
 #define FAMILY_QUOTIENT                                                                            \
     TAKES(LB_REAL_TYPES & ~LB_TYPE_BIT(LB_BOOL)), .refusal = &lb_no_integer_quotient
 #define FAMILY_REMAINDER TAKES(LB_REAL_TYPES & ~LB_TYPE_BIT(LB_BOOL)), .refusal = &lb_no_divisor
-#define DEFINED(op, count, family, op_axis, its_parameter, usual, definition)                      \
+#define DEFINED(op, count, family, op_axis, its_parameter, usual, ...)                             \
     {.name = #op,                                                                                  \
      .inputs = (count),                                                                            \
      .outputs = 1,                                                                                 \
@@ -121,7 +122,7 @@ const lb_op lb_ops[] = {
                 "where(0 < abs(x) < inf, x/2^n, x), where(x == 0, 0, where(abs(x) < inf, n, nan))",
      .c_returns_first = true},
     LB_ROW_ENTRIES,
-};
+    LB_BACKWARD_ENTRIES};
 
 const size_t lb_op_count = LB_COUNT(lb_ops);
 
@@ -177,6 +178,7 @@ bool lb_op_define(lb_arena *arena, const char *name, const char *formula, int in
         (*op)->points = NULL;
     }
     LB_EACH_OPERAND (i, &names) {
+        (*op)->operand[i].derived = i < LB_OUT ? 0 : names.derived[i - LB_OUT];
         const lb_word *word = i < LB_OUT ? &names.input[i] : &names.output[i - LB_OUT];
         if (*word->text && !((*op)->operand[i].name = lb_arena_print(arena, "%s", word->text)))
             return lb_out_of_memory(error);
@@ -246,6 +248,11 @@ bool lb_op_takes(const lb_op *op, const lb_params *params, int operand, lb_error
         return true; /* what is wrong with it is wrong with the input */
     if (!lb_op_computes(op) && type != first)
         return lb_fail(error, "a %s only moves bits, so \"to\" must be its type", op->name);
+    for (int i = LB_OUT; i < LB_OUT + op->outputs && lb_types[type].kind == LB_INTEGER; i++)
+        if (op->operand[i].derived >> operand & 1)
+            return lb_fail(error,
+                           "the input %s of %s is an integer, so there is no derivative by it",
+                           op->operand[operand].name, op->name);
     if (op->formula && !is_complex && !lb_has_only_integers(&its, op->inputs))
         types = LB_REAL_TYPES;
     if (!lb_type_in(type, types))

@@ -21,6 +21,8 @@ typedef struct {
     /* Of one output among several. */
     const lb_reference *reference; /* for that type, and faster than the formula; may be null */
     bool may_be_unspecified;       /* an integer that may be anything where its formula is NaN */
+
+    unsigned derived; /* of any output: a bit for each input by which it has a derivative in it */
 } lb_operand_rule;
 
 typedef struct lb_op {

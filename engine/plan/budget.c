@@ -126,6 +126,7 @@ bool lb_budget_of(const lb_terms *terms, const lb_op *op, const lb_params *param
     budget->direction = direction_of(op, params);
     lb_contract own =
         op->operand[LB_OUT + params->output].may_be_unspecified ? LB_ANY_INVALID_INT : 0;
+    own |= op->operand[LB_OUT + params->output].derived ? LB_ANY_ZERO_SIGN : 0;
     budget->clauses = lb_clauses_that_apply(terms->contract | own, op, params, terms->flags);
     if (lb_op_has_band(op) && !terms->is_band) /* it gives a second band */
         budget->clauses &= ~(lb_contract)LB_FLUSH_INPUTS;

@@ -7,7 +7,8 @@ The `lastbit` program does all the judging. This package starts it, and calls
 the function for it in the caller's own thread.
 """
 from ._api import check, measure, reference
+from ._gradients import check_grad, measure_grad
 from ._result import AccuracyError, Range, Region, Result
 
-__all__ = ["AccuracyError", "Range", "Region", "Result", "check", "measure",
-           "reference"]
+__all__ = ["AccuracyError", "Range", "Region", "Result", "check",
+           "check_grad", "measure", "measure_grad", "reference"]

@@ -55,7 +55,11 @@ def check(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
     An exception of the kernel's own passes through.
     """
     __tracebackhide__ = True  # pytest then shows the test's own line
-    result = measure(op, kernel, dtype, inputs=inputs, **fields)
+    return _required(measure(op, kernel, dtype, inputs=inputs, **fields))
+
+
+def _required(result: Result) -> Result:
+    __tracebackhide__ = True
     if result.passed:
         return result
     if result.verdict == "skip" or result.inputs == result.allowed:

@@ -116,6 +116,9 @@ class Jax(NumPy):
     def copy(self, array: Any, device: Any) -> Any:
         return sys.modules["jax"].device_put(array.copy(), device)
 
+    def expand(self, array: Any, shape: tuple[int, ...]) -> Any:
+        return sys.modules["jax"].numpy.broadcast_to(array, shape)
+
 
 class Torch(NumPy):
     """PyTorch. Its tensors cross as integers, which NumPy always has."""

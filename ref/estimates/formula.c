@@ -162,12 +162,15 @@ static bool enclose(lb_oracle *oracle) {
     for (lb_frame frame = {oracle->precision, 1, NULL}; frame.precision <= LB_LAST_PRECISION;
          frame.precision *= 2) {
         lb_evaluator_restart(&it->evaluator, frame);
+        it->evaluator.has_sides = true;
+        it->evaluator.lefts = oracle->lefts;
         for (int i = 0; i < oracle->reference->inputs; i++)
             lb_number_real(&frame, &it->evaluator.input[i], oracle->x[i][0]);
         lb_number_reset(&it->result);
         const lb_number *value = it->find ? it->find(it->context, &frame, oracle->position)
                                           : lb_evaluate(&it->evaluator, it->program.result);
         lb_number_unscale(&frame, &it->result, value);
+        oracle->answer.leans = lb_has_leaned(&it->evaluator);
         if (oracle->params.rounding == LB_FLOOR)
             sign_last_sum(it);
         it->spent = frame.precision == LB_LAST_PRECISION || has_underflowed(oracle, &frame, value);

@@ -60,6 +60,7 @@ bool lb_gauge_exactly(void *context, const lb_value *in, void *interval, bool *r
     LB_NUMBER(value);
     LB_JET(jet);
     lb_evaluator_restart(&gauge->evaluator, frame);
+    gauge->evaluator.has_sides = true;
     for (int i = 0; gauge->reads >> i; i++) {
         lb_set_bits(x, &lb_types[gauge->params.in[i]], in[i].part[0]);
         lb_number_real(&frame, &gauge->evaluator.input[i], x);

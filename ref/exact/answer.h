@@ -35,6 +35,7 @@ typedef struct {
     /* z is `want` or a hair to either side, where that could tell: `want` is a power of two, a
      * subnormal, or a zero, which may then have either sign. See lb_oracle_suppose. */
     bool sideless;
+    bool leans; /* a derivative in z may be at a kink: see ref/exact/kinks.h */
 } lb_answer;
 
 /* How far a result y is from z. */

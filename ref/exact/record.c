@@ -53,7 +53,9 @@ bool lb_oracle_record(lb_oracle *oracle, const lb_value *in, lb_truth *truth, si
     if (!lb_oracle_glance(oracle, in, &answer, error))
         return false;
     lb_store(oracle->params.to, truth->want, index, answer.want);
-    truth->mark[index] = (uint8_t)(answer.sideless ? LB_SIDELESS : answer.mark);
+    truth->mark[index] = (uint8_t)(answer.leans      ? LB_IN_DOUBT
+                                   : answer.sideless ? LB_SIDELESS
+                                                     : answer.mark);
     if (oracle->reference->rule)
         return true;
     if (!lb_oracle_locate(oracle, &place, error))

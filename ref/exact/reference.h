@@ -23,6 +23,7 @@ struct lb_oracle {
     bool assumed;     /* z is `want`, as lb_oracle_assume sets it */
     bool reduced;     /* z was too large for an integer that wraps, and is its remainder */
     lb_side supposed; /* see lb_oracle_suppose */
+    unsigned lefts;   /* see lb_oracle_lean */
     lb_value in[LB_MAX_INPUTS];
     uint64_t position; /* see lb_oracle_aim */
     lb_answer answer;

@@ -28,11 +28,13 @@ void lb_evaluator_end(lb_evaluator *evaluator) {
 
 void lb_evaluator_restart(lb_evaluator *evaluator, lb_frame frame) {
     for (int i = 0; i < evaluator->program->count; i++)
-        if (evaluator->program->step[i].reads || frame.precision != evaluator->frame.precision)
+        if (evaluator->program->step[i].reads || evaluator->program->step[i].leans ||
+            frame.precision != evaluator->frame.precision)
             evaluator->value[i] = NULL;
     for (int i = 0; i < LB_MAX_INPUTS; i++)
         lb_number_reset(&evaluator->input[i]);
     evaluator->frame = frame;
+    evaluator->has_sides = false;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): each call is for an earlier step */
@@ -57,10 +59,19 @@ const lb_number *lb_evaluate(lb_evaluator *evaluator, int index) {
             return *value = operand[i];
     lb_number *own = &evaluator->own[index];
     lb_number_reset(own);
+    if (step->kind == LB_STEP_RIGHT && evaluator->has_sides)
+        lb_number_whole(own, !(evaluator->lefts >> step->input & 1));
     lb_operate(&evaluator->frame, own, step, operand);
     return *value = may_pass && own->kind == LB_UNKNOWN
                         ? lb_evaluate(evaluator, step->operand[step->operands - 1])
                         : own;
+}
+
+bool lb_has_leaned(const lb_evaluator *evaluator) {
+    for (int i = 0; i < evaluator->program->count; i++)
+        if (evaluator->value[i] && evaluator->program->step[i].kind == LB_STEP_RIGHT)
+            return true;
+    return false;
 }
 
 int lb_chosen_step(const lb_evaluator *evaluator, int step) {

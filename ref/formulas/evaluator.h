@@ -15,6 +15,8 @@ typedef struct {
     /* If set, it may give a step's value itself, and then returns true. */
     bool (*give)(void *context, int step, lb_number *out);
     void *context;
+    bool has_sides; /* after each restart, the caller may give a derivative a value at a kink: */
+    unsigned lefts; /* from the left for each input that has a bit here, else from the right */
 } lb_evaluator;
 
 /* False if memory runs out. End it in any case. */
@@ -25,6 +27,9 @@ void lb_evaluator_end(lb_evaluator *evaluator);
 void lb_evaluator_restart(lb_evaluator *evaluator, lb_frame frame);
 
 const lb_number *lb_evaluate(lb_evaluator *evaluator, int step);
+
+/* Whether a derivative has needed its side, as it does at a kink. */
+bool lb_has_leaned(const lb_evaluator *evaluator);
 
 /* The step whose value an evaluated one has taken for its own, as a `where` does; else that step.
  */

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "core/names.h"
+#include "ref/formulas/derivative.h"
 #include "ref/formulas/library.h"
 
 /* NOLINTBEGIN(misc-no-recursion): LB_MAX_NESTING bounds it */
@@ -196,8 +197,19 @@ static lb_phrase marked(lb_parser *p, lb_phrase it, const lb_callable *callable,
     return made(p, it.start, lb_program_add(p->program, step), false);
 }
 
+/* Keeps what a derivative needs to know of the call, which its steps no longer show. */
+static lb_phrase noted(lb_parser *p, lb_phrase it, const lb_callable *callable,
+                       const int *operand) {
+    if (it.step >= 0 && (*callable->slope || callable->like)) {
+        p->program->step[it.step].call = callable;
+        memcpy(p->program->step[it.step].argument, operand, LB_MOST_ARGUMENTS * sizeof *operand);
+    }
+    return it;
+}
+
 /* sin(pi*x) is 0 at whole numbers, which no interval around pi could show. */
-static lb_phrase call(lb_parser *p, const char *start, const lb_callable *callable, int *operand) {
+static lb_phrase call(lb_parser *p, const char *start, const lb_callable *callable,
+                      const int *operand) {
     static const char *const turns[][2] = {
         {"sin", "sinpi(x)"}, {"cos", "cospi(x)"}, {"tan", "sinpi(x)/cospi(x)"}};
     long n;
@@ -214,16 +226,47 @@ static lb_phrase call(lb_parser *p, const char *start, const lb_callable *callab
         return lb_fault(p, start, "a bound or a condition is about one result, so it has no %s",
                         callable->name);
     if (callable->formula)
-        return marked(p, written_out(p, start, callable, callable->formula, operand), callable,
-                      operand);
+        return noted(p,
+                     marked(p, written_out(p, start, callable, callable->formula, operand),
+                            callable, operand),
+                     callable, operand);
     lb_step step = {callable->kind, .operands = callable->operands, .callable = callable};
     memcpy(step.operand, operand, (size_t)step.operands * sizeof *operand);
-    return made(p, start, lb_program_add(p->program, step), false);
+    return noted(p, made(p, start, lb_program_add(p->program, step), false), callable, operand);
+}
+
+static int write_row(lb_program *program, const lb_callable *function, const char *text,
+                     const int *argument) {
+    lb_parser p = {program, "", "", function, .error = &(lb_error){""}};
+    for (int i = 0; i < lb_argument_count(function); i++)
+        p.failed |= argument[i] < 0;
+    return p.failed ? -1
+           : text   ? written_out(&p, p.text, function, text, argument).step
+                    : call(&p, p.text, function, argument).step;
+}
+
+static lb_phrase derivative(lb_parser *p, const char *start) {
+    int f = lb_step_of(p, lb_read_expression(p), false);
+    if (!lb_takes(p, ","))
+        return lb_unexpected(p, "an operator, or \",\" and the input of the derivative");
+    lb_phrase by = lb_read_expression(p);
+    if (!lb_takes(p, ")"))
+        return lb_unexpected(p, "the \")\" of d(f, x)");
+    lb_step input = p->program->step[by.step];
+    if (input.kind != LB_STEP_INPUT)
+        return lb_fault(p, by.start, "a derivative is by one of the inputs, as in d(x^2, x)");
+    if (p->scope->wholes & input.reads)
+        return lb_fault(p, by.start, "the input %s is an integer, so there is no derivative by it",
+                        p->scope->binding[input.input].name.text);
+    if (p->program->step[f].reads & LB_READS_ROWS)
+        return lb_fault(p, start, "d is for a formula that works element by element");
+    lb_error why = {""};
+    int step = lb_derive(p->program, f, input.input, write_row, &why);
+    return *why.message ? lb_fault(p, start, "%s", why.message) : made(p, start, step, false);
 }
 
 static lb_phrase arguments(lb_parser *p, const char *start, const lb_callable *callable) {
-    int operand[LB_MOST_ARGUMENTS] = {0}, count = 0,
-        most = callable->operands + !!callable->parameter;
+    int operand[LB_MOST_ARGUMENTS] = {0}, count = 0, most = lb_argument_count(callable);
     const char *usual = p->constant && *p->constant ? p->constant : callable->usual;
     lb_phrase given[LB_MOST_ARGUMENTS + 1];
     do {
@@ -366,6 +409,8 @@ static lb_phrase named(lb_parser *p) {
     lb_binding *bound = p->defined ? NULL : lb_binding_of(p->scope, name);
     if (operand >= 0)
         return made(p, start, p->variable[operand], false);
+    if (strcmp(name, "d") == 0 && lb_takes(p, "("))
+        return derivative(p, start);
     const lb_callable *callable =
         *name != '_' || p->defined ? callable_here(name, *lb_peek(p) == '(') : NULL;
     if (bound && !callable)
@@ -374,13 +419,8 @@ static lb_phrase named(lb_parser *p) {
         return made(p, start, lb_program_add(p->program, (lb_step){.kind = LB_STEP_PI}), false);
     if (strcmp(name, "e") == 0 && (p->defined || p->scope->strangers != LB_STRANGERS_VARY))
         return written_out(p, start, lb_callables, "exp(1)", p->variable);
-    if (strcmp(name, "inf") == 0 || strcmp(name, "nan") == 0) {
-        mpq_t zero;
-        mpq_init(zero);
-        int step = lb_program_number(p->program, zero, *name == 'i' ? INFINITY : NAN);
-        mpq_clear(zero);
-        return made(p, start, step, false);
-    }
+    if (strcmp(name, "inf") == 0 || strcmp(name, "nan") == 0)
+        return made(p, start, lb_program_special(p->program, *name == 'i' ? INFINITY : NAN), false);
     if (!callable)
         return stranger(p, start, &word);
     return lb_takes(p, "(") ? arguments(p, start, callable)

@@ -29,6 +29,7 @@ typedef struct {
     int count, count_of[LB_ROLES];
     enum { LB_STRANGERS_FAIL, LB_STRANGERS_ARE_PARAMETERS, LB_STRANGERS_VARY } strangers;
     bool is_of_terms; /* the text is a bound or a condition */
+    unsigned wholes;  /* a bit for each input that is known to be an integer */
     lb_binding binding[LB_MAX_INPUTS + LB_MAX_PARAMETERS + LB_MAX_DEFINITIONS + 1 /* exact */];
 } lb_scope;
 

@@ -5,7 +5,7 @@
 
 #include "ref/formulas/program.h"
 
-enum { LB_MOST_CALLABLES = 256 };
+enum { LB_MOST_CALLABLES = 384 };
 
 extern const lb_callable lb_callables[]; /* ends with a nameless entry */
 

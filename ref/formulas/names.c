@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char lb_void_derivative[] = "a derivative is NaN or 0";
+
 static int by_name(const void *a, const void *b) {
     return strcmp(((const struct lb_parameter *)a)->name.text,
                   ((const struct lb_parameter *)b)->name.text);

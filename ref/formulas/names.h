@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     lb_signature_text signature; /* empty if it works element by element */
     int inputs, outputs, parameters;
-    unsigned used; /* a bit for each input that the text names */
+    unsigned used;                    /* a bit for each input that the text names */
+    unsigned derived[LB_MAX_OUTPUTS]; /* and for each by which an output has a derivative in it */
     lb_word input[LB_MAX_INPUTS];
     lb_word output[LB_MAX_OUTPUTS]; /* its bare name, or else its position from 0 */
     lb_word parameter[LB_MAX_PARAMETERS];
@@ -30,6 +31,9 @@ typedef struct {
         char value[LB_MAX_CONSTANT + 1];
     } item[LB_MAX_PARAMETERS];
 } lb_parameters;
+
+/* This very text is a condition on any op: its output needs a derivative that is NaN or 0. */
+extern const char lb_void_derivative[];
 
 /* Splits a text such as "lr=1e-3 eps=1e-8", which may be null, and sorts it by name. */
 bool lb_list_parameters(const char *text, lb_parameters *list, lb_error *error);

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "ref/formulas/derivative.h"
 #include "ref/formulas/dims.h"
 #include "ref/formulas/expression.h"
 
@@ -132,6 +133,8 @@ bool lb_parse_names(const char *text, int inputs, lb_formula_names *names, lb_pr
                      it->role == LB_AN_INPUT ? "input" : "definition", it->name.text);
     }
     count_inputs(&p, has_head, inputs, names);
+    for (int i = 0; i < names->outputs && !p.failed; i++)
+        p.failed = !lb_find_derived(program, program->output[i], &names->derived[i], error);
     return !p.failed &&
            lb_infer_signature(program, names->inputs, names->outputs, &names->signature, error);
 }
@@ -142,6 +145,8 @@ static lb_parser start_op(const lb_params *params, lb_scope *scope, lb_program *
     *program = (lb_program){.marks_calls = params->signature};
     lb_parser p = start(params->formula ? params->formula : "x", scope, program, error);
     p.constant = params->constant;
+    for (int i = 0; i < params->inputs; i++)
+        scope->wholes |= (unsigned)(lb_types[params->in[i]].kind == LB_INTEGER) << i;
     read_head(&p);
     return p;
 }
@@ -183,6 +188,10 @@ bool lb_parse_term(const char *text, bool is_condition, const lb_params *params,
     lb_scope scope = {.strangers = params ? LB_STRANGERS_FAIL : LB_STRANGERS_VARY};
     lb_parameters given;
     lb_parser op = start_op(params ? params : &(const lb_params){0}, &scope, program, error);
+    if (text == lb_void_derivative && params) {
+        program->result = lb_needs_void_derivative(program, read_op(&op, params, &given));
+        return program->result >= 0 || lb_out_of_memory(error);
+    }
     bool sound = read_term(text, is_condition, &scope, program, error);
     if (sound || !params)
         return sound;

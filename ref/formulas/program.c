@@ -23,6 +23,7 @@ static bool is_truth(const lb_program *program, const lb_step *step) {
     if (step->kind == LB_STEP_WHERE)
         return program->step[step->operand[1]].is_truth && program->step[step->operand[2]].is_truth;
     return step->kind == LB_STEP_LESS || step->kind == LB_STEP_EQUAL ||
+           step->kind == LB_STEP_RIGHT ||
            (step->kind == LB_STEP_NUMBER && step->special == 0 &&
             (mpq_sgn(step->fraction) == 0 || mpq_cmp_ui(step->fraction, 1, 1) == 0));
 }
@@ -32,11 +33,13 @@ int lb_program_add(lb_program *program, lb_step step) {
     step.reads = step.kind == LB_STEP_INPUT ? 1U << step.input : 0;
     step.reads |= lb_is_over_rows(step.kind) || step.kind == LB_STEP_STORED ? LB_READS_ROWS : 0;
     step.has_pi = step.kind == LB_STEP_PI;
+    step.leans = step.kind == LB_STEP_RIGHT;
     for (int i = 0; i < step.operands; i++) {
         if (step.operand[i] < 0)
             return -1;
         const lb_step *operand = &program->step[step.operand[i]];
         step.reads |= operand->reads;
+        step.leans |= operand->leans;
         step.has_pi |= operand->has_pi && (step.kind == LB_STEP_MUL || step.kind == LB_STEP_NEG ||
                                            (step.kind == LB_STEP_DIV && i == 0));
     }
@@ -65,13 +68,21 @@ int lb_program_number(lb_program *program, mpq_srcptr fraction, double special) 
                           (lb_step){LB_STEP_NUMBER, .special = special, .fraction = {*fraction}});
 }
 
-int lb_program_whole(lb_program *program, long n) {
+static int plain_number(lb_program *program, long n, double special) {
     mpq_t fraction;
     mpq_init(fraction);
     mpq_set_si(fraction, n, 1);
-    int step = lb_program_number(program, fraction, 0);
+    int step = lb_program_number(program, fraction, special);
     mpq_clear(fraction);
     return step;
+}
+
+int lb_program_whole(lb_program *program, long n) {
+    return plain_number(program, n, 0);
+}
+
+int lb_program_special(lb_program *program, double special) {
+    return plain_number(program, 0, special);
 }
 
 int lb_program_unary(lb_program *program, lb_step_kind kind, int a) {

@@ -13,6 +13,7 @@
 typedef enum {
     LB_STEP_NUMBER, /* `fraction`, or if that is 0, `special` */
     LB_STEP_PI,
+    LB_STEP_RIGHT, /* a condition: derivatives by its `input` are taken from the right */
     LB_STEP_INPUT,
     LB_STEP_NEG,
     LB_STEP_ADD,
@@ -86,7 +87,17 @@ typedef struct {
     const lb_reference *smooth;
     lb_mpfr_function *mpfr;
     lb_whole_function *whole;
+
+    /* Its derivative. With none of these it is that of its formula, which may then jump. */
+    const char *slope[LB_MOST_ARGUMENTS]; /* by each argument, in a form that does not cancel */
+    const char *like;                     /* or that of this formula; if empty, of its own */
+    bool slope_is_next;                   /* or the next function of the library */
+    bool jumps;
 } lb_callable;
+
+static inline int lb_argument_count(const lb_callable *callable) {
+    return callable->operands + !!callable->parameter;
+}
 
 typedef struct {
     lb_step_kind kind;
@@ -98,6 +109,11 @@ typedef struct {
     bool is_truth;  /* its value is always 0 or 1 */
     double special;
     mpq_t fraction;
+
+    bool leans;              /* its value may depend on an LB_STEP_RIGHT */
+    unsigned derived;        /* of a derivative: a bit for each input that it is taken by */
+    const lb_callable *call; /* a function with a derivative of its own, whose value this is */
+    int argument[LB_MOST_ARGUMENTS];
 } lb_step;
 
 typedef struct {
@@ -115,6 +131,7 @@ void lb_program_free(lb_program *program);
 int lb_program_add(lb_program *program, lb_step step);
 int lb_program_number(lb_program *program, mpq_srcptr fraction, double special);
 int lb_program_whole(lb_program *program, long n);
+int lb_program_special(lb_program *program, double special);
 int lb_program_unary(lb_program *program, lb_step_kind kind, int a);
 int lb_program_binary(lb_program *program, lb_step_kind kind, int a, int b);
 int lb_program_where(lb_program *program, int condition, int yes, int no);

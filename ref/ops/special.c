@@ -9,7 +9,7 @@
  * at the two ends of an interval enclose those between them. */
 typedef void point_series(mpfi_t *c, int terms, mpfr_srcptr x);
 
-enum { MOST_EXPONENT = 1100, GUARD_BITS = 24 };
+enum { MOST_EXPONENT = 1100, GUARD_BITS = 24, MOST_TERMS = LB_MAX_TERMS + LB_MOST_ORDER };
 
 /* Where a recurrence cancels, each term loses up to twice as many bits as x is binades from 1. */
 static void by_ends(point_series *at, bool cancels, mpfi_t *c, int terms, mpfi_srcptr x) {
@@ -17,7 +17,7 @@ static void by_ends(point_series *at, bool cancels, mpfi_t *c, int terms, mpfi_s
         mpfr_srcptr point = end ? &x->right : &x->left;
         long binades = mpfr_regular_p(point) ? labs(mpfr_get_exp(point)) : 0;
         int known = binades > MOST_EXPONENT || mpfr_inf_p(point) ? 1 : terms;
-        mpfi_t own[LB_MAX_TERMS];
+        mpfi_t own[MOST_TERMS];
         for (int k = 0; k < terms; k++)
             mpfi_init2(own[k], mpfi_get_prec(c[0]) + GUARD_BITS +
                                    (2 * binades + 4) * (known - 1) * cancels);
@@ -162,30 +162,64 @@ static void i0e_at(mpfi_t *c, int terms, mpfr_srcptr x) {
     lb_series_linear(c, terms, point, (lb_equation){.p = {0, 1}, .q = {-1, -2}, .r = -1});
 }
 
-/* The Bernoulli number B(2j), over (2j)!. */
+/* The kth coefficient is the sum over n of x^n / (n! (n + k)! k!). Once each term is under half the
+ * last, one of them bounds all that follow. */
+static void i0_of_square_at(mpfi_t *c, int terms, mpfr_srcptr x) {
+    LB_INTERVAL(first, mpfi_get_prec(c[0]));
+    LB_INTERVAL(term, mpfi_get_prec(c[0]));
+    mpfi_set_ui(first, 1);
+    for (long k = 0; k < terms; k++) {
+        mpfi_set(c[k], first);
+        mpfi_set(term, first);
+        for (long n = 1; mpfr_cmpabs_ui(x, (unsigned long)((n - 1) * (n - 1) / 2)) > 0 ||
+                         !lb_is_below(term, mpfr_get_exp(&first->left) - mpfi_get_prec(term));
+             n++) {
+            mpfi_mul_fr(term, term, x);
+            mpfi_div_si(term, term, n * (n + k));
+            mpfi_add(c[k], c[k], term);
+        }
+        add_doubt(c[k], term);
+        mpfi_div_si(first, first, (k + 1) * (k + 1));
+    }
+}
+
+/* The Bernoulli number B(2j), over (2j)!. That is -2 zeta(2j) / (-4 pi^2)^j. */
 static void bernoulli_factor(mpfi_ptr out, int j) {
     static const long fractions[][2] = {{1, 6},       {-1, 30}, {1, 42},      {-1, 30},    {5, 66},
                                         {-691, 2730}, {7, 6},   {-3617, 510}, {43867, 798}};
+    if (j > (int)LB_COUNT(fractions)) {
+        LB_INTERVAL(turn, mpfi_get_prec(out));
+        mpfi_const_pi(turn);
+        mpfr_pow_ui(&turn->left, &turn->left, 2UL * j, MPFR_RNDD);
+        mpfr_pow_ui(&turn->right, &turn->right, 2UL * j, MPFR_RNDU);
+        mpfr_zeta_ui(&out->left, 2UL * j, MPFR_RNDD);
+        mpfr_zeta_ui(&out->right, 2UL * j, MPFR_RNDU);
+        mpfi_div(out, out, turn);
+        mpfi_mul_si(out, out, j % 2 ? 2 : -2);
+        mpfi_div_2ui(out, out, 2UL * j);
+        return;
+    }
     mpfi_set_si(out, fractions[j - 1][0]);
     mpfi_div_si(out, out, fractions[j - 1][1]);
     for (long i = 1; i <= j; i++)
         mpfi_div_si(out, out, 2 * i * (2 * i - 1));
 }
 
-/* c[k] = (-1)^(k+1) times the sum over n of (x + n)^-(k+1), for k > 0. From x + n = SUMMED on, the
- * Euler-Maclaurin formula gives the rest to 70 bits or more, and its last term bounds its error. */
-static void digamma_at(mpfi_t *c, int terms, mpfr_srcptr x) {
-    enum { SUMMED = 64, CORRECTIONS = 9 };
-    mpfr_prec_t precision = LB_FIRST_PRECISION;
+/* c[k] = (-1)^(k+1) times the sum over n of (x + n)^-(k+1), for k > 0. From x + n = 64 on, the
+ * Euler-Maclaurin formula gives the rest to 70 bits or more, and its last term bounds its error.
+ * The last coefficient also gets as many bits as are asked for. */
+static void polygammas(mpfi_t *c, int terms, mpfr_srcptr x, long bits) {
+    enum { CORRECTIONS = 9 };
+    mpfr_prec_t precision = bits + LB_FIRST_PRECISION;
+    long summed = 64 + bits;
     LB_INTERVAL(start, precision);
     LB_INTERVAL(power, precision);
     LB_INTERVAL(term, precision);
     LB_INTERVAL(rising, precision);
-    lb_enclose_at(c[0], mpfr_digamma, x);
     mpfi_set_fr(start, x);
     for (int k = 1; k < terms; k++)
         mpfi_set_ui(c[k], 0);
-    for (; terms > 1 && mpfr_cmp_ui(&start->left, SUMMED) < 0; mpfi_add_ui(start, start, 1)) {
+    for (; terms > 1 && mpfr_cmp_si(&start->left, summed) < 0; mpfi_add_ui(start, start, 1)) {
         mpfi_inv(power, start);
         for (int k = 1; k < terms; k++) {
             mpfi_div(power, power, start);
@@ -200,7 +234,10 @@ static void digamma_at(mpfi_t *c, int terms, mpfr_srcptr x) {
         mpfi_div(rising, power, start);
         mpfi_div_2ui(term, rising, 1);
         mpfi_add(c[k], c[k], term);
-        for (long j = 1; j <= CORRECTIONS; j++) {
+        for (long j = 1;
+             j <= CORRECTIONS || (bits && k == terms - 1 && mpfr_regular_p(&c[k]->left) &&
+                                  !lb_is_below(term, mpfr_get_exp(&c[k]->left) - bits));
+             j++) {
             mpfi_mul_si(rising, rising, j == 1 ? k + 1 : (k + 2 * j - 2) * (k + 2 * j - 1));
             for (int i = j == 1; i < 2; i++)
                 mpfi_div(rising, rising, start);
@@ -214,6 +251,15 @@ static void digamma_at(mpfi_t *c, int terms, mpfr_srcptr x) {
     }
 }
 
+static void digamma_at(mpfi_t *c, int terms, mpfr_srcptr x) {
+    lb_enclose_at(c[0], mpfr_digamma, x);
+    polygammas(c, terms, x, 0);
+}
+
+static void polygamma_at(mpfi_t *c, int terms, mpfr_srcptr x) {
+    polygammas(c, terms, x, terms > LB_MAX_TERMS ? 0 : mpfi_get_prec(c[0]) - 2 * GUARD_BITS);
+}
+
 #define BY_ENDS(name, cancels)                                                                     \
     static void name##_series(const lb_reference *reference, mpfi_t *c, int terms,                 \
                               mpfi_srcptr x) {                                                     \
@@ -222,7 +268,9 @@ static void digamma_at(mpfi_t *c, int terms, mpfr_srcptr x) {
     }
 BY_ENDS(erfcx, !is_far_out(&x->left, mpfi_get_prec(c[0]) + GUARD_BITS))
 BY_ENDS(i0e, true)
+BY_ENDS(i0_of_square, false)
 BY_ENDS(digamma, false)
+BY_ENDS(polygamma, false)
 
 /* It falls to its least value between 1.46 and 1.47, and there the slope gives its range. */
 static void lgamma_series(const lb_reference *reference, mpfi_t *c, int terms, mpfi_srcptr x) {
@@ -242,9 +290,34 @@ static void lgamma_series(const lb_reference *reference, mpfi_t *c, int terms, m
     mpfi_add(c[0], c[0], rise);
 }
 
+static void order_series(const lb_reference *reference, mpfi_t *c, int terms, mpfi_srcptr x) {
+    const lb_order *it = (const lb_order *)reference;
+    mpfi_t all[MOST_TERMS];
+    for (int k = 0; k < terms + it->order; k++)
+        mpfi_init2(all[k], mpfi_get_prec(c[0]));
+    it->of(NULL, all, terms + it->order, x);
+    for (int k = 0; k < terms; k++) {
+        mpfi_set(c[k], all[k + it->order]);
+        for (int i = 1; i <= it->order; i++)
+            mpfi_mul_si(c[k], c[k], k + i);
+    }
+    for (int k = 0; k < terms + it->order; k++)
+        mpfi_clear(all[k]);
+}
+
 const lb_reference lb_ref_lgamma = {
     .series = lgamma_series, .value = mpfr_lngamma, .domain = {0, INFINITY}};
 const lb_reference lb_ref_digamma = {
     .series = digamma_series, .value = mpfr_digamma, .domain = {0, INFINITY}};
 const lb_reference lb_ref_erfcx = {.series = erfcx_series, .domain = {-INFINITY, INFINITY}};
 const lb_reference lb_ref_i0e = {.series = i0e_series, .domain = {0, INFINITY}};
+const lb_reference lb_ref_i0_of_square = {.series = i0_of_square_series, .domain = {-1, INFINITY}};
+
+#define ORDER(f, low, k) {{.series = order_series, .domain = {low, INFINITY}}, f##_series, k},
+#define ABOVE_0(f, k) ORDER(f, 0, k)
+#define ABOVE_MINUS_1(f, k) ORDER(f, -1, k)
+#define ANYWHERE(f, k) ORDER(f, -INFINITY, k)
+const lb_order lb_orders_of_digamma[] = {LB_EACH_ORDER(ABOVE_0, polygamma)};
+const lb_order lb_orders_of_erfcx[] = {LB_EACH_ORDER(ANYWHERE, erfcx)};
+const lb_order lb_orders_of_i0e[] = {LB_EACH_ORDER(ABOVE_0, i0e)};
+const lb_order lb_orders_of_i0_of_square[] = {LB_EACH_ORDER(ABOVE_MINUS_1, i0_of_square)};

@@ -121,6 +121,23 @@
 ---| "matmul"
 ---| "linear"
 ---| "attention"
+---| "sigmoid_backward"
+---| "silu_backward"
+---| "gelu_backward"
+---| "gelu_tanh_backward"
+---| "softplus_backward"
+---| "mish_backward"
+---| "elu_backward"
+---| "selu_backward"
+---| "celu_backward"
+---| "log_sigmoid_backward"
+---| "softsign_backward"
+---| "hardsigmoid_backward"
+---| "hardswish_backward"
+---| "relu_backward"
+---| "leaky_relu_backward"
+---| "swiglu_backward"
+---| "tanh_backward"
 ---| string # A formula.
 
 ---@class lastbit.Generator

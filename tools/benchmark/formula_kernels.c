@@ -19,6 +19,16 @@ static float mish(float x) {
     return x * (n / (n + 2));
 }
 
+static float silu_slope(float x) {
+    float e = fall(-fabsf(x)), small = e / (1 + e), large = 1 / (1 + e);
+    return x < 0 ? small * (1 + x * large) : large * (1 + x * small);
+}
+
+static float tanh_slope(float x) {
+    float e = fall(-2 * fabsf(x));
+    return 4 * e / ((1 + e) * (1 + e));
+}
+
 #define ACTIVATION(name, value)                                                                    \
     void name(const float *in, float *out, size_t count);                                          \
     void name(const float *in, float *out, size_t count) {                                         \
@@ -32,6 +42,11 @@ ACTIVATION(my_gelu, 0.5F * x * erfcf(-x * (float)M_SQRT1_2))
 ACTIVATION(my_silu, x < 0 ? x * fall(x) / (1 + fall(x)) : x / (1 + fall(-x)))
 ACTIVATION(my_softplus, softplus(x))
 ACTIVATION(my_mish, mish(x))
+ACTIVATION(my_tanh, tanhf(x))
+ACTIVATION(my_gelu_slope, 0.5F * erfcf(-x * (float)M_SQRT1_2) +
+                              x * fall(-0.5F * x * x) * (float)(M_2_SQRTPI * M_SQRT1_2 / 2))
+ACTIVATION(my_silu_slope, silu_slope(x))
+ACTIVATION(my_tanh_slope, tanh_slope(x))
 
 enum { AT_ONCE = 1024 };
 

@@ -11,8 +11,14 @@ local function kernel(name)
 end
 
 lb.case { name = "f32/asin", op = "asin", type = "f32", inputs = gen.all(), kernel = "3510" }
-for _, op in ipairs { "gelu", "silu", "softplus", "mish" } do
+for _, op in ipairs { "gelu", "silu", "softplus", "mish", "tanh" } do
   lb.case { name = "f32/" .. op, op = op, type = "f32", inputs = gen.all(), kernel = kernel(op) }
+end
+for _, op in ipairs { "gelu", "silu", "tanh" } do
+  lb.case {
+    name = "f32/d_" .. op, op = ("d(%s(x), x)"):format(op), type = "f32", inputs = gen.all(),
+    kernel = kernel(op .. "_slope"),
+  }
 end
 lb.case { name = "f32/formula", op = "x*tanh(softplus(x))", type = "f32", inputs = gen.all(), kernel = kernel "mish" }
 

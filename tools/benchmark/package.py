@@ -84,6 +84,23 @@ def sweep_16_bits() -> None:
                  "over the target of a second" if took[0] > 1 else "")
 
 
+def gradients_in_16_bits() -> None:
+    """Each is a first call, for which JAX compiles all that it needs."""
+    for name, types in (("torch.nn.functional", "torch"),
+                        ("jax.nn", "jax.numpy")):
+        try:
+            library, dtypes = map(importlib.import_module, (name, types))
+        except ImportError:
+            continue
+        for op in ("gelu", "silu", "tanh", "mish"):
+            for type_ in ("float16", "bfloat16"):
+                took = timed(functools.partial(
+                    lastbit.measure_grad, op, getattr(library, op),
+                    getattr(dtypes, type_), max_ulp=2))
+                line(f"{name.split('.')[0]} {op}' in {type_}", took,
+                     "over the target of 2 s" if took[0] > 2 else "")
+
+
 def cost_of_repeats() -> None:
     """They cost the same however many inputs a case has."""
     libraries = {"numpy": numpy}
@@ -114,4 +131,5 @@ if __name__ == "__main__":
     print(f"{'sweep':28} {'seconds':>8} {'core-seconds':>13}")
     sweep_f32(Path(sys.argv[1], "report"))
     sweep_16_bits()
+    gradients_in_16_bits()
     cost_of_repeats()

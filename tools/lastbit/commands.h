@@ -25,7 +25,7 @@ typedef struct {
         *ops, *standards, *samples, *shard, *resume, *baseline;
     const char *lib, *symbol, *abi, *suite, *export, *case_name, *label, *position, *dumps, *batch,
         *repeat;
-    const char *served, *name, *golden, *replaces_baseline, *withdraw,
+    const char *served, *name, *golden, *replaces_baseline, *withdraw, *definition,
         *describe; /* of the Python package */
     struct lb_given_field {
         const char *key, *text;
@@ -98,7 +98,9 @@ lb_command_function lb_judge_plan;
 const volatile sig_atomic_t *lb_catch_interrupts(void);
 /* Applies --served and --name to a case that has its inputs. */
 bool lb_adapt_to_server(const lb_options *options, lb_arena *arena, lb_case *c, lb_error *error);
-/* For --describe: prints what the server must know of the op to call its kernel. */
+/* For --describe: prints what the server must know of the op to call its kernel. With --definition,
+ * an empty line follows, and then the name of its case; the number of its inputs, with its
+ * parameter and that one's value; and its formula. */
 bool lb_describe_op(const lb_options *options, lb_arena *arena, lb_error *error);
 /* The observer of progress under --served. */
 void lb_tell_progress(void *observer, const lb_progress *progress);

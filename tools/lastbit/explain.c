@@ -8,6 +8,7 @@
 #include "engine/results/show.h"
 #include "io/child.h"
 #include "ref/exact/explain.h"
+#include "ref/exact/kinks.h"
 #include "ref/exact/parse.h"
 #include "reports/files/text.h"
 #include "tools/lastbit/explain.h"
@@ -77,6 +78,10 @@ bool lb_print_reference(const lb_case *c, const lb_value *in, lb_answer *answer,
     bool ok = oracle ? lb_oracle_explain(oracle, in, parts, error) &&
                            lb_oracle_ask(oracle, in, answer, error)
                      : lb_out_of_memory(error);
+    lb_kink kink = {0};
+    ok = ok && (!answer->leans ||
+                lb_oracle_find_kink(oracle, in, c->op->operand[LB_OUT + c->params.output].derived,
+                                    &kink, error));
     lb_oracle_free(oracle);
     if (!ok && !takes_any_result(c, in))
         return false;
@@ -97,9 +102,13 @@ bool lb_print_reference(const lb_case *c, const lb_value *in, lb_answer *answer,
         printf("%-13s status inner", "want");
     else
         print_value("want", c->params.to, answer->want, false);
-    bool either_sign =
-        answer->sideless && lb_is_zero(&lb_types[c->params.to], answer->want.part[0]);
+    bool either_sign = (answer->sideless || c->op->operand[LB_OUT + c->params.output].derived) &&
+                       lb_is_zero(&lb_types[c->params.to], answer->want.part[0]);
     puts(answer->by_class ? "  (only its class counts)" : either_sign ? "  (of either sign)" : "");
+    if (!kink.has_nan && kink.lefts[0] != kink.lefts[1])
+        printf("%-13s a kink, so all from %s to %s is right\n", "",
+               lb_format_decimal(c->params.to, lb_real(kink.want[0])).text,
+               lb_format_decimal(c->params.to, lb_real(kink.want[1])).text);
     return true;
 }
 
@@ -163,6 +172,10 @@ bool lb_print_finding(const lb_question *question, const lb_finding *finding, co
     }
     if (describe_fate(finding, terms)) {
         printf("  %s\n", describe_fate(finding, terms));
+        return true;
+    }
+    if (finding->allowed && !sample->misrounded) {
+        puts("  allowed: the derivative leaves the result open");
         return true;
     }
     if (finding->measured)

@@ -72,6 +72,7 @@ static const struct flag {
     FLAG("--replaces-baseline", replaces_baseline, LB_CHECK, false, NOTHING),
     FLAG("--withdraw", withdraw, LB_REPORT, false, NOTHING),
     FLAG("--describe", describe, LB_CHECK, false, NOTHING),
+    FLAG("--definition", definition, LB_CHECK, false, NOTHING),
     FLAG("--golden", golden, LB_CHECK, false, NOTHING),
     FLAG("--suite", suite, LB_EXPLAIN, true, NOTHING),
     FLAG("--export", export, LB_EXPLAIN, true, NOTHING),

@@ -65,6 +65,14 @@ bool lb_describe_op(const lb_options *options, lb_arena *arena, lb_error *error)
     for (int i = LB_OUT; i < LB_OUT + c.op->outputs; i++)
         printf("%s %s\n", c.op->operand[i].name ? c.op->operand[i].name : "0",
                lb_types[lb_type_of(&c.params, i)].name);
+    if (!options->definition)
+        return true;
+    if (!c.params.formula || lb_part_count(c.params.in[0]) > 1)
+        return lb_fail(error, "%s is no function of real numbers here, so it has no derivative",
+                       c.op->name);
+    printf("\n%s/%s\n%d %s %s\n%s\n", c.op->name, lb_field_print(lb_param_fields, &c.params).text,
+           c.op->inputs, c.op->parameter ? c.op->parameter : "", c.params.constant,
+           c.params.formula);
     return true;
 }
 

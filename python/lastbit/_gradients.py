@@ -1,0 +1,266 @@
+"""check_grad and measure_grad, which check a formula of derivatives."""
+import itertools
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy
+
+from ._api import _command, _label_of, _listed, _required, measure
+from ._autograd import Function, autograd_of
+from ._libraries import Library, library_of_array
+from ._operands import Operands, dtype_name
+from ._result import Result
+from ._session import open_session
+from ._types import Type, unknown
+
+MOST_ROWS, MOST_NAME = 4, 900
+
+
+def check_grad(op: str, function: Function, dtype: Any = None, *,
+               inputs: Any = None, wrt: str | Sequence[str] | None = None,
+               **fields: Any) -> Result:
+    """Judges the gradients of a PyTorch or JAX function, as `check` does.
+
+    Args:
+        op: What the function itself computes, as a name or a formula.
+        function: Its library differentiates it, in reverse mode.
+        wrt: The names of the inputs to differentiate by. The default is every
+            float input. Each gets a row, such as `dx` for `x`.
+        dtype, inputs, **fields: As for `check`. The terms are the gradients'.
+
+    Raises:
+        ValueError: As for `check`, or the library cannot differentiate the
+            function, or an input in `wrt` is an integer.
+    """
+    __tracebackhide__ = True
+    return _required(measure_grad(op, function, dtype, inputs=inputs, wrt=wrt,
+                                  **fields))
+
+
+def measure_grad(op: str, function: Function, dtype: Any = None, *,
+                 inputs: Any = None, wrt: str | Sequence[str] | None = None,
+                 **fields: Any) -> Result:
+    """Judges as `check_grad` does, but returns a failure as a Result."""
+    __tracebackhide__ = True
+    if not callable(function):
+        raise ValueError("a gradient needs a function; for an array of "
+                         'results, check an op such as "gelu_backward"')
+    arrays = _listed(inputs)
+    forward = _Forward.of(op, dtype, arrays, fields)
+    chosen = forward.choose(wrt)
+    formula, rows = forward.gradient(chosen)
+    label = str(fields.pop("label", None) or _label_of(function))
+    kernel = _Backward(function, label, forward, chosen)
+    fields["name"] = fields.get("name") or forward.case[:MOST_NAME]
+    if len(rows) == 1:
+        fields["name"] += f":{rows[0]}"
+        if list(fields.get("outputs") or ()) == rows:
+            fields.update(fields.pop("outputs")[rows[0]])
+    dtypes = [forward.dtype(i) for i in range(len(forward.inputs))]
+    fields["to"] = [dtypes[i] for i in chosen]
+    if forward.draws:
+        dtypes += [forward.dtype(it) for it in forward.float_outputs]
+        arrays += kernel.draw(arrays, fields.get("seed")) if arrays else []
+        if numpy.ndim(fields.get("range", 0)) == 2:
+            fields["range"] = [*fields["range"],
+                               *[(-1, 1)] * len(forward.float_outputs)]
+    return measure(formula, kernel, dtypes, inputs=arrays or None, label=label,
+                   **fields)
+
+
+def _is_float(type_: Type) -> bool:
+    return not re.fullmatch(r"[iu]\d+|bool", type_.name)
+
+
+def _split(outputs: str) -> list[str]:
+    """At the commas that are in no brackets."""
+    depths = itertools.accumulate((it == "(") - (it == ")") for it in outputs)
+    return [it.strip() for it in "".join(
+        "\0" if it == "," and not depth else it
+        for it, depth in zip(outputs, depths)).split("\0")]
+
+
+@dataclass
+class _Forward:
+    """The function's own op, with its formula in parts."""
+
+    operands: Operands
+    case: str
+    inputs: list[str]
+    definitions: str
+    outputs: list[str]
+
+    @staticmethod
+    def of(op: str, dtype: Any, arrays: list[Any],
+           fields: dict[str, Any]) -> "_Forward":
+        """Takes the fields that are about this op, and not its gradient."""
+        with open_session() as session:
+            own = {key: value for key, value in fields.items()
+                   if key not in ("label", "out", "outputs")}
+            operands = Operands(session.vocabulary, dtype, arrays, own)
+            outcome = session.run(_command(session, op, operands, own, [
+                "--served=describe", "--describe", "--definition"]))
+        outcome.require_success()
+        description, _, definition = outcome.output.partition("\n\n")
+        operands.settle(description, [])
+        case, facts, formula = definition.split("\n", 2)
+        count, *parameter = facts.split()
+        fields.pop("type", None)
+        if parameter and fields.pop(parameter[0], None) is not None:
+            formula = re.sub(rf"\b({op.removesuffix('_backward')}\(.*?)\)",
+                             rf"\1, {parameter[1]})", formula)
+        head, _, body = formula.rpartition("->")
+        definitions, end, outputs = body.rpartition(";")
+        return _Forward(operands, case,
+                        re.findall(r"\w+", head) or list("xyz"[:int(count)]),
+                        definitions + end, _split(outputs))
+
+    @property
+    def float_outputs(self) -> list[str]:
+        """By their names."""
+        return [name for name, it in self.operands.outputs.items()
+                if _is_float(it.type)]
+
+    @property
+    def draws(self) -> bool:
+        """Whether the outputs' gradients are further inputs of the check."""
+        return len(self.outputs) > 1
+
+    def dtype(self, operand: int | str) -> Any:
+        """Of an input by its index, or of an output by its name."""
+        it = (self.operands.input(operand) if isinstance(operand, int) else
+              self.operands.outputs[operand])
+        if it.dtype not in it.names:  # the library lacks it
+            return it.type.name
+        return autograd_of(self.operands.library).dtype(it.dtype)
+
+    def choose(self, wrt: str | Sequence[str] | None) -> list[int]:
+        """The inputs to differentiate by."""
+        floats = [name for i, name in enumerate(self.inputs)
+                  if _is_float(self.operands.input(i).type)]
+        names = ((floats or self.inputs) if wrt is None else
+                 [wrt] if isinstance(wrt, str) else list(wrt))
+        for name in names:
+            if name not in self.inputs:
+                raise unknown("input", str(name), self.inputs)
+            if name not in floats:
+                raise ValueError(f"the input {name} is an integer, so there "
+                                 "is no derivative by it")
+        if not self.float_outputs:
+            raise ValueError("the op's result is an integer, so it has no "
+                             "derivative")
+        if not 0 < len(set(names)) <= MOST_ROWS:
+            raise ValueError(f"a check has 1 to {MOST_ROWS} gradients; choose "
+                             f"among {', '.join(floats)} with wrt")
+        return [i for i, name in enumerate(self.inputs) if name in names]
+
+    def gradient(self, chosen: list[int]) -> tuple[str, list[str]]:
+        """The formula of the gradients, and the names of its outputs."""
+        taken = set(re.findall(r"\w+", " ".join(
+            [*self.inputs, self.definitions, *self.outputs])))
+
+        def fresh(name: str) -> str:
+            return fresh(name + "_") if name in taken else name
+
+        head, body, f = list(self.inputs), self.definitions, self.outputs[0]
+        if self.draws:
+            terms = {fresh("grad" + f"_{name}" * (len(self.outputs) > 1)): text
+                     for name, text in zip(self.operands.outputs, self.outputs)
+                     if name in self.float_outputs}
+            head += terms
+            f = " + ".join(f"{name}*({text})" for name, text in terms.items())
+        if len(chosen) > 1:
+            body += f" {fresh('f')} = {f};"
+            f = fresh("f")
+        rows = [fresh("d" + self.inputs[i]) for i in chosen]
+        for row, i in zip(rows, chosen):
+            body += f" {row} = d({f}, {self.inputs[i]});"
+        return f"({', '.join(head)}) ->{body} {', '.join(rows)}", rows
+
+
+class _Backward:
+    """The kernel that is checked: it gives the function's gradients.
+
+    Unless it is drawn, the gradient of an output is 1 or -1, and the results
+    are multiplied by it again. So a backward pass that ignores it fails.
+    """
+
+    def __init__(self, function: Function, label: str, forward: _Forward,
+                 chosen: list[int]) -> None:
+        self._function, self._label = function, label
+        self._forward, self._chosen = forward, chosen
+        self._library: Library = forward.operands.library
+        self._autograd = autograd_of(self._library)
+
+    def draw(self, arrays: list[Any], seed: Any) -> list[Any]:
+        """A gradient for each float output, from a normal distribution."""
+        operands = self._forward.operands
+        random = numpy.random.default_rng(int(seed or 0))
+        results = self._floats(self._function(*self._spread(
+            [operands.copy(it, i) for i, it in enumerate(arrays)])))
+        return [self._autograd.like(random.standard_normal(it.shape), it)
+                for it in results]
+
+    def __call__(self, *given: Any) -> Any:
+        autograd, arrays = self._autograd, self._spread(given)
+        if self._forward.draws:
+            gradients = autograd.run(self._differentiate, arrays)
+        else:
+            signs = autograd.signs(arrays[self._chosen[0]])
+            gradients = [autograd.times(it, signs) for it in autograd.run(
+                self._differentiate, [*arrays, signs])]
+        return tuple(gradients) if len(gradients) > 1 else gradients[0]
+
+    def _spread(self, arrays: Sequence[Any]) -> list[Any]:
+        """Autograd would sum the gradient of an input that broadcasts."""
+        shape = numpy.broadcast_shapes(*[tuple(it.shape) for it in arrays])
+        return [it if tuple(it.shape) == shape else
+                self._library.expand(it, shape) for it in arrays]
+
+    def _floats(self, result: Any) -> list[Any]:
+        """The outputs that have gradients."""
+        outputs = self._forward.operands.outputs
+        results = result if isinstance(result, (tuple, list)) else [result]
+        if len(results) != len(outputs):
+            raise ValueError(f"{self._label} gives {len(results)} results, "
+                             f"where the op has {len(outputs)}")
+        floats = [it for name, it in zip(outputs, results)
+                  if name in self._forward.float_outputs]
+        for it in floats:
+            dtype = dtype_name(it, f"the result of {self._label}")
+            if (library_of_array(it) is not self._library
+                    or "float" not in dtype):
+                raise self._refusal(
+                    f"its result is a {type(it).__name__} of {dtype}")
+        return floats
+
+    def _differentiate(self, *arrays: Any) -> Sequence[Any]:
+        """Takes the inputs, and then the outputs' gradients.
+
+        What the function raises without autograd too is its own fault.
+        """
+        count = len(self._forward.inputs)
+        arguments, outer = arrays[:count], arrays[count:]
+        try:
+            gradients = self._autograd.pull(
+                lambda *values: self._floats(self._function(*values)),
+                arguments, self._chosen, outer)
+        except (RuntimeError, TypeError, ValueError) as error:
+            floats = self._floats(self._function(*arguments))
+            for it, its in zip(floats, outer):
+                if it.shape != its.shape:
+                    raise ValueError(
+                        f"the result of {self._label} has the shape "
+                        f"{(*it.shape,)}, not {(*its.shape,)}") from None
+            raise self._refusal(str(error).partition("\n")[0]) from error
+        for i, it in zip(self._chosen, gradients):
+            if it is None:
+                raise self._refusal("it gives no gradient for "
+                                    + self._forward.inputs[i])
+        return gradients
+
+    def _refusal(self, reason: str) -> ValueError:
+        return ValueError(f"{self._autograd.name} cannot differentiate "
+                          f"{self._label}: {reason}")
