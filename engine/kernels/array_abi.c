@@ -43,7 +43,7 @@ static bool join_axes(const lb_shape *shape, int rank, lb_shape *lead, lb_shape 
 /* Whether each operand is, or broadcasts to, items of the signature's sizes, one after another. */
 static bool find_items(calling *it) {
     const lb_params *params = &it->call->params;
-    lb_shape lead = {0}, row = {0}, own[LB_OPERANDS];
+    lb_shape lead = {0}, row = {0}, own[LB_OPERANDS] = {{0}};
     bool fits = true, by_rows = !it->extents.has_matrices;
     LB_EACH_OPERAND (i, params) {
         const lb_shape *shape = &it->call->operand[i].shape;
