@@ -24,7 +24,7 @@ LB_VECTORIZED(void, survey, (fold, run, count), lb_fold *fold, lb_run run, size_
         marks |= lb_bits_of(run.head[i]) | (lb_is_whole(a) ? 0 : (uint64_t)FRACTION) |
                  (a.low < 0 ? (uint64_t)NEGATIVE : 0) | (a.high > 0 ? (uint64_t)POSITIVE : 0) |
                  (a.high - a.low < INFINITY ? 0 : (uint64_t)NOT_A_NUMBER);
-        terms += (a.low != 0) | (a.high != 0) ? 1 : 0;
+        terms += ((a.low != 0) | (a.high != 0)) ? 1 : 0;
     }
     fold->marks |= marks;
     fold->terms += (int64_t)terms;

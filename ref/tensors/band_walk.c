@@ -43,7 +43,7 @@ LB_VECTORIZED(bool, take_values, (run, count, rounding), lb_run run, size_t coun
         head[i] = 0;
         low[i] = it.low;
         high[i] = it.high;
-        past |= (size * (1 + by.share) > by.largest) & (size < INFINITY) ? 1 : 0;
+        past |= ((size * (1 + by.share) > by.largest) & (size < INFINITY)) ? 1 : 0;
     }
     return past;
 }

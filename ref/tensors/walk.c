@@ -49,7 +49,7 @@ static bool open_sheet(sheet *it, lb_rect rect) {
         *it = (sheet){0};
         if (!memory)
             return false;
-        *it = (sheet){.run = {memory, memory + room, memory + 2 * room}, .room = count};
+        *it = (sheet){.run = {memory, memory + room, memory + 2 * room, false}, .room = count};
     }
     it->rect = rect;
     it->run.tails = false;

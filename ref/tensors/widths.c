@@ -103,7 +103,7 @@ LB_INLINE lb_bounds quotient_of(lb_bounds a, lb_bounds b, const lb_rounding *by)
             lb_bounds a = lb_lane(left, i).tail, b = lb_lane(right, i).tail;                       \
             lb_bounds it = lb_widened(range(a, b, &by), by.share, by.least);                       \
             double whole = (exact);                                                                \
-            bool is_exact = lb_is_whole(a) & lb_is_whole(b) & (fabs(whole) < by.whole_limit);      \
+            bool is_exact = (int)lb_is_whole(a) & lb_is_whole(b) & (fabs(whole) < by.whole_limit); \
             lb_set_lane(                                                                           \
                 out, i,                                                                            \
                 lb_marked((lb_bounds){is_exact ? whole : it.low, is_exact ? whole : it.high},      \
