@@ -140,8 +140,8 @@ static bool judge_in_loops(const lb_judge *judge, const lb_block *block, const l
         tally->region[block->place->region].has_worst)
         stretch = lb_common_stretch(judge, block);
     bool has_errors = errors->measured && !(stretch && stretch->has_worst);
-    if (has_errors)
-        lb_measure_errors(judge, block, masked, errors);
+    if (has_errors && !lb_measure_errors(judge, block, masked, errors))
+        return *singly = true;
     if (has_errors && !lb_find_failures(judge, block, errors, &counts, fails, error))
         return false;
     mark_failures(judge, block, errors->state, &counts, fails);
@@ -167,9 +167,9 @@ static bool judge_in_loops(const lb_judge *judge, const lb_block *block, const l
 /* For a block in one region. What was set aside comes last, since the loops let only a larger error
  * take a record. */
 static bool judge_block(const lb_judge *judge, const lb_block *block, lb_error *error) {
-    /* An f64's errors do not fit in doubles, and the loops know only IEEE 754's bits. */
-    bool singly = judge->exact || !block->truth || judge->out_type == LB_F64 ||
-                  lb_is_small(&lb_types[judge->out_type]) || !judge->shortcuts.for_right ||
+    /* The loops know only IEEE 754's bits. */
+    bool singly = judge->exact || !block->truth || lb_is_small(&lb_types[judge->out_type]) ||
+                  !judge->shortcuts.for_right ||
                   (!block->fates && lb_block_has_doubt(judge, block)) ||
                   (lb_is_truth(&lb_types[judge->out_type]) &&
                    lb_array_range(LB_U8, block->got, block->count).most > 1);

@@ -2,7 +2,7 @@
  *
  * Nothing is added to the tally until every count is certain. If one of the histogram's is not, or
  * the block holds a result that the report must name, the whole block goes to judge.c instead;
- * either is rare. f64 and complex results always go there. */
+ * either is rare. Small floats and complex results always go there. */
 #ifndef LB_ENGINE_BULK_BLOCK_H
 #define LB_ENGINE_BULK_BLOCK_H
 

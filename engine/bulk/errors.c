@@ -1,5 +1,6 @@
 #include "engine/bulk/errors.h"
 
+#include <float.h>
 #include <math.h>
 
 LB_INLINE void float_errors(const lb_type_info *type, bool rule, const double *restrict got,
@@ -43,6 +44,25 @@ LB_INLINE bool errors_in_one_binade(const lb_block *block, const float *restrict
     return true;
 }
 
+/* The same for f64. An infinity or a huge error gives one that is not finite. */
+LB_INLINE void double_errors(bool rule, const lb_block *block, const void *restrict nearest,
+                             lb_errors *restrict out) {
+    const lb_truth *restrict truth = block->truth;
+    const void *restrict results = block->got;
+    for (size_t i = 0, count = block->count; i < count; i++) {
+        double got = lb_double_of(lb_load_bits(results, sizeof got, i)),
+               want = lb_double_of(lb_load_bits(nearest, sizeof want, i));
+        double offset = rule ? 0 : truth->offset[i], size = fabs(want);
+        double below = lb_double_of(lb_bits_of(size) - (uint64_t)((offset < 0) & (size > 0)));
+        double unit = lb_larger(lb_binade(below), DBL_MIN) * DBL_EPSILON;
+        double error = (got - want) / unit - copysign(1, want) * offset;
+        out->error[i] = error;
+        out->radius[i] = (rule ? 0 : truth->radius[i]) + LB_SLACK * (fabs(error) + fabs(offset));
+        out->unit[i] = unit;
+        out->weight[i] = unit / (size + offset * unit + (double)LB_REL_FLOOR);
+    }
+}
+
 LB_INLINE double from_unsigned(uint64_t x) {
     return (lb_double_of(x >> 32 | lb_bits_of(0x1p84)) - 0x1p84) +
            (lb_double_of((x & UINT32_MAX) | lb_bits_of(0x1p52)) - 0x1p52);
@@ -72,6 +92,10 @@ LB_VECTORIZED(void, measure, (judge, block, masked, out), const lb_judge *judge,
     const size_t count = block->count;
     if (type->kind != LB_FLOAT) {
         integer_errors(type, block, out);
+    } else if (judge->out_type == LB_F64 && judge->rule) {
+        double_errors(true, block, lb_nearest_in(judge, block->truth), out);
+    } else if (judge->out_type == LB_F64) {
+        double_errors(false, block, lb_nearest_in(judge, block->truth), out);
     } else if (masked || judge->rule || judge->out_type != LB_F32 ||
                !errors_in_one_binade(block, lb_nearest_in(judge, block->truth), out)) {
         _Alignas(64) double got[LB_BLOCK], want[LB_BLOCK];
@@ -114,16 +138,45 @@ LB_VECTORIZED(void, add_up, (errors), lb_errors *errors) {
             most_rel[k] = lb_larger(most_rel[k], high * weight);
         }
     }
-    errors->sum = errors->most = errors->most_abs = errors->most_rel = errors->rels =
-        errors->squares = 0;
+    double squares = 0;
+    errors->sum = errors->most = errors->most_abs = errors->most_rel = errors->rels = 0;
     for (int k = 0; k < 4; k++) {
         errors->sum += sum[k];
         errors->rels += rel_sum[k];
-        errors->squares += square_sum[k];
+        squares += square_sum[k];
         errors->most = lb_larger(errors->most, most[k]);
         errors->most_abs = lb_larger(errors->most_abs, most_abs[k]);
         errors->most_rel = lb_larger(errors->most_rel, most_rel[k]);
     }
+    errors->squares = squares;
+}
+
+/* An f64's squares are summed in units of the largest. False unless the block's figures are far
+ * above all that may have underflowed, and above the doubt of answers that are blunt. */
+LB_VECTORIZED(bool, add_up_doubles, (errors), lb_errors *errors) {
+    const double least = 0x1p-900, largest = lb_binade(errors->most_abs);
+    if (!(errors->sum < 0x1p62 && largest >= least && largest < 0x1p1023 && errors->rels >= least))
+        return errors->sum == 0 && errors->most == 0;
+    const double scale = lb_inverse_power(largest);
+    double square_sum[4] = {0}, square_doubt[4] = {0}, rel_doubt[4] = {0};
+    for (size_t i = 0; i < errors->padded; i += 4) {
+#pragma GCC unroll 1
+        for (size_t k = 0; k < 4; k++) {
+            double unit = errors->unit[i + k], radius = errors->radius[i + k];
+            double abs = errors->error[i + k] * unit * scale, doubt = radius * unit * scale;
+            square_sum[k] += abs * abs;
+            square_doubt[k] += doubt * doubt;
+            rel_doubt[k] += radius * errors->weight[i + k];
+        }
+    }
+    for (int k = 1; k < 4; k++) {
+        square_sum[0] += square_sum[k];
+        square_doubt[0] += square_doubt[k];
+        rel_doubt[0] += rel_doubt[k];
+    }
+    errors->squares = (long double)square_sum[0] * largest * largest;
+    return errors->is_rough || (square_doubt[0] <= LB_SHARP * LB_SHARP * square_sum[0] &&
+                                rel_doubt[0] <= LB_SHARP * errors->rels);
 }
 
 static void drop_errors_below(double least, lb_errors *errors) {
@@ -132,14 +185,17 @@ static void drop_errors_below(double least, lb_errors *errors) {
             errors->error[i] = errors->radius[i] = 0;
 }
 
-void lb_measure_errors(const lb_judge *judge, const lb_block *block, bool masked,
+bool lb_measure_errors(const lb_judge *judge, const lb_block *block, bool masked,
                        lb_errors *errors) {
     measure(judge, block, masked, errors);
     add_up(errors);
+    if (judge->out_type == LB_F64)
+        return add_up_doubles(errors);
     /* Errors that count as 0 could show in a figure only if all the others are nearly as small. */
     double least = (double)lb_least_error(judge->out_type);
     if (errors->most_abs > 0 && errors->most_abs < 0x1p60 * least) {
         drop_errors_below(least, errors);
         add_up(errors);
     }
+    return true;
 }

@@ -16,12 +16,14 @@ typedef struct {
     bool is_rough; /* as with a band: a fine error counts as 0, and a bin need not be certain */
 
     uint64_t measured, wrong;
-    double sum, rels, squares;       /* of the errors, the rel figures, and the squares of abs */
+    double sum, rels;                /* of the errors, and of the rel figures */
+    long double squares;             /* of abs */
     double most, most_abs, most_rel; /* upper bounds */
 } lb_errors;
 
-/* The caller sets `state` and `is_rough`. Unless `masked`, every result is measured. */
-void lb_measure_errors(const lb_judge *judge, const lb_block *block, bool masked,
+/* The caller sets `state` and `is_rough`. Unless `masked`, every result is measured. False if
+ * doubles cannot hold the figures, which happens only in f64. */
+bool lb_measure_errors(const lb_judge *judge, const lb_block *block, bool masked,
                        lb_errors *errors);
 
 /* Whether a measured result is wrong, by the bits that give a value its size. Two zeros that differ

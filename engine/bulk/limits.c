@@ -140,18 +140,25 @@ static bool all_keep(const results *it, const lb_counts *counts, lb_manner manne
     return lb_weigh(manner, size, &all) == LB_KEPT;
 }
 
-/* Takes from each result's weight what this bound lets pass. */
+/* Takes from each result's weight what this bound lets pass. Sites in doubles cannot hold an f64,
+ * so what its error alone leaves open stays unsure. */
 static void weigh_bound(results *it, lb_manner manner, lb_reading size, uint8_t *weights) {
     const lb_type_info *type = &lb_types[it->judge->out_type];
     size_t count = it->block->count;
-    bool by_a_hair = it->errors->most <= size.high * (1 + 0x1p-30);
+    bool is_f64 = it->judge->out_type == LB_F64;
+    bool by_a_hair = !is_f64 && it->errors->most <= size.high * (1 + 0x1p-30);
     if (manner.scale == LB_IN_ULPS && !manner.strict && !manner.from_one && !by_a_hair) {
         uint8_t rough[LB_BLOCK];
         weigh_roughly(it->errors, count, size, memcpy(rough, weights, count));
-        if (!count_of(rough, count, LB_UNSURE)) {
+        if (is_f64 || !count_of(rough, count, LB_UNSURE)) {
             memcpy(weights, rough, count);
             return;
         }
+    }
+    if (is_f64) {
+        for (size_t i = 0; i < count; i++)
+            weights[i] &= LB_UNSURE;
+        return;
     }
     read_doubles(it);
     if (type->kind == LB_FLOAT && (manner.scale == LB_IN_STEPS || manner.scale >= LB_BESIDE))

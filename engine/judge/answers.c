@@ -11,26 +11,31 @@ enum { AUDITS = 16 };          /* in each chunk: one at a random place in each s
 enum { SLOW_COUNT = 1 << 20 }; /* seconds of MPFR */
 
 bool lb_answers_start(lb_answers *answers, const lb_case *c, const lb_oracle_options *options) {
-    const lb_reference *reference = lb_op_reference(c->op, &c->params);
+    const lb_reference *reference = lb_op_reference(c->op, &c->params),
+                       *screen = lb_op_screen(c->op, &c->params);
     lb_params judged = lb_judged_params(c->op, &c->params);
     answers->c = c;
     answers->options = *options;
     answers->screened =
         !options->mpfr_only &&
-        lb_screen_serves(reference, &c->params, options->scouting ? c->search_calls : c->count);
+        lb_screen_serves(screen, &c->params, options->scouting ? c->search_calls : c->count);
     answers->memory = NULL;
     answers->tensors = lb_op_has_band(c->op) ? lb_tensors_new(&c->params) : NULL;
     if (lb_op_has_band(c->op))
-        return (answers->oracle = answers->nearest =
+        return (answers->oracle = answers->nearest = answers->screen =
                     answers->tensors ? lb_tensors_oracle(answers->tensors) : NULL);
     answers->oracle = answers->nearest = lb_oracle_new(reference, &judged);
     judged.rounding = judged.mode = LB_RINT;
     if (c->params.rounding)
         answers->nearest = lb_oracle_new(reference, &judged);
-    return answers->oracle && answers->nearest;
+    answers->screen = answers->screened && screen != reference ? lb_oracle_new(screen, &judged)
+                                                               : answers->nearest;
+    return answers->oracle && answers->nearest && answers->screen;
 }
 
 void lb_answers_end(lb_answers *answers) {
+    if (answers->screen != answers->nearest)
+        lb_oracle_free(answers->screen);
     if (answers->nearest != answers->oracle)
         lb_oracle_free(answers->nearest);
     if (answers->tensors)
@@ -165,7 +170,7 @@ static bool is_remembered(const lb_case *c) {
 }
 
 bool lb_case_is_slow(const lb_case *c) {
-    const lb_reference *reference = lb_op_reference(c->op, &c->params);
+    const lb_reference *reference = lb_op_screen(c->op, &c->params);
     return reference && c->count >= SLOW_COUNT &&
            ((c->params.rounding && asks_singly(c)) ||
             !(is_remembered(c) || lb_screen_serves(reference, &c->params, c->count)));
@@ -213,7 +218,7 @@ static bool find_nearest(lb_answers *answers, const lb_block *block, lb_error *e
         return recall(answers, block, error);
     if (!answers->screened)
         memset(truth->mark, LB_IN_DOUBT, block->count);
-    else if (!lb_screen(answers->nearest, block->in, block->count, truth, error))
+    else if (!lb_screen(answers->screen, block->in, block->count, truth, error))
         return false;
     for (const uint8_t *at = truth->mark, *end = at + block->count;
          (at = memchr(at, LB_IN_DOUBT, (size_t)(end - at))); at++) {

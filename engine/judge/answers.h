@@ -17,6 +17,7 @@ typedef struct {
     lb_oracle_options options;
     bool screened;
     lb_oracle *oracle, *nearest;  /* the second rounds to nearest, and may be the first */
+    lb_oracle *screen;            /* has the screen of lb_op_screen, and may be the second */
     lb_tensors *tensors;          /* of an op that has a band. They own the oracle. */
     struct lb_remembered *memory; /* MPFR's answers to a function's narrow inputs */
     uint64_t first, count;        /* of the chunk in hand, which the caller sets */

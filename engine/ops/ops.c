@@ -283,6 +283,13 @@ const lb_reference *lb_op_reference(const lb_op *op, const lb_params *params) {
     return lb_formula_reference(op->inputs, lb_types[params->to].kind, lb_op_refusal(op, params));
 }
 
+const lb_reference *lb_op_screen(const lb_op *op, const lb_params *params) {
+    const lb_reference *reference = lb_op_reference(op, params);
+    return reference && params->to == LB_F64 && lb_is_smooth(reference)
+               ? lb_formula_reference(op->inputs, LB_FLOAT, false)
+               : reference;
+}
+
 lb_params lb_judged_params(const lb_op *op, const lb_params *params) {
     lb_params judged = *params;
     size_t size = lb_types[params->to].size;

@@ -142,6 +142,8 @@ bool lb_op_takes(const lb_op *op, const lb_params *params, int operand, lb_error
 /* These are about the output that the params name. An op that computes nothing has no reference,
  * and one with a band has ref/tensors/ in its place. */
 const lb_reference *lb_op_reference(const lb_op *op, const lb_params *params);
+/* The one whose screen serves. For a function in f64 it is that of the function's formula. */
+const lb_reference *lb_op_screen(const lb_op *op, const lb_params *params);
 const lb_refusal *lb_op_refusal(const lb_op *op, const lb_params *params);
 
 /* Whether results are approximations, which a budget is for. */

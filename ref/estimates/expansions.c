@@ -44,6 +44,7 @@ struct lb_expansions {
     const lb_reference *f;
     accuracy accuracy;
     expansion at_zero;
+    lb_estimate slope_at_zero;
     lb_estimate special[4]; /* at 0, infinity, -0 and -infinity */
     size_t count;
     expansion slot[1 << SLOT_BITS];
@@ -121,6 +122,11 @@ lb_expansions *lb_expansions_new(const lb_reference *f, bool fine) {
     all->accuracy = fine ? fine_accuracy : usual_accuracy;
     for (int power = MOST_AT_ZERO; power >= LEAST_AT_ZERO && !all->at_zero.good; power--)
         build(all, &all->at_zero, 0, ldexp(1, power));
+    const expansion *it = &all->at_zero;
+    double bend = ldexp(fabs(it->bend[0]) + it->error + it->error_per_t + it->error_per_doubt,
+                        LB_LINEAR_BELOW - LEAST_AT_ZERO + 1);
+    if (it->good && lb_is_special(it->value))
+        all->slope_at_zero = lb_sum_of(it->slope, (lb_estimate){0, {-bend, bend}});
     for (size_t i = 0; i < LB_COUNT(specials); i++) {
         LB_NUMBER(x);
         LB_NUMBER(y);
@@ -131,6 +137,10 @@ lb_expansions *lb_expansions_new(const lb_reference *f, bool fine) {
         all->special[i] = lb_estimate_number(&y);
     }
     return all;
+}
+
+const lb_estimate *lb_slope_at_zero(const lb_expansions *expansions) {
+    return lb_is_ordinary(expansions->slope_at_zero) ? &expansions->slope_at_zero : NULL;
 }
 
 void lb_expansions_free(lb_expansions *expansions) {

@@ -18,4 +18,9 @@ void lb_expansions_free(lb_expansions *expansions);
 lb_lane_set lb_column_apply(lb_expansions *expansions, lb_column *restrict out, const lb_column *a,
                             lb_lane_set need);
 
+/* For a function that is 0 at 0 and has a slope there: holds f(x) / x for every |x| under
+ * 2^LB_LINEAR_BELOW. Null for any other. */
+enum { LB_LINEAR_BELOW = -780 };
+const lb_estimate *lb_slope_at_zero(const lb_expansions *expansions);
+
 #endif

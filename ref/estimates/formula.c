@@ -22,6 +22,7 @@ typedef struct {
     lb_program program;
     lb_evaluator evaluator;
     lb_lanes *lanes;          /* once the screen needs them */
+    const lb_powers *powers;  /* of their result, if that is an f64 */
     int unclamped;            /* the step of the result before `sat` */
     lb_number result;         /* for the oracle's last input */
     bool spent;               /* no precision is left that could improve it */
@@ -227,11 +228,16 @@ static void write_integers(lb_oracle *oracle, const lb_column *column, lb_lane_s
     }
 }
 
-static void write_floats(lb_type type, const lb_column *column, lb_lane_set known, lb_truth *truth,
-                         size_t first) {
+static void write_floats(lb_oracle *oracle, const lb_column *column, lb_lane_set known,
+                         lb_truth *truth, size_t first) {
+    const lb_powers *powers = formula_of(oracle->reference)->powers;
+    lb_type type = oracle->params.to;
     size_t size = lb_types[type].size;
     lb_settled settled;
-    lb_settle_floats(type, column, known, &settled);
+    if (powers && powers->far)
+        lb_settle_far((lb_far_column){column, powers}, known, &settled);
+    else
+        lb_settle_floats(type, column, known, &settled);
     if (known == ~(lb_lane_set)0) {
         lb_array_from_bits(type, truth->want + first * size, LB_LANES, settled.bits);
         lb_array_from_bits(LB_U8, truth->mark + first, LB_LANES, settled.mark);
@@ -252,7 +258,7 @@ void lb_write_answers(lb_oracle *oracle, const lb_column *column, lb_lane_set kn
     if (oracle->reference->rule)
         write_integers(oracle, column, known, truth, first);
     else
-        write_floats(oracle->params.to, column, known, truth, first);
+        write_floats(oracle, column, known, truth, first);
 }
 
 lb_evaluator *lb_formula_delegate(lb_oracle *oracle, lb_result_function *find, void *context) {
@@ -284,7 +290,9 @@ static bool screen(lb_oracle *oracle, const void *const *in, size_t count, lb_tr
         memset(truth->mark, LB_IN_DOUBT, count);
     else if (!lb_taylor_screen(oracle, in, count, truth, error))
         return false;
-    if (!it->lanes && !(it->lanes = lb_lanes_new(&it->evaluator, params->to == LB_F64)))
+    bool fine = params->to == LB_F64;
+    if ((!it->lanes && !(it->lanes = lb_lanes_new(&it->evaluator, fine))) ||
+        (fine && !it->powers && !(it->powers = lb_lanes_widen(it->lanes))))
         return lb_out_of_memory(error);
     if (!memchr(truth->mark, LB_IN_DOUBT, count))
         return true;
@@ -305,7 +313,7 @@ static bool screen(lb_oracle *oracle, const void *const *in, size_t count, lb_tr
 }
 
 static bool serves(const lb_params *params, uint64_t count) {
-    return params->to != LB_F64 && count >= LEAST_INPUTS;
+    return (void)params, count >= LEAST_INPUTS;
 }
 
 static bool describe(lb_oracle *oracle, lb_piece *piece, lb_error *error) {

@@ -25,6 +25,7 @@ struct lb_lanes {
     lb_expansions *expansions[LB_MOST_CALLABLES];
     lb_column *own;
     state *state;
+    lb_powers input_powers[LB_MAX_INPUTS], *powers; /* of each step, or null */
 };
 
 lb_lanes *lb_lanes_new(lb_evaluator *evaluator, bool fine) {
@@ -49,7 +50,14 @@ void lb_lanes_free(lb_lanes *lanes) {
         lb_expansions_free(lanes->expansions[i]);
     free(lanes->own);
     free(lanes->state);
+    free(lanes->powers);
     free(lanes);
+}
+
+const lb_powers *lb_lanes_widen(lb_lanes *lanes) {
+    const lb_program *program = lanes->evaluator->program;
+    lanes->powers = calloc((size_t)program->count, sizeof *lanes->powers);
+    return lanes->powers ? &lanes->powers[program->result] : NULL;
 }
 
 /* A double holds every value of up to 32 bits. A 64-bit integer leaves the rest in its tail. */
@@ -71,6 +79,9 @@ void lb_lanes_load(lb_lanes *lanes, int input, lb_type type, const void *array, 
         column->low[i] = column->high[i] =
             info->kind == LB_INTEGER ? (double)(whole - (__int128)column->head[i]) : 0;
     }
+    lanes->input_powers[input].far = 0;
+    if (lanes->powers)
+        lb_rescale(column, &lanes->input_powers[input], ~(lb_lane_set)0 >> (LB_LANES - count));
     lanes->input_doubt[input] = lb_column_tidy(column, ~(lb_lane_set)0);
 }
 
@@ -94,6 +105,8 @@ static void choose(lb_lanes *lanes, int index, const lb_column *a, lb_lane_set f
     state *it = &lanes->state[index];
     const state *other = rest ? evaluate(lanes, otherwise, rest) : NULL;
     it->doubt |= other ? other->doubt & rest : 0;
+    if (lanes->powers)
+        lb_copy_powers(&lanes->powers[index], &lanes->powers[otherwise], rest);
     if (first && other)
         lb_column_blend(&lanes->own[index], a, other->value, first);
     else if (first || other)
@@ -151,6 +164,8 @@ static void operate(lb_lanes *lanes, int index, const lb_column *a, const lb_col
         lb_lane_set first = need & lb_column_truth(a);
         const state *chosen = first ? evaluate(lanes, step->operand[1], first) : NULL;
         it->doubt |= chosen ? chosen->doubt & first : 0;
+        if (lanes->powers)
+            lb_copy_powers(&lanes->powers[index], &lanes->powers[step->operand[1]], first);
         choose(lanes, index, chosen ? chosen->value : NULL, first, step->operand[2], need & ~first);
     } else if (step->kind == LB_STEP_REMAINDER) {
         lb_column quick = {0};
@@ -167,6 +182,25 @@ static void operate(lb_lanes *lanes, int index, const lb_column *a, const lb_col
     }
 }
 
+static void operate_far(lb_lanes *lanes, int index, const lb_column *a, const lb_column *b,
+                        lb_lane_set need) {
+    const lb_step *step = &lanes->evaluator->program->step[index];
+    lb_powers *powers = &lanes->powers[index];
+    lb_far_column x = {a, &lanes->powers[step->operand[0]]},
+                  y = {b, &lanes->powers[step->operand[step->operands > 1]]};
+    lb_column plain[2];
+    bool moved = lb_take_powers(step->kind, x, y, need, plain, powers);
+    operate(lanes, index, moved ? &plain[0] : a,
+            moved ? &plain[step->operands > 1 && step->operand[1] != step->operand[0]] : b, need);
+    if (step->kind == LB_STEP_REMAINDER)
+        return;
+    const lb_expansions *f =
+        step->kind == LB_STEP_SMOOTH ? lanes->expansions[step->callable - lb_callables] : NULL;
+    state *it = &lanes->state[index];
+    it->doubt |= lb_give_powers(step->kind, x, f ? lb_slope_at_zero(f) : NULL, need & ~it->doubt,
+                                &lanes->own[index], powers);
+}
+
 /* A step that is asked for more lanes works all of them out again. The lanes that it had keep their
  * values, wherever those were stored. */
 static const state *evaluate(lb_lanes *lanes, int index, lb_lane_set need) {
@@ -175,10 +209,14 @@ static const state *evaluate(lb_lanes *lanes, int index, lb_lane_set need) {
     if (!(need & ~it->done))
         return it;
     *it = (state){&lanes->own[index], need |= it->done, 0};
+    if (lanes->powers)
+        lanes->powers[index].far = 0;
     if (!step->reads) {
         fill_constant(lanes, index, it);
     } else if (step->kind == LB_STEP_INPUT) {
         *it = (state){&lanes->input[step->input], ~(lb_lane_set)0, lanes->input_doubt[step->input]};
+        if (lanes->powers)
+            lanes->powers[index] = lanes->input_powers[step->input];
     } else if (step->kind >= LB_STEP_POWER && step->kind != LB_STEP_REMAINDER) {
         choose(lanes, index, NULL, 0, step->operand[step->operands - 1], need);
     } else {
@@ -187,7 +225,8 @@ static const state *evaluate(lb_lanes *lanes, int index, lb_lane_set need) {
                              ? evaluate(lanes, step->operand[1], need)
                              : a;
         it->doubt = (a->doubt | b->doubt) & need;
-        operate(lanes, index, a->value, b->value, need & ~it->doubt);
+        (lanes->powers && step->kind != LB_STEP_WHERE ? operate_far : operate)(
+            lanes, index, a->value, b->value, need & ~it->doubt);
     }
     return it;
 }

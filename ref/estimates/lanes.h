@@ -2,7 +2,7 @@
 #ifndef LB_REF_ESTIMATES_LANES_H
 #define LB_REF_ESTIMATES_LANES_H
 
-#include "ref/estimates/column.h"
+#include "ref/estimates/powers.h"
 #include "ref/formulas/evaluator.h"
 
 typedef struct lb_lanes lb_lanes;
@@ -11,6 +11,10 @@ typedef struct lb_lanes lb_lanes;
  */
 lb_lanes *lb_lanes_new(lb_evaluator *evaluator, bool fine);
 void lb_lanes_free(lb_lanes *lanes);
+
+/* Lets the steps have powers, before any input is loaded. It returns those of the result, which go
+ * with each lb_lanes_evaluate. Null if memory runs out. */
+const lb_powers *lb_lanes_widen(lb_lanes *lanes);
 
 /* Gives an input up to LB_LANES elements. Steps keep their values while their inputs stay. */
 void lb_lanes_load(lb_lanes *lanes, int input, lb_type type, const void *array, size_t count);

@@ -132,6 +132,16 @@ lb_lane_set lb_column_exp(lb_column *restrict out, const lb_column *a) {
     return odd ? odd & ~exp_out_of_range(out, a) : 0;
 }
 
+LB_INLINE lb_estimate log_of_power(double power) {
+    double head = power * LOG_2, tail = fma(power, LOG_2_REST, fma(power, LOG_2, -head));
+    double error = fabs(power) * 0x1p-103;
+    return (lb_estimate){head, {tail - error, tail + error}};
+}
+
+lb_estimate lb_log_of_power(double power) {
+    return log_of_power(power);
+}
+
 LB_VECTORIZED(void, split, (near_one, rest, a), lb_column *restrict near_one,
               lb_column *restrict rest, const lb_column *a) {
     for (size_t i = 0; i < LB_LANES; i++) {
@@ -140,10 +150,8 @@ LB_VECTORIZED(void, split, (near_one, rest, a), lb_column *restrict near_one,
         double scale = lb_inverse_power(binade);
         double power =
             lb_double_of(lb_bits_of(binade) >> 52 | lb_bits_of(0x1p52)) - (0x1p52 + 1023);
-        double head = power * LOG_2, tail = fma(power, LOG_2_REST, fma(power, LOG_2, -head));
-        double error = fabs(power) * 0x1p-103;
         lb_set_lane(near_one, i, (lb_estimate){x.head * scale, lb_scaled(scale, x.tail)});
-        lb_set_lane(rest, i, (lb_estimate){head, {tail - error, tail + error}});
+        lb_set_lane(rest, i, log_of_power(power));
     }
 }
 

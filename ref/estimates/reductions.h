@@ -9,6 +9,9 @@
  */
 lb_lane_set lb_column_exp(lb_column *restrict out, const lb_column *a);
 
+/* Of 2^power, for a whole number. */
+lb_estimate lb_log_of_power(double power);
+
 /* log(a) is log(near_one) + rest. */
 void lb_split_for_log(lb_column *restrict near_one, lb_column *restrict rest, const lb_column *a);
 

@@ -15,7 +15,7 @@ lb_lane_set lb_column_whole(lb_whole_function *f, lb_column *restrict out, const
 /* C's fmod of exact doubles. It returns the lanes that it leaves out. */
 lb_column_function lb_column_remainder;
 
-/* Takes whole turns from a large angle. */
+/* Takes whole turns from a large angle. A head with no tail may be any double. */
 lb_column_function lb_column_turn;
 
 #endif

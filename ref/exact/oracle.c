@@ -11,6 +11,10 @@ bool lb_is_rule(const lb_reference *reference) {
     return !reference || reference->rule;
 }
 
+bool lb_is_smooth(const lb_reference *reference) {
+    return reference->series;
+}
+
 static int input_count(const lb_oracle *oracle) {
     return oracle->reference ? oracle->reference->inputs : 1;
 }

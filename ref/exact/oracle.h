@@ -10,6 +10,8 @@
 
 /* A null reference stands for a rule whose answers the caller knows: see lb_oracle_assume. */
 bool lb_is_rule(const lb_reference *reference);
+/* Whether it has a Taylor series. */
+bool lb_is_smooth(const lb_reference *reference);
 
 lb_oracle *lb_oracle_new(const lb_reference *reference, const lb_params *params);
 void lb_oracle_free(lb_oracle *oracle);

@@ -80,7 +80,7 @@ static bool find_stairs(cast op, const lb_constant *ends, lb_piece *piece) {
 static void describe(cast op, lb_piece *piece) {
     const lb_type_info *from = &lb_types[op.params->in[0]];
     uint32_t last = piece->first + (uint32_t)piece->count - 1;
-    if (!lb_same_sign(from, piece->first, last) ||
+    if (op.params->to == LB_F64 || !lb_same_sign(from, piece->first, last) ||
         lb_is_nan(from, piece->first) != lb_is_nan(from, last))
         return;
     lb_constant ends[2];

@@ -10,8 +10,8 @@ bool lb_cast_serves(const lb_params *params, uint64_t count) {
     (void)count;
     const lb_type_info *from = &lb_types[params->in[0]], *to = &lb_types[params->to];
     bool cut_short = from->kind == LB_INTEGER && from->size == 8;
-    return from->kind != LB_COMPLEX && to->kind != LB_COMPLEX && params->to != LB_F64 &&
-           !(cut_short && to->kind == LB_INTEGER);
+    return from->kind != LB_COMPLEX && to->kind != LB_COMPLEX &&
+           !(cut_short && (to->kind == LB_INTEGER || params->to == LB_F64));
 }
 
 LB_INLINE uint64_t integer_bits(double whole) {
@@ -98,11 +98,21 @@ static bool goes_singly(lb_type to) {
     return lb_is_small(&lb_types[to]) || lb_is_truth(&lb_types[to]);
 }
 
+LB_VECTORIZED(void, keep_doubles, (x, count, truth), const double *restrict x, size_t count,
+              lb_truth *restrict truth) {
+    const uint64_t nan = lb_types[LB_F64].nan;
+    for (size_t i = 0; i < count; i++)
+        lb_store_bits(truth->want, sizeof nan, i, isnan(x[i]) ? nan : lb_bits_of(x[i]));
+    memset(truth->mark, LB_PLAIN, count);
+}
+
 void lb_cast_answers(const lb_params *params, bool integral, const void *in, size_t count,
                      lb_truth *truth) {
     double x[LB_BLOCK];
     load(params, integral, in, count, x);
-    if (!goes_singly(params->to))
+    if (params->to == LB_F64)
+        keep_doubles(x, count, truth);
+    else if (!goes_singly(params->to))
         round_doubles(params, x, count, truth);
     for (size_t i = 0; goes_singly(params->to) && i < count; i++) {
         lb_constant answer = lb_small_cast(params, x[i]);
@@ -133,7 +143,7 @@ static void screen(const lb_params *params, bool integral, const void *in, size_
     const lb_type_info *from = &lb_types[params->in[0]], *to = &lb_types[params->to];
     lb_bit_range range = truth->range;
     uint64_t ends[2];
-    if (lb_is_small(from) || goes_singly(params->to)) {
+    if (lb_is_small(from) || goes_singly(params->to) || params->to == LB_F64) {
         lb_cast_answers(params, integral, in, count, truth);
         return;
     }

@@ -65,6 +65,11 @@ class Screens(Case):
             if not case.startswith("unscreened/"):
                 self.assertLess(10 * ours, theirs, case)
 
+    def test_both_oracles_agree_in_f64(self):
+        for case, ours, theirs in self.compare("doubles.lua"):
+            if not case.startswith("blunt/"):
+                self.assertLess(4 * ours, theirs, case)
+
     def test_both_oracles_agree_on_formulas(self):
         for case, ours, theirs in self.compare("formulas.lua"):
             self.assertLess(4 * ours, theirs, case)

@@ -212,7 +212,7 @@ static bool is_screened(const lb_op *op, const lb_params *params) {
         if (lb_op_has_operand(op, k) && !lb_op_takes(op, params, k, &(lb_error){""}))
             return false;
     return params->sat == lb_saturates(params) &&
-           lb_screen_serves(lb_op_reference(op, params), params, UINT32_MAX);
+           lb_screen_serves(lb_op_screen(op, params), params, UINT32_MAX);
 }
 
 /* The types, modes and `sat`, as the digits of a number. False if the op has no such field. */
@@ -238,7 +238,7 @@ static bool params_at(const lb_op *op, int output, int index, lb_params *params)
 
 static void check_subject(subject *s, void (*check)(subject *s)) {
     lb_arena arena = {0};
-    s->screen = lb_oracle_new(lb_op_reference(s->op, &s->params), &s->params);
+    s->screen = lb_oracle_new(lb_op_screen(s->op, &s->params), &s->params);
     s->oracle = lb_oracle_new(lb_op_reference(s->op, &s->params), &s->params);
     make_pool(s, &arena);
     check(s);
@@ -359,19 +359,14 @@ static void check_all(subject *s) {
 
 /* LASTBIT_FORMULAS=FIRST,LAST tries other seeds. */
 TEST(screens_are_right_on_random_formulas) {
-    static const char *const types[][2] = {{"f32", ""},
-                                           {"f32", ""},
-                                           {"f32", ""},
-                                           {"f16", ""},
-                                           {"bf16", "to=f32"},
-                                           {"f32", "to=bf16"},
-                                           {"f64", "to=f32"},
-                                           {"i32", ""},
-                                           {"f16", "to=i8"},
-                                           {"i64", "to=f32"},
-                                           {"f32", "to=hifloat8"},
-                                           {"bf16", "to=e8m0"},
-                                           {"f32", "to=e4m3fnuz"}};
+    static const char *const types[][2] = {{"f32", ""},         {"f32", ""},
+                                           {"f32", ""},         {"f16", ""},
+                                           {"bf16", "to=f32"},  {"f32", "to=bf16"},
+                                           {"f64", "to=f32"},   {"f64", ""},
+                                           {"f64", ""},         {"f32", "to=f64"},
+                                           {"i32", ""},         {"f16", "to=i8"},
+                                           {"i64", "to=f32"},   {"f32", "to=hifloat8"},
+                                           {"bf16", "to=e8m0"}, {"f32", "to=e4m3fnuz"}};
     char *end = getenv("LASTBIT_FORMULAS");
     uint64_t first = end ? strtoull(end, &end, 10) : 1,
              last = end ? strtoull(end + 1, NULL, 10) : 60;
