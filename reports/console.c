@@ -27,6 +27,11 @@ void lb_console_clear(lb_console *console) {
 void lb_console_progress(void *context, const lb_progress *progress) {
     lb_console *console = context;
     double now = lb_seconds(), spent = now - console->started;
+    if (*progress->forecast) {
+        lb_console_clear(console);
+        lb_print_text(stderr, progress->forecast);
+        fputc('\n', stderr);
+    }
     if (console->last_shown &&
         now - console->last_shown < (console->terminal ? TERMINAL_INTERVAL : LOG_INTERVAL))
         return;

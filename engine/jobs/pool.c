@@ -2,17 +2,20 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <poll.h>
 #include <stdlib.h>
 
 #include "core/clock.h"
 #include "engine/inputs/gen_search.h"
 #include "engine/jobs/worker.h"
+#include "engine/judge/forecast.h"
 #include "engine/results/show.h"
 #include "engine/results/verdict.h"
 
 enum { POLL_MILLISECONDS = 50, MOST_RESTING = 2 }; /* for each job */
 #define SAVE_INTERVAL 0.5                          /* seconds; a case is also saved when it ends */
+#define FORECAST_AFTER 2.0                         /* seconds of a case */
 
 typedef struct {
     lb_result *rows;
@@ -24,7 +27,7 @@ typedef struct {
     const lb_plan *plan;
     const lb_run_options *options;
     lb_checkpoint *checkpoint;
-    double saved_at;
+    double saved_at, forecast_at;
     case_state *cases;
     lb_worker *workers; /* one for each job, and then those that rest, the latest first */
     struct pollfd *waiting;
@@ -278,6 +281,20 @@ static bool check_alive(pool *p, lb_worker *worker, lb_error *error) {
     return !(timed_out || lb_child_wait(&worker->child, 0)) || recover(p, worker, timed_out, error);
 }
 
+static void show_progress(pool *p) {
+    const lb_case *c = p->plan->cases[p->announced];
+    if (c != p->progress.current)
+        p->forecast_at = lb_seconds() + FORECAST_AFTER;
+    p->progress.current = c;
+    *p->progress.forecast = '\0';
+    if (lb_seconds() > p->forecast_at && !p->options->oracle.mpfr_only) {
+        double left = (double)p->cases[p->announced].chunks_left * (double)lb_chunk_size(c);
+        lb_forecast(c, left / p->options->jobs, p->progress.forecast, sizeof p->progress.forecast);
+        p->forecast_at = INFINITY;
+    }
+    p->options->on_progress(p->options->observer, &p->progress);
+}
+
 static bool run(pool *p, lb_error *error) {
     int jobs = p->options->jobs;
     for (;;) {
@@ -289,8 +306,7 @@ static bool run(pool *p, lb_error *error) {
         }
         if (p->progress.cases_done == p->progress.cases)
             return true;
-        p->progress.current = p->plan->cases[p->announced];
-        p->options->on_progress(p->options->observer, &p->progress);
+        show_progress(p);
         if (poll(p->waiting, (nfds_t)jobs, POLL_MILLISECONDS) < 0 && errno != EINTR)
             return lb_fail(error, "cannot wait for the workers: %s", strerror(errno));
         bool interrupted = *p->options->interrupted;

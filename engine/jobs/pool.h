@@ -12,6 +12,7 @@ typedef struct {
     uint64_t inputs_done, inputs; /* still to be judged at the start, once for each kernel */
     size_t cases_done, cases;
     const lb_case *current;
+    char forecast[1024]; /* why that case is slow; empty but for one call */
 } lb_progress;
 
 typedef struct {

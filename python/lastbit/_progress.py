@@ -17,9 +17,15 @@ class Progress:
         self._started = time.monotonic()
         self._shown: float | None = None
 
-    def show(self, done: int, total: int) -> None:
-        """Says that so many of the inputs have been judged."""
+    def show(self, done: int, total: int, forecast: str = "") -> None:
+        """Says that so many of the inputs have been judged.
+
+        A forecast says why the check is slow. It stays, and a log gets it too.
+        """
         self.has_begun = True
+        if forecast and sys.stderr:
+            self.clear()
+            print(forecast, file=sys.stderr, flush=True)
         now = time.monotonic()
         if (self._shown is not None and now - self._shown < INTERVAL
                 or not sys.stderr or not sys.stderr.isatty()):

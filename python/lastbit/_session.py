@@ -105,14 +105,14 @@ class Session:
                         workers.pop(ready).close()
                     continue
                 text, files = self._receive()
-                kind, *numbers = text.split()
+                kind, *words = text.split(maxsplit=3)
                 if kind == "exit":
-                    return int(numbers[0])
+                    return int(words[0])
                 if kind == "kernel":
                     workers[files[0]] = Worker(*files)
                     waiting.register(files[0], select.POLLIN)
                 elif progress:
-                    progress.show(*map(int, numbers))
+                    progress.show(int(words[0]), int(words[1]), *words[2:])
 
     def _receive(self) -> tuple[str, list[int]]:
         files = array.array("i")

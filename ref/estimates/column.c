@@ -13,17 +13,22 @@ LB_INLINE bool is_plainly_tidy(lb_estimate a) {
             ((size == 0) | (size >= LB_LEAST_BOUND)));
 }
 
+/* A tail is there if any but the highest is set, which may be the sign of a zero. */
 LB_INLINE uint64_t bits_of_tail(lb_estimate a) {
-    return (lb_bits_of(a.tail.low) | lb_bits_of(a.tail.high)) << 1; /* drops the sign of a zero */
+    return lb_bits_of(a.tail.low) | lb_bits_of(a.tail.high);
 }
 
+/* It also takes its tail from what is not finite. */
 LB_VECTORIZED(lb_lane_set, find_odd, (column), lb_column *column) {
     lb_lane_set odd = 0, tails = 0;
     for (uint64_t i = 0; i < LB_LANES; i++) {
+        bool finite = fabs(column->head[i]) < INFINITY;
+        column->low[i] = lb_only_if(finite, column->low[i]);
+        column->high[i] = lb_only_if(finite, column->high[i]);
         odd |= (lb_lane_set)!is_plainly_tidy(lb_lane(column, i)) << i;
         tails |= bits_of_tail(lb_lane(column, i));
     }
-    column->tails = tails;
+    column->tails = tails << 1 != 0;
     return odd;
 }
 
@@ -46,11 +51,6 @@ lb_lane_set lb_column_tidy(lb_column *column, lb_lane_set need) {
  * moved by one margin for all its roundings and underflows. `side` is -1 for the low end, and 1 for
  * the high. An end that no tail adds to is exact, and stays. */
 
-LB_INLINE lb_estimate bare_if_infinite(lb_estimate a) {
-    bool finite = fabs(a.head) < INFINITY;
-    return (lb_estimate){a.head, {lb_only_if(finite, a.tail.low), lb_only_if(finite, a.tail.high)}};
-}
-
 LB_INLINE double end_of_sum(double rounding, double a, double b, double side) {
     double tails = a + b, end = rounding + tails;
     return end +
@@ -59,13 +59,9 @@ LB_INLINE double end_of_sum(double rounding, double a, double b, double side) {
 
 LB_INLINE lb_estimate quick_sum(lb_estimate a, lb_estimate b) {
     lb_estimate sum = lb_sum_of_heads(a, b);
-    return bare_if_infinite((lb_estimate){sum.head,
-                                          {end_of_sum(sum.tail.low, a.tail.low, b.tail.low, -1),
-                                           end_of_sum(sum.tail.low, a.tail.high, b.tail.high, 1)}});
-}
-
-LB_INLINE lb_estimate quick_sum_of_heads(lb_estimate a, lb_estimate b) {
-    return bare_if_infinite(lb_sum_of_heads(a, b));
+    return (lb_estimate){sum.head,
+                         {end_of_sum(sum.tail.low, a.tail.low, b.tail.low, -1),
+                          end_of_sum(sum.tail.low, a.tail.high, b.tail.high, 1)}};
 }
 
 /* The end of a tail that gives this end of its product with `factor`. */
@@ -110,6 +106,11 @@ LB_INLINE lb_estimate quick_quotient(lb_estimate a, lb_estimate b) {
                          {end_of_quotient(a, b, quotient, -1), end_of_quotient(a, b, quotient, 1)}};
 }
 
+LB_INLINE bool is_good_sum_of_heads(lb_estimate a) {
+    double size = fabs(a.head);
+    return ((size >= LB_LEAST_HEAD) & (size <= 1 / LB_LEAST_HEAD)) | (size == 0);
+}
+
 /* A head in range shows that both factors were ordinary. The margin may have hidden the side of a
  * tiny tail. */
 LB_INLINE bool is_good_product(lb_estimate a) {
@@ -128,12 +129,12 @@ LB_INLINE bool is_good_product(lb_estimate a) {
             odd |= (lb_lane_set)!is_done(it) << i;                                                 \
             tails |= bits_of_tail(it);                                                             \
         }                                                                                          \
-        out->tails = tails;                                                                        \
+        out->tails = tails << 1 != 0;                                                              \
         return odd;                                                                                \
     }
 
-LANE_LOOP(add_heads, quick_sum_of_heads, is_plainly_tidy)
-LANE_LOOP(add, quick_sum, is_plainly_tidy)
+LANE_LOOP(add_heads, lb_sum_of_heads, is_good_sum_of_heads)
+LANE_LOOP(add, quick_sum, lb_is_ordinary)
 LANE_LOOP(multiply_heads, lb_product_of_heads, lb_is_ordinary)
 LANE_LOOP(multiply, quick_product, is_good_product)
 LANE_LOOP(divide_heads, lb_quotient_of_heads, lb_is_ordinary)
@@ -154,7 +155,8 @@ lb_lane_set lb_column_neg(lb_column *restrict out, const lb_column *a, const lb_
 
 lb_lane_set lb_column_add(lb_column *restrict out, const lb_column *a, const lb_column *b,
                           lb_lane_set need) {
-    return tidy_singly(out, (a->tails || b->tails ? add : add_heads)(out, a, b) & need);
+    lb_lane_set odd = (a->tails || b->tails ? add : add_heads)(out, a, b) & need;
+    return odd ? lb_column_tidy(out, odd) : 0;
 }
 
 /* A factor by its sign and its size alone. */
@@ -200,7 +202,7 @@ LB_INLINE lb_lane_set mend_by_sizes(lb_column *restrict out, const lb_column *a,
         mended |= mends << i;
         tails |= bits_of_tail(it);
     }
-    out->tails = tails;
+    out->tails = tails << 1 != 0;
     return odd & ~mended;
 }
 

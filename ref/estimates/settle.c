@@ -10,41 +10,52 @@ typedef struct {
 } magnitude;
 
 LB_INLINE magnitude magnitude_of(lb_estimate a) {
-    double rough = a.head + (a.tail.low + a.tail.high);
-    double sign = copysign(1, rough == 0 ? a.head : rough);
+    double sign = copysign(1, a.head - ((0 - a.tail.low) - a.tail.high)); /* keeps that of a zero */
     double p = sign * a.tail.low, q = sign * a.tail.high;
     return (magnitude){sign, fabs(a.head), lb_smaller(p, q), lb_larger(p, q)};
 }
 
 /* In units of the result, the head is a whole number and a rest, both exact. The sign of a sum of
  * two doubles is exact too, so the rest and the tail say on which side of `want` the number is.
- * It returns the lanes in which the tail reaches that or a tie, or the edge of the range. */
+ * It returns the lanes in which the tail reaches that or a tie, or leaves the binade in which it
+ * starts. */
 LB_VECTORIZED(lb_lane_set, settle_clear, (type, column, out), const lb_type_info *type,
               const lb_column *restrict column, lb_settled *restrict out) {
     const lb_grid grid = lb_grid_of(type);
     const double least = (double)lb_least_error(type->part) / 2;
     const uint64_t sign = type->sign, nan = type->nan;
     lb_lane_set odd = 0;
-    for (uint64_t i = 0; i < LB_LANES; i++) {
+    /* Short loops overlap better in the processor than one long one does. */
+    _Alignas(64) double size[LB_LANES], start[LB_LANES], low[LB_LANES], high[LB_LANES];
+    for (size_t i = 0; i < LB_LANES; i++) {
         magnitude it = magnitude_of(lb_lane(column, i));
-        bool within = it.size + it.low <= 1.001 * grid.huge;
-        double size = within ? it.size : grid.huge, scale = lb_units_per_one(grid, size);
-        double low = lb_only_if(within, it.low * scale), high = lb_only_if(within, it.high * scale);
-        double units = size * scale + 0x1p52, rest = size * scale - (units - 0x1p52);
-        double near = rest + low, far = rest + high, middle = (near + far) * 0.5;
-        bool halves =
-            (units == grid.per_binade + 0x1p52) & (near < 0) & (size >= 2 * grid.least_normal);
-        bool doubles = (units == 2 * grid.per_binade + 0x1p52) & (far > 0);
-        double radius = lb_smaller((far - near) * 0.501, fabs(middle));
-        bool sharp = (radius <= LB_SHARP * fabs(middle)) | (fabs(middle) + radius < least * scale);
-        bool clear =
-            ((near >= 0) & (far < 0.5)) | ((far <= 0) & (near > -0.5)) | ((low == 0) & (high == 0));
-        out->bits[i] = lb_grid_bits(grid, size, lb_bits_of(units) & UINT32_MAX) |
-                       (it.sign < 0 ? sign : 0) | (it.size >= 0 ? 0 : nan);
-        out->offset[i] = middle + lb_only_if(halves, middle) + 0 * it.size;
-        out->radius[i] = radius + lb_only_if(halves, radius);
+        double end = it.size + it.low;
+        bool within = end <= (1 + LB_MOST_TAIL) * grid.huge;
+        size[i] = within ? it.size : grid.huge;
+        start[i] =
+            (within & (it.low < 0)) ? end * (1 - 0x1p-53) : size[i]; /* in the lowest binade */
+        low[i] = lb_only_if(within, it.low);
+        high[i] = lb_only_if(within, it.high);
+        out->bits[i] = (it.sign < 0 ? sign : 0) | (it.size >= 0 ? 0 : nan);
+        out->offset[i] = 0 * it.size;
+    }
+    for (uint64_t i = 0; i < LB_LANES; i++) {
+        double scale = lb_units_per_one(grid, start[i]);
+        double units = fma(size[i], scale, 0x1p52), rest = fma(size[i], scale, 0x1p52 - units);
+        double near = fma(low[i], scale, rest), far = fma(high[i], scale, rest);
+        bool clear = ((near >= 0) & (far < 0.5) & (units < 2 * grid.per_binade + 0x1p52)) |
+                     ((far <= 0) & (near > -0.5)) | ((low[i] == 0) & (high[i] == 0));
+        out->bits[i] |= lb_grid_bits(grid, start[i], lb_bits_of(units) & UINT32_MAX);
+        odd |= (lb_lane_set)!clear << i;
+        low[i] = near, high[i] = far, size[i] = least * scale;
+    }
+    for (size_t i = 0; i < LB_LANES; i++) {
+        double middle = (low[i] + high[i]) * 0.5;
+        double radius = lb_smaller((high[i] - low[i]) * 0.501, fabs(middle));
+        bool sharp = (radius <= LB_SHARP * fabs(middle)) | (fabs(middle) + radius < size[i]);
+        out->offset[i] += middle;
+        out->radius[i] = radius;
         out->mark[i] = sharp ? LB_PLAIN : LB_BLUNT;
-        odd |= (lb_lane_set)(!clear | doubles | (within & (size >= grid.huge))) << i;
     }
     return odd;
 }
@@ -89,28 +100,34 @@ LB_VECTORIZED(void, settle_doubles, (column, out), const lb_column *restrict col
               lb_settled *restrict out) {
     const double least_offset = 0x1p-1000, negligible = 0x1p-60;
     const double per_faint = LB_FAINT / 0x1p-1074;
-    for (uint64_t i = 0; i < LB_LANES; i++) {
+    _Alignas(64) double low[LB_LANES], high[LB_LANES], scale[LB_LANES], mark[LB_LANES];
+    for (size_t i = 0; i < LB_LANES; i++) {
         magnitude it = magnitude_of(lb_lane(column, i));
         bool alone = it.size == 0, finite = it.size < INFINITY;
         double want = it.size + it.low, moved = lb_only_if(finite, it.size - want);
-        double near = moved + it.low, far = moved + it.high, middle = (near + far) * 0.5;
-        double binade = lb_binade(lb_double_of(lb_bits_of(want) - (uint64_t)(middle < 0)));
-        double scale = alone ? per_faint : lb_inverse_power(binade) * 0x1p52;
-        bool has_side = (near >= 0) | (far <= 0);
-        double size = lb_only_if(middle != 0, lb_larger(fabs(middle) * scale, least_offset));
-        double radius = (far - near) * 0.501 * scale;
-        radius += lb_only_if((it.low != it.high) | (size == least_offset), 2 * least_offset);
-        radius = has_side ? lb_smaller(radius, size) : radius + least_offset;
-        bool known =
-            (!finite) | (alone & (it.low == 0) & (it.high < 0.5 / per_faint)) |
-            (!alone & (want == it.size + it.high) & (has_side | (want != lb_binade(want))));
-        bool sharp = radius <= lb_larger(LB_SHARP * size, negligible);
+        low[i] = moved + it.low;
+        high[i] = moved + it.high;
+        double binade = lb_binade(lb_double_of(lb_bits_of(want) - (uint64_t)(low[i] < 0)));
+        scale[i] = alone ? per_faint : lb_inverse_power(binade) * 0x1p52;
+        bool faint = (it.low == 0) & (it.high < 0.5 / per_faint);
+        bool one_unit = (binade == lb_binade(want)) | (high[i] <= 0);
+        bool rounds = (want == it.size + it.high) & one_unit;
+        bool known = (alone & faint) | (!alone & rounds) | (!finite);
+        mark[i] = lb_only_if(!known, LB_IN_DOUBT);
         out->bits[i] = lb_bits_of(it.size >= 0 ? it.sign * want : NAN);
-        out->offset[i] = copysign(size, middle + 0) + 0 * it.size;
+        out->offset[i] = 0 * it.size;
+    }
+    for (size_t i = 0; i < LB_LANES; i++) {
+        double middle = (low[i] + high[i]) * 0.5;
+        double size = lb_only_if(middle != 0, lb_larger(fabs(middle) * scale[i], least_offset));
+        double radius =
+            fma((high[i] - low[i]) * 0.501, scale[i],
+                lb_only_if((low[i] != high[i]) | (size == least_offset), 2 * least_offset));
+        radius = ((low[i] >= 0) | (high[i] <= 0)) ? lb_smaller(radius, size) : radius;
+        bool blunt = (radius > lb_larger(LB_SHARP * size, negligible)) & (mark[i] == 0);
+        out->offset[i] += copysign(size, middle);
         out->radius[i] = radius;
-        out->mark[i] = lb_bits_of(lb_only_if(!known, LB_IN_DOUBT) +
-                                  lb_only_if(known & !sharp, LB_BLUNT) + 0x1p52) &
-                       UINT8_MAX;
+        out->mark[i] = lb_bits_of((blunt ? LB_BLUNT : mark[i]) + 0x1p52) & UINT8_MAX;
     }
 }
 

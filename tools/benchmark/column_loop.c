@@ -1,7 +1,7 @@
 /* Prints the nanoseconds that each operation on a column of estimates takes for one lane. */
 #include <stdio.h>
-#include <time.h>
 
+#include "core/clock.h"
 #include "core/random.h"
 #include "ref/estimates/expansions.h"
 #include "ref/estimates/settle.h"
@@ -13,21 +13,15 @@ enum { COLUMNS = 8, CALLS = 1000, ROUNDS = 15 };
 static lb_column logits[COLUMNS], terms[COLUMNS], sums, out;
 static lb_settled settled;
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
-}
-
 /* The best round counts. */
 #define TIME(call)                                                                                 \
     do {                                                                                           \
         double best = INFINITY;                                                                    \
         for (int round = 0; round < ROUNDS; round++) {                                             \
-            double start = now();                                                                  \
+            double start = lb_cpu_seconds();                                                       \
             for (int n = 0, k = 0; n < CALLS; k = ++n % COLUMNS)                                   \
                 (call);                                                                            \
-            best = fmin(best, (now() - start) / (CALLS * LB_LANES));                               \
+            best = fmin(best, (lb_cpu_seconds() - start) * 1e9 / (CALLS * LB_LANES));              \
         }                                                                                          \
         printf(" %7.2f", best);                                                                    \
     } while (0)

@@ -78,9 +78,9 @@ bool lb_describe_op(const lb_options *options, lb_arena *arena, lb_error *error)
 
 void lb_tell_progress(void *observer, const lb_progress *progress) {
     (void)observer;
-    char text[64] = "";
-    lb_append(text, sizeof text, "progress %" PRIu64 " %" PRIu64, progress->inputs_done,
-              progress->inputs);
+    char text[64 + sizeof progress->forecast] = "";
+    lb_append(text, sizeof text, "progress %" PRIu64 " %" PRIu64 " %s", progress->inputs_done,
+              progress->inputs, progress->forecast);
     lb_tell_server(text); /* if it has gone, this command is about to be ended */
 }
 
