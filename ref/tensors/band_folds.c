@@ -52,6 +52,66 @@ static void add_up(lb_fold *fold, lb_run run, size_t count) {
     }
 }
 
+typedef struct {
+    double low[LB_WAYS], high[LB_WAYS], low_size[LB_WAYS], high_size[LB_WAYS], terms[LB_WAYS];
+    uint64_t marks[LB_WAYS];
+} products;
+
+/* An end that is not finite makes a size so too. */
+LB_INLINE void add_product(products *sum, size_t way, lb_estimate a, lb_estimate b) {
+    lb_bounds term = lb_range_of_product(a.tail, b.tail);
+    sum->low[way] += term.low;
+    sum->high[way] += term.high;
+    sum->low_size[way] +=
+        fabs(term.low) + 0 * ((a.tail.high - a.tail.low) + (b.tail.high - b.tail.low));
+    sum->high_size[way] += fabs(term.high);
+    sum->terms[way] += lb_only_if((term.low != 0) | (term.high != 0), 1);
+    sum->marks[way] |= lb_marks(a) | lb_marks(b);
+}
+
+LB_VECTORIZED(void, add_products, (out, a, b, count), products *restrict out, lb_run a, lb_run b,
+              size_t count) {
+    products sum = {0};
+    size_t done = 0;
+    for (; done + LB_WAYS <= count; done += LB_WAYS) {
+#pragma GCC unroll 1
+        for (size_t i = 0; i < LB_WAYS; i++)
+            add_product(&sum, i, lb_value_in(a, done + i), lb_value_in(b, done + i));
+    }
+    *out = sum;
+    for (; done < count; done++)
+        add_product(out, done % LB_WAYS, lb_value_in(a, done), lb_value_in(b, done));
+}
+
+static void add_part(lb_total *total, double sum, double size, size_t count) {
+    double before = total->size;
+    lb_add_up(total, &sum, 1);
+    total->size = before + size;
+    total->lost += size * ((double)count / LB_WAYS + 2) * 0x1p-53;
+}
+
+/* Terms that may all be whole are left to the caller. */
+bool lb_band_fold_products(lb_fold *fold, lb_run a, lb_run b, size_t count) {
+    products sum;
+    size_t first = 0;
+    while (first < count &&
+           lb_is_whole(lb_range_of_product(lb_value_in(a, first).tail, lb_value_in(b, first).tail)))
+        first++;
+    if (first == count)
+        return false;
+    add_products(&sum, a, b, count);
+    for (size_t i = 0; i < LB_WAYS; i++)
+        if (!isfinite(sum.low_size[i] + sum.high_size[i]))
+            return false;
+    for (size_t i = 0; i < LB_WAYS; i++) {
+        add_part(&fold->low, sum.low[i], sum.low_size[i], count);
+        add_part(&fold->high, sum.high[i], sum.high_size[i], count);
+        fold->terms += (int64_t)sum.terms[i];
+        fold->marks |= sum.marks[i] | FRACTION | NEGATIVE | POSITIVE;
+    }
+    return true;
+}
+
 /* The most times that a term is rounded. One that is not yet in the accumulator's type is rounded
  * to that first. */
 static double roundings(const lb_arithmetic *by, lb_step_kind kind, const lb_fold *fold) {

@@ -69,13 +69,19 @@ static const lb_column *evaluate(lb_walk *walk, int step, const lb_column *leave
     return lb_band_evaluate(band_walk_of(walk)->steps, step, leaves, *need);
 }
 
-/* The sum rounds them. */
+/* The kernel's rounding of them is the sum's. This is for ours. */
 static const lb_column *multiply(lb_walk *walk, const lb_column *a, const lb_column *b,
                                  lb_lane_set *need) {
+    static const lb_rounding ours = {0x1p-52, .largest = DBL_MAX, .whole_limit = 0x1p53};
     lb_band_walk *it = band_walk_of(walk);
-    lb_band_operate(LB_STEP_MUL, &it->terms, a, b, &(lb_rounding){.largest = DBL_MAX}, *need);
+    lb_band_operate(LB_STEP_MUL, &it->terms, a, b, &ours, *need);
     it->terms.tails = true;
     return &it->terms;
+}
+
+static bool fold_products(const lb_walk *walk, lb_fold *fold, lb_run a, lb_run b, size_t count) {
+    return band_walk_of(walk)->arithmetic.accumulate.bits <= 32 &&
+           lb_band_fold_products(fold, a, b, count);
 }
 
 static lb_estimate finish(const lb_walk *walk, lb_step_kind kind, const lb_fold *fold) {
@@ -98,8 +104,8 @@ static void take_product(lb_walk *walk, int step, const lb_panel *panel, lb_spot
 
 lb_band_walk *lb_band_walk_new(lb_operands *operands, lb_arithmetic arithmetic,
                                lb_stand_ins stand_ins) {
-    static const lb_algebra algebra = {take,   evaluate, multiply,    lb_band_fold,
-                                       finish, accepts,  take_product};
+    static const lb_algebra algebra = {take,         evaluate, multiply, fold_products,
+                                       lb_band_fold, finish,   accepts,  take_product};
     lb_band_walk *it = aligned_alloc(_Alignof(lb_band_walk), sizeof *it);
     if (!it)
         return NULL;

@@ -53,6 +53,57 @@ static void add_up(lb_fold *fold, lb_run run, size_t count) {
         fold->marks |= lb_is_unknown(lb_value_in(run, i)) ? UNKNOWN : 0;
 }
 
+typedef struct {
+    double head[LB_WAYS], rest[LB_WAYS], rests[LB_WAYS], radius[LB_WAYS];
+} products;
+
+/* A factor in f32's range keeps the rounding of the product a double. A tail too small for that
+ * counts as a larger doubt. */
+LB_INLINE void add_product(products *sum, size_t way, lb_estimate a, double b) {
+    const double least = 0x1p-720;
+    double product = a.head * b, middle = (a.tail.low + a.tail.high) / 2;
+    double parts[] = {lb_add_to(&sum->head[way], product), fma(a.head, b, -product),
+                      lb_only_if(fabs(middle) > least, middle) * b};
+    sum->rest[way] += parts[0] + parts[1] + parts[2];
+    sum->rests[way] += fabs(parts[0]) + fabs(parts[1]) + fabs(parts[2]);
+    sum->radius[way] +=
+        lb_only_if(lb_has_tail(a), (a.tail.high - a.tail.low) / 2 + 2 * least) * fabs(b) +
+        lb_only_if((b != 0) & ((fabs(b) < 0x1p-149) | (fabs(b) > 0x1p128)), INFINITY);
+}
+
+LB_VECTORIZED(void, add_products, (out, a, b, count), products *restrict out, lb_run a,
+              const double *b, size_t count) {
+    products sum = {0};
+    size_t done = 0;
+    for (; done + LB_WAYS <= count; done += LB_WAYS) {
+#pragma GCC unroll 1
+        for (size_t i = 0; i < LB_WAYS; i++)
+            add_product(&sum, i, lb_value_in(a, done + i), b[done + i]);
+    }
+    *out = sum;
+    for (; done < count; done++)
+        add_product(out, done % LB_WAYS, lb_value_in(a, done), b[done]);
+}
+
+static bool fold_products(const lb_walk *walk, lb_fold *fold, lb_run a, lb_run b, size_t count) {
+    products sum;
+    double doubt = 0;
+    (void)walk;
+    if (b.tails || !a.tails) /* exact terms are worth keeping exact */
+        return false;
+    add_products(&sum, a, b.head, count);
+    for (size_t i = 0; i < LB_WAYS; i++)
+        doubt +=
+            sum.radius[i] * LB_SIZE_SLACK + sum.rests[i] * ((double)count / LB_WAYS + 8) * 0x1p-52;
+    if (!isfinite(doubt))
+        return false;
+    lb_add_up(&fold->head, sum.head, LB_WAYS);
+    lb_add_up(&fold->head, sum.rest, LB_WAYS);
+    lb_add_up(&fold->low, &(double){-doubt}, 1);
+    lb_add_up(&fold->high, &doubt, 1);
+    return true;
+}
+
 /* An end that is not finite was open, and no term has it on the other side. */
 static lb_estimate sum_of(const lb_fold *fold) {
     if (fold->marks & UNKNOWN && !isnan(fold->head.head))
@@ -169,8 +220,8 @@ static void take_product(lb_walk *walk, int step, const lb_panel *panel, lb_spot
 }
 
 bool lb_estimator_start(lb_estimator *estimator, lb_operands *operands, lb_evaluator *evaluator) {
-    static const lb_algebra algebra = {take,   evaluate, multiply,    fold,
-                                       finish, accepts,  take_product};
+    static const lb_algebra algebra = {take, evaluate, multiply, fold_products,
+                                       fold, finish,   accepts,  take_product};
     estimator->lanes = lb_lanes_new(evaluator, operands->params.to == LB_F64);
     return lb_walk_start(&estimator->walk, &algebra, operands) && estimator->lanes;
 }

@@ -11,6 +11,15 @@ typedef struct {
     double size;       /* and the terms' sizes to this */
 } lb_total;
 
+enum { LB_WAYS = 8 }; /* in which a vector loop adds up side by side */
+
+/* Returns what it rounds away. */
+LB_INLINE double lb_add_to(double *sum, double term) {
+    lb_estimate it = lb_sum_of_heads((lb_estimate){.head = *sum}, (lb_estimate){.head = term});
+    *sum = it.head;
+    return it.tail.low;
+}
+
 #define LB_SIZE_SLACK (1 + 0x1p-20) /* for the rounding of those two, over 2^30 terms */
 
 void lb_add_up(lb_total *total, const double *terms, size_t count);

@@ -225,6 +225,27 @@ static bool accumulate(lb_walk *walk, int step, sheet *out) {
     return true;
 }
 
+static bool fold_terms(lb_walk *walk, sheet *terms, const lb_run factors[2], int64_t length,
+                       lb_fold *fold) {
+    if (walk->algebra->fold_products(walk, fold, factors[0], factors[1], (size_t)length))
+        return true;
+    if (!open_sheet(terms, (lb_rect){.rows = 1, .cols = length}))
+        return false;
+    for (int64_t done = 0; done < length; done += LB_LANES) {
+        int64_t count = lb_fewer(length - done, LB_LANES);
+        lb_lane_set known = lb_first_lanes(count);
+        for (int i = 0; i < 2; i++) {
+            copy(run_of(&walk->columns[i]), lb_run_from(factors[i], done), (size_t)count);
+            walk->columns[i].tails = true;
+        }
+        const lb_column *made =
+            walk->algebra->multiply(walk, &walk->columns[0], &walk->columns[1], &known);
+        store(terms, done, made, count, known);
+    }
+    walk->algebra->fold(LB_STEP_MATMUL, fold, terms->run, (size_t)length);
+    return true;
+}
+
 /* One element of a product of matrices, term by term. */
 static bool multiply_one(lb_walk *walk, int step, sheet *out, lb_spot at) {
     const int *operand = walk->operands->program->step[step].operand;
@@ -242,22 +263,10 @@ static bool multiply_one(lb_walk *walk, int step, sheet *out, lb_spot at) {
             return false;
         lb_spot start = {at.item, at.row, fold.count};
         const sheet *first = ensure(walk, operand[0], (lb_rect){start, 1, now});
-        if (!first || !open_sheet(&it->terms, line))
+        if (!first ||
+            !fold_terms(walk, &it->terms,
+                        (lb_run[]){run_at(first, start), run_at(&it->turned, line.at)}, now, &fold))
             return false;
-        const lb_run factors[] = {run_at(first, start), run_at(&it->turned, line.at)};
-        for (int64_t done = 0; done < now; done += LB_LANES) {
-            int64_t count = lb_fewer(now - done, LB_LANES);
-            lb_lane_set known = lb_first_lanes(count);
-            for (int i = 0; i < 2; i++) {
-                copy(run_of(&walk->columns[i]), lb_run_from(factors[i], done), (size_t)count);
-                walk->columns[i].tails =
-                    factors[i].tails || (count < LB_LANES && walk->columns[i].tails);
-            }
-            const lb_column *terms =
-                walk->algebra->multiply(walk, &walk->columns[0], &walk->columns[1], &known);
-            store(&it->terms, done, terms, count, known);
-        }
-        walk->algebra->fold(LB_STEP_MATMUL, &fold, it->terms.run, (size_t)now);
         fold.count += now;
     }
     finish(walk, step, &fold, out, at);

@@ -53,6 +53,9 @@ typedef struct {
     /* The terms of a product of matrices. */
     const lb_column *(*multiply)(lb_walk *walk, const lb_column *a, const lb_column *b,
                                  lb_lane_set *need);
+    /* A quicker way to fold those terms. False, with the fold as it was, if they are not ordinary.
+     */
+    bool (*fold_products)(const lb_walk *walk, lb_fold *fold, lb_run a, lb_run b, size_t count);
     /* Takes in more of a row, and gives the value of all that was taken. */
     void (*fold)(lb_step_kind kind, lb_fold *fold, lb_run run, size_t count);
     lb_estimate (*finish)(const lb_walk *walk, lb_step_kind kind, const lb_fold *fold);

@@ -73,9 +73,7 @@ LB_INLINE lb_bounds sum_of(lb_bounds a, lb_bounds b, const lb_rounding *by) {
 }
 
 LB_INLINE lb_bounds product_of(lb_bounds a, lb_bounds b, const lb_rounding *by) {
-    double p = a.low * b.low, q = a.low * b.high, r = a.high * b.low, s = a.high * b.high;
-    return (void)by, (lb_bounds){lb_smaller(lb_smaller(p, q), lb_smaller(r, s)),
-                                 lb_larger(lb_larger(p, q), lb_larger(r, s))};
+    return (void)by, lb_range_of_product(a, b);
 }
 
 LB_INLINE lb_bounds square_of(lb_bounds a, lb_bounds b, const lb_rounding *by) {

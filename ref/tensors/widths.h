@@ -48,6 +48,13 @@ LB_INLINE lb_bounds lb_widened(lb_bounds a, double share, double least) {
                        lb_only_if(!((a.high <= 0) & (high > 0)), high)};
 }
 
+/* For finite ends. */
+LB_INLINE lb_bounds lb_range_of_product(lb_bounds a, lb_bounds b) {
+    double p = a.low * b.low, q = a.low * b.high, r = a.high * b.low, s = a.high * b.high;
+    return (lb_bounds){lb_smaller(lb_smaller(p, q), lb_smaller(r, s)),
+                       lb_larger(lb_larger(p, q), lb_larger(r, s))};
+}
+
 /* Past the largest value, a kernel has an infinity, unless it computes in a wider type. */
 lb_estimate lb_overflowed(lb_estimate band, double largest);
 
