@@ -9,7 +9,7 @@
 
 #include "core/array.h"
 
-enum { ALIGNMENT = 64, REQUEST_BYTES = (LB_OPERANDS * (LB_MAX_RANK + 1) + 1) * 24 + 64 };
+enum { ALIGNMENT = 64, REQUEST_BYTES = (LB_OPERANDS * (LB_MAX_RANK + 1) + 1) * 24 + 576 };
 enum { DECLINED = 16, MISSHAPEN = 32, UNMADE = 64 }; /* in an answer, beside the flags */
 
 /* A worker's own way to the server. It has none while `memory` is null. */
@@ -106,6 +106,9 @@ static size_t lay_out(const lb_call *call, size_t *offset, char *request) {
             lb_append(request, REQUEST_BYTES, "%s%" PRId64, axis ? "x" : "", shape.extent[axis]);
         end += (bytes / ALIGNMENT + 1) * ALIGNMENT;
     }
+    if (call->turn)
+        lb_append(request, REQUEST_BYTES, "\nthe family %s with %s", call->turn->name,
+                  call->turn->sizes);
     return end;
 }
 
@@ -117,7 +120,7 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
     char answer[sizeof reply->message];
     if (!reserve(it, lay_out(call, offset, request), error))
         return false;
-    for (int i = 0; i < call->op->inputs; i++) {
+    for (int i = 0; i < call->op->inputs && !kernel->variant; i++) {
         lb_operand in = as_shared(call, i);
         if (in.packed)
             lb_array_pack(in.data, (size_t)lb_shape_count(&in.shape),

@@ -4,7 +4,8 @@
  * A worker sends "kernel" there, with two descriptors: a socket of its own, and a nameless file
  * that both map. For each call it puts the inputs in that file, and sends on its own socket
  * "POSITION:", and "OFFSET:SHAPE" for each input and each output. Once the outputs are in place,
- * the answer is a byte, with the flags that the call raised as leftovers.h numbers them.
+ * the answer is a byte, with the flags that the call raised as leftovers.h numbers them. A
+ * call among many has a second line, with its family and its sizes in words.
  *
  * A repeat starts with "POSITION,OUTPUT,NUMBER,LAYOUT,INPUTS,FEW:", as the call and its kind have
  * them. Its answer may instead be 16 for a function that raised, 32 for a result of a wrong shape,
@@ -14,6 +15,7 @@
 
 #include "engine/kernels/kernel.h"
 
+/* Its `variant` is 1 if the server has the inputs of its one call, so that they are not copied. */
 lb_kernel lb_served_kernel(const char *label);
 
 /* Whether standard input is such a socket. */

@@ -11,10 +11,12 @@ import numpy
 from ._calls import Kernel
 from ._fields import as_flags, in_python_terms
 from ._libraries import NUMPY, library_of_array
-from ._operands import Operands
+from ._operands import Operands, Shape, names_of
 from ._progress import Progress
 from ._result import AccuracyError, Result, read_result
 from ._session import BROKEN, Outcome, Session, open_session
+from ._tensors import Promoted, Reader, TensorKernel
+from ._types import Bits
 
 DEVICE_BATCH = 1 << 22  # elements in a call that has to travel
 
@@ -33,7 +35,8 @@ def check(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
         inputs: An array, or a tuple with one for each input. The function
             gets copies, with the same shapes and strides. Without them,
             every input is judged if there are at most 2**32, and otherwise
-            the edges and a search for the worst.
+            the edges and a search for the worst. An op over rows or
+            matrices gets a call for each family of values and each length.
         **fields: A case's fields, such as `max_ulp`, `max_abs`, `max_rel`,
             `tolerance`, `spec`, `standard`, `contract`, `known`, `flags`,
             `to`, `mode` and `alpha`. With no budget, every result must be
@@ -45,6 +48,10 @@ def check(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
             kernel. `jobs`, `batch`, `oracle` and `baseline` are as in a run.
             `repeats=False` leaves out the calls of other lengths, shapes and
             strides, which the function may also decline by raising.
+            An op over rows has a band in place of a budget. `accumulate`,
+            `compute` and `depth` say what precision the kernel claims,
+            `axis` what it works along, and `sizes` and `families` choose
+            its inputs.
 
     Raises:
         AccuracyError: The kernel failed. Its text is the console's.
@@ -71,6 +78,16 @@ def measure(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
             **fields: Any) -> Result:
     """Judges a kernel as `check` does, but returns a failure as a Result."""
     __tracebackhide__ = True
+    try:
+        return _measure(op, kernel, dtype, inputs, dict(fields))
+    except Promoted as promoted:
+        fields["to"] = promoted.to
+    return _measure(op, kernel, dtype, inputs, fields)
+
+
+def _measure(op: str, kernel: Any, dtype: Any, inputs: Any,
+             fields: dict[str, Any]) -> Result:
+    __tracebackhide__ = True
     out = _report_folder(fields.pop("out", None))
     arrays = _listed(inputs)
     results = ([] if callable(kernel) else
@@ -82,10 +99,12 @@ def measure(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
     label = str(fields.pop("label", None) or _label_of(kernel))
     with open_session() as session:
         operands = _operands(session, op, dtype, arrays, results, fields)
-        if not arrays and "elementwise" not in operands.traits:
+        reader = Reader(operands, fields.get("axis"))
+        if not arrays and not {"elementwise", "band"} & {*operands.traits}:
             raise ValueError(f"a {op} needs its matrix as `inputs`")
         # These need calls that the program shapes.
-        in_parts = (fields.get("batch") or fields.get("flags")
+        in_parts = (fields.get("invariant") if "band" in operands.traits else
+                    fields.get("batch") or fields.get("flags")
                     or fields.get("repeats")
                     or operands.result_shape([]) is None)
         if not results and operands.library.is_remote(operands.device):
@@ -94,9 +113,13 @@ def measure(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
         command = _command(session, op, operands, fields, [
             f"--served={label}", f"--out={report}", "--no-charts",
             *_baseline_flags(fields.get("baseline"), out),
-            *_save(session, operands, arrays, results)])
-        served = (Kernel(kernel, label, operands, [] if in_parts else arrays)
-                  if callable(kernel) else None)
+            *_save(session, operands, arrays,
+                   _result_bits(operands, reader, arrays, results))])
+        whole = [] if in_parts else arrays
+        served = (None if not callable(kernel) else
+                  TensorKernel(kernel, label, operands, whole, reader)
+                  if "band" in operands.traits else
+                  Kernel(kernel, label, operands, whole))
         progress = Progress(f"{op}  [{label}]")
         with _error_state(served, operands, bool(fields.get("flags"))):
             outcome = session.run(command, served, progress)
@@ -106,8 +129,8 @@ def measure(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
                                    + outcome.errors.partition("; the work")[0])
             raise ValueError(in_python_terms(outcome.errors))
         text = _console_text(outcome, session, report, out)
-        result = read_result(report, operands, served, outcome.status == 0,
-                             text)
+        result = read_result(report, operands, served, whole,
+                             outcome.status == 0, text)
     if result.verdict in ("error", "crash", "timeout"):
         raise RuntimeError(text)
     if outcome.status == BROKEN and "baseline" in outcome.errors:
@@ -122,13 +145,16 @@ def reference(op: str, *inputs: Any, dtype: Any = None, **fields: Any) -> Any:
 
     They come as an array of the first input's library, on its device, and of
     its type unless `to` gives another. `fields` are those that say what the
-    op computes, such as `to`, `mode` and `alpha`. `dtype` names the type of
-    inputs that hold bits as unsigned integers. An op with several outputs
-    gives a tuple.
+    op computes, such as `to`, `mode`, `alpha` and `axis`. `dtype` names the
+    type of inputs that hold bits as unsigned integers. An op with several
+    outputs gives a tuple. ValueError means a bad argument, or a formula's
+    value that cannot be decided.
     """
     arrays = _listed(inputs[0] if len(inputs) == 1 else inputs)
     if not arrays:
         raise ValueError("inputs has no array")
+    if dtype is not None:  # its library has no say
+        dtype = names_of(dtype)
     with open_session() as session:
         operands = _operands(session, op, dtype, arrays, [], fields)
         if "reversed" in operands.traits:
@@ -136,19 +162,21 @@ def reference(op: str, *inputs: Any, dtype: Any = None, **fields: Any) -> Any:
         export = session.folder / "export"
         session.run(_command(session, op, operands, fields, [
             "--served=reference", "--golden", f"--out={export}",
-            *_save(session, operands, arrays, [])])).require_success()
+            *_save(session, operands, arrays, {})])).require_success()
         with open(export / "manifest.csv", encoding="utf-8") as file:
             calls = list(csv.DictReader(file))
         if any(it["want_status"] != "ok" for it in calls):
             raise ValueError(f"{op} has no result for some of these inputs, "
                              "as in a division of integers by zero")
-        shape = operands.result_shape(arrays)
+        shapes: list[Shape | None] = (
+            [*operands.shapes] or [operands.result_shape(arrays)] * len(calls))
         results = tuple(
             operands.library.wrap(
                 numpy.fromfile(export / call["golden"], it.type.storage)
                 .reshape(-1 if shape is None else shape), it.dtype,
                 operands.device)
-            for call, it in zip(calls, operands.outputs.values()))
+            for call, it, shape in zip(calls, operands.outputs.values(),
+                                       shapes))
     return results if len(results) > 1 else results[0]
 
 
@@ -156,8 +184,8 @@ def _operands(session: Session, op: str, dtype: Any, arrays: list[Any],
               results: list[Any], fields: dict[str, Any]) -> Operands:
     """Only the program knows what outputs an op has."""
     operands = Operands(session.vocabulary, dtype, arrays, fields)
-    outcome = session.run(_command(session, op, operands, fields,
-                                   ["--served=describe", "--describe"]))
+    outcome = session.run(_command(session, op, operands, fields, [
+        "--served=describe", "--describe", *operands.shape_flags()]))
     outcome.require_success()
     operands.settle(outcome.output, results)
     return operands
@@ -219,24 +247,36 @@ def _command(session: Session, op: str, operands: Operands,
              fields: dict[str, Any], flags: list[str]) -> list[str]:
     if not isinstance(op, str):
         raise ValueError(f"op must be a name or a formula, not {op!r}")
-    return ["check", *operands.flags(), *as_flags(session.vocabulary, fields),
-            *flags, "--", op]
+    return ["check", *operands.flags(op),
+            *as_flags(session.vocabulary, fields), *flags, "--", op]
 
 
-def _save(session: Session, operands: Operands, arrays: list[Any],
-          results: list[Any]) -> list[str]:
-    """Writes the arrays for the program, and returns the flags for them."""
-    files = [("--input", f"input {i}",
-              operands.input(i).bits(it, f"input {i}"))
-             for i, it in enumerate(arrays)]
-    for (output, operand), it in zip(operands.outputs.items(), results):
+def _result_bits(operands: Operands, reader: Reader, arrays: list[Any],
+                 results: list[Any]) -> dict[str, Bits]:
+    """Those of a kernel that is arrays, by their names in messages."""
+    found = {}
+    for i, ((output, operand), it) in enumerate(zip(operands.outputs.items(),
+                                                    results)):
         name = "results" + f" {output}" * (len(results) > 1)
-        bits = operands.widened(operand.bits(it, name), arrays)
+        found[name] = bits = (
+            reader.bits(it, operand, f"the array of {name}",
+                        operands.shapes[i], [(*x.shape,) for x in arrays])
+            if operands.shapes else
+            operands.widened(operand.bits(it, name), arrays))
         shape = operands.result_shape(arrays)
         if shape is not None and bits.shape != shape:
             raise ValueError("the array of results has the shape "
                              f"{bits.shape}, not {shape}")
-        files.append(("--output", name, bits))
+    return found
+
+
+def _save(session: Session, operands: Operands, arrays: list[Any],
+          results: dict[str, Bits]) -> list[str]:
+    """Writes the arrays for the program, and returns the flags for them."""
+    files = [("--input", f"input {i}",
+              operands.input(i).bits(it, f"input {i}"))
+             for i, it in enumerate(arrays)]
+    files += [("--output", name, bits) for name, bits in results.items()]
     flags = []
     for flag, name, bits in files:
         if not bits.size:

@@ -79,6 +79,7 @@ class Kernel:
         self._outputs = list(operands.outputs.values())
         self._is_direct = False
         self._raised = 0
+        self._call_words = ""  # of a call among many
         self._repeats: dict[Repeat, list[tuple[Bits, Layout]]] = {}
         # For each output, the first repeat whose result had a wrong shape.
         self.misshapen: dict[int, int] = {}
@@ -102,6 +103,8 @@ class Kernel:
             request = worker.socket.recv(MOST_REQUEST)
         if not request:
             return False
+        request, _, words = request.partition(b"\n")
+        self._call_words = words.decode()
         head, _, places = request.partition(b":")
         position, *repeat = head.decode().split(",")
         each = _places(places)
@@ -113,32 +116,42 @@ class Kernel:
             output, number, *how = repeat
             refusal = self._repeat(worker, inputs, outputs,
                                    (int(output), int(number)), *how)
-        elif self._arrays:
-            self._take_part(worker, int(position), outputs)
-        elif self._is_direct:
-            self._call_in_place(worker, inputs, outputs)
         else:
-            self._call_on_copies(worker, inputs, outputs)
+            self._serve(worker, int(position), inputs, outputs)
         with contextlib.suppress(ConnectionError):
             worker.socket.send(refusal or bytes([self._raised]),
                                socket.MSG_NOSIGNAL)
         return True
 
-    def _call(self, arguments: Sequence[Any]) -> list[Bits]:
-        """The bits of each output."""
-        result, outputs = self._function(*arguments), self._operands.outputs
+    def _serve(self, worker: Worker, position: int, inputs: list[Place],
+               outputs: list[Place]) -> None:
+        """Makes one of the case's own calls."""
+        if self._arrays:
+            self._take_part(worker, position, outputs)
+        elif self._is_direct:
+            self._call_in_place(worker, inputs, outputs)
+        else:
+            self._call_on_copies(worker, inputs, outputs)
+
+    def _each(self, result: Any) -> list[tuple[Any, Operand, str]]:
+        """Each output's part of a result, its operand, and words for it."""
+        outputs = self._operands.outputs
         if len(outputs) == 1:
-            return [self._outputs[0].bits(result, self._what)]
+            return [(result, self._outputs[0], self._what)]
         is_listed = isinstance(result, (tuple, list))
         if not is_listed or len(result) != len(outputs):
             raise ValueError(
                 f"{self._what} must be a tuple of {len(outputs)} arrays, not "
                 + (f"of {len(result)}" if is_listed else
                    type(result).__name__))
-        return [self._operands.widened(
-                    operand.bits(it, f"output {name} of {self._what}"),
-                    arguments)
+        return [(it, operand, f"output {name} of {self._what}")
                 for (name, operand), it in zip(outputs.items(), result)]
+
+    def _call(self, arguments: Sequence[Any]) -> list[Bits]:
+        """The bits of each output."""
+        return [self._operands.widened(operand.bits(it, what), arguments)
+                for it, operand, what in self._each(
+                    self._function(*arguments))]
 
     def _shaped(self, bits: Bits, shape: tuple[int, ...]) -> Bits:
         if "row" in self._operands.traits and bits.size == math.prod(shape):
@@ -158,7 +171,7 @@ class Kernel:
         shape = numpy.broadcast_shapes(*[tuple(it.shape)
                                          for it in self._arrays])
         return [self._shaped(bits, shape).ravel() for bits in self._call(
-            [self._operands.copy(it, i) for i, it in enumerate(self._arrays)])]
+            self._operands.copies(self._arrays))]
 
     def _take_part(self, worker: Worker, position: int,
                    outputs: list[Place]) -> None:

@@ -1,12 +1,14 @@
 """Writes a case's fields as the program's flags, which it then checks."""
+import functools
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy
 
 from ._floats import from_scalar, to_text
+from ._libraries import library_of_dtype
 from ._types import Vocabulary, unknown
 
 OF_THE_RUN = ["range", "samples", "seed", "jobs", "batch", "oracle", "name",
@@ -17,6 +19,11 @@ REFUSED = {
     "level": "choose among tests with pytest's marks",
     "status": "a Python function returns no status",
     "timeout": "a Python function is given all the time that it takes",
+    **dict.fromkeys(["dim", "dims", "axes"], "write axis=..."),
+    **dict.fromkeys(["keepdim", "keepdims"],
+                    "a kernel may keep the axis or drop it"),
+    **dict.fromkeys(["mask", "attn_mask"],
+                    "a mask is the last of `inputs`, or of a list of dtypes"),
     **{key: f"write tolerance=dict({key}=...)" for key in ("rtol", "atol")},
     **dict.fromkeys(["label", "out"], "reference makes no report")}
 TOLERANCE = ["rtol", "atol", "share"]
@@ -40,6 +47,31 @@ def _text(what: str, value: Any, without: str = "") -> str:
 def _expect(what: str, value: Any, kind: Any, example: str) -> None:
     if not isinstance(value, kind) or not value:
         raise ValueError(f"{what} must be like {example}, not {value!r}")
+
+
+def _joined(what: str, value: Any, mark: str = ",") -> str:
+    """Of one value, or of several."""
+    if isinstance(value, numpy.ndarray):
+        value = value.tolist()
+    items = value if isinstance(value, (list, tuple, range)) else [value]
+    if not items:
+        raise ValueError(f"{what} cannot be empty")
+    return mark.join(_text(what, it, ", ") for it in items)
+
+
+def _sizes(value: Any) -> str:
+    _expect("sizes", value, Mapping, "dict(k=[64, 4096], n=16, lead=(2, 3))")
+    return " ".join(f"{_text('a key of sizes', key, ' =')}=" + (
+        _joined(f"sizes: {key}", size) if key != "lead" else
+        _joined("sizes: lead", size, "x") if numpy.size(size) else "scalar")
+        for key, size in value.items())
+
+
+def _precision(value: Any) -> str:
+    """A number of bits, or a dtype."""
+    if isinstance(value, (int, float, numpy.number)):
+        return _text("a precision", value)
+    return library_of_dtype(value).name_of(value)
 
 
 def _tolerance(value: Any) -> str:
@@ -104,9 +136,14 @@ def _outputs(vocabulary: Vocabulary, value: Any) -> list[str]:
     return flags
 
 
+WRITERS: dict[str, Callable[[Any], str]] = {
+    "tolerance": _tolerance, "contract": _contract, "spec": _spec,
+    "sizes": _sizes, "accumulate": _precision, "compute": _precision,
+    **{key: functools.partial(_joined, key) for key in ("axis", "families")}}
+
+
 def as_flags(vocabulary: Vocabulary, fields: Mapping[str, Any]) -> list[str]:
     """A field that is None is not given."""
-    writers = {"tolerance": _tolerance, "contract": _contract, "spec": _spec}
     known = [*vocabulary.is_switch, *OF_THE_RUN]
     flags = []
     for key, value in fields.items():
@@ -131,8 +168,8 @@ def as_flags(vocabulary: Vocabulary, fields: Mapping[str, Any]) -> list[str]:
             flags += _ranges(value)
         elif key == "params":
             flags += _parameters(value)
-        elif key in writers and not isinstance(value, str):
-            flags.append(f"{flag}={writers[key](value)}")
+        elif key in WRITERS and not isinstance(value, str):
+            flags.append(f"{flag}={WRITERS[key](value)}")
         else:
             flags.append(f"{flag}={_text(key, value)}")
     if fields.get("outputs") is not None:  # what follows --for is an output's

@@ -13,7 +13,7 @@ from ._libraries import Library, library_of_array
 from ._operands import Operands, dtype_name
 from ._result import Result
 from ._session import open_session
-from ._types import Type, unknown
+from ._types import unknown
 
 MOST_ROWS, MOST_NAME = 4, 900
 
@@ -70,10 +70,6 @@ def measure_grad(op: str, function: Function, dtype: Any = None, *,
                    **fields)
 
 
-def _is_float(type_: Type) -> bool:
-    return not re.fullmatch(r"[iu]\d+|bool", type_.name)
-
-
 def _split(outputs: str) -> list[str]:
     """At the commas that are in no brackets."""
     depths = itertools.accumulate((it == "(") - (it == ")") for it in outputs)
@@ -121,7 +117,7 @@ class _Forward:
     def float_outputs(self) -> list[str]:
         """By their names."""
         return [name for name, it in self.operands.outputs.items()
-                if _is_float(it.type)]
+                if not it.type.is_integer]
 
     @property
     def draws(self) -> bool:
@@ -139,7 +135,7 @@ class _Forward:
     def choose(self, wrt: str | Sequence[str] | None) -> list[int]:
         """The inputs to differentiate by."""
         floats = [name for i, name in enumerate(self.inputs)
-                  if _is_float(self.operands.input(i).type)]
+                  if not self.operands.input(i).type.is_integer]
         names = ((floats or self.inputs) if wrt is None else
                  [wrt] if isinstance(wrt, str) else list(wrt))
         for name in names:

@@ -47,6 +47,10 @@ class NumPy:
         except TypeError:
             raise ValueError(f"{dtype!r} is not a dtype") from None
 
+    def narrowed(self, name: str) -> str:
+        """The name of the type that the library uses in this one's place."""
+        return name
+
     def find_device(self, device: Any, like: Any) -> Any:
         """Where arrays go: to `device`, or else where `like` is, if given."""
         if device not in (None, "cpu"):
@@ -89,6 +93,10 @@ class Jax(NumPy):
     """JAX, whose dtypes are NumPy's."""
 
     compiles_each_shape = True
+
+    def narrowed(self, name: str) -> str:
+        has_64_bits = sys.modules["jax"].config.jax_enable_x64
+        return "i32" if name == "i64" and not has_64_bits else name
 
     def find_device(self, device: Any, like: Any) -> Any:
         jax = sys.modules["jax"]

@@ -1,4 +1,5 @@
 """Settles a case's types, and the dtypes in which its caller holds them."""
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +10,7 @@ from ._libraries import (JAX, NUMPY, Library, library_of_array,
                          library_of_dtype)
 from ._types import Bits, Type, Vocabulary
 
+Shape = tuple[int, ...]
 PAIRS = "_x2"  # ends the name of a dtype that has two values in a byte
 
 
@@ -37,7 +39,7 @@ class Operand:
                       f"{self.dtype} with the bits of {self.type.name}")
             raise ValueError(f"{what} has the dtype {found}, not {wanted}. "
                              "lastbit converts nothing; `to` gives a result "
-                             "another type than the first input's"
+                             f'another type, as in to="{found}"'
                              + (", and JAX's 64 bits need jax_enable_x64"
                                 if library_of_array(array) is JAX else ""))
         library = library_of_array(array) or NUMPY
@@ -47,8 +49,9 @@ class Operand:
 class Operands:
     """The inputs and the outputs of a case.
 
-    `inputs` has one entry if one type serves them all. `outputs`, by their
-    names, and `traits` are there once it is settled.
+    `inputs` may have one entry if one type serves them all. `outputs`, by
+    their names, and `traits` are there once it is settled, and so are the
+    outputs' `shapes` if an op with a band is given its inputs.
     """
 
     def __init__(self, vocabulary: Vocabulary, dtype: Any,
@@ -63,35 +66,78 @@ class Operands:
         held: list[str | None] = [dtype_name(it, f"input {i}")
                                   for i, it in enumerate(arrays)]
         dtypes = _one_for_each(dtype, held)
-        self.library = (arrays and library_of_array(arrays[0])
-                        or _library_of(dtypes))
+        self.library = _library_of(dtypes)
+        home = library_of_array(arrays[0]) if arrays else None
+        if home and self.library is NUMPY:
+            self.library = home
         self.device = self.library.find_device(
-            device, arrays[0] if arrays else None)
-        names = [_name_of(it) for it in dtypes]
-        self._to = [] if to is None else list(map(_name_of, _listed(to)))
+            device, arrays[0] if home is self.library else None)
+        names = names_of(dtypes)
+        self._to = [] if to is None else names_of(to)
         if any(it and it.endswith(PAIRS) for it in [*names, *held, *self._to]):
             fields["packed"] = True
         self._packed = bool(fields.get("packed"))
+        # One dtype may be meant for all but a target or a mask.
+        self._unnamed = {
+            i: (names[i], it) for i, it in enumerate(held)
+            if i and it in ("bool", "int32", "int64")
+            and len(_listed(dtype)) == 1 and dtype is not None
+            and not vocabulary.type_named(names[i]).is_integer}
         self.inputs = [
-            self._operand(name, held[i] if held else None, f"input {i}")
+            self._operand(self._unnamed.get(i, [name])[-1],
+                          held[i] if held else None, f"input {i}")
             for i, name in enumerate(names)]
+        self._input_shapes = [tuple(it.shape) for it in arrays]
         self.outputs: dict[str, Operand] = {}
+        self.shapes: list[Shape] = []
         self.traits: list[str] = []
+
+    @property
+    def has_to(self) -> bool:
+        """Whether the caller chose the outputs' types."""
+        return bool(self._to)
+
+    def shape_flags(self) -> list[str]:
+        """Those of the given inputs, for a description."""
+        return [flag for shape in self._input_shapes for flag in (
+            "--input=given",
+            "--shape=" + ("x".join(map(str, shape)) or "scalar"))]
 
     def settle(self, description: str, results: Sequence[Any]) -> None:
         """Takes what lb_describe_op prints, and any arrays of results."""
-        traits, *lines = description.splitlines()
+        traits, types, *lines = description.splitlines()
         self.traits = traits.split()
         if results and len(results) != len(lines):
             raise ValueError(f"the op has {len(lines)} outputs, so it needs "
                              f"as many arrays of results, not {len(results)}")
+        if "band" in self.traits:
+            self._settle_inputs(types.split())
+        else:
+            for i, (name, held) in self._unnamed.items():
+                self.inputs[i] = self._operand(name, held, f"input {i}")
         what = "the array of results"
-        for i, (name, type_) in enumerate(map(str.split, lines)):
+        for i, (name, type_, *shape) in enumerate(map(str.split, lines)):
+            self.shapes += [tuple(map(int, re.findall(r"\d+", it)))
+                            for it in shape]
             is_usual = type_ == self.inputs[0].type.name and not self._to
+            if shape and self._vocabulary.type_named(type_).is_integer:
+                results = []  # any integers may do
             self.outputs[name] = (
                 self._operand(type_, dtype_name(results[i], what), what)
                 if results else self.inputs[0] if is_usual else
-                self._operand(type_, None, what))
+                self._operand(type_ if self._to else
+                              self.library.narrowed(type_), None, what))
+
+    def _settle_inputs(self, types: list[str]) -> None:
+        """Lists them all, with the op's own type for one such as a target."""
+        if self._packed:
+            raise ValueError("packed values have no shape, so an op over rows "
+                             "takes a byte for each value")
+        first = self.inputs[0]
+        self.inputs += [
+            first if name == first.type.name else
+            self._operand(self.library.narrowed(name), None, "an input")
+            for name in types[len(self.inputs):]]
 
     def input(self, index: int) -> Operand:
         """That of the op's input with this index."""
@@ -105,11 +151,15 @@ class Operands:
         return self.library.wrap(operand.bits(array, "an input").copy(),
                                  operand.dtype, self.device)
 
+    def copies(self, arrays: Sequence[Any]) -> tuple[Any, ...]:
+        """Of all the inputs."""
+        return tuple(self.copy(it, i) for i, it in enumerate(arrays))
+
     def is_packed(self, operand: Operand) -> bool:
         """Whether its arrays have two values in a byte."""
         return self._packed and operand.type.is_nibble
 
-    def result_shape(self, arrays: Sequence[Any]) -> tuple[int, ...] | None:
+    def result_shape(self, arrays: Sequence[Any]) -> Shape | None:
         """For these inputs. None where only the program knows it."""
         if "elementwise" not in self.traits or any(map(
                 self.is_packed, [*self.inputs, *self.outputs.values()])):
@@ -131,13 +181,16 @@ class Operands:
         return (numpy.broadcast_to(bits, shape) if bits.shape in partial else
                 bits)
 
-    def flags(self) -> list[str]:
+    def flags(self, op: str) -> list[str]:
         """Their types, for the program."""
         names = [it.type.name for it in self.inputs]
-        return ["--type=" + ",".join(names if len(set(names)) > 1 else
-                                     names[:1]),
-                "--to=" + ",".join([self._vocabulary.type_named(it).name
-                                    for it in self._to] or names[:1])]
+        to = ([it.type.name for it in self.outputs.values()]
+              or [self._vocabulary.type_named(it).name for it in self._to]
+              or names[:op in self._vocabulary.converters])
+        lists_all = (len(set(names)) > 1
+                     or (op, len(names)) in self._vocabulary.optional)
+        return ["--type=" + ",".join(names if lists_all else names[:1]),
+                *["--to=" + ",".join(to)] * bool(to)]
 
     def _operand(self, name: str, held: str | None, what: str) -> Operand:
         """A type that the library lacks is held as its bits."""
@@ -159,9 +212,10 @@ class Operands:
         return Operand(type_, held, fitting)
 
 
-def _name_of(dtype: Any) -> str:
-    return (dtype if isinstance(dtype, str) else
-            library_of_dtype(dtype).name_of(dtype))
+def names_of(dtypes: Any) -> list[str]:
+    """Of one dtype, or of several."""
+    return [it if isinstance(it, str) else library_of_dtype(it).name_of(it)
+            for it in _listed(dtypes)]
 
 
 def _library_of(dtypes: list[Any]) -> Library:

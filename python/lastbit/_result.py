@@ -8,6 +8,8 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
+import numpy
+
 from ._calls import Kernel
 from ._floats import from_figure
 from ._operands import Operand, Operands
@@ -58,6 +60,7 @@ class Result:
     `worst_input`. A figure that was not measured is NaN. `text`, which is
     also the repr, is what the console prints. If a repeat failed, `arguments`
     has its arrays, so `function(*result.arguments)` makes that call again.
+    If an op over rows fails, `worst_call` has those of its smallest such call.
 
     For an op with several outputs it is the worst row's, but `passed` covers
     them all, and `rows` has each one's.
@@ -68,6 +71,7 @@ class Result:
     ranges: tuple[Range, ...]
     regions: tuple[Region, ...]
     arguments: tuple[Any, ...] | None = field(compare=False)
+    worst_call: tuple[Any, ...] | None = field(compare=False)
 
     suite: str
     case: str
@@ -168,7 +172,7 @@ class AccuracyError(AssertionError):
 
 
 def read_result(folder: Path, operands: Operands, kernel: Kernel | None,
-                passed: bool, text: str) -> Result:
+                arrays: list[Any], passed: bool, text: str) -> Result:
     """Of a report with a row for each output, in their order."""
     tables = {it.name: list(csv.DictReader(io.StringIO(
         it.read_bytes().decode(errors="replace"), newline="")))
@@ -183,10 +187,25 @@ def read_result(folder: Path, operands: Operands, kernel: Kernel | None,
             it["change"] == "worse" for it in own.get("changes.csv", []))
         rows[name] = _read_row(own, operands, kernel, name,
                                passed or keeps_terms, text)
+        if "band" in operands.traits and summary["verdict"] == "fail":
+            rows[name] = replace(rows[name], worst_call=(
+                operands.copies(arrays) or _kept_call(
+                    folder, summary.get("call_file", ""), operands)))
     worst = max(rows.values(), key=lambda it: (
         VERDICTS.index(it.verdict), not it.passed, it.special > 0,
         it.max_ulp if it.max_ulp > 0 else 0))
     return replace(worst, passed=passed, _rows=rows if len(rows) > 1 else {})
+
+
+def _kept_call(folder: Path, name: str,
+               operands: Operands) -> tuple[Any, ...] | None:
+    """The file has the inputs in order, and then the results."""
+    if not name:
+        return None
+    with numpy.load(folder / name) as file:
+        return tuple(operands.library.wrap(file[key].view(it.type.storage),
+                                           it.dtype, operands.device)
+                     for key, it in zip(file.files, operands.inputs))
 
 
 def _read_row(tables: dict[str, Table], operands: Operands,
@@ -214,7 +233,7 @@ def _read_row(tables: dict[str, Table], operands: Operands,
                                              operands.outputs[output]))
     result: Result = make(
         Result, summary, passed=passed, text=text, _tables=tables,
-        arguments=arguments, _output=output, _rows={},
+        arguments=arguments, worst_call=None, _output=output, _rows={},
         ranges=tuple(make(Range, it) for it in rows("ranges.csv")),
         regions=tuple(make(Region, it) for it in rows("regions.csv")))
     return result

@@ -38,6 +38,11 @@ class Type:
         """Whether a report has two words for each value."""
         return self.name.startswith("c")
 
+    @property
+    def is_integer(self) -> bool:
+        """A bool is one too."""
+        return bool(re.fullmatch(r"[iu]\d+|bool", self.name))
+
     def is_held_in(self, dtype: str) -> bool:
         """Whether NumPy lacks it, and that dtype is an integer of its size."""
         lacks = self.storage.kind == "u" and not self.name.startswith("u")
@@ -60,6 +65,20 @@ class Type:
         return from_bits(bits, "bfloat16" if self.name == "bf16" else
                          self.storage.name)
 
+    def encode(self, number: float) -> Bits | None:
+        """As an array of no axes. None unless a real type holds it exactly."""
+        with numpy.errstate(all="ignore"):
+            near: Any = numpy.array(number).astype(
+                "f4" if self.name == "bf16" else self.storage)
+        bits = int(near.view(f"u{near.itemsize}"))
+        for it in (range(len(self.values)) if self.values else
+                   [bits >> 8 * (near.itemsize - self.storage.itemsize)]):
+            value = self.decode([hex(it)])
+            if value == number or (value != value and number != number):
+                return numpy.array(it, f"u{self.storage.itemsize}").view(
+                    self.storage)
+        return None
+
 
 def unknown(what: str, name: str, known: Iterable[str]) -> ValueError:
     """The error for a misspelt name."""
@@ -75,12 +94,19 @@ class Vocabulary:
         self.types: dict[str, Type] = {}
         self.is_switch: dict[str, bool] = {}  # for each field
         self.terms: list[str] = []  # the fields that a kernel is held to
+        self.converters: list[str] = []  # the ops that must be given `to`
+        # Those that have so many inputs only if each one's type is listed.
+        self.optional: list[tuple[str, int]] = []
         for line in greeting.splitlines()[1:]:
             head, _, values = line.partition("=")
             kind, first, *names = head.split()
             if kind == "type":
                 self.types.update(dict.fromkeys(names, Type(
                     tuple(names), numpy.dtype(first), tuple(values.split()))))
+            elif kind == "converts":
+                self.converters.append(first)
+            elif kind == "optional":
+                self.optional.append((first, int(*names)))
             else:
                 self.is_switch[first] = kind == "switch"
                 self.terms += [first] if "term" in names else []

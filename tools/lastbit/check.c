@@ -224,7 +224,7 @@ bool lb_command_check(const lb_options *options, lb_plan *plan, int *status, lb_
         return lb_fail(error,
                        "--name, --golden and --replaces-baseline are for the Python package");
     if (options->describe)
-        return lb_describe_op(options, &plan->arena, error);
+        return lb_describe_op(options, plan, error);
     if (options->golden &&
         !lb_takes_only(options, "reference",
                        lb_with_field_flags("--served --golden --out --input ", false).text, error))

@@ -13,7 +13,9 @@
 
 #include "core/value.h"
 #include "engine/kernels/served.h"
+#include "engine/plan/expect.h"
 #include "io/child.h"
+#include "io/literal.h"
 #include "tools/lastbit/commands.h"
 
 enum { MOST_BYTES = 1 << 16, MOST_WORDS = 256, POLL_MILLISECONDS = 5, LONG_CALL = 1 << 16 };
@@ -46,25 +48,50 @@ bool lb_adapt_to_server(const lb_options *options, lb_arena *arena, lb_case *c, 
         row->kernel.takes_longer = !options->batch;
         if (options->input_count && !lb_flag_text(options, "repeats")) /* it is called once */
             row->kernel.repeats = LB_NO_REPEATS;
+        if (lb_op_has_band(c->op) && options->input_count && !options->output_count)
+            row->kernel.variant = !lb_flag_text(options, "invariant");
         row->replay = replay;
     }
     return replay || lb_out_of_memory(error);
 }
 
-/* A line of the words that are true of it, and then each output's name and type. */
-bool lb_describe_op(const lb_options *options, lb_arena *arena, lb_error *error) {
+/* Each --input has only a --shape here. The plan holds the outputs' shapes. */
+static bool find_shapes(const lb_options *options, lb_plan *plan, lb_case *c, lb_error *error) {
+    if (!lb_op_check_inputs(c->op, options->input_count, "--input", error))
+        return false;
+    for (int i = 0; i < c->op->inputs; i++) {
+        lb_shape shape;
+        if (!lb_parse_shape(options->shapes[i] ? options->shapes[i] : "", &shape, error) ||
+            !lb_keep_shape(plan, shape, &c->input[i].shape, error))
+            return false;
+    }
+    c->one_call = true;
+    return lb_expect_form(plan, c, error);
+}
+
+/* A line of the words that are true of it, and one with its inputs' types. Then each output has a
+ * line with its name, its type and, for an op with a band that is given inputs, its shape. */
+bool lb_describe_op(const lb_options *options, lb_plan *plan, lb_error *error) {
     lb_case c = {0};
     if (!options->word_count)
         return lb_fail(error, "--describe takes an op");
-    if (!lb_has_server(error) || !lb_read_case_flags(options, arena, &c, error))
+    if (!lb_has_server(error) || !lb_read_case_flags(options, &plan->arena, &c, error))
         return false;
-    printf("op%s%s%s%s\n", lb_op_is_elementwise(c.op) ? " elementwise" : "",
+    bool has_shapes = lb_op_has_band(c.op) && options->input_count;
+    const char *usual = c.op->operand[LB_OUT].usual;
+    if (has_shapes && !find_shapes(options, plan, &c, error))
+        return false;
+    printf("op%s%s%s%s%s%s\n", lb_op_is_elementwise(c.op) ? " elementwise" : "",
            lb_op_computes(c.op) ? " computes" : "",
            lb_op_is_reversed(c.op, &c.params) ? " reversed" : "",
-           lb_op_gives_row(c.op, &c.params) ? " row" : "");
+           lb_op_gives_row(c.op, &c.params) ? " row" : "", lb_op_has_band(c.op) ? " band" : "",
+           usual && strcmp(usual, "i64") == 0 ? " position" : "");
+    for (int i = 0; i < c.op->inputs; i++)
+        printf("%s%c", lb_types[c.params.in[i]].name, i + 1 < c.op->inputs ? ' ' : '\n');
     for (int i = LB_OUT; i < LB_OUT + c.op->outputs; i++)
-        printf("%s %s\n", c.op->operand[i].name ? c.op->operand[i].name : "0",
-               lb_types[lb_type_of(&c.params, i)].name);
+        printf("%s %s %s\n", c.op->operand[i].name ? c.op->operand[i].name : "0",
+               lb_types[lb_type_of(&c.params, i)].name,
+               has_shapes ? lb_format_shape(c.shapes[i - LB_OUT]).text : "");
     if (!options->definition)
         return true;
     if (!c.params.formula || lb_part_count(c.params.in[0]) > 1)
@@ -91,7 +118,8 @@ static void list_fields(const lb_field *fields, const char *sort, char *text) {
                       lb_field_key(field), sort);
 }
 
-/* A type has its code in a .npy file, and its names. A small float's values follow it. */
+/* A type has its code in a .npy file, and its names. A small float's values follow it. An op that
+ * "converts" must be told its result's type, and an "optional" last input must have its own. */
 static bool greet(char *text) {
     lb_append(text, MOST_BYTES, "ready");
     for (const lb_type_info *type = lb_types; type < lb_types + LB_TYPE_COUNT; type++) {
@@ -101,6 +129,12 @@ static bool greet(char *text) {
         lb_append(text, MOST_BYTES, " =");
         for (uint64_t bits = 0; lb_is_small(type) && bits <= type->all_ones; bits++)
             lb_append(text, MOST_BYTES, " %a", (double)lb_to_real(type, bits));
+    }
+    for (const lb_op *op = lb_ops; op < lb_ops + lb_op_count; op++) {
+        if (lb_op_has_field(op, "to"))
+            lb_append(text, MOST_BYTES, "\nconverts %s", op->name);
+        if (op != lb_op_named(op->name))
+            lb_append(text, MOST_BYTES, "\noptional %s %d", op->name, op->inputs);
     }
     list_fields(lb_param_fields, "param", text);
     list_fields(lb_term_fields, "term", text);
