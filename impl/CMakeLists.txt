@@ -1,11 +1,11 @@
-set(loops asin_3510.c asin_tuned.c cast_loops.c div_complex_loops.c div_integer_loops.c div_loops.c
-    ndtri_3510.c ndtri_tuned.c round_loops.c search_loops.c small_loops.c
-    blocks/product_loops.c blocks/quantize_loops.c)
+set(loops asin_3510.c asin_tuned.c div_complex_loops.c div_integer_loops.c div_loops.c
+    ndtri_3510.c ndtri_tuned.c round_loops.c search_loops.c
+    blocks/product_loops.c blocks/quantize_loops.c
+    casts/cast_loops.c casts/hifloat8_loops.c casts/small_loops.c)
 
-add_library(lastbit_kernels STATIC $<TARGET_OBJECTS:lb_base> call.c cast.c div.c hard_cases.c
-            blocks/dequantize.c blocks/matmul.c blocks/quantize.c
-            layouts/copy_block.c layouts/copy_nibbles.c layouts/layout.c layouts/pack.c rows.c
-            settings.c unary.c)
+add_library(lastbit_kernels STATIC $<TARGET_OBJECTS:lb_base> call.c div.c hard_cases.c rows.c
+            settings.c unary.c blocks/dequantize.c blocks/matmul.c blocks/quantize.c casts/cast.c
+            layouts/copy_block.c layouts/copy_nibbles.c layouts/layout.c layouts/pack.c)
 target_include_directories(lastbit_kernels PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(lastbit_kernels PUBLIC m)
 

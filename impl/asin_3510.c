@@ -63,8 +63,8 @@ LB_INLINE vf32 restore(vf32 y, vf32 x, vf32 m) {
  * Above: pi/2 - asin(sqrt(1 - x^2)), by the same series.
  * The series is cut short, so the error peaks at the seam.
  * The device rounds each multiply and add, so nothing here may be fused. */
-LB_INLINE vi32 cann91_upper(vf32 m) {
-    return m < -0x1.6a09e6p-1f;
+LB_INLINE lb_mask cann91_upper(vf32 m) {
+    return lb_less(m, lb_splat(-0x1.6a09e6p-1f));
 }
 
 LB_INLINE state cann91_start(vf32 x) {
@@ -73,7 +73,7 @@ LB_INLINE state cann91_start(vf32 x) {
 }
 
 LB_INLINE state cann91_reduce(state s) {
-    s.root = lb_select(cann91_upper(s.input), s.root, s.input);
+    s.root = lb_where(cann91_upper(s.input), s.root, s.input);
     return s;
 }
 
@@ -85,8 +85,9 @@ LB_INLINE void cann91_finish(vf32 *y, const vf32 *x, const state *s) {
         w[i] = s[i].root * s[i].root;
     LB_HORNER(p, w, BATCH, series);
     LB_UNROLLED (i, BATCH) {
-        vf32 half_pi = (vf32)(cann91_upper(s[i].input) & (vi32)lb_splat(0x1.921fb6p+0f));
-        y[i] = restore(s[i].root * p[i] - half_pi, x[i], s[i].input);
+        vf32 t = s[i].root * p[i];
+        t = lb_subtract_where(cann91_upper(s[i].input), t, lb_splat(0x1.921fb6p+0f));
+        y[i] = restore(t, x[i], s[i].input);
     }
 }
 
@@ -95,8 +96,8 @@ LB_INLINE void cann91_finish(vf32 *y, const vf32 *x, const state *s) {
  *
  * The device takes v / 2 and h v; here u = v / 2 and 2 h u are the same values in fewer steps.
  * 2^-80 is lost in every h but 0, where it keeps u finite, so that the root is 0. */
-LB_INLINE vi32 cann92_upper(vf32 m) {
-    return m < -0.56f;
+LB_INLINE lb_mask cann92_upper(vf32 m) {
+    return lb_less(m, lb_splat(-0.56f));
 }
 
 LB_INLINE state cann92_start(vf32 x) {
@@ -106,7 +107,7 @@ LB_INLINE state cann92_start(vf32 x) {
 
 LB_INLINE state cann92_reduce(state s) {
     vf32 u = s.root, t = (1 + s.input) * u;
-    s.root = lb_select(cann92_upper(s.input), lb_fma(t, lb_fma(-t, u, lb_splat(0.5f)), t), s.input);
+    s.root = lb_where(cann92_upper(s.input), lb_fma(t, lb_fma(-t, u, lb_splat(0.5f)), t), s.input);
     return s;
 }
 
@@ -120,7 +121,7 @@ LB_INLINE void cann92_finish(vf32 *y, const vf32 *x, const state *s) {
     LB_UNROLLED (i, BATCH) {
         vf32 t = lb_fma(s[i].root, p[i] * w[i], s[i].root);
         vf32 upper = lb_fma(lb_splat(-0x1.aee9d6p+0f), lb_splat(0x1.ddcb02p-1f), t + t);
-        y[i] = restore(lb_select(cann92_upper(s[i].input), upper, t), x[i], s[i].input);
+        y[i] = restore(lb_where(cann92_upper(s[i].input), upper, t), x[i], s[i].input);
     }
 }
 

@@ -34,28 +34,28 @@ LB_INLINE lb_asin_reduced lb_asin_reduce(vf32 x, vf32 (*rsqrt)(vf32)) {
     vf32 m = lb_asin_mirrored(x), gap = lb_fma(m, lb_splat(2), lb_splat(2));
     /* 2^-80 is lost in every h but 0, where it keeps r finite. */
     vf32 h = lb_fma(gap, lb_splat(0.25f), lb_splat(0x1p-80f)), r = rsqrt(h);
-    vi32 upper = m < -0.5f;
+    lb_mask upper = lb_less(m, lb_splat(-0.5f));
     vu32 offset = lb_asin_offset(x, m);
     vf32 root = h * r, square = m * m, z = (vf32)lb_min_int((vi32)square, (vi32)h);
-    vf32 turn = (vf32)(upper & (vi32)lb_splat(LB_QUARTER_TURN));
-    vf32 lead = lb_select(upper, lb_fma(root, lb_fma(-root, r, lb_splat(3)), -turn), m);
+    vf32 turn = lb_only_where(upper, lb_splat(LB_QUARTER_TURN));
+    vf32 lead = lb_where(upper, lb_fma(root, lb_fma(-root, r, lb_splat(3)), -turn), m);
     /* Up to 1/2, z is short by the residual; above, s is long by residual / (2 s). Either moves the
      * result by about 2^-22 at most, so a slope of a few bits will do. */
-    vf32 s = lead + turn, residual = lb_fma(s, s, -lb_select(upper, gap, square));
-    vf32 slope = lb_select(upper, lb_fma(-r, r, lb_splat(-0.185f)), lb_splat(1.44f));
+    vf32 s = lead + turn, residual = lb_fma(s, s, -lb_where(upper, gap, square));
+    vf32 slope = lb_where(upper, lb_fma(-r, r, lb_splat(-0.185f)), lb_splat(1.44f));
     vf32 correction = residual * slope;
     return (lb_asin_reduced){offset, z, turn, lead, s * 0.125f, correction};
 }
 
 /* Each result is correctly rounded where it is `sure`, and otherwise at most one step off. */
-LB_INLINE vf32 lb_asin_finish(lb_asin_reduced a, vi32 *sure) {
+LB_INLINE vf32 lb_asin_finish(lb_asin_reduced a, lb_mask *sure) {
     vf32 p;
     LB_HORNER_FUSED(&p, &a.z, 1, lb_asin_tail);
     vf32 head = lb_fma(a.eighth, a.z, a.lead), lost = lb_fma(a.eighth, a.z, a.lead - head);
     vf32 tail = lb_fma(a.turn, lb_splat(LB_EXCESS), lost);
     tail = lb_fma(a.eighth, lb_fma(a.z, p, a.correction), tail);
     vf32 y = lb_fma(tail, lb_splat(1 + 0x1p-22f), head);
-    *sure = (vi32)y == (vi32)lb_fma(tail, lb_splat(1 - 0x1p-22f), head);
+    *sure = lb_identical(y, lb_fma(tail, lb_splat(1 - 0x1p-22f), head));
     return (vf32)((vu32)y + a.offset);
 }
 

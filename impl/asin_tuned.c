@@ -7,7 +7,7 @@
 #include "impl/leftovers.h"
 #include "impl/rounding_test.h"
 
-enum { ACCURACY = 42, AHEAD = 2 };
+enum { ACCURACY = 42, AHEAD = 2, USUAL_DOUBTS = LB_LANES < 16 ? 1 : 4 };
 
 /* asin(x) = x R(v) with v = sqrt(1 - x^2). R is smooth from v = 0 to 1, so one rational serves
  * every x. Its terms are all positive, so it loses only a few roundings. */
@@ -37,7 +37,7 @@ LB_INLINE uint64_t in_floats(lb_asin_reduced *reduced, char *dst, const char *sr
     LB_UNROLLED (i, LB_BATCH) {
         size_t place = first + (size_t)i * LB_LANES, next = place + (size_t)AHEAD * LB_LANES;
         bool exists = i + AHEAD < LB_BATCH || first + LB_BATCH_LANES < count;
-        vi32 sure;
+        lb_mask sure;
         vf32 x = load_at(src, exists ? next : place, type);
         vf32 y = lb_asin_finish(reduced[i % AHEAD], &sure);
         sure_lanes |= lb_lanes_of(sure, i);
@@ -59,12 +59,12 @@ LB_INLINE void block_of(char *dst, const char *src, size_t count, lb_type type) 
     for (size_t first = 0; first < count; first += LB_BATCH_LANES) {
         uint64_t lanes = in_floats(reduced, dst, src, first, count, type);
         if (type == LB_F32)
-            doubts = lb_set_aside(&doubtful, doubts, src, earlier, earlier_lanes);
+            doubts = lb_set_aside(&doubtful, doubts, src, earlier, earlier_lanes, USUAL_DOUBTS);
         earlier = first;
         earlier_lanes = lanes;
     }
     if (type == LB_F32) {
-        doubts = lb_set_aside(&doubtful, doubts, src, earlier, earlier_lanes);
+        doubts = lb_set_aside(&doubtful, doubts, src, earlier, earlier_lanes, USUAL_DOUBTS);
         lb_finish_leftovers(in_doubles, 1, &doubtful, doubts, dst);
     }
 }

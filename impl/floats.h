@@ -71,6 +71,16 @@ LB_INLINE vf32 lb_load_float(const char *from, lb_type type) {
 #endif
 }
 
+/* Two vectors' worth as bf16, rounded to odd. That keeps more than the two spare bits that a second
+ * rounding, to a small float, needs. */
+LB_INLINE vi16 lb_load_short(const char *from, lb_type type) {
+    if (type == LB_BF16)
+        return (vi16)lb_load32(from);
+    vi32 a = (vi32)lb_load_float(from, type);
+    vi32 b = (vi32)lb_load_float(from + LB_LANES * lb_float_size(type), type);
+    return lb_high_halves(a | ((a & 0xffff) + 0xffff), b | ((b & 0xffff) + 0xffff));
+}
+
 /* To nearest, ties to even. */
 LB_INLINE void lb_store_float(char *to, vf32 x, lb_type type) {
     if (type == LB_F32) {

@@ -22,46 +22,45 @@ LB_INLINE size_t lb_block_length(size_t first, size_t count) {
 }
 
 /* The lanes of a mask, as bits of the word for a batch in which it is this vector. */
-LB_INLINE uint64_t lb_lanes_of(vi32 mask, int vector) {
-    return (uint64_t)lb_mask_bits(mask) << (vector * LB_LANES);
+LB_INLINE uint64_t lb_lanes_of(lb_mask mask, int vector) {
+    return (uint64_t)lb_chosen_bits(mask) << (vector * LB_LANES);
 }
 
 LB_INLINE uint64_t lb_other_lanes(uint64_t lanes) {
     return lanes ^ UINT64_MAX >> (64 - LB_BATCH_LANES);
 }
 
-LB_INLINE void lb_set_aside_one(lb_leftovers *left, size_t index, const char *block, size_t place) {
-    left->places[index] = (uint16_t)place;
-    memcpy(&left->values[index], block + place * sizeof(float), sizeof(float));
-}
-
-/* Adds these lanes of the batch at `first` to `count` leftovers, and returns the new count. */
+/* Adds these lanes of the batch at `first` to `count` leftovers, and returns the new count. No CPU
+ * can predict how many there are, so they are copied in groups, of a size that is seldom passed. */
 LB_INLINE size_t lb_set_aside(lb_leftovers *left, size_t count, const char *block, size_t first,
-                              uint64_t lanes) {
-    /* No CPU can predict whether there is one, so the first is copied anyway. */
-    uint64_t last = (uint64_t)1 << (LB_BATCH_LANES - 1);
-    lb_set_aside_one(left, count, block, first + __builtin_ctzll(lanes | last));
-    count += lanes != 0;
+                              uint64_t lanes, int group) {
+    const uint64_t last = (uint64_t)1 << (LB_BATCH_LANES - 1);
+    size_t end = count + (size_t)__builtin_popcountll(lanes);
 #pragma GCC unroll 1
-    while (lanes &= lanes - 1)
-        lb_set_aside_one(left, count++, block, first + __builtin_ctzll(lanes));
-    return count;
+    do {
+        LB_UNROLLED (i, group) {
+            size_t place = first + (size_t)__builtin_ctzll(lanes | last);
+            left->places[count] = (uint16_t)place;
+            memcpy(&left->values[count++], block + place * sizeof(float), sizeof(float));
+            lanes &= lanes - 1;
+        }
+    } while (count < end);
+    return end;
 }
 
-/* Writes their results to their places in a block. `method` takes n vectors, and the first leftover
- * pads the last of them. */
+/* Writes their results to their places in a block. `method` takes n vectors, up to a batch, and the
+ * first leftover pads the last of them. */
 LB_INLINE void lb_finish_leftovers(lb_in_place *method, int n, lb_leftovers *left, size_t count,
                                    char *block) {
-    size_t lanes = (size_t)n * LB_LANES;
-    for (size_t i = count; i < count + lanes && count > 0; i++) {
-        left->values[i] = left->values[0];
-        left->places[i] = left->places[0];
-    }
-    for (size_t first = 0; first < count; first += lanes) {
+    if (count == 0)
+        return;
+    LB_UNROLLED (i, n)
+        lb_store32(left->values + count + i * LB_LANES, (vi32)lb_splat(left->values[0]));
+#pragma GCC unroll 1
+    for (size_t first = 0; first < count; first += (size_t)n * LB_LANES)
         method((char *)&left->values[first]);
-        for (size_t i = first; i < first + lanes; i++)
-            memcpy(block + left->places[i] * sizeof(float), &left->values[i], sizeof(float));
-    }
+    for (size_t i = 0; i < count; i++)
+        memcpy(block + left->places[i] * sizeof(float), &left->values[i], sizeof(float));
 }
 
 #endif

@@ -30,6 +30,7 @@ LB_DECLARE(lb_unary_loop, lb_ndtri_3510);
 LB_DECLARE(lb_unary_loop, lb_ndtri_tuned);
 LB_DECLARE(lb_unary_loop, lb_cast_loop);
 LB_DECLARE(lb_unary_loop, lb_small_cast_loop);
+LB_DECLARE(lb_unary_loop, lb_hifloat8_loop);
 LB_DECLARE(lb_unary_loop, lb_round_loop);
 LB_DECLARE(lb_rows_loop, lb_div_loop);
 LB_DECLARE(lb_rows_loop, lb_div_complex_loop);

@@ -8,7 +8,7 @@
 #include "impl/coefficients.h"
 #include "impl/ndtri.h"
 
-enum { BATCH = LB_BATCH, TERMS = 8 };
+enum { BATCH = LB_BATCH, STEP = 2 * BATCH, TERMS = 8 };
 
 static const float near_top[] = {1.42343711074968357734f,    4.63033784615654529590f,
                                  5.76949722146069140550f,    3.64784832476320460504f,
@@ -90,15 +90,32 @@ LB_INLINE void tails(vf32 *z, const vf32 *p) {
         z[i] = lb_flip_sign(z[i], p[i] - 0.5f);
 }
 
-LB_INLINE void centre(vf32 *z, const vf32 *p) {
-    vf32 x[BATCH], square[BATCH], series[BATCH];
-    LB_UNROLLED (i, BATCH) {
-        x[i] = 2 * (p[i] - 0.5f);
-        square[i] = x[i] * x[i];
+/* Its loop is not unrolled, so that each coefficient is loaded once. */
+LB_INLINE void series(vf32 *z, const vf32 *p, int n) {
+    vf32 square[STEP], sum[STEP];
+    LB_UNROLLED (i, n) {
+        z[i] = 2 * (p[i] - 0.5f);
+        square[i] = z[i] * z[i];
+        sum[i] = lb_splat(lb_erfinv_series[LB_COUNT(lb_erfinv_series) - 1]);
     }
-    LB_HORNER(series, square, BATCH, lb_erfinv_series);
-    LB_UNROLLED (i, BATCH)
-        z[i] = x[i] * series[i] * 0x1.6a09e6p+0f;
+#pragma GCC unroll 1
+    for (int power = LB_COUNT(lb_erfinv_series) - 2; power >= 0; power--)
+        LB_UNROLLED (i, n)
+            sum[i] = sum[i] * square[i] + lb_erfinv_series[power];
+    LB_UNROLLED (i, n)
+        z[i] = z[i] * sum[i] * 0x1.6a09e6p+0f;
+}
+
+LB_INLINE void centre(vf32 *z, const vf32 *p) {
+    series(z, p, BATCH);
+}
+
+/* An unfused step waits for two results, and it takes two batches to fill that wait. No input makes
+ * a subnormal here, so the other lanes do no harm. */
+LB_INLINE uint64_t long_centre(vf32 *z, const vf32 *p, const lb_mask *central) {
+    (void)central;
+    series(z, p, STEP);
+    return 0;
 }
 
 static void inner(char *values) {
@@ -111,5 +128,11 @@ __attribute__((noinline)) static void outer(char *values) {
 
 void LB_FOR_ISA(lb_ndtri_3510)(char *dst, const char *src, size_t count, lb_loop_options options) {
     (void)options;
-    lb_ndtri_loop(centre, 0.425f, inner, outer, dst, src, count);
+    lb_ndtri_loop((lb_ndtri_kernel){.reach = 0x1.b33336p-2f, /* just past 0.425 */
+                                    .batches = STEP / BATCH,
+                                    .usual_tails = LB_BATCH_LANES * 7 / 32,
+                                    .centre = long_centre,
+                                    .inner = inner,
+                                    .outer = outer},
+                  dst, src, count);
 }

@@ -97,6 +97,16 @@ LB_INLINE vi32 lb_even_lanes(vi32 a, vi32 b) {
                                        0xd8);
 }
 
+LB_INLINE vi16 lb_high_halves(vi32 a, vi32 b) {
+    return (vi16)_mm256_permute4x64_epi64(
+        _mm256_packs_epi32((__m256i)(a >> 16), (__m256i)(b >> 16)), 0xd8);
+}
+
+LB_INLINE vi16 lb_look_up(const uint8_t table[16], vi16 index) {
+    return (vi16)_mm256_shuffle_epi8(
+        _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)table)), (__m256i)index);
+}
+
 LB_INLINE vi32 lb_zip_first(vi32 a, vi32 b) {
     return (vi32)_mm256_permute2f128_ps(_mm256_unpacklo_ps((__m256)a, (__m256)b),
                                         _mm256_unpackhi_ps((__m256)a, (__m256)b), 0x20);

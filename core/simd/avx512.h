@@ -5,6 +5,7 @@
 #include <immintrin.h>
 
 #define LB_NATIVE_F16
+#define LB_NATIVE_MASKS
 
 LB_INLINE vi32 lb_select_int(vi32 mask, vi32 yes, vi32 no) {
     return (mask & yes) | (~mask & no);
@@ -99,6 +100,17 @@ LB_INLINE vi32 lb_even_lanes(vi32 a, vi32 b) {
     return (vi32)_mm512_permutex2var_epi32((__m512i)a, (__m512i)from, (__m512i)b);
 }
 
+LB_INLINE vi16 lb_high_halves(vi32 a, vi32 b) {
+    vi64 from = {0, 2, 4, 6, 1, 3, 5, 7};
+    return (vi16)_mm512_permutexvar_epi64(
+        (__m512i)from, _mm512_packs_epi32((__m512i)(a >> 16), (__m512i)(b >> 16)));
+}
+
+LB_INLINE vi16 lb_look_up(const uint8_t table[16], vi16 index) {
+    return (vi16)_mm512_shuffle_epi8(_mm512_broadcast_i32x4(_mm_loadu_si128((const void *)table)),
+                                     (__m512i)index);
+}
+
 LB_INLINE vi32 lb_zip_first(vi32 a, vi32 b) {
     vi32 from = {0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23};
     return (vi32)_mm512_permutex2var_epi32((__m512i)a, (__m512i)from, (__m512i)b);
@@ -151,6 +163,32 @@ LB_INLINE vf32 lb_load_f16(const void *from) {
 
 LB_INLINE void lb_store_f16(void *to, vf32 x) {
     _mm256_storeu_si256(to, _mm512_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC));
+}
+
+typedef __mmask16 lb_mask;
+
+LB_INLINE lb_mask lb_less(vf32 a, vf32 b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
+}
+
+LB_INLINE lb_mask lb_identical(vf32 a, vf32 b) {
+    return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+LB_INLINE uint32_t lb_chosen_bits(lb_mask mask) {
+    return mask;
+}
+
+LB_INLINE vf32 lb_where(lb_mask mask, vf32 yes, vf32 no) {
+    return _mm512_mask_mov_ps(no, mask, yes);
+}
+
+LB_INLINE vf32 lb_only_where(lb_mask mask, vf32 x) {
+    return _mm512_maskz_mov_ps(mask, x);
+}
+
+LB_INLINE vf32 lb_subtract_where(lb_mask mask, vf32 x, vf32 y) {
+    return _mm512_mask_sub_ps(x, mask, x, y);
 }
 
 #endif

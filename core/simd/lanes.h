@@ -93,6 +93,49 @@ LB_INLINE vf64 lb_select_wide(vi64 mask, vf64 yes, vf64 no) {
     return (vf64)lb_select_int((vi32)mask, (vi32)yes, (vi32)no);
 }
 
+/* A choice of lanes. An instruction set that has registers for one defines LB_NATIVE_MASKS and its
+ * own versions of these, and then does an operation and the choice of its result in one step. */
+#ifndef LB_NATIVE_MASKS
+typedef vi32 lb_mask;
+
+LB_INLINE lb_mask lb_less(vf32 a, vf32 b) {
+    return a < b;
+}
+
+LB_INLINE lb_mask lb_identical(vf32 a, vf32 b) {
+    return (vi32)a == (vi32)b;
+}
+
+LB_INLINE uint32_t lb_chosen_bits(lb_mask mask) {
+    return lb_mask_bits(mask);
+}
+
+LB_INLINE vf32 lb_where(lb_mask mask, vf32 yes, vf32 no) {
+    return lb_select(mask, yes, no);
+}
+
+LB_INLINE vf32 lb_only_where(lb_mask mask, vf32 x) {
+    return (vf32)(mask & (vi32)x);
+}
+
+LB_INLINE vf32 lb_subtract_where(lb_mask mask, vf32 x, vf32 y) {
+    return x - lb_only_where(mask, y);
+}
+#endif
+
+/* By the low five bits of each index. It is quick only where two registers hold the table. */
+LB_INLINE vf32 lb_look_up_floats(const float table[32], vi32 index) {
+#ifdef LB_ISA_avx512
+    return _mm512_permutex2var_ps(_mm512_loadu_ps(table), (__m512i)index,
+                                  _mm512_loadu_ps(table + 16));
+#else
+    vf32 found = {0};
+    for (int i = 0; i < LB_LANES; i++)
+        found[i] = table[index[i] & 31];
+    return found;
+#endif
+}
+
 LB_INLINE vi32 lb_shift_left(vi32 x, int bits) {
     return (vi32)((vu32)x << bits);
 }

@@ -96,6 +96,14 @@ LB_INLINE vi32 lb_even_lanes(vi32 a, vi32 b) {
     return vuzp1q_s32(a, b);
 }
 
+LB_INLINE vi16 lb_high_halves(vi32 a, vi32 b) {
+    return vuzp2q_s16((vi16)a, (vi16)b);
+}
+
+LB_INLINE vi16 lb_look_up(const uint8_t table[16], vi16 index) {
+    return (vi16)vqtbl1q_u8(vld1q_u8(table), (vu8)index);
+}
+
 LB_INLINE vi32 lb_zip_first(vi32 a, vi32 b) {
     return vzip1q_s32(a, b);
 }

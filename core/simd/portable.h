@@ -123,6 +123,16 @@ LB_INLINE vi32 lb_even_lanes(vi32 a, vi32 b) {
     LB_EACH(vi32, LB_LANES, (i < LB_WIDE_LANES ? a : b)[2 * i % LB_LANES]);
 }
 
+/* Of the lanes of a followed by those of b. */
+LB_INLINE vi16 lb_high_halves(vi32 a, vi32 b) {
+    LB_EACH(vi16, 2 * LB_LANES, (int16_t)((i < LB_LANES ? a : b)[i % LB_LANES] >> 16));
+}
+
+/* For indices from 0 to 15, in a table that starts with 0. */
+LB_INLINE vi16 lb_look_up(const uint8_t table[16], vi16 index) {
+    LB_EACH(vi16, 2 * LB_LANES, table[index[i]]);
+}
+
 /* The first and second half of a0 b0 a1 b1 ... */
 LB_INLINE vi32 lb_zip_first(vi32 a, vi32 b) {
     LB_EACH(vi32, LB_LANES, (i % 2 ? b : a)[i / 2]);

@@ -7,7 +7,7 @@
 #define LB_IMPL_BLOCKS_ELEMENTS_H
 
 #include "impl/blocks/loops.h"
-#include "impl/small_floats.h"
+#include "impl/casts/small_floats.h"
 
 enum { LB_STEP = 2 * LB_LANES, LB_NAN_SCALE = 255 };
 
@@ -36,16 +36,6 @@ LB_INLINE lb_step lb_load_step(const char *src, lb_type type) {
     vi32 b = (vi32)lb_load_float(src + LB_LANES * lb_float_size(type), type);
     return (lb_step){(vf32)lb_even_lanes(a, b),
                      (vf32)lb_even_lanes(lb_odd_to_even(a), lb_odd_to_even(b))};
-}
-
-/* As bf16, rounded to odd. That keeps more than the two spare bits that a second rounding needs. */
-LB_INLINE vi16 lb_load_short(const char *src, lb_type type) {
-    if (type == LB_BF16)
-        return (vi16)lb_load32(src);
-    lb_step x = lb_load_step(src, type);
-    vi32 even = (vi32)x.even, odd = (vi32)x.odd;
-    vi16 low = lb_join_halves(even & 0xffff, odd);
-    return (vi16)(lb_shift_right(even, 16) | (odd & ~0xffff)) | ((low == 0) + 1);
 }
 
 LB_INLINE void lb_store_codes(char *data, size_t at, vi16 codes, bool nibbles) {

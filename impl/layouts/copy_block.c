@@ -6,7 +6,7 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-enum { VECTOR = 16, SMALL_STEP = 512, ROWS_AHEAD = 4 };
+enum { VECTOR = 16, SMALL_STEP = 512, ROWS_AHEAD = 4, STRIP_BYTES = 2 * LB_CACHE_LINE };
 
 typedef uint8_t bytes __attribute__((vector_size(VECTOR)));
 
@@ -90,22 +90,45 @@ static void copy_directly(lb_grid to, lb_grid from, size_t rows, size_t cols, si
 }
 
 /* Rows that lie a power of two apart share a few cache sets, so a line that is written in parts is
- * lost between them. This transposes rows of `from` into a buffer, and writes whole lines. */
+ * lost between them. This transposes a strip of `from` into a buffer, and writes whole lines. The
+ * strip after it is fetched meanwhile, as far as the second cache. */
+ALWAYS_INLINE void transpose_strip(char *buffer, lb_grid to, lb_grid from, size_t rows, size_t cols,
+                                   size_t size) {
+    size_t n = VECTOR / size, step = LB_BLOCK_HEIGHT * size + LB_CACHE_LINE;
+    size_t whole = cols * size == STRIP_BYTES ? rows - rows % n : 0;
+    for (size_t row = 0; row < whole; row += n) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < STRIP_BYTES / VECTOR; i++) {
+            for (size_t line = i * n / 4; line < (i + 1) * n / 4; line++)
+                __builtin_prefetch(element(from, row + line % n, cols) + line / n * LB_CACHE_LINE,
+                                   0, 2);
+            transpose(buffer + i * n * step + row * size, step, element(from, row, i * n),
+                      from.down, size);
+        }
+    }
+    copy_directly((lb_grid){buffer + whole * size, size, step},
+                  (lb_grid){element(from, whole, 0), from.down, size}, rows - whole, cols, size);
+    for (size_t col = 0; col < cols; col++) {
+        lb_prefetch(element(to, 0, col + ROWS_AHEAD), rows * size);
+        memcpy(element(to, 0, col), buffer + col * step, rows * size);
+    }
+}
+
 static void transpose_through_buffer(lb_grid to, lb_grid from, size_t rows, size_t cols,
                                      size_t size) {
-    _Alignas(LB_CACHE_LINE) char lines[LB_BLOCK_SIDE][LB_BLOCK_BYTES + LB_CACHE_LINE];
-    size_t band = VECTOR / size;
-    for (size_t row = 0; row < rows; row += band) {
-        for (size_t next = row + band; next < row + 2 * band && next < rows; next++)
-            lb_prefetch(element(from, next, 0), cols * size);
-        copy_directly((lb_grid){(char *)lines + row * size, size, sizeof lines[0]},
-                      (lb_grid){element(from, row, 0), from.down, size},
-                      rows - row < band ? rows - row : band, cols, size);
-    }
-    for (size_t col = 0; col < cols; col++) {
-        if (col + ROWS_AHEAD < cols)
-            lb_prefetch(element(to, 0, col + ROWS_AHEAD), rows * size);
-        memcpy(element(to, 0, col), lines[col], rows * size);
+    _Alignas(LB_CACHE_LINE) char buffer[STRIP_BYTES * (LB_BLOCK_HEIGHT + LB_CACHE_LINE)];
+    for (size_t col = 0, strip = STRIP_BYTES / size; col < cols; col += strip) {
+        lb_grid target = {element(to, 0, col), to.down, to.across};
+        lb_grid source = {element(from, 0, col), from.down, from.across};
+        size_t now = cols - col < strip ? cols - col : strip;
+        if (size == 1)
+            transpose_strip(buffer, target, source, rows, now, 1);
+        else if (size == 2)
+            transpose_strip(buffer, target, source, rows, now, 2);
+        else if (size == 4)
+            transpose_strip(buffer, target, source, rows, now, 4);
+        else
+            transpose_strip(buffer, target, source, rows, now, 8);
     }
 }
 
@@ -114,7 +137,7 @@ static lb_grid flipped(lb_grid g) {
 }
 
 void lb_copy_block(lb_grid to, lb_grid from, size_t rows, size_t cols, size_t size) {
-    bool fits = rows <= lb_block_side(size) && cols <= lb_block_side(size);
+    bool fits = rows <= LB_BLOCK_HEIGHT && cols <= LB_BLOCK_HEIGHT;
     if (fits && to.down == size && from.across == size && to.across > SMALL_STEP)
         transpose_through_buffer(to, from, rows, cols, size);
     else if (fits && to.across == size && from.down == size && from.across > SMALL_STEP)

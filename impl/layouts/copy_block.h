@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { LB_CACHE_LINE = 64, LB_BLOCK_SIDE = 128, LB_BLOCK_BYTES = 256 };
+enum { LB_CACHE_LINE = 64, LB_BLOCK_SIDE = 128, LB_BLOCK_BYTES = 256, LB_BLOCK_HEIGHT = 256 };
 
 /* Bytes from one element to the next, down and across. */
 typedef struct {
@@ -13,7 +13,8 @@ typedef struct {
     size_t down, across;
 } lb_grid;
 
-/* The longest side of a block whose steps are large. */
+/* The longest side of a block whose steps are large. A transpose does better with
+ * LB_BLOCK_HEIGHT rows of its source. */
 static inline size_t lb_block_side(size_t size) {
     return size == 1 ? LB_BLOCK_SIDE : LB_BLOCK_BYTES / size;
 }

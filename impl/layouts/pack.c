@@ -40,10 +40,12 @@ static void move_blocks(ends at, const lb_layout *layout, size_t first, bool pac
     size_t rows = (size_t)layout->rows, cols = (size_t)layout->cols;
     if (rows == 0 || first == cols)
         return;
-    even_run down = run_of(layout, 0, side), across = run_of(layout, 1, side);
+    bool downward = !pack && layout->stride[0][1] < layout->stride[1][1];
+    size_t tall = layout->stride[0][1] == 1 && !at.nibbles ? LB_BLOCK_HEIGHT : side;
+    even_run down = run_of(layout, 0, downward ? side : tall);
+    even_run across = run_of(layout, 1, downward ? tall : side);
     size_t high = (rows + down.length - 1) / down.length;
     size_t wide = (cols - first + across.length - 1) / across.length;
-    bool downward = !pack && layout->stride[0][1] < layout->stride[1][1];
     for (size_t outer = 0; outer < (downward ? wide : high); outer++) {
         for (size_t inner = 0; inner < (downward ? high : wide); inner++) {
             size_t row = (downward ? inner : outer) * down.length;

@@ -34,7 +34,7 @@ class Benchmark(Case):
         counts = collections.Counter(name.split("/")[0] for name in cases)
         self.assertEqual([counts[op] for op in (
             "asin", "ndtri", "cast", "round", "div", "pack", "unpack", "mx")],
-            [6, 2, 125, 15, 11, 18, 18, 12])
+            [7, 2, 125, 15, 11, 18, 18, 12])
         for name, row in cases.items():
             self.assertGreater(float(row["ns"]), 0, name)
             self.assertIn(f"| {row['group']} |", printed)

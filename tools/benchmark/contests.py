@@ -67,10 +67,11 @@ class Contests:
         self.source, self.result = allocate(large), allocate(large)
         self.source_holds = ("", "")
 
-    def function(self, op: str, family: str, type_: str, kind: str) -> Work:
-        x = Tensor.blank(type_, [COUNT]).fill(sample(type_, kind))
-        y = Tensor.blank(type_, [COUNT])
-        count = [ctypes.c_int64(COUNT)] if op == "ndtri" else []
+    def function(self, op: str, family: str, type_: str, kind: str,
+                 length: int = COUNT) -> Work:
+        x = Tensor.blank(type_, [length]).fill(sample(type_, kind, length))
+        y = Tensor.blank(type_, [length])
+        count = [ctypes.c_int64(length)] if op == "ndtri" else []
         return Work(self.library.kernel(op, family, y, x, *count), y, [x])
 
     def convert(self, y: Tensor, x: Tensor, mode: str) -> Work:
@@ -146,8 +147,10 @@ class Contests:
                                         layout), y, [x])
 
     def functions(self) -> Iterator[Contest]:
-        for family in FAMILIES:
-            bound, lead = ("u10", 1.5) if family == "tuned" else ("u35", 1)
+        wide = self.library.isa() == "avx512"
+        for family, lead in zip(FAMILIES,
+                                (1.1, 1, 1.6) if wide else (1, 1, 1.5)):
+            bound = "u10" if family == "tuned" else "u35"
             ours = partial(self.function, "asin", family, "f32", "unit")
             yield Contest(f"Asin {family}", f"asin/{family}/sleef", lead,
                           ours, f"SLEEF {bound}",
@@ -156,7 +159,12 @@ class Contests:
             yield Contest(f"Asin {family}", f"asin/{family}/libmvec", None,
                           ours, "libmvec", beside(self.peers.libmvec_asin),
                           "asin", patience=160)
-        for family, target in ("3510", 6), ("tuned", 4):
+        yield Contest("Asin tuned, long", "asin/tuned/sleef-long", lead,
+                      partial(ours, 16 * COUNT), "SLEEF u10",
+                      beside(partial(self.peers.sleef_asin, "u10")),
+                      patience=80)
+        for family, target in zip(("3510", "tuned"),
+                                  (14, 14) if wide else (6, 4)):
             ours = partial(self.function, "ndtri", family, "f32",
                            "probability")
             yield Contest(f"Ndtri {family}", f"ndtri/{family}", target, ours,
@@ -194,7 +202,8 @@ class Contests:
                     yield Contest(
                         group + ", directed" * (MODES.index(mode) in (1, 2, 4))
                         + ", out of cache",
-                        f"small/{case}" + "/packed" * packed, 0.7,
+                        f"small/{case}" + "/packed" * packed,
+                        0.5 if to == "hifloat8" else 0.7,
                         partial(self.large_conversion, source, to, mode,
                                 "normal", packed),
                         "memcpy", beside(peers.memcpy), patience=4)

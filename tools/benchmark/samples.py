@@ -39,10 +39,10 @@ def float_classes(type_: str) -> Dict[str, Draw]:
     }
 
 
-def floats(r: random.Random, type_: str, kind: str) -> bytes:
+def floats(r: random.Random, type_: str, kind: str, count: int) -> bytes:
     draw = float_classes(type_)[kind]
-    data = struct.pack(f"{COUNT}{FLOATS[type_][0]}",
-                       *(draw(r) for _ in range(COUNT)))
+    data = struct.pack(f"{count}{FLOATS[type_][0]}",
+                       *(draw(r) for _ in range(count)))
     if type_ == "bf16":
         return memoryview(data).cast("H")[1::2].tobytes()
     return data
@@ -63,7 +63,8 @@ def integers(r: random.Random, type_: str, kind: str) -> bytes:
 
 
 @functools.lru_cache(maxsize=None)
-def sample(type_: str, kind: str = "usual") -> bytes:
+def sample(type_: str, kind: str = "usual", count: int = COUNT) -> bytes:
+    """`count` is for f16 and wider floats."""
     r = random.Random(f"{type_} {kind}")
     if kind == "bits":
         return r.randbytes(COUNT * SIZES[type_])
@@ -71,5 +72,5 @@ def sample(type_: str, kind: str = "usual") -> bytes:
         width = 8 if len(type_) > 4 else 1 + int(type_[1]) + int(type_[3])
         return bytes(r.getrandbits(min(width, 8)) for _ in range(COUNT))
     if type_ in FLOATS:
-        return floats(r, type_, "usual" if kind == "divisor" else kind)
+        return floats(r, type_, "usual" if kind == "divisor" else kind, count)
     return integers(r, type_, kind)

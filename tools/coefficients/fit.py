@@ -7,6 +7,7 @@ Fits are weighted least squares on Chebyshev nodes, which comes within a
 small factor of the best approximation. Each error in the output is measured
 on a denser grid, with the coefficients as the C code has them.
 """
+import textwrap
 from fractions import Fraction
 from typing import Any, Callable, List, Sequence, Tuple
 
@@ -51,12 +52,15 @@ def fit(f: Function, low: Real, high: Real, top: int,
     return p, q
 
 
+def literal(value: Real, c_type: str) -> str:
+    digits, exponent = float(value).hex().split("p")
+    return f"{digits.rstrip('0')}p{exponent}" + "f" * (c_type == "float")
+
+
 def emit(name: str, values: Sequence[Real], c_type: str) -> None:
-    suffix = "f" if c_type == "float" else ""
     print(f"static const {c_type} {name}[] = {{")
     for value in values:
-        digits, exponent = float(value).hex().split("p")
-        print(f"    {digits.rstrip('0')}p{exponent}{suffix},")
+        print(f"    {literal(value, c_type)},")
     print("};")
 
 
@@ -114,6 +118,35 @@ def ndtri_ratio(t: Real) -> Real:
     return mp.sqrt(2) * mp.erfinv(2 * q) / q
 
 
+def ndtri_piece(low: Real, high: Real) -> List[Real]:
+    """The last piece is centred on the zero, to keep its relative error."""
+    def f(t: Real) -> Real:
+        return mp.sqrt(2) * mp.erfinv(1 - 2 * t)
+
+    centre = high if high == 0.5 else (low + high) / 2
+    value = f(centre)
+    (slope, *rest), _ = fit(lambda d: (f(centre + d) - value) / d,
+                            low - centre, high - centre, 5, 0)
+    heads = [to_bits(value, 24), to_bits(slope, 24)]
+    return [to_bits(c, 24) for c in (centre, *heads, value - heads[0],
+                                     slope - heads[1], *rest)]
+
+
+def emit_ndtri_pieces() -> None:
+    ends = [mp.ldexp(4 + i % 4, i // 4 - 9) for i in range(25)]
+    pieces = list(map(ndtri_piece, ends, ends[1:]))
+    print("""
+/* -ndtri(t) in d = t - centre, for each quarter of a binade from 2^-7 to 1/2.
+ * The rows are the centre, the heads of the first two coefficients, and then
+ * all that is left of each. The last column is for 1/2 itself. */
+static const float lb_ndtri_pieces[][32] = {""")
+    for row in zip(*pieces, pieces[-1]):
+        print(textwrap.fill(", ".join(literal(c, "float") for c in row) + "},",
+                            100, initial_indent="    {",
+                            subsequent_indent=" " * 5, break_on_hyphens=False))
+    print("};")
+
+
 def main() -> None:
     print("/* Written by tools/coefficients/fit.py. Lowest power first. */")
     print("#ifndef LB_IMPL_COEFFICIENTS_H\n#define LB_IMPL_COEFFICIENTS_H")
@@ -133,6 +166,7 @@ def main() -> None:
              ndtri_ratio, (mp.mpf(0.0079), mp.mpf(0.25)), (9, 9))
     emit_fit("lb_ndtri_tail", "-ndtri(p) in sqrt(-ln p) - 2.125.",
              lambda v: ndtri_tail(v + 2.125), (0, mp.mpf(8.04)), (6, 6))
+    emit_ndtri_pieces()
     print("\n/* clang-format on */\n\n#endif")
 
 

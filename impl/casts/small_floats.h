@@ -1,7 +1,7 @@
 /* Small floats as f32 lanes, and back. The type's facts are lanes that are set up once a call, so
  * one loop serves all types of a form. */
-#ifndef LB_IMPL_SMALL_FLOATS_H
-#define LB_IMPL_SMALL_FLOATS_H
+#ifndef LB_IMPL_CASTS_SMALL_FLOATS_H
+#define LB_IMPL_CASTS_SMALL_FLOATS_H
 
 #include "impl/floats.h"
 
@@ -104,7 +104,7 @@ LB_INLINE vi32 lb_size_code(vf32 x, vi32 size, lb_mode mode, const lb_small_rule
 LB_INLINE vi32 lb_finish_code(vi32 code, vf32 x, lb_form form, const lb_small_rules *rules) {
     vi32 sign = ((vi32)x >> 31) & rules->sign;
     code &= form == LB_NAN_FORM ? -1 : 0xff; /* only the low byte is stored */
-    if (form == LB_UNSIGNED_ZERO_FORM || form == LB_TAPERED_FORM)
+    if (form == LB_UNSIGNED_ZERO_FORM)
         sign &= ~(code == 0);
     return form == LB_FINITE_FORM ? (code | sign) & ~lb_is_nan_lane(x)
                                   : lb_select_int(lb_is_nan_lane(x), rules->nan, code | sign);
@@ -126,38 +126,10 @@ LB_INLINE vi32 lb_to_scale(vf32 x, lb_mode mode, const lb_small_rules *rules) {
     return lb_min_int(code, rules->most_infinite) | (nan & 0xff);
 }
 
-/* In HiFloat8, the binade of 2^E has 3 fraction bits up to |E| = 3, and one less from 4, 8 and 16.
- */
-LB_INLINE vi32 lb_tapered_bits(vi32 distance) {
-    return 3 + (distance > 3) + (distance > 7) + (distance > 15);
-}
-
-LB_INLINE vi32 lb_distance_of(vi32 power) {
-    return lb_max_int(power, -power);
-}
-
-/* The size is rounded as a float, and then encoded. From |E| = 2, the code is a prefix, E's sign,
- * and four bits that hold |E| without its first bit and then the fraction. */
-LB_INLINE vi32 lb_to_tapered(vf32 x, lb_mode mode, const lb_small_rules *rules) {
-    vi32 size = lb_stopped_size(x, mode, rules);
-    vi32 binade = lb_max_int(size, lb_splat_int((127 - 22) << 23)) & LB_EXPONENT_BITS;
-    vi32 magic = binade + ((23 - lb_tapered_bits(lb_distance_of((binade >> 23) - 127))) << 23);
-    vi32 rounded = (vi32)((vf32)lb_rounded_units(x, size, magic, mode) - (vf32)magic);
-    vi32 power = (rounded >> 23) - 127, distance = lb_distance_of(power),
-         bits = lb_tapered_bits(distance);
-    vi32 field = (distance << 23 | (rounded & 0x7fffff)) >> (23 - bits);
-    vi32 far = (field & 0xf) | ((power >> 31) & 0x10) | (4 - bits) << 5;
-    vi32 near = field + 8 + ((power >> 31) & 8);
-    vi32 code = lb_select_int(distance > 1, far, near);
-    code = lb_select_int(distance > 15, lb_max_int(power + 23, lb_splat_int(0)), code);
-    return lb_finish_code(code, x, LB_TAPERED_FORM, rules);
-}
-
+/* For every form but the tapered one. */
 LB_INLINE vi32 lb_to_small(vf32 x, lb_form form, lb_mode mode, const lb_small_rules *rules) {
     if (form == LB_SCALE_FORM)
         return lb_to_scale(x, mode, rules);
-    if (form == LB_TAPERED_FORM)
-        return lb_to_tapered(x, mode, rules);
     vi32 code = lb_size_code(x, lb_stopped_size(x, mode, rules), mode, rules);
     return lb_finish_code(code, x, form, rules);
 }

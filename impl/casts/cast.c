@@ -73,7 +73,8 @@ static lb_status cast(lb_family family, const lb_tensor *dst, const lb_tensor *s
          !lb_is_nibble(&lb_types[dst->type])))
         return LB_INVALID;
     options.device = family == LB_3510;
-    lb_unary_loop *loop = is_small_cast(src->type, dst->type, options.mode)
+    lb_unary_loop *loop = dst->type == LB_HIFLOAT8 ? LB_PICK(lb_hifloat8_loop)
+                          : is_small_cast(src->type, dst->type, options.mode)
                               ? LB_PICK(lb_small_cast_loop)
                               : LB_PICK(lb_cast_loop);
     return lb_run_unary(loop, dst, src, lb_tensor_count(src), options);

@@ -1,5 +1,6 @@
-/* Casts between the small floats and f16, bf16 or f32, for both families. */
-#include "impl/small_floats.h"
+/* Casts between the small floats and f16, bf16 or f32, for both families. Those to HiFloat8 are in
+ * hifloat8_loops.c. */
+#include "impl/casts/small_floats.h"
 
 enum { PREFETCH_BYTES = 2048, STEP = 2 * LB_LANES };
 
@@ -50,7 +51,7 @@ LB_INLINE void convert(char *dst, const char *src, size_t count, lb_type wide, l
                        bool nibbles, lb_loop_options options) {
     lb_small_rules rules =
         lb_small_rules_of(&lb_types[options.from == wide ? options.to : options.from], options);
-    if (options.from != wide)
+    if (options.from != wide || form == LB_TAPERED_FORM)
         widen(dst, src, count, wide, form, nibbles, rules);
     else if (options.mode == LB_RINT)
         narrow(dst, src, count, wide, form, LB_RINT, nibbles, rules);
