@@ -168,7 +168,8 @@ static const void *wants(exporting *e, int output, const lb_block *block, lb_val
         lb_load_inputs(c, block->in, i, in);
         if (truth && truth->mark[i] != LB_IN_DOUBT) {
             answer.want = lb_load(c->params.to, truth->want, i);
-        } else if (!lb_oracle_ask(e->runner->answers[output].oracle, in, &answer, e->error)) {
+        } else if (!(lb_op_has_band(c->op) ? lb_oracle_glance : lb_oracle_ask)(
+                       e->runner->answers[output].oracle, in, &answer, e->error)) {
             if (!takes_any_result(e->runner, output, in))
                 return NULL;
             answer.want = lb_real(lb_types[c->params.to].nan);

@@ -17,7 +17,7 @@ lb_turn lb_find_turn(const lb_calls *calls, lb_measure_of_calls measure, uint64_
         if (before >= count)
             continue;
         unsigned left = it->families;
-        for (turn.leads = !before; before; before--)
+        for (turn.stands_out = before == (uint64_t)(it - calls->group) % count; before; before--)
             left &= left - 1;
         turn.group = (size_t)(it - calls->group);
         turn.family = __builtin_ctz(left);

@@ -45,16 +45,21 @@ void lb_answers_end(lb_answers *answers) {
     free(answers->memory);
 }
 
-/* A question about a row costs so much that a chunk gets only some milliseconds of them. The first
- * chunk of each shape gets one in any case, unless that would take seconds. */
+/* A question about a row costs so much that a chunk gets only some milliseconds of them, and less
+ * as one of many calls. The first chunk gets one in any case, unless that would take seconds. So
+ * does one call of each shape, unless it is slow. */
 static uint64_t audits_in_chunk(const lb_answers *answers) {
-    enum { IN_A_CHUNK = 2000, IN_A_CASE = 1000000 }; /* microseconds */
+    enum { AMONG_MANY = 700, IN_A_CHUNK = 2000, IN_A_SHAPE = 20000, IN_A_CASE = 1000000 }; /* us */
     if (!answers->tensors)
         return answers->options.scouting ? 0 : AUDITS;
-    uint64_t cost = lb_tensors_cost(answers->tensors) + 1, audits = IN_A_CHUNK / cost;
     const lb_one_call *one = answers->c->one_of_many;
-    bool is_first = !answers->first && (!one || one->turn.leads);
-    return audits > AUDITS ? AUDITS : audits ? audits : is_first && cost < IN_A_CASE;
+    uint64_t cost = lb_tensors_cost(answers->tensors) + 1,
+             audits = (one ? AMONG_MANY : IN_A_CHUNK) / cost,
+             most = answers->first                       ? 0
+                    : !one || !one->turn.start[LB_CALLS] ? IN_A_CASE
+                    : one->turn.stands_out               ? IN_A_SHAPE
+                                                         : 0;
+    return audits > AUDITS ? AUDITS : audits ? audits : cost < most;
 }
 
 /* The first position from `from` on that is audited. It may lie past the chunk. */

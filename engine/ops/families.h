@@ -54,8 +54,8 @@ typedef enum {
 /* Where one call stands among them. */
 typedef struct {
     uint64_t start[LB_MEASURES];
-    size_t group; /* of those that share its shapes, */
-    bool leads;   /* and whether it is the first of them */
+    size_t group;    /* of those that share its shapes, */
+    bool stands_out; /* as one of them does, whose family changes from group to group */
     int family;
     const char *name, *sizes; /* the family's; as in a sizing */
 } lb_turn;

@@ -128,11 +128,15 @@ static void sign_last_sum(formula *it) {
         it->result.special = -0.0;
 }
 
-/* A tail that holds 0 has no good bits. But under 2^-LB_FAR, only its sign is in doubt. */
+/* A tail that holds 0 has no good bits. But under 2^-LB_FAR, only its sign is in doubt. A row is
+ * too costly to follow so far, and the sign of its zero means nothing, so there it need only be too
+ * small to count as an error. */
 static bool enclose_zero(lb_oracle *oracle, const formula *it) {
     const lb_number *result = &it->result;
-    if (!it->spent || result->kind != LB_FINITE || lb_number_sign(&it->evaluator.frame, result) ||
-        !lb_is_below(result->tail.c[0], -LB_FAR))
+    if (!(it->spent || it->find) || result->kind != LB_FINITE ||
+        lb_number_sign(&it->evaluator.frame, result) ||
+        !lb_is_below(result->tail.c[0],
+                     it->find ? ilogbl(lb_least_error(oracle->params.to)) - 2 : -LB_FAR))
         return false;
     mpfi_get_left(oracle->z[0].low, it->result.tail.c[0]);
     mpfi_get_right(oracle->z[0].high, it->result.tail.c[0]);

@@ -22,6 +22,8 @@ void lb_oracle_aim(lb_oracle *oracle, uint64_t position);
 
 /* Each of these two sets the z that the functions after them speak of. */
 bool lb_oracle_ask(lb_oracle *oracle, const lb_value *in, lb_answer *answer, lb_error *error);
+/* As lb_oracle_ask, but it seeks no side of a `want` other than 0 once that has no error. */
+bool lb_oracle_glance(lb_oracle *oracle, const lb_value *in, lb_answer *answer, lb_error *error);
 void lb_oracle_assume(lb_oracle *oracle, lb_value want);
 
 /* After an answer that is `sideless`, every question takes z to lie on this side of `want`, until

@@ -30,9 +30,6 @@ struct lb_oracle {
     void *kept; /* by the screen, from one block to the next */
 };
 
-/* As lb_oracle_ask, but it seeks no side of a `want` other than 0 once that has no error. */
-bool lb_oracle_glance(lb_oracle *oracle, const lb_value *in, lb_answer *answer, lb_error *error);
-
 typedef bool lb_screen_function(lb_oracle *oracle, const void *const *in, size_t count,
                                 lb_truth *truth, lb_error *error);
 

@@ -337,6 +337,19 @@ class Trips(Exports):
         self.assertIn("000005/out.bin", a["note"])
         self.assertRegex(c["note"], "returned invalid.*family offset")
 
+    def test_a_golden_may_be_zero_by_symmetry(self):
+        for type in "f32", "f64":
+            [call] = self.export(
+                f'op = "attention", type = "{type}", is_causal = true, '
+                'families = "whole", sizes = { s = 32, lead = { 2, 3 } }')
+            q, k, v = call["x"]
+            scores = q[..., 1:2, :] @ k[..., :2, :].swapaxes(-1, -2)
+            zero = ((scores[..., 0] == scores[..., 1])
+                    & (v[..., 0, :] == -v[..., 1, :]))
+            golden = np.fromfile(self.dir / "trip" / call["golden"], v.dtype)
+            self.assertTrue(zero.any())
+            self.assertFalse(golden.reshape(v.shape)[..., 1, :][zero].any())
+
     def test_the_calls_of_a_case_have_one_budget(self):
         self.export(f'{SUM}, max_ulp = 777, sizes = {{ n = 3 }}')
         manifest = self.dir / "trip/manifest.csv"
