@@ -55,6 +55,13 @@ static bool type_of(lb_table_row *r, const char *column, const lb_literal *name,
             lb_row_skips(r, "lastbit has no type \"%.40s\"", name->text));
 }
 
+static bool output_type(lb_table_row *r, const cells *it, int output, lb_type usual,
+                        lb_type *type) {
+    *type = usual;
+    return !(it->outputs.text || it->outputs.count) ||
+           type_of(r, "output_dtypes", lb_item_or_all(&it->outputs, (size_t)output), type);
+}
+
 /* The vendor's tool merges attributes1 to attributes9 into them, and the later ones win. */
 static bool read_attributes(lb_table_row *r, lb_literal *all) {
     for (int i = 0; i <= 9; i++) {
@@ -92,24 +99,29 @@ static bool identify(lb_table_row *r, const lb_vendor_ops *ops, cells *it, lb_ca
     lb_unwrap_inputs(&it->shapes, true);
     lb_unwrap_inputs(&it->types, false);
     lb_vendor_call call = {it->op.text, (int)it->shapes.count, .attributes = &it->attributes};
-    char types[LB_MAX_INPUTS * 16] = "", to[32] = "";
-    lb_type type = LB_F32;
+    lb_type type[LB_OPERANDS] = {LB_F32};
+    lb_vendor_entry entry;
+    lb_field_text types = {""}, fields = {"to="}, axes = {""};
     if (call.inputs > LB_MAX_INPUTS)
         return lb_row_skips(r, "it has %d inputs, and lastbit takes up to %d", call.inputs,
                             LB_MAX_INPUTS);
-    for (int i = 0; i < call.inputs; i++) {
-        if (!type_of(r, "input_dtypes", lb_item_or_all(&it->types, (size_t)i), &type))
+    for (int i = 0; i < call.inputs; i++)
+        if (!type_of(r, "input_dtypes", lb_item_or_all(&it->types, (size_t)i), &type[i]))
             return false;
-        call.from = call.to = i ? call.to : type;
-        lb_append(types, sizeof types, "%s%s", i ? "," : "", lb_types[type].name);
+    call.from = *type;
+    if (!output_type(r, it, 0, call.from, &call.to) || !lb_vendor_op(r, ops, &call, &entry) ||
+        (*entry.axes && !lb_row_axes(r, entry.axes, &it->attributes, &it->shapes, &axes)))
+        return false;
+    c->op = entry.op;
+    *alignment = entry.alignment;
+    LB_EACH_OPERAND (i, c->op) {
+        if (i >= LB_OUT && !output_type(r, it, i - LB_OUT, call.from, &type[i]))
+            return false;
+        lb_append(i < LB_OUT ? types.text : fields.text, sizeof types.text, "%s%s",
+                  i % LB_OUT ? "," : "", lb_types[type[i]].name);
     }
-    if ((it->outputs.text || it->outputs.count) &&
-        !type_of(r, "output_dtypes", lb_item_or_all(&it->outputs, 0), &call.to))
-        return false;
-    lb_append(to, sizeof to, "to=%s", lb_types[call.to].name);
-    if (!lb_vendor_op(r, ops, &call, &c->op, alignment))
-        return false;
-    bool takes = lb_glean_params(c->op, types, to, &c->params, r->error);
+    lb_append(fields.text, sizeof fields.text, "%s%s", *axes.text ? " axis=" : "", axes.text);
+    bool takes = lb_glean_params(c->op, types.text, fields.text, &c->params, r->error);
     LB_EACH_OPERAND (i, c->op)
         takes = takes && lb_op_takes(c->op, &c->params, i, r->error);
     return takes || lb_row_skipped(r);
@@ -125,9 +137,10 @@ static bool start_drawn(lb_table_row *r, lb_case *c) {
     if (!lb_builtin_kernel("3510", &kernel, r->error) ||
         !lb_case_start(r->plan, c, &kernel, &sources, r->error))
         return false;
-    if (lb_case_fit(c, &kernel, &why) != LB_FITS &&
-        !(c->rows->skip = lb_arena_print(&r->plan->arena, "%s", why.message)))
-        return lb_out_of_memory(r->error);
+    for (lb_row *row = c->rows; row < c->rows + c->row_count; row++)
+        if (lb_case_fit(c, &kernel, &why) != LB_FITS &&
+            !(row->skip = lb_arena_print(&r->plan->arena, "%s", why.message)))
+            return lb_out_of_memory(r->error);
     return lb_row_draw(r, c, sources);
 }
 
@@ -140,23 +153,42 @@ static bool keep_first_elements(lb_table_row *r, lb_case *c) {
 }
 
 /* A result that is not defined, such as an integer over 0, may be anything. */
+static bool read_terms(lb_table_row *r, bool by_method, lb_case *c) {
+    if (c->op->outputs > 1 && !(c->output_terms = lb_arena_alloc(
+                                    &r->plan->arena, (size_t)c->op->outputs, sizeof c->terms)))
+        return lb_out_of_memory(r->error);
+    for (int i = 0; i < c->op->outputs; i++) {
+        lb_case its = lb_case_for(c, i);
+        if (!lb_row_terms(r, by_method, &its))
+            return false;
+        if (c->op->attributes && lb_op_is_elementwise(c->op))
+            its.terms.contract =
+                lb_clauses_that_apply(LB_ANY_INVALID_INT, c->op, &its.params, false);
+        *lb_terms_for(c, i) = its.terms;
+    }
+    return true;
+}
+
 static bool read_case(lb_table_row *r, const lb_vendor_ops *ops, const lb_table_paths *paths,
                       lb_case *c) {
     cells it = {0};
     lb_alignment alignment;
     if (!read_cells(r, c, &it) || !identify(r, ops, &it, c, &alignment) ||
-        !lb_row_terms(r, paths->by_method, c) || !lb_row_shapes(r, c, &it.shapes, alignment))
+        !read_terms(r, paths->by_method, c) || !lb_row_shapes(r, c, &it.shapes, alignment))
         return false;
-    c->terms.contract =
-        lb_clauses_that_apply(c->op->attributes ? LB_ANY_INVALID_INT : 0, c->op, &c->params, false);
     lb_case trial = *c;
     trial.one_call = true;
     if (!lb_expect_form(r->plan, &trial, r->error))
         return lb_row_skipped(r);
     if (trial.form != LB_ACCEPTED)
         return lb_row_skips(r, "input_shapes do not broadcast");
-    if (!lb_row_remark(r, trial.shape, c) ||
-        !(paths->dumps ? lb_row_dumps(r, paths->dumps, c) : start_drawn(r, c)) ||
+    for (int i = 0; i < c->op->outputs; i++) {
+        lb_case its = lb_case_for(&trial, i);
+        if (!lb_row_remark(r, its.shape, &its))
+            return false;
+        lb_terms_for(c, i)->remark = its.terms.remark;
+    }
+    if (!(paths->dumps ? lb_row_dumps(r, paths->dumps, c) : start_drawn(r, c)) ||
         (alignment == LB_FIRST_ONLY && !keep_first_elements(r, c)))
         return false;
     if (!lb_case_complete(r->plan, c, r->error))

@@ -1,5 +1,7 @@
 #include "engine/exchange/case_table_inputs.h"
 
+#include <math.h>
+
 #include "engine/inputs/gen_vendor.h"
 
 static bool holds_lists(const lb_literal *list) {
@@ -55,6 +57,59 @@ static bool read_range(lb_table_row *r, const lb_literal *list, lb_vendor_range 
     return true;
 }
 
+static bool read_ranges(lb_table_row *r, int count, lb_vendor_range *ranges) {
+    lb_literal lists;
+    if (!lb_row_cell(r, "input_data_ranges", &lists))
+        return false;
+    if (lists.count == 1 && holds_lists(&lists) && holds_lists(lists.items))
+        lists = *lists.items;
+    bool bare =
+        lists.count && lists.items[0].text &&
+        (lists.count == 1 ? !lb_literal_is(lists.items, "None") : lists.items[1].text != NULL);
+    for (int i = 0; i < count; i++)
+        if (!read_range(r, bare ? &lists : lb_item_or_all(&lists, (size_t)i), &ranges[i]))
+            return false;
+    return true;
+}
+
+static bool add_axis(lb_table_row *r, long double axis, lb_field_text *out) {
+    lb_append(out->text, sizeof out->text, "%s%.0Lf", *out->text ? "," : "", axis);
+    return axis == floorl(axis) || lb_row_skips(r, "its axis %Lg is no whole number", axis);
+}
+
+/* An attribute with an input's name sets that input. Without one the input is drawn, so its range
+ * must leave it one value. */
+bool lb_row_axes(lb_table_row *r, const char *entry, const lb_literal *attributes,
+                 const lb_literal *shapes, lb_field_text *out) {
+    char name[64] = "";
+    lb_append(name, sizeof name, "%.*s", (int)strcspn(entry, "="), entry);
+    const lb_literal *given = lb_literal_get(attributes, name);
+    lb_shape shape[2] = {0};
+    lb_vendor_range ranges[2];
+    long double axis = 0;
+    given = given && lb_literal_is(given, "None") ? NULL : given;
+    for (size_t i = 0; given && i < (given->text ? 1 : given->count); i++)
+        if (!lb_row_number(r, name, lb_item_or_all(given, i), &axis) || !add_axis(r, axis, out))
+            return false;
+    if (*out->text)
+        return true;
+    for (size_t i = 0; i < shapes->count && i < LB_COUNT(shape); i++)
+        if (!lb_literal_shape(&shapes->items[i], &shape[i], r->error))
+            return lb_fail_in(r->error, "input_shapes") || lb_row_skipped(r);
+    if (!given && shapes->count > 1) {
+        if (!read_ranges(r, 2, ranges))
+            return false;
+        return lb_shape_count(&shape[1]) == 1 && ranges[1].number[0] == ranges[1].number[1]
+                   ? add_axis(r, ranges[1].number[0], out)
+                   : lb_row_skips(r,
+                                  "its axes are drawn at random; give them as the attribute \"%s\"",
+                                  name);
+    }
+    for (int i = 0; strchr(entry, '=') && i < shape->rank; i++)
+        add_axis(r, i, out);
+    return *out->text || lb_row_skips(r, "the attribute \"%s\" must name an axis", name);
+}
+
 /* One pair that must be refused would leave the whole call with nothing to judge. */
 static bool avoid_refusals(lb_table_row *r, const lb_case *c, lb_vendor_range *ranges) {
     const lb_type_info *top = &lb_types[c->params.in[0]], *bottom = &lb_types[c->params.in[1]];
@@ -69,18 +124,9 @@ static bool avoid_refusals(lb_table_row *r, const lb_case *c, lb_vendor_range *r
 }
 
 bool lb_row_draw(lb_table_row *r, lb_case *c, lb_gen_source *sources) {
-    lb_literal lists;
     lb_vendor_range ranges[LB_MAX_INPUTS] = {0};
-    if (!lb_row_cell(r, "input_data_ranges", &lists))
+    if (!read_ranges(r, c->op->inputs, ranges))
         return false;
-    if (lists.count == 1 && holds_lists(&lists) && holds_lists(lists.items))
-        lists = *lists.items;
-    bool bare =
-        lists.count && lists.items[0].text &&
-        (lists.count == 1 ? !lb_literal_is(lists.items, "None") : lists.items[1].text != NULL);
-    for (int i = 0; i < c->op->inputs; i++)
-        if (!read_range(r, bare ? &lists : lb_item_or_all(&lists, (size_t)i), &ranges[i]))
-            return false;
     if (lb_op_refusal(c->op, &c->params) && !avoid_refusals(r, c, ranges))
         return false;
     for (int i = 0; i < c->op->inputs; i++)

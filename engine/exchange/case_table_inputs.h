@@ -14,4 +14,9 @@ bool lb_row_shapes(lb_table_row *r, lb_case *c, const lb_literal *shapes, lb_ali
 /* Draws them, from the line's ranges. */
 bool lb_row_draw(lb_table_row *r, lb_case *c, lb_gen_source *sources);
 
+/* Appends the axes of a line's op as the field `axis` has them. `entry` is its attribute's name,
+ * with "=all" after it if none stands for all. */
+bool lb_row_axes(lb_table_row *r, const char *entry, const lb_literal *attributes,
+                 const lb_literal *shapes, lb_field_text *out);
+
 #endif

@@ -27,6 +27,13 @@ static bool is_accounted_for(const char *column) {
     return found;
 }
 
+/* Of a list that has a list for each output. The first serves those that it lacks. */
+static const lb_literal *of_output(const lb_literal *lists, int output) {
+    return !lists->count || lists->items->text
+               ? lists
+               : &lists->items[(size_t)output < lists->count ? output : 0];
+}
+
 static bool is_absent(const lb_literal *literal) {
     return !literal || lb_literal_is(literal, "None") || (!literal->text && !literal->count);
 }
@@ -40,7 +47,7 @@ static bool read_term(lb_table_row *r, const char *column, const lb_literal *lit
 }
 
 /* A spreadsheet writes a cell that is one number with its own decimal comma. */
-static bool read_absolute(lb_table_row *r, lb_terms *terms) {
+static bool read_absolute(lb_table_row *r, int output, lb_terms *terms) {
     lb_literal absolute;
     char *text =
         lb_arena_print(&r->scratch, "%s", lb_table_cell(r->table, r->row, "absolute_precision"));
@@ -50,7 +57,8 @@ static bool read_absolute(lb_table_row *r, lb_terms *terms) {
         lb_csv_tidy_number(text, r->table->delimiter, false);
     return (lb_literal_parse(&r->scratch, text, &absolute, r->error) ||
             lb_fail_in(r->error, "absolute_precision")) &&
-           read_term(r, "absolute_precision", lb_item_or_all(&absolute, 0), "atol", terms);
+           read_term(r, "absolute_precision", lb_item_or_all(&absolute, (size_t)output), "atol",
+                     terms);
 }
 
 /* What a line leaves out forgives nothing, unless the vendor's method is to judge it. Real tables
@@ -60,7 +68,7 @@ static bool read_tolerance(lb_table_row *r, bool by_method, lb_case *c) {
     lb_literal pairs;
     if (!lb_row_cell(r, "precision_tolerances", &pairs))
         return false;
-    const lb_literal *pair = pairs.count && !pairs.items->text ? pairs.items : &pairs;
+    const lb_literal *pair = of_output(&pairs, c->params.output);
     const lb_literal *rtol = lb_item_or_all(pair, 0), *share = lb_item_or_all(pair, 1);
     bool has_pair = !is_absent(rtol) || !is_absent(share);
     if (has_pair && pair->count != 2)
@@ -70,7 +78,8 @@ static bool read_tolerance(lb_table_row *r, bool by_method, lb_case *c) {
         lb_method_figures_of(LB_CLOSE_METHOD, lb_types[c->params.to].part).tolerance;
     lb_terms read = *terms;
     read.tolerance = by_method || complex ? usual : (lb_tolerance){.atol = usual.atol};
-    if (!read_absolute(r, &read) || !read_term(r, "precision_tolerances", rtol, "rtol", &read) ||
+    if (!read_absolute(r, c->params.output, &read) ||
+        !read_term(r, "precision_tolerances", rtol, "rtol", &read) ||
         !read_term(r, "precision_tolerances", share, "share", &read))
         return false;
     if (has_pair || read.tolerance.atol != usual.atol) {
@@ -94,12 +103,12 @@ static bool would_forgive_an_integer(lb_table_row *r, lb_case trial) {
 }
 
 /* What is no shape, as ELEWISE is not, agrees with any. */
-static bool output_size_differs(lb_table_row *r, const lb_shape *right) {
+static bool output_size_differs(lb_table_row *r, int output, const lb_shape *right) {
     lb_literal shapes;
     lb_shape shape;
     if (!lb_row_cell(r, "output_shapes", &shapes) || !shapes.count)
         return false;
-    const lb_literal *first = &shapes;
+    const lb_literal *first = of_output(&shapes, output);
     while (first->count && !first->items->text)
         first = first->items;
     return lb_literal_shape(first, &shape, r->error) &&
@@ -114,7 +123,7 @@ bool lb_row_remark(lb_table_row *r, const lb_shape *shape, lb_case *c) {
             !is_accounted_for(column))
             lb_append(text, sizeof text, "%s%s", *text ? ", " : "; not read: ", column);
     }
-    if (output_size_differs(r, shape))
+    if (output_size_differs(r, c->params.output, shape))
         lb_append(text, sizeof text, "; the result has the shape %s, whatever output_shapes says",
                   lb_format_shape(shape).text);
     if (lb_types[c->params.to].kind == LB_INTEGER && would_forgive_an_integer(r, *c))

@@ -47,10 +47,13 @@ static bool read_op(const reading *r, lb_case *c) {
         inputs++;
     if (!lb_op_define(arena, cell(r, "op"), cell(r, "formula"), inputs, &op, r->error))
         return false;
-    params += strncmp(params, "to=", strlen("to=")) == 0 ? strcspn(params, " ") : 0;
+    while (strncmp(params, "to=", strlen("to=")) == 0 ||
+           (lb_op_has_band(op) && strncmp(params, "axis=", strlen("axis=")) == 0)) {
+        params += strcspn(params, " ");
+        params += *params == ' ';
+    }
     c->op = op;
-    return (op->attributes = lb_arena_print(arena, "%s", params + (*params == ' '))) ||
-           lb_out_of_memory(r->error);
+    return (op->attributes = lb_arena_print(arena, "%s", params)) || lb_out_of_memory(r->error);
 }
 
 /* A call with no results has only its status to be judged by. */

@@ -1,5 +1,6 @@
 #include "engine/exchange/vendor_ops.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -75,7 +76,7 @@ static bool is_harmless(const lb_table *list, const lb_vendor_call *call, const 
         const char *inputs = lb_table_cell(list, row, "inputs");
         const char *listed = lb_table_cell(list, row, "attribute");
         size_t length = strcspn(listed, "=");
-        if ((strcmp(name, "*") == 0 || strcasecmp(name, call->name) == 0) &&
+        if (fnmatch(name, call->name, FNM_CASEFOLD) == 0 &&
             (!*inputs || strtol(inputs, NULL, 10) == call->inputs) &&
             is_for_types(lb_table_cell(list, row, "types"), call) && strlen(key) == length &&
             strncasecmp(key, listed, length) == 0 &&
@@ -87,11 +88,13 @@ static bool is_harmless(const lb_table *list, const lb_vendor_call *call, const 
 
 /* Any attribute that the entry lacks might make another function of the op. */
 static bool check_known(lb_table_row *r, const lb_table *harmless, const lb_vendor_call *call,
-                        const attribute *attributes, int count) {
+                        const attribute *attributes, int count, const char *axes) {
     for (size_t i = 0; i < call->attributes->count; i += 2) {
         const char *key = call->attributes->items[i].text;
         const lb_literal *value = lb_literal_get(call->attributes, key);
-        bool known = lb_literal_is(value, "None") || is_harmless(harmless, call, key, value);
+        bool known =
+            lb_literal_is(value, "None") || is_harmless(harmless, call, key, value) ||
+            (*key && strlen(key) == strcspn(axes, "=") && strncmp(key, axes, strlen(key)) == 0);
         for (int k = 0; k < count; k++)
             known |= strcasecmp(key, attributes[k].name) == 0;
         if (!known)
@@ -152,7 +155,7 @@ static bool define(lb_table_row *r, const char *name, const char *formula, int i
 /* The first entry that fits is taken. An attribute that its formula does not use must be at its
  * default, since it would make another function. */
 bool lb_vendor_op(lb_table_row *r, const lb_vendor_ops *data, const lb_vendor_call *call,
-                  const lb_op **op, lb_alignment *alignment) {
+                  lb_vendor_entry *found) {
     static const char *const alignments[] = {"", "leading", "channels", "first", NULL};
     static const char *const inputs[] = {"x", "x1", "x2", "x3"};
     const lb_table *ops = &data->entries;
@@ -165,8 +168,10 @@ bool lb_vendor_op(lb_table_row *r, const lb_vendor_ops *data, const lb_vendor_ca
                  call->inputs == 1 ? "" : "s");
     for (size_t entry = 0; entry < ops->rows; entry++) {
         const char *name = lb_table_cell(ops, entry, "name");
+        int operands = (int)strtol(lb_table_cell(ops, entry, "inputs"), NULL, 10);
+        found->axes = lb_table_cell(ops, entry, "axes");
         if (strcasecmp(name, call->name) != 0 ||
-            strtol(lb_table_cell(ops, entry, "inputs"), NULL, 10) != call->inputs)
+            (call->inputs != operands && !(*found->axes && call->inputs == operands + 1)))
             continue;
         const char *formula = lb_table_cell(ops, entry, "formula");
         attribute attributes[MOST_ATTRIBUTES];
@@ -182,11 +187,11 @@ bool lb_vendor_op(lb_table_row *r, const lb_vendor_ops *data, const lb_vendor_ca
                 lb_error_set(&why, "%s has no %s \"%s\"", name, it->name, it->value);
         }
         if (fits)
-            return check_known(r, &data->harmless, call, attributes, count) &&
+            return check_known(r, &data->harmless, call, attributes, count, found->axes) &&
                    lb_name_find("way to line inputs up", lb_table_cell(ops, entry, "shapes"),
-                                alignments, (int *)alignment, r->error) &&
-                   ((*op = lb_op_named(formula)) ||
-                    define(r, name, formula, call->inputs, attributes, count, op));
+                                alignments, (int *)&found->alignment, r->error) &&
+                   ((found->op = lb_op_named(formula)) ||
+                    define(r, name, formula, operands, attributes, count, &found->op));
     }
     return lb_row_skips(r, "%s", why.message);
 }

@@ -31,8 +31,15 @@ void lb_vendor_ops_free(lb_vendor_ops *ops);
 
 bool lb_vendor_has_op(const lb_vendor_ops *ops, const char *name);
 
+/* What an entry makes of a line. The op lacks the line's last input if that holds the axes. */
+typedef struct {
+    const lb_op *op;
+    lb_alignment alignment;
+    const char *axes; /* as the entry has it, which lb_row_axes reads; "" for none */
+} lb_vendor_entry;
+
 /* Skips the line if no entry fits it, or if it has an attribute that is not known. */
 bool lb_vendor_op(lb_table_row *r, const lb_vendor_ops *ops, const lb_vendor_call *call,
-                  const lb_op **op, lb_alignment *alignment);
+                  lb_vendor_entry *found);
 
 #endif

@@ -38,13 +38,30 @@ static bool prepare(lb_arena *arena, const lb_case *c, lb_row *row, lb_error *er
     return !kernel->kind->prepare || kernel->kind->prepare(kernel, c->op, &params, arena, error);
 }
 
+static lb_shape without_ones(const lb_shape *shape) {
+    lb_shape out = {0};
+    for (int axis = 0; axis < shape->rank; axis++)
+        if (shape->extent[axis] != 1)
+            out.extent[out.rank++] = shape->extent[axis];
+    return out;
+}
+
+/* Null if the file's own will do. A reduction may keep its axes, at the size 1. */
+static const lb_shape *shape_for(const lb_case *c, const lb_row *row) {
+    if (c->calls || !lb_op_has_band(c->op))
+        return c->calls ? NULL : c->shapes[row->output];
+    lb_shape want = without_ones(c->shapes[row->output]),
+             its = without_ones(&row->kernel.file->layout.shape);
+    return lb_same_shape(&want, &its) ? NULL : c->shapes[row->output];
+}
+
 /* Results of a call that had to be refused are a failure, whatever their number. */
 static bool check_file(const lb_case *c, const lb_row *row, lb_error *error) {
     const lb_array_file *file = row->kernel.file;
-    return !file || (check_columns(c, file, LB_OUT + row->output, error) &&
-                     (c->form != LB_ACCEPTED ||
-                      lb_array_expect(file, lb_output_count(c, row->output),
-                                      c->calls ? NULL : c->shapes[row->output], error)));
+    return !file ||
+           (check_columns(c, file, LB_OUT + row->output, error) &&
+            (c->form != LB_ACCEPTED ||
+             lb_array_expect(file, lb_output_count(c, row->output), shape_for(c, row), error)));
 }
 
 bool lb_row_errs(lb_arena *arena, lb_row *row, lb_error *error) {

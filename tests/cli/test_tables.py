@@ -102,7 +102,10 @@ class Ops(Tables):
                 repr(((3, 3),) * int(entry["inputs"])), "(0.25, 2)",
                 {key: 2 if "{" + key in entry["formula"] else value
                  for key, value in given}])
-        self.assertEqual(len(self.export(*lines)), len(entries))
+            if entry["axes"]:
+                lines[-1][-1][entry["axes"].split("=")[0]] = 0
+        self.assertEqual(len({name.split(":")[0] for name in
+                              self.export(*lines)}), len(entries))
 
     def test_goldens_are_numpys(self):
         a = {"alpha": 3, "scale": 0.5, "input_scale": 2}
@@ -184,7 +187,7 @@ class Ops(Tables):
 
     def test_a_line_that_cannot_be_judged_is_skipped_with_its_reason(self):
         lines = {
-            "no op": ["reduce_sum", "f32", "", "(4,)"],
+            "no op": ["transpose", "f32", "", "(4,)"],
             "no type": ["abs", "int4", "", "(4,)"],
             "9 inputs": ["add_n", "f32", "", f"(({'(1,),' * 9}),)"],
             "past the limit": ["abs", "f32", "", "(65536, 65536)"],
