@@ -30,7 +30,8 @@ endif()
 
 # The Python package carries this component alone.
 install(TARGETS lastbit RUNTIME COMPONENT program)
-install(TARGETS lastbit_blas LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/lastbit COMPONENT program)
+install(TARGETS lastbit_blas lastbit_rows
+        LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/lastbit COMPONENT program)
 install(DIRECTORY suites DESTINATION ${data_folder} COMPONENT program)
 install(DIRECTORY examples share/annotations DESTINATION ${data_folder}
         USE_SOURCE_PERMISSIONS PATTERN CMakeLists.txt EXCLUDE PATTERN __pycache__ EXCLUDE)

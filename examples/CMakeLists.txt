@@ -13,3 +13,8 @@ endif()
 
 add_library(gelu MODULE gelu.c)
 target_link_libraries(gelu PRIVATE m)
+
+# The shipped suites judge it.
+add_library(lastbit_rows MODULE rows.c)
+target_link_libraries(lastbit_rows PRIVATE m)
+add_dependencies(lastbit lastbit_rows)

@@ -6,5 +6,7 @@
 
 /* `name` is relative to that folder; "" gives the folder itself. */
 bool lb_shipped_path(const char *name, lb_path *path, lb_error *error);
+/* False unless the name is like those of lastbit's own libraries. */
+bool lb_shipped_library(const char *name, lb_path *path);
 
 #endif

@@ -7,6 +7,7 @@
 #include "engine/kernels/dump.h"
 #include "engine/kernels/plugin.h"
 #include "engine/kernels/symbol.h"
+#include "io/shipped.h"
 #include "lua/module.h"
 
 #define KERNEL "lastbit kernel"
@@ -17,10 +18,14 @@ const char *lb_suite_path(lua_State *L, const char *name) {
     return *name == '/' ? name : path;
 }
 
-/* A bare name that is not beside the suite is left to the system's search. */
+/* A bare name that is neither beside the suite nor lastbit's own is left to the system's search. */
 static const char *library_path(lua_State *L, const char *name) {
     const char *beside = lb_suite_path(L, name);
-    return strchr(name, '/') || access(beside, F_OK) == 0 ? beside : name;
+    lb_path own;
+    if (strchr(name, '/') || access(beside, F_OK) == 0)
+        return beside;
+    return lb_shipped_library(name, &own) && access(own.text, F_OK) == 0 ? lb_keep(L, own.text)
+                                                                         : name;
 }
 
 static int by_text(const void *a, const void *b) {

@@ -8,6 +8,7 @@
 #include "core/clock.h"
 #include "engine/results/range_words.h"
 #include "engine/results/words.h"
+#include "reports/files/failures.h"
 #include "reports/findings/accuracy.h"
 
 #define INDENT "      "
@@ -152,6 +153,8 @@ void lb_console_result(void *context, const lb_result *result) {
         print_ranges(result);
     if (result->verdict == LB_FAIL && guilty)
         print_sample(result, guilty);
+    if (result->verdict == LB_FAIL && *lb_call_file(result).text)
+        printf(INDENT "the report keeps the call as %s\n", lb_call_file(result).text);
     fflush(stdout);
 }
 

@@ -53,6 +53,9 @@ target_link_libraries(over_rows PRIVATE m)
 
 add_library(families MODULE plugins/families.c)
 
+add_library(failures MODULE plugins/failures.c)
+target_link_libraries(failures PRIVATE m)
+
 add_library(short_cuts MODULE plugins/short_cuts.c)
 target_link_libraries(short_cuts PRIVATE m)
 
@@ -87,7 +90,7 @@ target_compile_definitions(test_three_inputs PRIVATE BUILD="${CMAKE_CURRENT_BINA
                                                      PYTHON="${Python3_EXECUTABLE}")
 
 # The slow ones repeat whole runs, or sweep 2^32 inputs; the sanitizer build leaves them out.
-set(slow benchmark install libm manual memory mpi page page_charts repeatable sweeps)
+set(slow benchmark install libm manual memory mpi page page_charts page_maps repeatable sweeps)
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 list(TRANSFORM cli_tests REPLACE ".*/test_(.*)\\.py" "\\1")
 foreach(name ${cli_tests})

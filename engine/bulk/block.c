@@ -96,6 +96,8 @@ static bool are_plain(const lb_judge *judge, const lb_block *block, const lb_cou
 static void add(const lb_judge *judge, const lb_block *block, const uint8_t *state,
                 const lb_counts *counts, const uint8_t *fails, uint8_t *steps) {
     lb_tally_count(judge->tally, block->place->region, counts);
+    for (size_t i = 0; counts->failed && judge->failing && i < block->count; i++)
+        judge->failing[(block->position + i) % LB_BLOCK] = fails[i];
     if (counts->failed && judge->keeps_ranges)
         add_ranges(judge, block, fails);
     if (judge->keeps_heat) {

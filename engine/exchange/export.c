@@ -294,7 +294,7 @@ static bool can_travel(const lb_case *c) {
     for (size_t k = 0; k < c->row_count; k++)
         own_refusal &= c->rows[k].terms.has_status && c->rows[k].terms.status == LB_INVALID;
     return !c->call && !c->foreign_op && !c->unexported && !c->search_calls && !c->terms.flags &&
-           !own_refusal && c->form != LB_REFUSED_AT_ONCE &&
+           !c->terms.invariant && !own_refusal && c->form != LB_REFUSED_AT_ONCE &&
            (c->form == LB_ACCEPTED || !lb_op_is_reversed(c->op, &c->params));
 }
 

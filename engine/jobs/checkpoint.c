@@ -169,6 +169,30 @@ static bool write_head(lb_checkpoint *checkpoint, lb_error *error) {
     return ok;
 }
 
+/* A call may be large, so it is written only when it is new. */
+static void put_evidence(lb_record *record, const lb_result *row) {
+    size_t bytes = row->call_unsaved ? lb_evidence_bytes(row->evidence) : sizeof *row->evidence;
+    lb_record_put(record, row->evidence, row->evidence ? bytes : 0);
+}
+
+/* It ends the record. `before` is the row's last, and may be null. */
+static bool take_evidence(lb_record *record, const lb_evidence *before, lb_evidence **evidence) {
+    lb_evidence head;
+    if (record->taken == record->size)
+        return true;
+    lb_record_take(record, &head, sizeof head);
+    size_t left = record->size - record->taken;
+    if (record->failed || head.file_bytes != (left || !before ? left : before->file_bytes) ||
+        !(*evidence = malloc(lb_evidence_bytes(&head))))
+        return false;
+    **evidence = head;
+    if (left || !before)
+        lb_record_take(record, (*evidence)->file, left);
+    else
+        memcpy((*evidence)->file, before->file, before->file_bytes);
+    return true;
+}
+
 bool lb_checkpoint_save(lb_checkpoint *checkpoint, lb_result *rows, size_t count, lb_error *error) {
     bool any = false;
     for (lb_result *row = rows; row < rows + count; row++) {
@@ -182,9 +206,10 @@ bool lb_checkpoint_save(lb_checkpoint *checkpoint, lb_result *rows, size_t count
         MOVE(&s, index);
         move_bytes(&s, row->judged, lb_judged_bytes(row->c));
         move_bytes(&s, row->tally, lb_tally_bytes(row->tally->stretch_count));
+        put_evidence(&checkpoint->record, row);
         if (!end_record(checkpoint, error) || (!was_open && !lb_result_close(row, error)))
             return false;
-        row->unsaved = false;
+        row->unsaved = row->call_unsaved = false;
         any = true;
     }
     return !any || lb_journal_flush(&checkpoint->journal, error);
@@ -195,7 +220,8 @@ bool lb_checkpoint_start(lb_checkpoint *checkpoint, const char *path, lb_error *
     lb_path fresh = {""};
     lb_append(fresh.text, sizeof fresh.text, "%s.new", path);
     for (size_t i = 0; i < results->count; i++)
-        results->item[i].unsaved = lb_result_started(&results->item[i]);
+        results->item[i].unsaved = results->item[i].call_unsaved =
+            lb_result_started(&results->item[i]);
     bool ok = lb_journal_open(&checkpoint->journal, fresh.text, true, error) &&
               write_head(checkpoint, error) && lb_journal_flush(&checkpoint->journal, error) &&
               lb_checkpoint_save(checkpoint, results->item, results->count, error) &&
@@ -279,10 +305,11 @@ static bool load_row(reader *r, bool resuming, lb_results *results, lb_error *er
         ok = !r->record.failed || damaged(r, error);
     }
     if (ok && !(resuming && (read.tally->stop == LB_ERRED || read.tally->stop == LB_KILLED))) {
+        ok = take_evidence(&r->record, row->evidence, &read.evidence) || damaged(r, error);
         lb_result before = *row;
         *row = read;
         read = before;
-        ok = lb_result_close(row, error);
+        ok = ok && lb_result_close(row, error);
     }
     lb_result_free(&read);
     return ok;

@@ -141,7 +141,7 @@ static bool add_row(const shard *it, lb_share share, lb_result *part, lb_result 
                        part->c->name);
     if (!part->tally)
         return true;
-    if (!lb_result_open(total, error))
+    if (!lb_result_open(total, error) || !lb_result_add_evidence(total, part->evidence, error))
         return false;
     lb_tally_merge(total->tally, total->c->params.in[0], part->tally);
     return lb_result_close(total, error) && lb_result_close(part, error);

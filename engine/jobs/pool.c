@@ -32,6 +32,7 @@ typedef struct {
     lb_worker *workers; /* one for each job, and then those that rest, the latest first */
     struct pollfd *waiting;
     lb_tally *received[LB_MAX_ROWS];
+    lb_evidence *evidence[LB_MAX_ROWS];
     size_t next_case;
     uint64_t given;   /* chunks of that case */
     size_t announced; /* cases whose results the observer has had */
@@ -256,16 +257,20 @@ static bool collect(pool *p, lb_worker *worker, lb_error *error) {
     for (size_t k = 0; k < rows; k++) {
         if (!p->received[k] && !(p->received[k] = lb_tally_new()))
             return lb_out_of_memory(error);
-        if (task.rows >> k & 1 && !lb_worker_receive(worker, p->received[k]))
+        if (task.rows >> k & 1 && !lb_worker_receive(worker, p->received[k], &p->evidence[k]))
             return recover(p, worker, false, error);
     }
     worker->busy = false;
     if (task.probe.count) /* a control has worked, or no input does it alone */
         return task.probe.step ? end_probe(p, worker, task, task.suspect, error)
                                : assign(p, worker, task, error);
-    for (size_t k = 0; k < rows; k++)
-        if (task.rows >> k & 1)
-            lb_result_add(&p->cases[task.case_index].rows[k], task.chunk, p->received[k]);
+    for (lb_row_set left = task.rows; left; left &= left - 1) {
+        size_t k = lb_first_row(left);
+        lb_result *row = &p->cases[task.case_index].rows[k];
+        if (!lb_result_add_evidence(row, p->evidence[k], error))
+            return false;
+        lb_result_add(row, task.chunk, p->received[k]);
+    }
     return finish_chunk(p, task, error);
 }
 
@@ -352,8 +357,10 @@ bool lb_run_plan(lb_checkpoint *checkpoint, const lb_run_options *options, lb_er
         lb_worker_dismiss(&p.workers[i]);
     for (size_t i = 0; p.workers && i < worker_count(&p); i++)
         lb_worker_end(&p.workers[i], done ? options->timeout : 0);
-    for (size_t k = 0; k < LB_MAX_ROWS; k++)
+    for (size_t k = 0; k < LB_MAX_ROWS; k++) {
         free(p.received[k]);
+        free(p.evidence[k]);
+    }
     free(p.cases);
     free(p.workers);
     free(p.waiting);

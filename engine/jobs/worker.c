@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <sched.h>
+#include <stdlib.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -28,6 +29,14 @@ static bool transfer(int socket, void *data, size_t size, bool sending) {
         done += now > 0 ? (size_t)now : 0;
     }
     return true;
+}
+
+static bool send_row(int socket, const lb_runner *runner, size_t row) {
+    const lb_evidence *evidence = lb_witness_evidence(runner->witness[row]);
+    lb_tally *tally = runner->tally[row];
+    tally->evidence_bytes = (uint32_t)lb_evidence_bytes(evidence);
+    return transfer(socket, tally, lb_tally_bytes(tally->stretch_count), true) &&
+           transfer(socket, (void *)evidence, tally->evidence_bytes, true);
 }
 
 typedef struct {
@@ -62,9 +71,7 @@ static int serve(void *context) {
         if (getpid() != own) /* a kernel forked, and the child returned too */
             return 0;
         for (size_t k = 0; k < c->row_count; k++)
-            if (task.rows >> k & 1 &&
-                !transfer(socket, runner->tally[k], lb_tally_bytes(runner->tally[k]->stretch_count),
-                          true))
+            if (task.rows >> k & 1 && !send_row(socket, runner, k))
                 return EPIPE;
     }
     lb_runner_free(runner);
@@ -106,11 +113,20 @@ bool lb_worker_give(lb_worker *worker, const lb_plan *plan, const lb_oracle_opti
     return true;
 }
 
-bool lb_worker_receive(lb_worker *worker, lb_tally *tally) {
+static bool receive_evidence(int socket, size_t bytes, lb_evidence **evidence) {
+    return bytes >= sizeof **evidence && (*evidence = malloc(bytes)) &&
+           transfer(socket, *evidence, bytes, false) && lb_evidence_bytes(*evidence) == bytes;
+}
+
+bool lb_worker_receive(lb_worker *worker, lb_tally *tally, lb_evidence **evidence) {
+    free(*evidence);
+    *evidence = NULL;
     return transfer(worker->socket, tally, sizeof *tally, false) &&
            tally->stretch_count <= LB_MAX_STRETCHES &&
            transfer(worker->socket, tally->stretches, tally->stretch_count * sizeof(lb_stretch),
-                    false);
+                    false) &&
+           (!tally->evidence_bytes ||
+            receive_evidence(worker->socket, tally->evidence_bytes, evidence));
 }
 
 void lb_worker_dismiss(lb_worker *worker) {

@@ -34,8 +34,9 @@ uint64_t lb_foreign_kernels(const lb_case *c);
 /* Starts the process if there is none. */
 bool lb_worker_give(lb_worker *worker, const lb_plan *plan, const lb_oracle_options *options,
                     lb_task task, lb_error *error);
-/* The next tally of its answer. False if the worker has died. */
-bool lb_worker_receive(lb_worker *worker, lb_tally *tally);
+/* The next row of its answer, whose evidence takes the place of what is there. False if the worker
+ * has died. */
+bool lb_worker_receive(lb_worker *worker, lb_tally *tally, lb_evidence **evidence);
 
 /* Tells it that no more work will come, so that it tears its kernels down and leaves. */
 void lb_worker_dismiss(lb_worker *worker);

@@ -18,6 +18,7 @@ typedef struct {
     lb_oracle *oracle;
     lb_band *band;       /* null unless the op has one */
     lb_flushed *flushed; /* and unless flush=inputs applies to it */
+    uint8_t *failing;    /* if set, each failure is marked here, at its position modulo LB_BLOCK */
     const lb_axis *axis;
     lb_tally *tally;
     int inputs;

@@ -345,6 +345,8 @@ bool lb_judge_rank(const lb_judge *judge, const lb_block *block, size_t index, l
 static void map(const lb_judge *judge, const lb_finding *finding, uint64_t times) {
     const lb_sample *sample = &finding->sample;
     lb_tally *tally = judge->tally;
+    if (judge->failing)
+        judge->failing[sample->position % LB_BLOCK] = sample->fails;
     if (judge->keeps_heat) {
         size_t step =
             sample->special ? LB_HEAT_SPECIAL : lb_bin_of(sample->error, false) - LB_ZERO_BIN + 1;

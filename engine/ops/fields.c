@@ -60,6 +60,7 @@ const lb_field lb_term_fields[] = {
     {"standard", LB_PROSE, LB_FLAG | LB_BUDGET, TERM(standard, has_standard)},
     {"spec", LB_REGION_LIST, LB_FLAG | LB_EXPORTED | LB_BUDGET, TERM(spec, has_spec)},
     {"flags", LB_SWITCH, LB_FLAG, .offset = offsetof(lb_terms, flags)},
+    {"invariant", LB_SWITCH, LB_FLAG, .offset = offsetof(lb_terms, invariant)},
     {"repeats", LB_CHOICE, LB_FLAG, TERM(repeats, has_repeats), .choices = lb_truth_names},
     {"contract", LB_CLAUSES, LB_FLAG | LB_EXPORTED, .offset = offsetof(lb_terms, contract)},
     {"status", LB_CHOICE, 0, TERM(status, has_status), .choices = lb_status_names},
@@ -250,12 +251,14 @@ static void print_axes(const lb_axes *axes, lb_field_text *out) {
         lb_append(out->text, sizeof out->text, "%s%d", i ? "," : "", axes->axis[i]);
 }
 
-static void print_precision(int precision, lb_field_text *out) {
+lb_value_text lb_format_precision(int precision) {
+    lb_value_text out;
     if (precision < 0)
-        lb_append(out->text, sizeof out->text, "%d", -precision);
+        snprintf(out.text, sizeof out.text, "%d", -precision);
     else
-        lb_append(out->text, sizeof out->text, "%s",
-                  precision == LB_TF32 ? "tf32" : lb_types[precision].name);
+        snprintf(out.text, sizeof out.text, "%s",
+                 precision == LB_TF32 ? "tf32" : lb_types[precision].name);
+    return out;
 }
 
 /* In the order of their names, however they were given. */
@@ -299,7 +302,7 @@ lb_field_text lb_field_print(const lb_field *field, const void *owner) {
     else if (field->kind == LB_AXIS_LIST)
         print_axes(value, &out);
     else if (field->kind == LB_PRECISION)
-        print_precision(*(const int *)value, &out);
+        lb_append(out.text, sizeof out.text, "%s", lb_format_precision(*(const int *)value).text);
     else if (field->kind == LB_AMOUNT)
         lb_append(out.text, sizeof out.text, "%s", lb_format_amount(*(const double *)value).text);
     else if (field->kind == LB_WHOLE && (field->given || *(const int64_t *)value))

@@ -18,7 +18,7 @@ enum { LB_TF32 = LB_TYPE_COUNT };
 typedef struct {
     bool has_max_ulp, has_tolerance, has_status, has_known, has_known_count, has_known_max_ulp,
         has_known_special, has_compare, has_max_abs, has_max_rel, has_standard, has_spec;
-    bool flags, has_repeats, has_accumulate, has_compute, has_depth;
+    bool flags, invariant, has_repeats, has_accumulate, has_compute, has_depth;
     bool is_band; /* not a field: the terms are settled, and the band is their budget */
     int accumulate, compute;
     int64_t depth;
@@ -106,6 +106,8 @@ lb_field_text lb_field_print(const lb_field *field, const void *owner);
 
 /* As short as a user typed it, and never so short that it reads back as another number. */
 lb_value_text lb_format_amount(double x);
+/* "tf32", "f16" or "14". */
+lb_value_text lb_format_precision(int precision);
 /* For a formula, which takes a decimal exactly. A short binary fraction such as 2^-25, which that
  * text would miss, is written in hex. */
 lb_value_text lb_format_exactly(double x);

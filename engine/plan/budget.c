@@ -110,7 +110,7 @@ static lb_precision precision_of(int claimed) {
     return it;
 }
 
-static lb_arithmetic arithmetic_of(lb_terms terms, const lb_params *params) {
+lb_arithmetic lb_arithmetic_of(lb_terms terms, const lb_params *params) {
     lb_fill_band_terms(&terms, params);
     return (lb_arithmetic){precision_of(terms.accumulate), precision_of(terms.compute),
                            terms.depth};
@@ -139,7 +139,7 @@ bool lb_budget_of(const lb_terms *terms, const lb_op *op, const lb_params *param
         add_region(budget, scope, &(lb_region_terms){0}, false);
     add_rules(budget, terms, to);
     budget->by_band = terms->is_band;
-    budget->arithmetic = arithmetic_of(*terms, params);
+    budget->arithmetic = lb_arithmetic_of(*terms, params);
     budget->has_regions = terms->has_spec;
     budget->has_bounds = budget->spec.count || !(budget->has_tolerance || budget->by_method);
     return true;
@@ -216,15 +216,15 @@ static bool asks_for_right(const lb_budget *budget) {
     return right;
 }
 
-static bool is_coarser(lb_precision now, lb_precision before) {
+bool lb_is_coarser(lb_precision now, lb_precision before) {
     return now.bits < before.bits || now.least_normal > before.least_normal ||
            now.largest < before.largest;
 }
 
 static bool band_is_looser(const lb_budget *before, const lb_budget *now) {
     const lb_arithmetic *old = &before->arithmetic, *new = &now->arithmetic;
-    return before->by_band != now->by_band || is_coarser(new->accumulate, old->accumulate) ||
-           is_coarser(new->compute, old->compute) || new->depth > old->depth;
+    return before->by_band != now->by_band || lb_is_coarser(new->accumulate, old->accumulate) ||
+           lb_is_coarser(new->compute, old->compute) || new->depth > old->depth;
 }
 
 bool lb_is_looser(const lb_budget *before, const lb_budget *now) {

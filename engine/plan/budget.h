@@ -55,6 +55,9 @@ typedef struct {
 
 /* Gives those of the band's terms that are absent their defaults. */
 void lb_fill_band_terms(lb_terms *terms, const lb_params *params);
+lb_arithmetic lb_arithmetic_of(lb_terms terms, const lb_params *params);
+/* Whether the first has fewer bits, or less range. */
+bool lb_is_coarser(lb_precision now, lb_precision before);
 
 /* It fails for bounds that do not parse, which settled terms do not have. Params with no inputs
  * stand for any op, and let the bounds have any names. */

@@ -74,6 +74,10 @@ static bool check_flags(const lb_case *c, lb_error *error) {
 /* With no other budget, the band is the terms, and they then say all that sets it. */
 static bool settle_band(const lb_case *c, lb_terms *terms, lb_error *error) {
     const lb_field *of_band = lb_find_term(terms, LB_OF_BAND);
+    if (terms->invariant && !lb_op_has_band(c->op))
+        return lb_fail(
+            error, "invariant is about the rows of an op over rows or matrices, and %s %s",
+            c->op->name, lb_op_is_elementwise(c->op) ? "works element by element" : "is none");
     if (!lb_op_has_band(c->op))
         return !of_band || lb_fail(error,
                                    "%s sets the band of an op over rows or matrices, and %s works "
@@ -130,6 +134,11 @@ bool lb_settle_case_terms(lb_plan *plan, lb_case *c, lb_error *error) {
             row->skip = "these terms bound a mean or a share, and a search keeps only the worst "
                         "inputs; use a random sample";
         const lb_kernel_kind *kind = row->kernel.kind;
+        if (row->terms.invariant && kind->is_recording)
+            return lb_fail(error,
+                           "invariant needs more calls of the kernel, and \"%s\" is a dump, which "
+                           "has the results of one",
+                           row->kernel.label);
         if (row->terms.flags && !row->skip && !kind->shares_buffers && !kind->reports_flags)
             return lb_fail(error,
                            "flags are seen only in a kernel that runs in lastbit's own process, "

@@ -39,6 +39,7 @@ void lb_result_free(lb_result *result) {
     free(result->tally);
     free(result->packed);
     free(result->judged);
+    free(result->evidence);
     free(result->note);
 }
 
@@ -87,6 +88,11 @@ void lb_result_add(lb_result *result, uint64_t chunk, const lb_tally *tally) {
     lb_tally_merge(result->tally, result->c->params.in[0], tally);
     result->judged[chunk / 8] |= (uint8_t)(1 << chunk % 8);
     result->unsaved = true;
+}
+
+bool lb_result_add_evidence(lb_result *result, const lb_evidence *evidence, lb_error *error) {
+    result->call_unsaved |= lb_brings_call(result->evidence, evidence);
+    return lb_evidence_merge(&result->evidence, evidence) || lb_out_of_memory(error);
 }
 
 void lb_result_count_ranges(lb_result *result) {

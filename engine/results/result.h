@@ -4,6 +4,7 @@
 
 #include "engine/plan/chunks.h"
 #include "engine/plan/plan.h"
+#include "engine/tally/evidence.h"
 #include "engine/tally/tally.h"
 
 typedef enum {
@@ -23,10 +24,12 @@ extern const char *const lb_verdict_names[]; /* ends with a null */
 typedef struct {
     const lb_case *c; /* as lb_case_for gives it, with the row's name */
     const lb_row *row;
-    lb_tally *tally; /* while the row is open */
-    void *packed;    /* the tally while it is closed; null before the row is first opened */
-    uint8_t *judged; /* a bit for each chunk that is in the tally */
-    bool unsaved;    /* it has changed since the last checkpoint */
+    lb_tally *tally;       /* while the row is open */
+    void *packed;          /* the tally while it is closed; null before the row is first opened */
+    uint8_t *judged;       /* a bit for each chunk that is in the tally */
+    lb_evidence *evidence; /* may be null */
+    bool unsaved;          /* it has changed since the last checkpoint */
+    bool call_unsaved;     /* and so has the call of its evidence */
     lb_verdict verdict;
     char *note;
 } lb_result;
@@ -62,6 +65,8 @@ static inline bool lb_result_has(const lb_result *result, uint64_t chunk) {
 /* A row still needs the chunks before its stop, so that every run finds the earliest stop. */
 bool lb_result_needs(const lb_result *result, uint64_t chunk);
 void lb_result_add(lb_result *result, uint64_t chunk, const lb_tally *tally);
+/* The evidence may be null. */
+bool lb_result_add_evidence(lb_result *result, const lb_evidence *evidence, lb_error *error);
 
 /* Counts the inputs around the row's failures. It needs the case's generators, which a merge lacks.
  */

@@ -7,6 +7,7 @@
 #include "engine/judge/flags.h"
 #include "engine/plan/chunks.h"
 #include "engine/plan/reach.h"
+#include "engine/results/diagnosis.h"
 #include "engine/results/show.h"
 #include "engine/results/words.h"
 #include "io/utf8.h"
@@ -247,6 +248,41 @@ static lb_verdict decide_pass(row *it) {
     return LB_PASS;
 }
 
+static void remark_with(row *it, lb_clause clause) {
+    if (*clause.text)
+        remark(it, "%s", clause.text);
+}
+
+/* The note has named the smallest failing call last, if the row has only left its band. */
+static void diagnose(row *it, bool only_leaves_band) {
+    const lb_case *c = it->result->c;
+    const lb_evidence *evidence = it->result->evidence;
+    const lb_map *maps[LB_MAPS];
+    lb_clause last = {""};
+    size_t count = lb_evidence_maps(evidence, maps);
+    for (size_t i = 0; i < count; i++) {
+        lb_clause words = lb_describe_map(maps[i]);
+        if (!*words.text || strcmp(words.text, last.text) == 0)
+            continue;
+        last = words;
+        lb_turn turn =
+            c->calls ? lb_find_turn(c->calls, c->params.output, maps[i]->call) : (lb_turn){0};
+        if (c->calls)
+            remark(it, "in %s, %s",
+                   i || !only_leaves_band ? lb_describe_turn(&turn).text : "that call", words.text);
+        else
+            remark_with(it, words);
+    }
+    if (c->calls && count) {
+        remark_with(it, lb_describe_failing_sizes(c, evidence));
+        remark_with(it, lb_describe_failing_families(c, evidence));
+    }
+    if (only_leaves_band)
+        remark_with(it, lb_describe_models(it->result));
+    if (!evidence->file_bytes)
+        remark(it, "the call is past the limit of %d MiB, so it was not kept", LB_MOST_KEPT_MIB);
+}
+
 static lb_verdict decide(row *it) {
     unsigned found = 0;
     bool may_be_known = it->terms->has_known;
@@ -259,6 +295,8 @@ static lb_verdict decide(row *it) {
     for (size_t i = 0; i < LB_COUNT(reasons); i++)
         if (found >> i & 1)
             reasons[i].describe(it);
+    if (found && it->result->evidence)
+        diagnose(it, leaves_band(it) && !(found & (found - 1)));
     if (found)
         return LB_FAIL;
     if (judged_nothing(it))

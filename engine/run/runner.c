@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "engine/bulk/block.h"
-#include "engine/judge/fates.h"
 #include "engine/plan/expect.h"
 #include "engine/run/plain.h"
 
@@ -50,7 +49,10 @@ lb_runner *lb_runner_new(const lb_case *c, const lb_oracle_options *options, lb_
             (!c->rows[k].terms.flags || (runner->raised[k] = malloc(lb_span_size(c) + room)));
         runner->judge[k].exact = options->mpfr_only;
         lb_tensors *tensors = runner->answers[c->rows[k].output].tensors;
-        complete = complete && (!tensors || lb_judge_start_band(&runner->judge[k], tensors));
+        complete = complete && (!tensors || (lb_judge_start_band(&runner->judge[k], tensors) &&
+                                             (runner->witness[k] = lb_witness_new(
+                                                  lb_case_of_row(runner, k), &c->rows[k].terms,
+                                                  &runner->judge[k], tensors))));
     }
     if (complete)
         return runner;
@@ -72,6 +74,7 @@ void lb_runner_free(lb_runner *runner) {
     for (size_t k = 0; k < LB_MAX_ROWS; k++) {
         lb_watch_free(&runner->watch[k]);
         lb_judge_end(&runner->judge[k]);
+        lb_witness_free(runner->witness[k]);
         free(runner->raised[k]);
         free(runner->tally[k]);
     }
@@ -212,7 +215,8 @@ bool lb_judge_rows(lb_runner *runner, int output, lb_block block, const void *co
             runner->wanted ? runner->wanted->sample.position - block.position : UINT64_MAX;
         if ((index < block.count &&
              !lb_judge_assess(judge, &block, index, runner->wanted, error)) ||
-            (judge->band && !lb_keep_fates(judge, &block, &room, error)))
+            (judge->band && !(lb_keep_fates(judge, &block, &room, error) &&
+                              lb_witness_block(runner->witness[k], &block, &room, error))))
             return false;
         runner->wanted = index < block.count ? NULL : runner->wanted;
     }

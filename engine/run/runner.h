@@ -4,6 +4,7 @@
 #define LB_ENGINE_RUN_RUNNER_H
 
 #include "engine/judge/answers.h"
+#include "engine/judge/witness.h"
 #include "engine/plan/chunks.h"
 #include "engine/run/watch.h"
 
@@ -27,6 +28,7 @@ typedef struct {
     lb_watch watch[LB_MAX_ROWS];
     lb_judge judge[LB_MAX_ROWS];
     lb_tally *tally[LB_MAX_ROWS];
+    lb_witness *witness[LB_MAX_ROWS]; /* null unless the op has a band */
 
     lb_row_set rows;       /* that the chunk in hand is for */
     bool plainly;          /* its own calls are at fault, so it is run again in plain ones */

@@ -4,6 +4,7 @@
 
 #include "engine/judge/fates.h"
 #include "engine/plan/expect.h"
+#include "engine/run/invariance.h"
 
 bool lb_turn_to_call(lb_runner *runner, const lb_call *call, lb_error *error) {
     lb_shape shape[LB_MAX_INPUTS];
@@ -118,8 +119,23 @@ static bool judge_output(lb_runner *runner, int output, const void *const *outpu
     return true;
 }
 
+/* Of a call's chunks, the first tries its invariance. */
+static bool examine(lb_runner *runner, size_t row, lb_error *error) {
+    const lb_row *its = &runner->c->rows[row];
+    bool is_first = runner->first == runner->one.turn.start[LB_POSITIONS];
+    const lb_calls *calls = runner->c->calls;
+    bool may_be_clearest = calls && runner->count == runner->one.c.count &&
+                           runner->one.turn.family == __builtin_ctz(calls->group->families);
+    return (!(its->terms.invariant && is_first && runner->results[row]) ||
+            lb_check_invariance(runner, row, error)) &&
+           lb_witness_end_chunk(runner->witness[row], runner->whole, runner->results[row],
+                                may_be_clearest, error);
+}
+
 bool lb_run_whole(lb_runner *runner, lb_error *error) {
     const void *outputs[LB_MAX_ROWS];
+    for (size_t k = 0; k < runner->c->row_count && runner->witness[k]; k++)
+        lb_witness_start_chunk(runner->witness[k]);
     if (!runner->whole && !generate(runner, error))
         return false;
     if (runner->rows & ~runner->called)
@@ -128,6 +144,9 @@ bool lb_run_whole(lb_runner *runner, lb_error *error) {
         outputs[k] = lb_row_runs(runner, k) ? runner->results[k] : NULL;
     for (int i = 0; i < runner->c->op->outputs; i++)
         if (lb_has_results(runner, i, outputs) && !judge_output(runner, i, outputs, error))
+            return false;
+    for (size_t k = 0; k < runner->c->row_count && runner->c->count; k++)
+        if (runner->witness[k] && lb_row_runs(runner, k) && !examine(runner, k, error))
             return false;
     return true;
 }

@@ -120,6 +120,7 @@ typedef struct {
     lb_heat heat;
     lb_band_tally band;
     unsigned sharpened; /* in one chunk: the figures of such an op that the oracle has settled */
+    uint32_t evidence_bytes; /* in a worker's answer: those that follow the tally */
 
     lb_repeat_tally repeats;
     lb_event broken, stopped;

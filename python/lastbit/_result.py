@@ -108,6 +108,8 @@ class Result:
     repeats: bool
     repeat_ulp: float = field(compare=False)  # often NaN
     band_used: float = field(compare=False)  # NaN unless the op has a band
+    invariant: bool
+    call_file: str
 
     _tables: dict[str, Table] = field(compare=False)
     _output: str = field(compare=False)

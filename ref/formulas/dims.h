@@ -17,10 +17,11 @@ bool lb_find_dims(const lb_program *program, const lb_dims *input, lb_dims *dims
 typedef struct {
     bool has_matrices, has_product; /* the second is prod */
     bool adds, is_causal;           /* it has a sum; it reads the number of a row */
-    unsigned scores;                /* it takes a softmax of something that they are in */
-    unsigned logits;                /* it takes a softmax of them */
-    unsigned positions;             /* each is a position in a row, as a target is */
-    unsigned weights;               /* they are not the first, and are in no sum or the like */
+    bool mixes_rows;    /* only from lb_find_uses: it works along the first input's first axis */
+    unsigned scores;    /* it takes a softmax of something that they are in */
+    unsigned logits;    /* it takes a softmax of them */
+    unsigned positions; /* each is a position in a row, as a target is */
+    unsigned weights;   /* they are not the first, and are in no sum or the like */
 } lb_uses;
 
 lb_uses lb_uses_of(const lb_program *program);

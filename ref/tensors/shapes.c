@@ -246,6 +246,8 @@ bool lb_find_uses(const lb_params *params, lb_uses *uses, char *summed, lb_error
             *summed = (char)dims[*step->operand].cols;
     if (ok)
         *uses = lb_uses_of(&program);
+    for (int i = 0; ok && i < program.count; i++)
+        uses->mixes_rows |= input->rows > 1 && dims[i].cols == input->rows;
     lb_program_free(&program);
     free(dims);
     return ok;

@@ -4,6 +4,7 @@
 #include "reports/charts/gnuplot.h"
 #include "reports/charts/heat.h"
 #include "reports/charts/histogram.h"
+#include "reports/charts/map.h"
 #include "reports/charts/overview.h"
 #include "reports/charts/speed.h"
 #include "reports/charts/trend.h"
@@ -21,6 +22,7 @@ static bool chart_case(lb_charts *charts, const lb_report_row *rows, size_t coun
         if ((own && lb_has_part(row, LB_PROFILE) && !lb_chart_errors(charts, row, 1, error)) ||
             (own && lb_has_part(row, LB_HISTOGRAM) && !lb_chart_histogram(charts, row, error)) ||
             (own && lb_has_part(row, LB_HEAT) && !lb_chart_heat(charts, row, error)) ||
+            (lb_has_part(row, LB_MAP_LINES) && !lb_chart_map(charts, row, error)) ||
             !lb_chart_trend(charts, row, error))
             return false;
     }

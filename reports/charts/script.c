@@ -1,15 +1,11 @@
 #include "reports/charts/script.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/random.h"
 #include "core/type.h"
 #include "reports/findings/loosened.h"
-
-enum { LONGEST_STEM = 70 };
 
 bool lb_script_open(lb_script *script, lb_charts *charts, const char *name, int width, int height,
                     lb_error *error) {
@@ -40,22 +36,8 @@ bool lb_script_close(lb_script *script, lb_error *error) {
 
 lb_file_name lb_chart_name(const lb_table *summary, size_t row, bool with_kernel,
                            const char *kind) {
-    lb_file_name name = {""};
-    const char *columns[] = {"case", with_kernel ? "kernel" : ""};
-    uint64_t hash = lb_hash_text(0, lb_table_cell(summary, row, "suite"));
-    size_t length = 0;
-    for (size_t i = 0; i < LB_COUNT(columns); i++) {
-        const char *text = lb_table_cell(summary, row, columns[i]);
-        hash = lb_hash_text(hash, text);
-        for (size_t at = 0; at <= strlen(text) && length < LONGEST_STEM; at++) {
-            if (isalnum((unsigned char)text[at]))
-                name.text[length++] = (char)tolower((unsigned char)text[at]);
-            else if (length && name.text[length - 1] != '-')
-                name.text[length++] = '-';
-        }
-    }
-    lb_append(name.text, sizeof name.text, "%s-%010llx", kind, (unsigned long long)(hash >> 24));
-    return name;
+    return lb_safe_name(lb_table_cell(summary, row, "suite"), lb_table_cell(summary, row, "case"),
+                        with_kernel ? lb_table_cell(summary, row, "kernel") : "", kind);
 }
 
 void lb_script_title(FILE *out, const lb_charts *charts, size_t row, bool with_kernel,

@@ -14,12 +14,7 @@ typedef struct {
     size_t count;
 } lb_charts;
 
-typedef struct {
-    char text[128];
-} lb_file_name;
-
-/* Letters and digits of the case and perhaps the kernel, `kind`, and a hash that keeps it unique.
- */
+/* As lb_safe_name gives it. */
 lb_file_name lb_chart_name(const lb_table *summary, size_t row, bool with_kernel, const char *kind);
 
 typedef struct {

@@ -7,12 +7,14 @@
 #include <unistd.h>
 
 #include "core/names.h"
-#include "io/csv.h"
 
 #define CONTENTS "contents.csv"
-#define CHARTS "charts"
 
-/* In the order in which they arrive, after the charts. They leave in the opposite order. */
+static const struct {
+    const char *name, *endings[3];
+} subfolders[] = {{"charts", {".svg", ".gp"}}, {LB_CALLS_FOLDER, {".npz"}}};
+
+/* In the order in which they arrive, after the subfolders. They leave in the opposite order. */
 static const char *const files[] = {"accepted-heat.csv",
                                     "accepted-ranges.csv",
                                     "accepted-regions.csv",
@@ -24,6 +26,7 @@ static const char *const files[] = {"accepted-heat.csv",
                                     "trend.csv",
                                     "changes.csv",
                                     "baseline.csv",
+                                    "maps.csv",
                                     "heat.csv",
                                     "ranges.csv",
                                     "regions.csv",
@@ -37,16 +40,19 @@ static const char *const files[] = {"accepted-heat.csv",
                                     "junit.xml",
                                     NULL};
 
-static bool is_table(const char *name) {
-    return strcmp(strrchr(name, '.'), ".csv") == 0;
+/* The rest can be drawn again from these. */
+static bool is_source(const char *name) {
+    return lb_name_index(strrchr(name, '.'), (const char *[]){".csv", ".npz", NULL}) >= 0;
 }
 
 /* A list that was tampered with must not be able to name other files. */
 static bool is_report_name(const char *name) {
-    const char *leaf = name + strlen(CHARTS "/"), *dot = strrchr(name, '.');
-    return lb_name_index(name, files) >= 0 ||
-           (strncmp(name, CHARTS "/", strlen(CHARTS "/")) == 0 && !strchr(leaf, '/') && dot &&
-            (strcmp(dot, ".svg") == 0 || strcmp(dot, ".gp") == 0));
+    const char *slash = strchr(name, '/'), *dot = strrchr(name, '.');
+    for (size_t i = 0; dot && slash == strrchr(name, '/') && i < LB_COUNT(subfolders); i++)
+        if (strncmp(name, subfolders[i].name, strlen(subfolders[i].name)) == 0 &&
+            name + strlen(subfolders[i].name) == slash)
+            return lb_name_index(dot, subfolders[i].endings) >= 0;
+    return lb_name_index(name, files) >= 0;
 }
 
 static bool refuse(const char *folder, const char *name, lb_error *error) {
@@ -105,18 +111,23 @@ static bool move_file(const char *from, const char *to, const char *name, lb_err
 static bool finish_move(const lb_folder *folder, lb_error *error) {
     const char *ready = folder->ready.text;
     lb_table list = {0};
-    lb_path charts;
-    bool ok = lb_path_join(&charts, folder->path, CHARTS, error);
-    if (ok && lb_file_exists(ready, CONTENTS)) {
+    lb_path inner;
+    bool ok = true;
+    if (lb_file_exists(ready, CONTENTS)) {
         ok = read_contents(&list, folder->path, error);
         for (size_t i = list.rows; ok && i > 0; i--)
             ok = move_file(folder->path, NULL, lb_table_cell(&list, i - 1, "report_file"), error);
-        rmdir(charts.text); /* unless it holds files of the user's */
+        for (size_t i = 0; ok && i < LB_COUNT(subfolders); i++)
+            if ((ok = lb_path_join(&inner, folder->path, subfolders[i].name, error)))
+                rmdir(inner.text); /* unless it holds files of the user's */
         ok = ok && move_file(ready, folder->path, CONTENTS, error);
         lb_table_free(&list);
     }
-    ok = ok && read_contents(&list, folder->path, error) &&
-         (!lb_file_exists(ready, CHARTS) || lb_make_folder(charts.text, error));
+    ok = ok && read_contents(&list, folder->path, error);
+    for (size_t i = 0; ok && i < LB_COUNT(subfolders); i++)
+        ok = !lb_file_exists(ready, subfolders[i].name) ||
+             (lb_path_join(&inner, folder->path, subfolders[i].name, error) &&
+              lb_make_folder(inner.text, error));
     for (size_t i = 0; ok && i < list.rows; i++)
         ok = move_file(ready, folder->path, lb_table_cell(&list, i, "report_file"), error);
     lb_table_free(&list);
@@ -145,14 +156,25 @@ bool lb_folder_start_draft(lb_folder *folder, lb_error *error) {
     return lb_remove_tree(folder->draft.text, error) && lb_make_folder(folder->draft.text, error);
 }
 
-bool lb_folder_copy_tables(const lb_folder *folder, const char *from, lb_error *error) {
-    bool ok = true;
-    for (const char *const *name = files; ok && *name; name++) {
-        lb_path source, target;
-        if (is_table(*name) && lb_file_exists(from, *name))
-            ok = lb_path_join(&source, from, *name, error) &&
-                 lb_path_join(&target, folder->draft.text, *name, error) &&
-                 lb_file_copy(source.text, target.text, error);
+static bool copy_source(const lb_folder *folder, const char *from, const char *name,
+                        lb_error *error) {
+    lb_path source, target;
+    return !is_source(name) || !lb_file_exists(from, name) ||
+           (lb_path_join(&source, from, name, error) &&
+            lb_path_join(&target, folder->draft.text, name, error) &&
+            lb_file_copy(source.text, target.text, error));
+}
+
+bool lb_folder_copy_tables(const lb_folder *folder, const char *from, const lb_table *summary,
+                           lb_error *error) {
+    lb_path calls;
+    bool ok = lb_path_join(&calls, folder->draft.text, LB_CALLS_FOLDER, error);
+    for (const char *const *name = files; ok && *name; name++)
+        ok = copy_source(folder, from, *name, error);
+    for (size_t i = 0; ok && i < summary->rows; i++) {
+        const char *name = lb_table_cell(summary, i, "call_file");
+        ok = !strchr(name, '/') || !is_report_name(name) || !is_source(name) ||
+             (lb_make_folder(calls.text, error) && copy_source(folder, from, name, error));
     }
     return ok;
 }
@@ -163,29 +185,37 @@ static bool list_file(const lb_folder *folder, const lb_table *old, lb_csv_write
         return true;
     lb_csv_text(csv, name);
     lb_csv_end_line(csv);
-    lb_path path; /* the rest can be drawn again from the tables */
+    lb_path path;
     return check_free(folder, old, name, error) &&
-           (!is_table(name) || (lb_path_join(&path, folder->draft.text, name, error) &&
-                                lb_file_sync(path.text, error)));
+           (!is_source(name) || (lb_path_join(&path, folder->draft.text, name, error) &&
+                                 lb_file_sync(path.text, error)));
+}
+
+static bool list_subfolder(const lb_folder *folder, const lb_table *old, lb_csv_writer *csv,
+                           const char *name, lb_error *error) {
+    lb_path path, there;
+    struct dirent **entries = NULL;
+    bool ok = lb_path_join(&path, folder->draft.text, name, error) &&
+              lb_path_join(&there, folder->path, name, error);
+    int count =
+        ok && lb_file_exists(path.text, "") ? scandir(path.text, &entries, NULL, alphasort) : 0;
+    ok = ok && (count >= 0 || lb_fail_on_file(error, "read", path.text));
+    if (ok && count > 0 && lb_file_exists(there.text, "") && !lb_file_exists(there.text, "."))
+        ok = refuse(folder->path, name, error);
+    for (int i = 0; i < count; i++) {
+        ok = ok && lb_path_join(&path, name, entries[i]->d_name, error) &&
+             list_file(folder, old, csv, path.text, error);
+        free(entries[i]);
+    }
+    free(entries);
+    return ok;
 }
 
 static bool list_draft(const lb_folder *folder, const lb_table *old, lb_csv_writer *csv,
                        lb_error *error) {
-    lb_path path;
-    struct dirent **charts = NULL;
-    bool ok = lb_path_join(&path, folder->draft.text, CHARTS, error);
-    int count =
-        ok && lb_file_exists(path.text, "") ? scandir(path.text, &charts, NULL, alphasort) : 0;
-    ok = ok && (count >= 0 || lb_fail_on_file(error, "read", path.text));
-    if (ok && count > 0 && lb_file_exists(folder->path, CHARTS) &&
-        !lb_file_exists(folder->path, CHARTS "/."))
-        ok = refuse(folder->path, CHARTS, error);
-    for (int i = 0; i < count; i++) {
-        ok = ok && lb_path_join(&path, CHARTS, charts[i]->d_name, error) &&
-             list_file(folder, old, csv, path.text, error);
-        free(charts[i]);
-    }
-    free(charts);
+    bool ok = true;
+    for (size_t i = 0; ok && i < LB_COUNT(subfolders); i++)
+        ok = list_subfolder(folder, old, csv, subfolders[i].name, error);
     for (size_t i = 0; ok && files[i]; i++)
         ok = list_file(folder, old, csv, files[i], error);
     return ok;

@@ -7,8 +7,10 @@
 #ifndef LB_REPORTS_FILES_FOLDER_H
 #define LB_REPORTS_FILES_FOLDER_H
 
+#include "io/csv.h"
 #include "io/lock.h"
 
+#define LB_CALLS_FOLDER "calls"
 #define LB_READY ".lastbit-ready"
 #define LB_ACCEPTED_PREFIX "accepted-" /* of the tables that hold the rest of a baseline */
 
@@ -28,8 +30,9 @@ bool lb_may_hold_report(const char *path);
 /* Whether the report that is there lists this file. */
 bool lb_folder_owns(const lb_folder *folder, const char *name);
 bool lb_folder_start_draft(lb_folder *folder, lb_error *error);
-/* Copies the CSV files of a report into the draft. */
-bool lb_folder_copy_tables(const lb_folder *folder, const char *from, lb_error *error);
+/* Copies the CSV files and the calls of a report into the draft. */
+bool lb_folder_copy_tables(const lb_folder *folder, const char *from, const lb_table *summary,
+                           lb_error *error);
 bool lb_folder_publish(lb_folder *folder, lb_error *error);
 /* Drops any draft. Call it even if opening failed. */
 void lb_folder_close(lb_folder *folder);

@@ -9,6 +9,7 @@
 #include "engine/results/show.h"
 #include "engine/results/verdict.h"
 #include "engine/results/words.h"
+#include "reports/files/failures.h"
 #include "reports/files/places.h"
 
 /* Those of a row that stopped early are empty. */
@@ -73,7 +74,9 @@ static figures figures_of(const lb_result *result) {
     COLUMN("free", COUNT, tally->count.free, 0)                                                    \
     COLUMN("repeats", TEXT, lb_can_repeat(c, row) ? lb_truth_names[lb_row_repeats(row)] : "", 0)   \
     COLUMN("repeat_ulp", ERROR, found.repeat_ulp.text, 0)                                          \
-    COLUMN("band_used", ERROR, lb_format_band_used(result).text, LB_ON_PAGE | LB_IN_JUNIT)
+    COLUMN("band_used", ERROR, lb_format_band_used(result).text, LB_ON_PAGE | LB_IN_JUNIT)         \
+    COLUMN("invariant", TRUTH, terms->invariant, LB_ON_PAGE)                                       \
+    COLUMN("call_file", TEXT, lb_call_file(result).text, LB_ON_PAGE)
 const lb_column lb_summary_columns[] = LB_COLUMNS(SUMMARY);
 
 static bool summary_lines(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
@@ -184,6 +187,7 @@ static const struct {
     {"regions.csv", lb_regions_columns, lb_regions_lines},
     {"ranges.csv", lb_ranges_columns, lb_ranges_lines},
     {"heat.csv", lb_heat_columns, lb_heat_lines},
+    {"maps.csv", lb_maps_columns, lb_maps_lines},
     {"timing.csv", lb_timing_columns, timing_lines},
 };
 
@@ -247,8 +251,9 @@ bool lb_write_facts(const char *folder, const lb_facts *facts, lb_error *error) 
     return lb_csv_close(&csv, error);
 }
 
-static bool write_row(lb_csv_writer *files, lb_result *result, lb_error *error) {
-    bool ok = lb_result_open(result, error);
+static bool write_row(const char *folder, lb_csv_writer *files, lb_result *result,
+                      lb_error *error) {
+    bool ok = lb_result_open(result, error) && lb_write_call(folder, result, error);
     for (size_t t = 0; ok && t < LB_COUNT(tables); t++)
         ok = tables[t].write(&files[t], result, error);
     return ok && lb_result_close(result, error);
@@ -263,7 +268,7 @@ bool lb_write_tables(const char *folder, lb_results *results, lb_error *error) {
         open++;
     bool ok = open == LB_COUNT(tables);
     for (size_t i = 0; ok && i < results->count; i++)
-        ok = write_row(files, &results->item[i], error);
+        ok = write_row(folder, files, &results->item[i], error);
     for (size_t t = 0; t < open; t++)
         ok = lb_csv_close(&files[t], ok ? error : &later) && ok;
     return ok && write_layouts(folder, results, error);

@@ -6,7 +6,29 @@
 #include <string.h>
 #include <unistr.h>
 
+#include "core/random.h"
+
 #define REPLACEMENT "\xef\xbf\xbd" /* U+FFFD */
+
+lb_file_name lb_safe_name(const char *suite, const char *name, const char *kernel,
+                          const char *kind) {
+    enum { LONGEST_STEM = 70 };
+    lb_file_name out = {""};
+    uint64_t hash = lb_hash_text(0, suite);
+    size_t length = 0;
+    for (int i = 0; i < 2; i++) {
+        const char *text = i ? kernel : name;
+        hash = lb_hash_text(hash, text);
+        for (size_t at = 0; at <= strlen(text) && length < LONGEST_STEM; at++) {
+            if (isalnum((unsigned char)text[at]))
+                out.text[length++] = (char)tolower((unsigned char)text[at]);
+            else if (length && out.text[length - 1] != '-')
+                out.text[length++] = '-';
+        }
+    }
+    lb_append(out.text, sizeof out.text, "%s-%010llx", kind, (unsigned long long)(hash >> 24));
+    return out;
+}
 
 void lb_print_text(FILE *out, const char *text) {
     for (; *text; text++)

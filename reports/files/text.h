@@ -7,6 +7,14 @@
 
 #include "core/error.h"
 
+typedef struct {
+    char text[128];
+} lb_file_name;
+
+/* Letters and digits of the case and the kernel, `kind`, and a hash that keeps it unique. */
+lb_file_name lb_safe_name(const char *suite, const char *name, const char *kernel,
+                          const char *kind);
+
 /* For a terminal. */
 void lb_print_text(FILE *out, const char *text);
 /* For HTML and XML, in an element or in a quoted attribute. `format` is printed as it is, but for

@@ -83,6 +83,7 @@ void lb_describe_loosening(const lb_report *old, const lb_report_row *before, co
     } terms[] = {{"budget", budget_is_looser},
                  {"contract", contract_is_looser},
                  {"flags", flags_are_looser},
+                 {"invariant", flags_are_looser},
                  {"repeats", repeats_are_looser}};
     for (size_t i = 0; i < LB_COUNT(terms); i++) {
         const char *column = terms[i].column;

@@ -1,5 +1,5 @@
 // The cases in detail. A case's body is built when it is opened, so their number hardly matters.
-/* global byId, cases, caseKey, element, tag, grouped, coverOf, linkTo, byAttention, drawPlot */
+/* global byId, cases, caseKey, element, tag, grouped, coverOf, linkTo, byAttention, drawPlot, mapsOf */
 /* exported caseOf, openCase, built, addCopyButton */
 
 /** @type {Map<string, HTMLDetailsElement>} */
@@ -43,7 +43,7 @@ function tableOf(titles, lines) {
 function samplesTable(samples) {
   /** @param {...string} lines */
   const bits = (...lines) => element("span", "bits", lines.join("\n"));
-  return tableOf(["error (ULP)", "the result is", samples[0].input ? "input" : "index", "the kernel gave", "right result", "replay"],
+  return tableOf(["error (ULP)", "the result is", samples[0].input ? "input" : samples[0].family ? "index and call" : "index", "the kernel gave", "right result", "replay"],
     samples.map(it => [it.ulp, element("span", "", it.kind, it.call && ` in ${it.call}`, " ",
       tag(it.fails.toLowerCase() === "true" ? "fail" : "")),
       it.input ? bits(it.input_value, it.input) : bits(it.index, ...it.family ? [it.family, it.sizes] : []), bits(it.got_value, it.got), bits(it.want_value, it.want), commandOf(it.replay)]));
@@ -67,23 +67,39 @@ function picturesOf(owner, row) {
 }
 
 /** @param {Row} row */
+function bandFiguresOf(row) {
+  return `The largest share of its band that a result used (band_used) is ${row.band_used}. ` +
+    `The worst error is ${row.max_ulp} ULP over ${grouped(row.inputs)} results, and the mean ${row.mean_ulp}. `;
+}
+
+/** @param {Row} row */
 function figuresOf(row) {
   const over = Number(row.allowed) ? `${grouped(row.inputs)} inputs (${coverOf(row).replace("allowed", "allowed and not judged")})` :
     `${row.coverage === "all" ? "all " : row.coverage && "a sample of "}${grouped(row.inputs)} inputs`;
-  return `The worst error is ${row.max_ulp} ULP over ${over}, and the mean ${row.mean_ulp}. ` +
+  return (row.band_used ? bandFiguresOf(row) : `The worst error is ${row.max_ulp} ULP over ${over}, and the mean ${row.mean_ulp}. `) +
     `Misrounded: ${grouped(row.misrounded)}. Special: ${grouped(row.special)}. Allowed: ${grouped(row.allowed)}. ` +
     (Number(row.forgiven) ? `Forgiven by the tolerance's share: ${grouped(row.forgiven)}. ` : "") +
-    (row.band_used ? `The largest share of its band that a result used is ${row.band_used}. ` : "") +
     `Budget: ${row.budget || "none"}${row.contract && `. Contract: ${row.contract}`}.` +
-    (row.kernel_ns && ` The kernel took ${row.kernel_ns} ns an element.`);
+    (row.invariant.toLowerCase() === "true" ? " Each row must have the same bits in any call." : "") +
+    (row.kernel_ns && ` The kernel took ${row.kernel_ns} ns ${row.band_used ? "a result" : "an element"}.`);
+}
+
+/** @param {Row} row */
+function callOf(row) {
+  const link = element("a", "", row.call_file);
+  if (/^calls\/[a-z0-9-]+\.npz$/.test(row.call_file)) link.setAttribute("href", row.call_file);
+  return element("p", "", "The smallest failing call, with its inputs and results: ", link);
 }
 
 /** @param {Row} row */
 function rowBody(row) {
   const body = element("div", "", element("h3", "", linkTo(row, row.kernel), " ", tag(row.verdict)));
   Object.assign(body, { id: `kernel-${row.index}`, tabIndex: -1 });
-  if (row.note) body.append(element("p", "", row.verdict === "known" ? "Reason: " : "", row.note));
+  const note = row.maps ? row.note.replace(/; /g, ";\n") : row.note;
+  if (note) body.append(element("p", row.maps ? "lines" : "", row.verdict === "known" ? "Reason: " : "", note));
   body.append(...row.ranges.map(it => element("p", "range", it.words)));
+  if (row.maps) body.append(element("div", "maps", ...mapsOf(row)));
+  if (row.call_file) body.append(callOf(row));
   if (row.max_ulp) body.append(element("p", "", figuresOf(row)));
   if (row.change) {
     body.append(element("p", "", tag(row.change), " ", [row.what, row.where].filter(Boolean).join("; ")));

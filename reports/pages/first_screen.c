@@ -152,6 +152,18 @@ static void print_ranges(FILE *out, const lb_report *report, const lb_report_row
             lines.end - lines.first - MOST_RANGES);
 }
 
+/* That of a row with a map has many parts, so each gets a line. */
+static void print_note(FILE *out, const lb_report *report, const lb_report_row *row) {
+    const char *note = lb_report_cell(report, row, "note");
+    for (const char *end; lb_has_part(row, LB_MAP_LINES) && (end = strstr(note, "; "));
+         note = end + 2) {
+        lb_field_text part = {""};
+        lb_append(part.text, sizeof part.text, "%.*s", (int)(end - note), note);
+        lb_print_markup(out, "%s; <br>", part.text);
+    }
+    lb_print_markup(out, "%s", note);
+}
+
 /* The rows whose verdicts are from `worst` down to `best`. */
 static void print_rows(const lb_page *page, int worst, int best, const char *id,
                        const char *title) {
@@ -165,7 +177,7 @@ static void print_rows(const lb_page *page, int worst, int best, const char *id,
             lb_print_markup(page->out, count == 1 ? "<section id=\"%s\">\n<h2>%s</h2>\n<ul>\n" : "",
                             id, title);
             open_item(page->out, &report->summary, row->index, row, lb_verdict_names[verdict]);
-            lb_print_markup(page->out, "%s", lb_report_cell(report, row, "note"));
+            print_note(page->out, report, row);
             if (verdict != LB_KNOWN)
                 print_ranges(page->out, report, row);
             close_item(page->out, verdict != LB_KNOWN ? lb_replay_of(report, row).text : "");
@@ -177,21 +189,31 @@ static void print_rows(const lb_page *page, int worst, int best, const char *id,
 
 static void print_accuracy_cell(FILE *out, const lb_report *report, const lb_accuracy_cell *cell,
                                 const char *type) {
-    lb_accuracy_text cover = lb_format_cover(report, cell, "all inputs");
+    lb_accuracy_cell unbanded = *cell;
+    unbanded.banded = NULL;
+    lb_accuracy_text cover = lb_format_cover(report, &unbanded, "all inputs");
     const char *error = cell->measured ? lb_report_cell(report, cell->worst, "max_ulp") : "";
     const char *remark = cell->special ? "leaving out special results"
                          : *error && !cell->misrounded && !cell->allowed ? "perfect"
                                                                          : "";
     fprintf(out, "<td class=\"number\" data-type=\"%s\">", type);
-    lb_open_link(out, cell->worst);
-    lb_print_markup(out, "%s</a>", *error ? error : "none");
+    lb_open_link(out, cell->banded ? cell->banded : cell->worst);
+    lb_print_markup(out, "%s</a>",
+                    cell->banded ? lb_report_cell(report, cell->banded, "band_used")
+                    : *error     ? error
+                                 : "none");
     if (cell->verdict > LB_SKIP || cell->verdict == LB_KNOWN)
         lb_print_markup(out, " <span class=\"tag %s\">%s</span>", lb_verdict_names[cell->verdict],
                         lb_verdict_names[cell->verdict]);
+    if (cell->banded)
+        lb_print_markup(
+            out, *error ? " <small>of the band; %s ULP</small>" : " <small>of the band</small>",
+            error);
     lb_print_markup(out, " <small>%s%s%s</small>", cover.text, *cover.text && *remark ? ", " : "",
                     remark);
     lb_field_text budget = lb_budget_in_short(report, cell->worst);
-    if (*budget.text && (cell->misrounded || cell->allowed))
+    if (*budget.text && !lb_is_held_to_band(report, cell->worst) &&
+        (cell->misrounded || cell->allowed))
         lb_print_markup(out, " <small>budget %s</small>", budget.text);
     fputs("</td>", out);
 }
@@ -199,8 +221,17 @@ static void print_accuracy_cell(FILE *out, const lb_report *report, const lb_acc
 static void print_accuracy_table(FILE *out, const lb_report *report, const lb_accuracy *table) {
     fputs("<p class=\"quiet\">The worst error in ULP, the gap between two neighbouring values of "
           "the type. "
-          "Perfect rounding is at most 0.5 off.</p>\n"
-          "<div class=\"wide\" tabindex=\"0\" role=\"group\" "
+          "Perfect rounding is at most 0.5 off.",
+          out);
+    bool banded = false;
+    for (size_t i = 0; i < table->count; i++)
+        for (int type = 0; type < LB_TYPE_COUNT; type++)
+            banded |= table->lines[i].cell[type].banded != NULL;
+    fputs(banded ? " Where terms cancel, a sound sum is far off, so it is held to its band: over 1 "
+                   "of that fails."
+                 : "",
+          out);
+    fputs("</p>\n<div class=\"wide\" tabindex=\"0\" role=\"group\" "
           "aria-label=\"Accuracy\"><table>\n<thead><tr><th>function</th><th>kernel</th>",
           out);
     for (int type = 0; type < LB_TYPE_COUNT; type++)

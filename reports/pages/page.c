@@ -15,7 +15,8 @@ EMBED(lb_page_style, ASSET("page.css"));
 EMBED(lb_page_rows, ASSET("rows.html"));
 EMBED(lb_page_words, ASSET("words.html"));
 EMBED(lb_page_plotter, FILE_AT(LB_DYGRAPHS));
-EMBED(lb_page_script, ASSET("rows.js") ASSET("plot.js") ASSET("cases.js") ASSET("page.js"));
+EMBED(lb_page_script,
+      ASSET("rows.js") ASSET("plot.js") ASSET("map.js") ASSET("cases.js") ASSET("page.js"));
 
 static bool print_results(lb_page *page, const lb_report_row *featured, lb_error *error) {
     fputs(lb_page_rows, page->out);

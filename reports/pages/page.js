@@ -1,7 +1,7 @@
 // The table of all results, and getting about the page. Only the rows in view become elements.
 // Links are left to the browser, and each entry of its history keeps the view that it had.
 /* global byId, rows, cases, caseKey, element, tag, grouped, coverOf, linkTo, byAttention, VERDICTS, CHANGES,
-   caseOf, openCase, built, addCopyButton, drawPlot */
+   caseOf, openCase, built, addCopyButton, drawPlot, mapsOf */
 
 const PAGE = 25;
 const OPEN_AT_FIRST = 3;
@@ -11,7 +11,8 @@ const [COUNTS, NUMBERS] = ["counts", "numbers"].map(it => String(byId("data").da
  * The table's columns, in its order, with their titles where those are not their names.
  * @type {Record<string, string>}
  */
-const TITLES = { verdict: "", change: "", case: "", kernel: "", max_ulp: "worst ULP", coverage: "judged on", budget: "",
+const TITLES = { verdict: "", change: "", case: "", kernel: "", max_ulp: "worst ULP", band_used: "band used",
+  coverage: "judged on", budget: "",
   mean_ulp: "mean ULP", inputs: "", misrounded: "", special: "", allowed: "", kernel_ns: "ns each", suite: "", note: "" };
 const columns = Object.keys(TITLES).filter(column => rows.some(row => row[column]));
 
@@ -163,6 +164,17 @@ function showAge() {
   if (hours >= 2) time.after(" ", element("span", hours >= 24 ? "tag known" : "tag", age));
 }
 
+/**
+ * Where results have left their band, their places say more than their sizes.
+ * @param {HTMLElement} place
+ * @param {Row[]} its
+ */
+function feature(place, its) {
+  const mapped = [...its].sort(byAttention).find(it => it.maps);
+  if (mapped) place.append(mapsOf(mapped)[0]);
+  else drawPlot(place, its);
+}
+
 function start() {
   showAge();
   byId("table").children[0].append(element("tr", "", ...columns.map(heading)));
@@ -173,7 +185,7 @@ function start() {
   byId("print").addEventListener("click", () => print());
   byId("list").addEventListener("toggle", remember, true);
   const featured = byId("featured");
-  if (featured) drawPlot(featured, cases.get(caseKey(rows[Number(featured.dataset.case)])) || []);
+  if (featured) feature(featured, cases.get(caseKey(rows[Number(featured.dataset.case)])) || []);
   // A link that leads to where the page already is brings no new entry, and no event.
   document.addEventListener("click", event => {
     const plain = !(event.ctrlKey || event.metaKey || event.shiftKey);

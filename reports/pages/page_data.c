@@ -1,6 +1,7 @@
 #include "reports/pages/page_data.h"
 
 #include "reports/charts/script.h"
+#include "reports/files/failures.h"
 #include "reports/files/places.h"
 #include "reports/files/tables.h"
 #include "reports/pages/commands.h"
@@ -151,6 +152,8 @@ static void print_row(const lb_page *page, const lb_report_row *row) {
     print_part(page, row, LB_WORST, "worst", lb_worst_columns);
     print_part(page, row, LB_RANGES, "ranges", lb_ranges_columns);
     print_part(page, row, LB_REGIONS, "regions", lb_regions_columns);
+    if (lb_has_part(row, LB_MAP_LINES))
+        print_part(page, row, LB_MAP_LINES, "maps", lb_maps_columns);
     fputc('}', out);
 }
 

@@ -19,6 +19,12 @@ const HINT = "Point at a dot to read it. Drag to zoom. Keys: arrows, + and \u221
 const inputOf = text => (/inf/i.test(text) ? (text[0] === "-" ? -Infinity : Infinity) : parseFloat(text));
 
 /**
+ * A result that comes from whole rows has no one input.
+ * @param {Row} row
+ */
+const axisOf = row => (row.band_used ? "right result" : "input");
+
+/**
  * @param {number[]} from
  * @param {number[]} to
  * @param {number} value
@@ -147,7 +153,7 @@ function drawTerms(canvas, graph, plot, series) {
 /** @param {Mark} mark */
 function describe({ series, point: [input, error, bound, region] }) {
   const limit = typeof bound === "number" ? bound : series.old ? -1 : series.budget;
-  return `${series.name}: ${short(error, 9)} ULP at ${series.row.band_used ? "the right result" : "input"} ${short(inputOf(input), /64/.test(series.row.type) ? 17 : 9)}` +
+  return `${series.name}: ${short(error, 9)} ULP at ${series.row.band_used && "the "}${axisOf(series.row)} ${short(inputOf(input), /64/.test(series.row.type) ? 17 : 9)}` +
     (limit >= 0 ? `; ${region ? `region ${region} allows` : "the budget is"} ${short(limit, 6)}` : "");
 }
 
@@ -224,11 +230,11 @@ function drawPlot(place, its) {
   const over = its[0].coverage && ` over ${[...new Set(its.map(coverOf))].join(" or ")}`;
   const redraw = () => graph.updateOptions({ visibility: series.map(it => it.shown) });
   const figure = element("figure", "plot", area, legendOf(series, redraw), element("div", "tools", readout, all),
-    element("figcaption", "quiet", `Each dot is the worst error among nearby inputs${over && `,${over}`}.`));
+    element("figcaption", "quiet", `Each dot is the worst error among nearby ${axisOf(its[0])}s${over && `,${over}`}.`));
   place.append(figure);
   area.tabIndex = 0;
   area.setAttribute("role", "application");
-  area.setAttribute("aria-label", `The error at each input. ${HINT}`);
+  area.setAttribute("aria-label", `The error at each ${axisOf(its[0])}. ${HINT}`);
   readout.setAttribute("role", "status");
 
   /** @param {Mark} it */

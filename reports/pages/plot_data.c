@@ -15,9 +15,11 @@ static bool has_plot(const lb_page *page, const lb_report_row *row) {
             (points >= LEAST_POINTS && lb_row_approximates(page->report, row)));
 }
 
+/* Within a band, a large error in ULP is no news. */
 static int need_of(const lb_page *page, const lb_report_row *row) {
-    return 4 * lb_row_fails_run(page->report, &page->outcome, row) +
-           2 * lb_row_approximates(page->report, row) + (row->verdict != LB_KNOWN);
+    return 8 * lb_row_fails_run(page->report, &page->outcome, row) +
+           4 * lb_row_approximates(page->report, row) + 2 * (row->verdict != LB_KNOWN) +
+           !lb_row_has_band(page->report, row);
 }
 
 /* Of equal errors, the one with more inputs has the fuller chart. */
@@ -34,7 +36,8 @@ static bool outranks(const lb_page *page, const lb_report_row *a, const lb_repor
 const lb_report_row *lb_featured_case(const lb_page *page) {
     const lb_report_row *rows = page->report->rows, *best = NULL;
     for (const lb_report_row *row = rows; row < rows + page->report->summary.rows; row++)
-        best = has_plot(page, row) && (!best || outranks(page, row, best)) ? row : best;
+        if ((has_plot(page, row) || (page->with_charts && lb_has_part(row, LB_MAP_LINES))) && (!best || outranks(page, row, best)))
+            best = row;
     while (best && best > rows && lb_same_case(best - 1, best))
         best--;
     return best;

@@ -123,12 +123,15 @@ bool lb_print_sign_off(const lb_page *page, lb_error *error) {
         if (row->verdict == LB_SKIP)
             continue;
         bool is_unrepeated = strcasecmp(lb_report_cell(report, row, "repeats"), "false") == 0;
+        bool is_invariant = strcasecmp(lb_report_cell(report, row, "invariant"), "true") == 0;
         if (row->verdict != LB_PASS || lb_report_figure(report, row, "inputs") > 0)
             add_row(report, terms, row,
                     (const char *[]){lb_report_cell(report, row, "budget"),
                                      lb_report_cell(report, row, "contract"),
                                      lb_report_cell(report, row, "flags"),
-                                     is_unrepeated ? "; with no repeats" : ""});
+                                     is_unrepeated  ? "; with no repeats"
+                                     : is_invariant ? "; invariant"
+                                                    : ""});
         add_row(report, files, row,
                 (const char *[]){lb_part_cell(report, row, LB_TIMING, "kernel_hash"),
                                  lb_part_cell(report, row, LB_TIMING, "kernel_files"), "", ""});

@@ -212,6 +212,7 @@
 ---@field accumulate? lastbit.Type|integer The precision of sums, which sets the band: a type, or a number of bits.
 ---@field compute? lastbit.Type|"tf32" That of every other step.
 ---@field depth? integer The most additions that one term passes through. Default: 65536.
+---@field invariant? boolean Each row must have the same bits in any call.
 ---@field spec? lastbit.Region[] An input belongs to the first whose `where` holds.
 ---@field standard? "opencl"|"vulkan"|"wgsl"|"cuda"|"cann"|string A name, or the path of a table.
 ---@field flags? boolean Judges the exception flags too.

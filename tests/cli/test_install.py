@@ -101,7 +101,8 @@ class Install(Case):
                      "liblastbit_kernels.a", "lastbit-kernels.pc",
                      "lastbitConfig.cmake", "completions/lastbit",
                      "annotations/lastbit.lua", "nightly/slurm.sh",
-                     "lastbit/liblastbit_blas.so"]:
+                     "lastbit/liblastbit_blas.so",
+                     "lastbit/liblastbit_rows.so"]:
             self.assertTrue(list((self.dir / "deb/usr").rglob(name)), name)
         self.assertIn("asin/f32",
                       self.call("deb/usr/bin/lastbit", "list").stdout)

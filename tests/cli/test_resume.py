@@ -93,7 +93,7 @@ class Resume(Case):
         self.suite(f'''for i = 1, 3 do lb.case {{ name = "x" .. i, op = "rint",
             type = "f32", kernel = {STALLS}, inputs = gen.bits {{ 1 }} }}
             end''')
-        done = self.lastbit(*RUN, status=2, preexec_fn=files_up_to(9000))
+        done = self.lastbit(*RUN, status=2, preexec_fn=files_up_to(15000))
         self.assertIn("index.html", done.stderr)
         self.assertTrue(self.calls())
         self.lastbit(*RUN, "--resume")

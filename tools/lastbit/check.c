@@ -27,8 +27,8 @@ bool lb_command_export(const lb_options *options, lb_plan *plan, int *status, lb
         return false;
     printf("%zu calls are in %s/manifest.csv\n", counts.calls, options->out);
     if (counts.left_out)
-        printf("%zu cases are left out: they test buffers, flags or one kernel's refusals, or they "
-               "search\n",
+        printf("%zu cases are left out: they test buffers, flags, invariance or one kernel's "
+               "refusals, or they search\n",
                counts.left_out);
     if (counts.skipped)
         printf("Lines left out: %zu. lastbit cannot judge them, and `lastbit run` says why\n",

@@ -58,6 +58,7 @@ static const char usage[] =
     "  --max-ulp X, --tolerance RTOL,ATOL,SHARE, --contract CLAUSE,...\n"
     "  --max-abs X, --max-rel X          numbers or formulas; any one budget will do\n"
     "  --spec 'where=abs(x) <= pi | max_abs=2^-11; max_ulp=4'\n"
+    "  --invariant                       each row must have the same bits in any call\n"
     "  --flags                           judge the exception flags too\n"
     "  --for OUTPUT                      the terms that follow are for one of several outputs\n"
     "lastbit explain [--suite FILE | --export DIR] --case NAME --label KERNEL --position N "

@@ -99,7 +99,7 @@ bool lb_command_report(const lb_options *options, lb_plan *plan, int *status, lb
     bool ok = lb_folder_open(&folder, options->out ? options->out : newest, !options->out, error) &&
               lb_report_read(&report, newest, LB_READ_TO_DRAW, error) &&
               lb_folder_start_draft(&folder, error) &&
-              lb_folder_copy_tables(&folder, newest, error) &&
+              lb_folder_copy_tables(&folder, newest, &report.summary, error) &&
               (count == 1 || lb_write_trend(options->words, count, folder.draft.text, error));
     lb_report_free(&report);
     ok = ok && lb_report_read(&report, folder.draft.text, LB_READ_TO_DRAW, error) &&

@@ -1,0 +1,178 @@
+#include "engine/results/diagnosis.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "engine/plan/models.h"
+
+#define say(out, ...) lb_append((out)->text, sizeof(out)->text, __VA_ARGS__)
+#define COUNT(n) lb_format_count(n).text
+
+const lb_evidence *lb_result_evidence(const lb_result *result) {
+    bool fails = result->verdict == LB_FAIL || result->verdict == LB_KNOWN;
+    return fails && result->tally->stop == LB_RUNNING ? result->evidence : NULL;
+}
+
+static void say_spread(lb_clause *out, lb_spread it, uint32_t extent, const char *noun) {
+    uint32_t count = lb_spread_count(it);
+    const char *end = it.first == 0 ? "first" : it.last + 1 == extent ? "last" : NULL;
+    if (it.step == 2)
+        say(out, "every other %s (%" PRIu32 ", %" PRIu32, noun, it.first, it.first + it.step);
+    else if (it.step > 2)
+        say(out, "one %s in %s (%" PRIu32 ", %" PRIu32, noun, COUNT(it.step), it.first,
+            it.first + it.step);
+    else if (end && count == 1)
+        say(out, "the %s %s", end, noun);
+    else if (end)
+        say(out, "the %s %s %ss", end, COUNT(count), noun);
+    else if (count == 1)
+        say(out, "%s %" PRIu32, noun, it.first);
+    else
+        say(out, "%ss %" PRIu32 " to %" PRIu32, noun, it.first, it.last);
+    if (it.step > 1)
+        say(out, "%s)", count > 2 ? ", ..." : "");
+}
+
+lb_clause lb_describe_map(const lb_map *map) {
+    static const char *const nouns[] = {"leading item", "row", "column"};
+    lb_failure_pattern it = lb_pattern_of(map);
+    lb_clause out = {""};
+    if (map->failed > 1 && map->failed == map->extent[LB_MAP_ITEMS] * map->extent[LB_MAP_ROWS] *
+                                              map->extent[LB_MAP_COLUMNS])
+        say(&out, "every result fails");
+    for (int axis = LB_MAP_COLUMNS; it.clarity && axis >= 0; axis--) {
+        if (!it.narrows[axis])
+            continue;
+        say(&out, "%s",
+            *out.text    ? " of "
+            : it.is_full ? "the failures are "
+                         : "the failures all lie in ");
+        say_spread(&out, it.spread[axis], map->extent[axis], nouns[axis]);
+    }
+    return out;
+}
+
+/* The calls that have one set of sizes. An export has a group for each. */
+typedef struct {
+    const char *sizes;
+    bool fails;
+    size_t next;
+} sizing;
+
+static bool next_sizing(const lb_calls *calls, const lb_evidence *evidence, sizing *it) {
+    if (it->next == calls->count)
+        return false;
+    *it = (sizing){calls->group[it->next].sizes, .next = it->next};
+    for (; it->next < calls->count && strcmp(calls->group[it->next].sizes, it->sizes) == 0;
+         it->next++)
+        it->fails |= evidence->groups[it->next / 8] >> it->next % 8 & 1;
+    return true;
+}
+
+#define EACH_SIZING(it) for (sizing it = {0}; next_sizing(calls, evidence, &(it));)
+
+static uint64_t length_in(const char *sizes, char letter) {
+    for (const char *at = sizes; (at = strchr(at, letter)); at++)
+        if (at[1] == '=' && (at == sizes || at[-1] == ' '))
+            return strtoull(at + 2, NULL, 10);
+    return 0;
+}
+
+/* Lengths below the least that fails may pass, since a kernel may have another path for them. */
+static void say_lengths(lb_clause *out, const lb_calls *calls, const lb_evidence *evidence,
+                        char letter) {
+    uint64_t least = UINT64_MAX, passing = 0;
+    EACH_SIZING (it)
+        if (it.fails && length_in(it.sizes, letter) < least)
+            least = length_in(it.sizes, letter);
+    EACH_SIZING (it)
+        if (!it.fails && length_in(it.sizes, letter) >= least)
+            passing |= length_in(it.sizes, letter);
+    uint64_t tile = passing & -passing; /* the largest power of two that divides them all */
+    bool shows = least > 0;
+    EACH_SIZING (it)
+        shows &= !it.fails || !tile || length_in(it.sizes, letter) % tile;
+    if (!shows)
+        return;
+    say(out, "%s%c is ", *out->text ? " and " : "it fails only where ", letter);
+    say(out, tile ? "no multiple of %s" : "%s or more", COUNT(tile ? tile : least));
+}
+
+lb_clause lb_describe_failing_sizes(const lb_case *c, const lb_evidence *evidence) {
+    const lb_calls *calls = c->calls;
+    lb_clause out = {""};
+    size_t count[2] = {0};
+    bool goes_by_lead = true;
+    if (calls->count > LB_MOST_GROUPS)
+        return out;
+    EACH_SIZING (it) {
+        count[it.fails]++;
+        goes_by_lead &= it.fails == (strstr(it.sizes, "lead=") != NULL);
+    }
+    if (count[true] < 2 || !count[false] || goes_by_lead) {
+        say(&out, "%s",
+            !count[false]      ? (count[true] > 1 ? "it fails at every size" : "")
+            : count[true] == 1 ? "it fails at no other size"
+                               : "it fails only where there are leading axes");
+        return out;
+    }
+    for (int letter = 'a'; letter <= 'z'; letter++)
+        if (length_in(calls->group->sizes, (char)letter))
+            say_lengths(&out, calls, evidence, (char)letter);
+    return out;
+}
+
+lb_clause lb_describe_failing_families(const lb_case *c, const lb_evidence *evidence) {
+    lb_clause out = {""};
+    unsigned tried = 0, left = evidence->families;
+    for (size_t i = 0; i < c->calls->count; i++)
+        tried |= c->calls->group[i].families;
+    if (c->calls->count > LB_MOST_GROUPS ||
+        3 * __builtin_popcount(left) > __builtin_popcount(tried))
+        return out;
+    for (; left; left &= left - 1) {
+        bool is_last = !(left & (left - 1));
+        say(&out, "%s%s",
+            *out.text ? (is_last ? " and " : ", ")
+            : is_last ? "it fails only in the family "
+                      : "it fails only in the families ",
+            lb_families_of(c->op)->names[__builtin_ctz(left)]);
+    }
+    return out;
+}
+
+/* Rounding to nearest in a type keeps to the band of one more bit, so that does not hide it. */
+static bool hides(const lb_model *finer, const lb_model *it) {
+    return finer != it && lb_is_as_fine(&finer->arithmetic, &it->arithmetic) &&
+           !(it->accumulate >= 0 && finer->accumulate == -it->arithmetic.accumulate.bits - 1 &&
+             finer->compute == it->compute);
+}
+
+static void say_model(lb_clause *out, const lb_terms *given, const lb_model *it) {
+    bool sums = it->accumulate != given->accumulate, computes = it->compute != given->compute;
+    lb_value_text name = lb_format_precision(sums ? it->accumulate : it->compute);
+    say(out, "%s as if %s%s%s in %s%s (", *out->text ? ", or" : "it would pass",
+        computes ? "computed" : "", computes && sums ? " and " : "", sums ? "summed" : "",
+        name.text, sums && it->accumulate < 0 ? " bits" : "");
+    if (computes)
+        say(out, "compute=%s%s", name.text, sums ? ", " : ")");
+    if (sums)
+        say(out, "accumulate=%s)", name.text);
+}
+
+lb_clause lb_describe_models(const lb_result *result) {
+    enum { MOST_NAMED = 2 };
+    const lb_model_sets found = result->evidence->models;
+    lb_clause out = {""};
+    lb_models models;
+    lb_list_models(&result->row->terms, &result->c->params, &models);
+    for (int i = 0, named = 0; i < models.count && named < MOST_NAMED; i++) {
+        bool shows = (found.fitting & ~found.refuted) >> i & 1;
+        for (int k = 0; k < models.count; k++)
+            shows &= found.refuted >> k & 1 || !hides(&models.item[k], &models.item[i]);
+        if (shows)
+            say_model(&out, &result->row->terms, &models.item[i]);
+        named += shows;
+    }
+    return out;
+}
