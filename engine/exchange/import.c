@@ -189,13 +189,15 @@ static bool join_calls(reading r, size_t first) {
     lb_case **cases = r.plan->cases + first;
     size_t kept = 0;
     for (r.row = 0; r.row < r.table->rows; r.row++) {
-        lb_case *one = cases[r.row],
-                *many = *cell(&r, "family") ? case_with(cases, kept, one) : one;
-        if (!many && !(many = lb_arena_alloc(&r.plan->arena, 1, sizeof *many)))
+        lb_case *one = cases[r.row];
+        if (!*cell(&r, "family")) {
+            cases[kept++] = one;
+            continue;
+        }
+        lb_case *many = case_with(cases, kept, one);
+        if (!many && !(many = cases[kept++] = lb_arena_alloc(&r.plan->arena, 1, sizeof *many)))
             return lb_out_of_memory(r.error);
-        if (!many->calls)
-            cases[kept++] = many;
-        if (many != one && !join(&r, many, one))
+        if (!join(&r, many, one))
             return lb_fail_in(r.error, "%s: case \"%s\"", one->where, one->name);
     }
     r.plan->count = first + kept;

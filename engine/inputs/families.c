@@ -303,7 +303,7 @@ static void bound(drawing *d, const lettering *it, bool is_whole) {
     bool is_float = type->kind == LB_FLOAT;
     double room = is_whole && is_float ? 0x1p23 : is_float ? INFINITY : integer_room(it->params);
     double terms = (double)it->size[it->summed - 'a'], most = INFINITY;
-    for (char letter = 'a'; letter <= 'z'; letter++)
+    for (int letter = 'a'; letter <= 'z'; letter++)
         if (letter != it->summed && it->size[letter - 'a'] && !d->uses.scores &&
             !strchr(strstr(it->params->signature, "->"), letter))
             terms *= (double)it->size[letter - 'a'];

@@ -257,6 +257,23 @@ class Runs(Exports):
             self.assertIn(f"{line['index']}, of", shown)
             self.assertIn(line["got"].replace("nan", ""), shown)
 
+    def test_each_instruction_set_draws_the_same_bits(self):
+        suite = self.suite(f'lb.case {{ name = "x", {SUM}, max_ulp = 0, '
+                           f'{array("sum")} }}')
+        self.lastbit("run", suite, "--no-charts", status=1)
+        self.lastbit("run", suite, "--no-charts", "--isa", "generic",
+                     "--out", "plain", status=1)
+        self.same_results("lastbit-out", "plain")
+
+    def test_a_plugin_along_an_axis_and_a_function_that_cannot(self):
+        fields = ('op = "softmax", type = "f32", axis = 0, '
+                  'sizes = { n = { 3, 33 } }')
+        plugin, function = self.rows(f"""
+            lb.case {{ name = "a", {fields}, kernel = lb.plugin [[{ROWS}]] }}
+            lb.case {{ name = "b", {fields}, {array('softmax', ROWS)} }}""")
+        self.check(plugin, verdict="pass", inputs=10 * 27 * 36)
+        self.check(function, verdict="skip")
+
     def test_a_crash_names_its_call(self):
         row = self.row(f"{SUM}, {array('sum_of_short_rows')}", status=1)
         self.check(row, verdict="crash")
