@@ -32,8 +32,8 @@ LB_VECTORIZED(lb_lane_set, settle_clear, (type, column, out), const lb_type_info
         double end = it.size + it.low;
         bool within = end <= (1 + LB_MOST_TAIL) * grid.huge;
         size[i] = within ? it.size : grid.huge;
-        start[i] =
-            (within & (it.low < 0)) ? end * (1 - 0x1p-53) : size[i]; /* in the lowest binade */
+        /* In the lowest binade, which is that of 0 if the tail reaches past it. */
+        start[i] = (within & (it.low < 0)) ? lb_larger(end * (1 - 0x1p-53), 0) : size[i];
         low[i] = lb_only_if(within, it.low);
         high[i] = lb_only_if(within, it.high);
         out->bits[i] = (it.sign < 0 ? sign : 0) | (it.size >= 0 ? 0 : nan);

@@ -131,12 +131,13 @@ static void multiply_up(lb_fold *fold, lb_estimate factor, bool is_first) {
         fold->so_far.head = fold->rival = 1;
     if (lb_is_special(factor)) {
         fold->rival *= factor.head;
-    } else if (factor.head == 0) {
+    } else if (factor.head == 0 || fold->marks & UNKNOWN) {
         fold->marks |= UNKNOWN;
     } else {
         int power = ilogb(factor.head) + ilogb(fold->so_far.head);
         fold->so_far = tidied(lb_product_of(fold->so_far, scaled(factor, -power)));
         fold->power[0] += power;
+        fold->marks |= fold->so_far.head == 0 ? UNKNOWN : 0; /* its tail has grown too wide */
     }
 }
 
@@ -164,7 +165,7 @@ static void compare(lb_step_kind kind, lb_fold *fold, lb_estimate next, int64_t 
         lb_bounds lead = lb_value_of(lb_sum_of(next, lb_negated(*best)));
         wins = lead.low >= 0 && lead.high > 0;
         if (lead.low < 0 && lead.high > 0) {
-            best->tail = lb_plus(best->tail, (lb_bounds){0, lead.high});
+            best->tail = lb_plus(best->tail, (lb_bounds){-lead.high, lead.high});
             fold->marks |= UNORDERED;
         }
     }
