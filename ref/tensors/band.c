@@ -83,8 +83,9 @@ LB_VECTORIZED(bool, weigh, (band, exact, grid, count), lb_band *restrict band,
                         (mask_if((low <= 0) & (high >= 0) & (low <= twice) & (high >= twice)) &
                          mask_if(fabs(z) + fabs(tail.low) + fabs(tail.high) != 0));
         double outside = lb_pick(past > -INFINITY, lb_larger(used, OVER_ONE), INFINITY);
-        band->used[i] = lb_double_of((inside & ~wide & lb_bits_of(lb_smaller(used, 1))) |
-                                     (~inside & lb_bits_of(outside)));
+        band->used[i] = lb_double_of(
+            (inside & ~wide & mask_if(fabs(y) < INFINITY) & lb_bits_of(lb_smaller(used, 1))) |
+            (~inside & lb_bits_of(outside)));
         band->fate[i] = (~inside & LB_OUT_OF_BAND) | (inside & wide & LB_IN_WIDE_BAND);
         for_nan |= mask_if(z != z) & mask_if(y == y);
     }
@@ -135,19 +136,31 @@ static bool is_limit(lb_band *band, uint64_t position, double y, bool *is) {
     return true;
 }
 
-static bool gives_position(const lb_operands *operands) {
-    return operands->program->step[operands->program->result].kind == LB_STEP_ARGMAX;
+/* The step whose position the result is; else -1. `sat` puts further steps after it. */
+static int position_step(const lb_operands *operands) {
+    int step = operands->program->output[operands->params.output];
+    return operands->program->step[step].kind == LB_STEP_ARGMAX ? step : -1;
 }
 
-/* Whether the element at `other` may be as large as the one at `want`. Integers are exact. */
+static bool is_place(double x, int64_t length) {
+    return x >= 0 && x < (double)length && x == rint(x);
+}
+
+/* Whether the element at `other` may be as large as the first maximum. Integers are exact. `want`
+ * serves only where the estimate does not, since its type may not hold the place. */
 static bool ties(lb_band *band, uint64_t position, double want, double other, bool *tie) {
     const lb_operands *operands = &band->tensors->operands;
-    int row = *operands->program->step[operands->program->result].operand;
+    int step = position_step(operands), row = *operands->program->step[step].operand;
     bool exact = lb_has_only_integers(&operands->params, operands->params.inputs);
-    lb_walk *walk = exact ? &band->tensors->estimator.walk : &band->walk[LB_AS_GIVEN]->walk;
+    lb_walk *estimates = &band->tensors->estimator.walk,
+            *walk = exact ? estimates : &band->walk[LB_AS_GIVEN]->walk;
     lb_spot at = lb_spot_at(operands, position);
-    lb_estimate best, rival;
-    if (!(*tie = other >= 0 && other < (double)operands->dims[row].cols && other == rint(other)))
+    lb_estimate place, best, rival;
+    if (!lb_walk_value(estimates, step, at, &place))
+        return false;
+    want = lb_is_unknown(place) ? want : place.head;
+    if (!(*tie = is_place(want, operands->dims[row].cols) &&
+                 is_place(other, operands->dims[row].cols)))
         return true;
     if (!lb_walk_value(walk, row, (lb_spot){at.item, at.row, (int64_t)want}, &best) ||
         !lb_walk_value(walk, row, (lb_spot){at.item, at.row, (int64_t)other}, &rival))
@@ -165,7 +178,7 @@ static bool match(lb_band *band, uint64_t first, size_t count, const void *got,
         uint64_t given = lb_load_bits(got, type->size, i),
                  want = lb_load_bits(truth->want, type->size, i);
         bool tie = false, right = (lb_is_truth(type) ? given != 0 : given) == want;
-        if (!right && gives_position(&band->tensors->operands) &&
+        if (!right && position_step(&band->tensors->operands) >= 0 &&
             !ties(band, first + i, (double)lb_to_real(type, want), (double)lb_to_real(type, given),
                   &tie))
             return false;
@@ -176,7 +189,7 @@ static bool match(lb_band *band, uint64_t first, size_t count, const void *got,
 }
 
 static bool is_matched(const lb_operands *operands) {
-    return gives_position(operands) ||
+    return position_step(operands) >= 0 ||
            lb_has_only_integers(&operands->params, operands->params.inputs);
 }
 

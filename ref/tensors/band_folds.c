@@ -131,7 +131,10 @@ static lb_estimate finite_sum(const lb_arithmetic *by, lb_step_kind kind, const 
         return lb_marked(lb_exactly(low->head), marks);
     double times = roundings(by, kind, fold),
            share = lb_share_of(by->accumulate, times) * LB_SIZE_SLACK;
-    double least = times > 0 ? (double)fold->terms * by->accumulate.least_normal : 0;
+    /* What a running mean flushes is a share of the mean, and not of the sum. */
+    double count = (double)fold->count,
+           flushes = kind == LB_STEP_MEAN_SUM ? count * count : (double)fold->terms;
+    double least = flushes * by->accumulate.least_normal;
     /* With a share over 1, the worst terms are no longer those at the same end. */
     double below = share * (low->size + (share > 1 ? high->size : 0)) + least,
            above = share * (high->size + (share > 1 ? low->size : 0)) + least;
@@ -166,40 +169,32 @@ static lb_estimate sum_of(const lb_arithmetic *by, lb_step_kind kind, const lb_f
                      lb_marks(sum) | (may_be_nan ? LB_MAY_BE_NAN : 0));
 }
 
-/* Straight between the powers of two. From 1 on, half as much again is at least the logarithm. */
-static double log2_or_less(double x) {
-    int power;
-    double fraction = frexp(x, &power);
-    return x > 0 ? power + 2 * fraction - 2 : -INFINITY;
-}
+/* The products that a fold keeps: of the least sizes and of the greatest; and of those alone that
+ * are under 1, and over 1. */
+enum { LEAST, GREATEST, SMALL_ONES, LARGE_ONES, PRODUCTS };
 
-/* The least and the greatest size of the product, each with its power of two apart; and the
- * logarithms of the products of the sizes under 1, and over 1. `rival` has the sign. */
+/* `rival` has the sign. */
 static void multiply_up(lb_fold *fold, lb_estimate factor, bool is_first) {
-    lb_bounds a = factor.tail, *size = &fold->so_far.tail;
+    lb_bounds a = factor.tail;
     double near = fmax(fmax(a.low, -a.high), 0), far = fmax(-a.low, a.high);
-    int power[2];
-    if (is_first)
-        size->low = size->high = fold->rival = 1;
+    const double sizes[PRODUCTS] = {near, far, fmin(near, 1), fmax(far, 1)};
     fold->marks |= lb_marks(factor) | infinities_of(a) | (lb_is_whole(a) ? 0 : FRACTION) |
                    (far == 0 ? NOUGHT : 0) | (a.low < 0 && a.high > 0 ? STRADDLES : 0);
-    fold->rival *= a.low < 0 ? -1 : 1;
-    if (far == 0 || !isfinite(far))
-        return;
-    *size = (lb_bounds){frexp(size->low * near, &power[0]), frexp(size->high * far, &power[1])};
-    fold->power[0] += power[0];
-    fold->power[1] += power[1];
-    fold->power[2] += near >= 1 ? 0 : log2_or_less(near);
-    fold->power[3] += far > 1 ? log2_or_less(far) * 1.5 : 0;
+    fold->rival = (is_first ? 1 : fold->rival) * (a.low < 0 ? -1 : 1);
+    for (int i = 0, power; i < PRODUCTS; i++) {
+        double size = far == 0 || !isfinite(far) ? 1 : sizes[i];
+        fold->fraction[i] = frexp((is_first ? 1 : fold->fraction[i]) * size, &power);
+        fold->power[i] += power;
+    }
 }
 
-static double raised(double x, double power) {
-    return ldexp(x, (int)fmax(-4096, fmin(power, 4096)));
+static double kept_product(const lb_fold *fold, int which) {
+    return ldexp(fold->fraction[which], (int)fmax(-4096, fmin(fold->power[which], 4096)));
 }
 
 /* In some order, the small factors come first, and in another the large ones. */
 static lb_estimate product_of(const lb_arithmetic *by, const lb_fold *fold) {
-    const lb_precision in = by->accumulate;
+    const lb_precision in = lb_coarser(by);
     uint64_t met = fold->marks, marks = met & MARKS;
     bool is_infinite = met & (INFINITE_BELOW | INFINITE_ABOVE);
     if (met & NOT_A_NUMBER || (met & NOUGHT && is_infinite))
@@ -208,11 +203,10 @@ static lb_estimate product_of(const lb_arithmetic *by, const lb_fold *fold) {
     double share = lb_share_of(in, times) + (times > 0 ? times * 0x1p-53 : 0);
     if (met & LB_MAY_OVERFLOW || share > 0.5)
         return LB_ANY_VALUE;
-    double most = raised(2, ceil(fold->power[3]));
-    bool may_underflow =
-        raised(0.5, floor(fold->power[2]))<in.least_normal, may_overflow = most> in.largest;
-    lb_bounds size = {raised(fold->so_far.tail.low, fold->power[0]),
-                      raised(fold->so_far.tail.high, fold->power[1])};
+    double most = kept_product(fold, LARGE_ONES) / (1 - share);
+    bool may_underflow = kept_product(fold, SMALL_ONES) * (1 - share) < in.least_normal;
+    bool may_overflow = most > in.largest;
+    lb_bounds size = {kept_product(fold, LEAST), kept_product(fold, GREATEST)};
     if (met & FRACTION || size.high >= lb_whole_limit(in))
         size = (lb_bounds){may_underflow ? 0 : lb_smaller(size.low, in.largest) * (1 - share),
                            size.high / (1 - share) + (may_underflow ? most * in.least_normal : 0)};

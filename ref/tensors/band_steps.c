@@ -237,16 +237,21 @@ static const struct exact_function *exact_function(const lb_step *step) {
     return NULL;
 }
 
-/* A kernel may start a sum of products with what is added to it. */
+/* A kernel may start a sum of products with what is added to it. Its last addition is then the
+ * accumulator's. */
 static lb_rounding rounding_of_sum(const lb_band_steps *it, const lb_step *step) {
     const lb_step *all = it->operands->program->step;
-    lb_rounding out = it->once;
+    lb_rounding out = it->once, joined = lb_rounding_by(lb_coarser(&it->arithmetic), 1);
+    joined.whole_limit = lb_whole_limit(lb_coarser(&it->arithmetic));
     for (int k = 0; k < 2; k++) {
         const lb_step *term = &all[step->operand[k]];
-        if (term->kind == LB_STEP_MATMUL)
-            out.joins[!k] = lb_share_of(
-                it->arithmetic.accumulate,
-                (double)lb_fewer(it->operands->dims[*term->operand].cols, it->arithmetic.depth));
+        term = term->kind == LB_STEP_NEG ? &all[*term->operand] : term;
+        if (term->kind != LB_STEP_MATMUL)
+            continue;
+        joined.joins[!k] = lb_share_of(
+            it->arithmetic.accumulate,
+            (double)lb_fewer(it->operands->dims[*term->operand].cols, it->arithmetic.depth));
+        out = joined;
     }
     return out;
 }

@@ -52,7 +52,8 @@ static bool take(lb_walk *walk, int index, lb_spot at, lb_run run, size_t count)
     const lb_band_walk *it = band_walk_of(walk);
     const lb_step *step = &walk->operands->program->step[index];
     lb_rounding by = lb_rounding_by(it->arithmetic.compute, 0);
-    by.whole_limit = lb_whole_limit(it->arithmetic.compute);
+    /* A stand-in is whole, and no more to be rounded than its infinity. */
+    by.whole_limit = it->stand_ins ? INFINITY : lb_whole_limit(it->arithmetic.compute);
     if (step->kind == LB_STEP_INPUT)
         by.share = share_of_input(it, step->input);
     if (step->kind != LB_STEP_INPUT || it->positions >> step->input & 1)

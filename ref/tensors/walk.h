@@ -35,7 +35,8 @@ typedef struct {
     int64_t terms;            /* that are not 0 */
     lb_estimate so_far;       /* a product, or a maximum */
     int64_t place;            /* of a maximum */
-    double power[4];          /* of two, that factors have been divided by */
+    double power[4];          /* of two, that products have been divided by, */
+    double fraction[4];       /* and what is left of them */
     double rival;
     uint64_t marks;
 } lb_fold;

@@ -55,6 +55,8 @@ static lb_estimate operate_singly(lb_step_kind kind, bool is_square, lb_estimate
                        : kind == LB_STEP_MUL ? x[i] * y[k]
                                              : x[i] / y[k];
             bool overflows = isinf(z) && isfinite(x[i]) && isfinite(y[k]) && y[k] != 0;
+            if (z == 0 && kind != LB_STEP_ADD && x[i] != 0 && y[k] != 0 && isfinite(y[k]))
+                z = copysign(DBL_TRUE_MIN, z);
             double inner = overflows ? copysign(DBL_MAX, z) : z;
             marks |= isnan(z) ? LB_MAY_BE_NAN : 0;
             ends = (lb_bounds){lb_smaller(z, lb_smaller(inner, ends.low)),
@@ -118,6 +120,17 @@ LANE_LOOP(multiply, product_of, a.low *b.low)
 LANE_LOOP(square, square_of, a.low *b.low)
 LANE_LOOP(divide, quotient_of, INFINITY)
 
+/* The lanes of a product or a quotient in which these doubles may have underflowed to 0. */
+LB_VECTORIZED(lb_lane_set, vanished, (out, a, b), const lb_column *out, const lb_column *a,
+              const lb_column *b) {
+    lb_lane_set set = 0;
+    for (uint64_t i = 0; i < LB_LANES; i++) {
+        bool first = lb_has_tail(lb_lane(a, i)), second = lb_has_tail(lb_lane(b, i));
+        set |= (lb_lane_set)(((out->low[i] == 0) | (out->high[i] == 0)) & first & second) << i;
+    }
+    return set;
+}
+
 void lb_band_operate(lb_step_kind kind, lb_column *restrict out, const lb_column *a,
                      const lb_column *b, const lb_rounding *rounding, lb_lane_set need) {
     bool is_square = kind == LB_STEP_MUL && a == b;
@@ -125,6 +138,8 @@ void lb_band_operate(lb_step_kind kind, lb_column *restrict out, const lb_column
                        : kind == LB_STEP_ADD ? add
                        : kind == LB_STEP_MUL ? multiply
                                              : divide)(out, a, b, rounding);
+    if (kind != LB_STEP_ADD && rounding->least == DBL_MIN)
+        odd |= vanished(out, a, b);
     LB_EACH_LANE(i, odd & need) {
         lb_set_lane(out, i,
                     operate_singly(kind, is_square, lb_lane(a, i), lb_lane(b, i), rounding));

@@ -31,6 +31,13 @@ static inline double lb_share_of(lb_precision precision, double ulps) {
     return ulps * ldexp(1, 1 - precision.bits) + (ulps > 0 && precision.bits < 53 ? 0x1p-51 : 0);
 }
 
+/* For a step that a kernel may do in either precision. */
+static inline lb_precision lb_coarser(const lb_arithmetic *by) {
+    const lb_precision *a = &by->accumulate, *b = &by->compute;
+    return (lb_precision){a->bits < b->bits ? a->bits : b->bits,
+                          fmax(a->least_normal, b->least_normal), fmin(a->largest, b->largest)};
+}
+
 /* Arithmetic on whole numbers under this size is exact. */
 static inline double lb_whole_limit(lb_precision precision) {
     return ldexp(1, precision.bits - 1);
