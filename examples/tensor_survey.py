@@ -58,9 +58,12 @@ def of_jax() -> dict[str, Any]:
             q, k, v, scale=inputs[0].shape[-1]**-0.5)[
                 ..., :inputs[2].shape[-1]].reshape(*inputs[0].shape[:-1], -1)
 
-    kernels = {**of_numpy("jax.numpy"), "attention": attention,
+    kernels = {**of_numpy("jax.numpy"),
                **along_rows(jax.nn, ["softmax", "log_softmax", "logsumexp"])}
-    return {name: jax.jit(it) for name, it in kernels.items()}
+    compiled = jax.jit(attention)  # which the CPU refuses in f16
+    return {**{name: jax.jit(it) for name, it in kernels.items()},
+            "attention": lambda q, k, v: (
+                attention if q.dtype == "float16" else compiled)(q, k, v)}
 
 
 LIBRARIES: dict[str, tuple[Any, str, list[str]]] = {

@@ -1,7 +1,9 @@
 """check, measure and reference."""
 import contextlib
 import csv
+import functools
 import os
+import re
 import warnings
 from pathlib import Path
 from typing import Any
@@ -88,6 +90,7 @@ def measure(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
 def _measure(op: str, kernel: Any, dtype: Any, inputs: Any,
              fields: dict[str, Any]) -> Result:
     __tracebackhide__ = True
+    remake = functools.partial(_inputs_of, op, dtype, inputs, dict(fields))
     out = _report_folder(fields.pop("out", None))
     arrays = _listed(inputs)
     results = ([] if callable(kernel) else
@@ -129,7 +132,7 @@ def _measure(op: str, kernel: Any, dtype: Any, inputs: Any,
                                    + outcome.errors.partition("; the work")[0])
             raise ValueError(in_python_terms(outcome.errors))
         text = _console_text(outcome, session, report, out)
-        result = read_result(report, operands, served, whole,
+        result = read_result(report, operands, served, whole, remake,
                              outcome.status == 0, text)
     if result.verdict in ("error", "crash", "timeout"):
         raise RuntimeError(text)
@@ -138,6 +141,25 @@ def _measure(op: str, kernel: Any, dtype: Any, inputs: Any,
             "\nA row is known by its `name` and `label`; the label is the "
             "function's name by default." if "new" in outcome.errors else ""))
     return result
+
+
+class _Taken(Exception):
+    """Ends a run at its first call, whose arrays are the args."""
+
+
+def _inputs_of(op: str, dtype: Any, inputs: Any, fields: dict[str, Any],
+               family: str, sizes: str) -> tuple[Any, ...] | None:
+    """Those of one call, whose values do not depend on the others."""
+    def take(*arrays: Any) -> None:
+        raise _Taken(*arrays)
+
+    try:
+        _measure(op, take, dtype, inputs, {
+            **fields, "families": family or None, "sizes": sizes or None,
+            "jobs": 1, "out": None, "baseline": None})
+    except _Taken as taken:
+        return taken.args
+    return None
 
 
 def reference(op: str, *inputs: Any, dtype: Any = None, **fields: Any) -> Any:
@@ -300,4 +322,7 @@ def _console_text(outcome: Outcome, session: Session, report: Path,
         if drawing.errors:
             warnings.warn(drawing.errors)
         lines.append(drawing.output.splitlines()[-1])
-    return "\n".join(lines).replace(" in ranges.csv", " in result.ranges")
+    text = "\n".join(lines).replace(" in ranges.csv", " in result.ranges")
+    return re.sub(r"(?m)^( +)(the report keeps the call as \S+)$",
+                  r"\1function(*result.worst_call) makes that call again"
+                  + r"\n\1\2" * (out is not None), text)

@@ -39,7 +39,8 @@ class Operand:
                       f"{self.dtype} with the bits of {self.type.name}")
             raise ValueError(f"{what} has the dtype {found}, not {wanted}. "
                              "lastbit converts nothing; `to` gives a result "
-                             f'another type, as in to="{found}"'
+                             f'another type, as in to="{found}" (or a list '
+                             "for several outputs)"
                              + (", and JAX's 64 bits need jax_enable_x64"
                                 if library_of_array(array) is JAX else ""))
         library = library_of_array(array) or NUMPY
@@ -187,7 +188,7 @@ class Operands:
         to = ([it.type.name for it in self.outputs.values()]
               or [self._vocabulary.type_named(it).name for it in self._to]
               or names[:op in self._vocabulary.converters])
-        lists_all = (len(set(names)) > 1
+        lists_all = (len(set(names)) > 1 or "band" in self.traits
                      or (op, len(names)) in self._vocabulary.optional)
         return ["--type=" + ",".join(names if lists_all else names[:1]),
                 *["--to=" + ",".join(to)] * bool(to)]

@@ -174,8 +174,12 @@ class AccuracyError(AssertionError):
 
 
 def read_result(folder: Path, operands: Operands, kernel: Kernel | None,
-                arrays: list[Any], passed: bool, text: str) -> Result:
-    """Of a report with a row for each output, in their order."""
+                arrays: list[Any], remake: Callable[[str, str], Any],
+                passed: bool, text: str) -> Result:
+    """Of a report with a row for each output, in their order.
+
+    `remake` gives the inputs of a call that was too large for it to keep.
+    """
     tables = {it.name: list(csv.DictReader(io.StringIO(
         it.read_bytes().decode(errors="replace"), newline="")))
         for it in folder.glob("*.csv") if it.name != "contents.csv"}
@@ -191,8 +195,10 @@ def read_result(folder: Path, operands: Operands, kernel: Kernel | None,
                                passed or keeps_terms, text)
         if "band" in operands.traits and summary["verdict"] == "fail":
             rows[name] = replace(rows[name], worst_call=(
-                operands.copies(arrays) or _kept_call(
-                    folder, summary.get("call_file", ""), operands)))
+                operands.copies(arrays)
+                or _kept_call(folder, summary["call_file"], operands)
+                or next((remake(it["family"], it["sizes"])
+                         for it in own.get("maps.csv", [])), None)))
     worst = max(rows.values(), key=lambda it: (
         VERDICTS.index(it.verdict), not it.passed, it.special > 0,
         it.max_ulp if it.max_ulp > 0 else 0))

@@ -46,7 +46,7 @@ function samplesTable(samples) {
   return tableOf(["error (ULP)", "the result is", samples[0].input ? "input" : samples[0].family ? "index and call" : "index", "the kernel gave", "right result", "replay"],
     samples.map(it => [it.ulp, element("span", "", it.kind, it.call && ` in ${it.call}`, " ",
       tag(it.fails.toLowerCase() === "true" ? "fail" : "")),
-      it.input ? bits(it.input_value, it.input) : bits(it.index, ...it.family ? [it.family, it.sizes] : []), bits(it.got_value, it.got), bits(it.want_value, it.want), commandOf(it.replay)]));
+      it.input ? bits(it.input_value, it.input) : bits(it.index, ...it.family ? [it.family, it.sizes] : []), bits(it.got_value, it.got), bits(it.want_value, it.want), it.replay && commandOf(it.replay)]));
 }
 
 /** @param {Line[]} regions */

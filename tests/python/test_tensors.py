@@ -1,5 +1,6 @@
 """check and measure over rows and matrices, with NumPy alone."""
 import collections
+import pickle
 import re
 
 import numpy
@@ -18,6 +19,48 @@ def row_sum(x):
 def test_a_sound_sum_passes_with_no_other_argument():
     result = lastbit.check("sum", row_sum, numpy.float32)
     assert 0 < result.band_used < 1
+
+
+def test_a_failure_names_its_smallest_call_and_keeps_it():
+    def drops_the_tail(x):
+        return x[..., :32].sum(-1)
+
+    with pytest.raises(lastbit.AccuracyError,
+                       match="family normal with n=33") as caught:
+        lastbit.check("sum", drops_the_tail, "f32", sizes=dict(n=[7, 33, 99]))
+    result = pickle.loads(pickle.dumps(caught.value)).result
+    [x] = result.worst_call
+    assert "worst_call" in result.text and ".npz" not in result.text
+    assert result.band_used > 1 and x.shape[-1] == 33 and x.dtype == "f4"
+    assert not lastbit.measure("sum", drops_the_tail, inputs=x)
+    assert lastbit.check("sum", row_sum, inputs=x).worst_call is None
+
+
+@pytest.mark.parametrize("rows", [2, 1 << 13])  # a report keeps only the first
+def test_the_failing_call_has_the_very_values_at_any_size(rows, tmp_path):
+    seen = {}
+
+    def wrong(x):
+        seen[x.min() > 0] = x
+        return x.max(-1) + (x.min() > 0)
+
+    result = lastbit.measure("amax", wrong, "f32", seed=5, out=tmp_path,
+                             families=["normal", "positive"],
+                             sizes=dict(n=257, lead=rows))
+    assert numpy.array_equal(*result.worst_call, seen[True])
+    assert bool(result.call_file) == (rows == 2)
+    assert "lastbit explain" not in result.text
+
+
+def test_an_invariant_kernel_is_called_anew_on_parts_of_given_inputs():
+    def by_batch(x):
+        return x.sum(-1) if len(x) > 1 else x[:, ::-1].cumsum(-1)[:, -1]
+
+    x = numpy.float32([[1, 2**-24, 2**-24], [1, 2, 3]])
+    lastbit.check("sum", row_sum, inputs=x, invariant=True)
+    lastbit.check("sum", by_batch, inputs=x)
+    result = lastbit.measure("sum", by_batch, inputs=x, invariant=True)
+    assert "not invariant" in result.text and (result.worst_call[0] == x).all()
 
 
 def test_given_inputs_keep_their_strides_and_are_called_once():
@@ -143,6 +186,7 @@ def test_outputs_of_different_shapes_get_a_row_each():
         families="normal", **FEW)
     assert result.rows[0].passed and not result.rows[1].passed
     assert result.rows[0].worst_call is None
+    assert result.worst_call[0].shape == (25, 2)
 
 
 def test_an_array_of_results_is_judged():
@@ -172,6 +216,7 @@ def test_an_exception_passes_through_and_names_its_call():
     ("sum", dict(inputs=X, axis=()), "axis cannot be empty"),
     ("sum", dict(inputs=X, dim=0), "write axis="),
     ("sum", dict(inputs=numpy.broadcast_to(X[0, 0], (1 << 31,))), "limit"),
+    ("cross_entropy", dict(inputs=(X, X[:, 0])), "target .* is an integer"),
     ("rms_norm", dict(inputs=X), "takes 2 inputs"),
     ("sum", dict(dtype="f32", sizes=dict(k=3)), "k"),
     ("sum", dict(dtype="f32", sizes=[3]), "sizes must be like"),

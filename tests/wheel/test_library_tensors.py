@@ -4,6 +4,8 @@ from pathlib import Path
 
 import jax
 import jax.numpy as jnp
+import ml_dtypes
+import numpy
 import pytest
 import torch
 from torch.nn import functional
@@ -34,6 +36,24 @@ X = torch.randn(4, 6, generator=torch.Generator().manual_seed(1))
     (TORCH, torch.float32), (JAX, jnp.float32)], ids=["torch", "jax"])
 def test_every_op_needs_no_other_argument(kernels, dtype, op):
     assert lastbit.check(op, kernels[op], dtype).band_used <= 1
+
+
+@pytest.mark.parametrize("dtype, softmax", [
+    (torch.bfloat16, lambda x: x.softmax(-1)),
+    (jnp.bfloat16, lambda x: jax.nn.softmax(x.astype("f4")).astype(x.dtype)),
+    (ml_dtypes.bfloat16, lambda x: numpy.asarray(
+        jax.nn.softmax(x.astype("f4"))).astype(x.dtype))])
+def test_a_failing_call_comes_in_the_callers_arrays(dtype, softmax):
+    seen = []
+
+    def zeros(x):
+        seen.append(x)
+        return softmax(x) - softmax(x)
+
+    lastbit.check("softmax", softmax, dtype, **FEW)
+    [x] = lastbit.measure("softmax", zeros, dtype, **FEW).worst_call
+    assert isinstance(x, type(seen[0])) and x.dtype == seen[0].dtype
+    assert any(it.shape == x.shape and (it == x).all() for it in seen)
 
 
 def test_a_narrow_kernel_passes_once_it_says_so():
