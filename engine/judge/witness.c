@@ -100,9 +100,10 @@ static bool keep_call(lb_witness *it, const lb_call *call, const void *results, 
                                      i < inputs ? operand->data : results};
         bytes += lb_operand_bytes(operand);
     }
-    for (int pass = 0; pass < inputs; pass++)
-        for (int i = 0; i < count - 1; i++)
-            lb_append(got, sizeof got, "%s", strcmp(got, arrays[i].name) ? "" : "_");
+    for (int i = 0; i < LB_MAX_INPUTS * LB_MAX_INPUTS; i++) {
+        const char *name = call->op->operand[i % LB_MAX_INPUTS].name;
+        lb_append(got, sizeof got, "%s", name && strcmp(got, name) == 0 ? "_" : "");
+    }
     it->found->has_call = true;
     it->found->call = it->kept = it->found->map->call;
     if (bytes > (size_t)LB_MOST_KEPT_MIB << 20)

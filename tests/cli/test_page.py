@@ -53,8 +53,9 @@ class Page(BrowserCase):
         self.quick_run()
         self.open()
         self.assertEqual(self.one("h1").text, "PASS")
-        self.assertTrue(self.in_view("#accuracy table"))
+        self.assertTrue(self.in_view("#accuracy .wide"))
         self.assertTrue(self.in_view("#featured .area"))
+        self.assertRegex(self.one("#accuracy").text, r"\d\s+of the band")
         self.assertRegex(self.one("#accuracy").text, r"936\.837859\s+sample")
         self.assertRegex(self.one("#accuracy").text, r"0\.589335\s+all inputs")
         known = [it["note"] for it in self.table() if it["verdict"] == "known"]

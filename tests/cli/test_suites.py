@@ -21,8 +21,13 @@ class Shipped(Case):
                  if r["suite"] == "cast" and r["inputs"] != "0"}
         self.assertEqual(len(casts), 250)
         self.assertEqual(len({r["note"] for r in rows
-                              if r["verdict"] == "known"}), 4)
-        self.assertEqual(len({r["op"] for r in rows}), 10)
+                              if r["verdict"] == "known"}), 5)
+        self.assertEqual(len({r["op"] for r in rows}), 15)
+        banded = [r for r in rows if r["suite"] == "rows"]
+        self.assertEqual([r["kernel"] for r in banded
+                          if not 0 < float(r["band_used"]) <= 1], ["no-tail"])
+        self.assertEqual(self.table("maps.csv")[0]["words"],
+                         "the failures are the last 5 columns")
         charts = self.dir / "lastbit-out" / "charts"
         for script in charts.glob("*.gp"):
             xml.etree.ElementTree.parse(script.with_suffix(".svg"))
