@@ -50,7 +50,8 @@ bool lb_try_narrower(lb_narrower *it, const lb_block *block, const lb_truth *tru
         open &= ~(last == REFUTES ? model->finer
                   : last == FITS  ? model->coarser & it->found.fitting
                                   : model->coarser);
-        drop_bands(it, it->found.refuted);
+        bool is_spare = last == FITS && (model->finer & ~it->found.refuted) != (uint64_t)1 << i;
+        drop_bands(it, it->found.refuted | (uint64_t)is_spare << i);
     }
     return true;
 }

@@ -9,7 +9,7 @@
 typedef struct {
     lb_tensors *tensors;
     lb_models models;
-    lb_band *band[LB_MAX_MODELS]; /* once it is needed, and until it is refuted */
+    lb_band *band[LB_MAX_MODELS]; /* while it is needed */
     lb_model_sets found;          /* in every block so far */
 } lb_narrower;
 

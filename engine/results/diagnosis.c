@@ -37,9 +37,11 @@ lb_clause lb_describe_map(const lb_map *map) {
     static const char *const nouns[] = {"leading item", "row", "column"};
     lb_failure_pattern it = lb_pattern_of(map);
     lb_clause out = {""};
-    if (map->failed > 1 && map->failed == map->extent[LB_MAP_ITEMS] * map->extent[LB_MAP_ROWS] *
-                                              map->extent[LB_MAP_COLUMNS])
-        say(&out, "every result fails");
+    uint32_t all =
+        map->extent[LB_MAP_ITEMS] * map->extent[LB_MAP_ROWS] * map->extent[LB_MAP_COLUMNS];
+    if (all > 1 && !it.clarity && all - map->failed <= all / 100)
+        say(&out, "%s",
+            map->failed < all ? "99% or more of the results fail" : "every result fails");
     for (int axis = LB_MAP_COLUMNS; it.clarity && axis >= 0; axis--) {
         if (!it.narrows[axis])
             continue;
@@ -98,13 +100,10 @@ static void say_lengths(lb_clause *out, const lb_calls *calls, const lb_evidence
     say(out, tile ? "no multiple of %s" : "%s or more", COUNT(tile ? tile : least));
 }
 
-lb_clause lb_describe_failing_sizes(const lb_case *c, const lb_evidence *evidence) {
-    const lb_calls *calls = c->calls;
+static lb_clause describe_sizes(const lb_calls *calls, const lb_evidence *evidence) {
     lb_clause out = {""};
     size_t count[2] = {0};
     bool goes_by_lead = true;
-    if (calls->count > LB_MOST_GROUPS)
-        return out;
     EACH_SIZING (it) {
         count[it.fails]++;
         goes_by_lead &= it.fails == (strstr(it.sizes, "lead=") != NULL);
@@ -122,21 +121,20 @@ lb_clause lb_describe_failing_sizes(const lb_case *c, const lb_evidence *evidenc
     return out;
 }
 
-lb_clause lb_describe_failing_families(const lb_case *c, const lb_evidence *evidence) {
-    lb_clause out = {""};
+lb_clause lb_describe_failing_calls(const lb_case *c, const lb_evidence *evidence) {
+    if (c->calls->count > LB_MOST_GROUPS)
+        return (lb_clause){""};
+    lb_clause out = describe_sizes(c->calls, evidence);
     unsigned tried = 0, left = evidence->families;
     for (size_t i = 0; i < c->calls->count; i++)
         tried |= c->calls->group[i].families;
-    if (c->calls->count > LB_MOST_GROUPS ||
-        3 * __builtin_popcount(left) > __builtin_popcount(tried))
+    if (3 * __builtin_popcount(left) > __builtin_popcount(tried))
         return out;
-    for (; left; left &= left - 1) {
-        bool is_last = !(left & (left - 1));
-        say(&out, "%s%s",
-            *out.text ? (is_last ? " and " : ", ")
-            : is_last ? "it fails only in the family "
-                      : "it fails only in the families ",
-            lb_families_of(c->op)->names[__builtin_ctz(left)]);
+    say(&out, "%s only in the famil%s", *out.text ? ", and" : "it fails",
+        left & (left - 1) ? "ies" : "y");
+    for (const char *gap = " "; left; gap = left & (left - 1) ? ", " : " and ") {
+        say(&out, "%s%s", gap, lb_families_of(c->op)->names[__builtin_ctz(left)]);
+        left &= left - 1;
     }
     return out;
 }

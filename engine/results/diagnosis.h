@@ -14,8 +14,7 @@ const lb_evidence *lb_result_evidence(const lb_result *result);
 /* "the failures are the last 7 columns". */
 lb_clause lb_describe_map(const lb_map *map);
 /* Of a case of many calls: "it fails only where n is no multiple of 32". */
-lb_clause lb_describe_failing_sizes(const lb_case *c, const lb_evidence *evidence);
-lb_clause lb_describe_failing_families(const lb_case *c, const lb_evidence *evidence);
+lb_clause lb_describe_failing_calls(const lb_case *c, const lb_evidence *evidence);
 /* "it would pass as if computed in tf32 (compute=tf32)". */
 lb_clause lb_describe_models(const lb_result *result);
 

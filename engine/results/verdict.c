@@ -273,10 +273,8 @@ static void diagnose(row *it, bool only_leaves_band) {
         else
             remark_with(it, words);
     }
-    if (c->calls && count) {
-        remark_with(it, lb_describe_failing_sizes(c, evidence));
-        remark_with(it, lb_describe_failing_families(c, evidence));
-    }
+    if (c->calls && count)
+        remark_with(it, lb_describe_failing_calls(c, evidence));
     if (only_leaves_band)
         remark_with(it, lb_describe_models(it->result));
     if (!evidence->file_bytes)

@@ -63,7 +63,7 @@ static uint32_t volume_of(const lb_failure_pattern *it) {
 
 /* A box that is not full must be half full, and counts only where it leaves out half of an axis. */
 lb_failure_pattern lb_pattern_of(const lb_map *map) {
-    enum { LEAST_SCATTERED = 4, ROOMY = 8 };
+    enum { LEAST_SCATTERED = 12, ROOMY = 8 };
     lb_failure_pattern it = {0};
     for (int axis = 0; axis < LB_MAP_AXES; axis++) {
         lb_spread *spread = &it.spread[axis];

@@ -74,8 +74,8 @@ bool lb_chart_map(lb_charts *charts, const lb_report_row *row, lb_error *error) 
     for (size_t i = 0; i < LB_COUNT(shades); i++)
         if (used >> i & 1)
             fprintf(out,
-                    "%s$cells using 1:($5 == %zu ? $3 : NaN):1:2:3:4 with boxxyerror fillstyle "
-                    "solid border linecolor '%s' title '%s'",
+                    "%s$cells using 1:($5 == %zu ? $3 : NaN):1:2:3:4 with boxxyerror linecolor "
+                    "'%s' fillstyle solid border title '%s'",
                     i ? ", \\\n    " : "plot ", i, shades[i].colour, shades[i].title);
     fputc('\n', out);
     return lb_script_close(&script, error);

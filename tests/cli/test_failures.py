@@ -66,6 +66,8 @@ class Places(Failures):
             self.assertEqual(self.spoil((3, 40, 21), where),
                              "the failures are " + words)
         self.assertEqual(self.spoil((3, 40, 21), s[:]), "every result fails")
+        self.assertEqual(self.spoil((40, 21), ~np.eye(40, 21, 19, bool)),
+                         "99% or more of the results fail")
 
     def test_a_pattern_with_gaps(self):
         where = RANDOM.random((40, 21)) < 0.8
@@ -111,6 +113,19 @@ class Places(Failures):
         self.assertIn("it fails only where there are leading axes",
                       self.run_one("matmul", "batched = 1",
                                    'families = "normal"')["note"])
+
+    def test_only_some_lengths_and_families(self):
+        self.write("k.py", "import sys, numpy as np\n"
+                   "x = np.load(sys.argv[1])\n"
+                   "add = np.nansum if x.shape[1] > 2 else np.sum\n"
+                   "np.save(sys.argv[2], add(x, -1))")
+        note = self.row(
+            'op = "sum", type = "f32", inputs = gen.families(), sizes = { n = '
+            '{ 2, 3, 4 } }, families = { "normal", "tiny", "specials" }, '
+            f'kernel = lb.command {{ "{sys.executable}", "k.py", "{{in0}}", '
+            '"{out}", format = "npy" }', status=1)["note"]
+        self.assertIn("it fails only where n is 3 or more, and only in the "
+                      "family specials", note)
 
     def test_a_tail_that_is_everything_at_first(self):
         note = self.run_one("matmul", "tail = 8", "sizes = { k = 5, m = 9, "

@@ -16,6 +16,7 @@ class Maps(BrowserCase):
         self.lastbit("run", self.suite(SUITE), status=1)
         [chart] = self.dir.glob("*/charts/*-map-*.svg")
         self.assertIn("the last 5 columns", chart.read_text())
+        self.assertIn("rgb(163,  35,  27)' points", chart.read_text())
         for width in 1280, 390:
             self.open(width=width)
             self.assertEqual(self.each(".map canvas", REDS),
