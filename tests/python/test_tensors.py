@@ -226,3 +226,16 @@ def test_an_exception_passes_through_and_names_its_call():
 def test_bad_arguments_are_refused_before_any_call(op, arguments, words):
     with pytest.raises(ValueError, match=words):
         lastbit.measure(op, pytest.fail, **arguments)
+
+
+def test_a_row_must_be_invariant_if_that_is_asked():
+    def backwards_alone(x):
+        return (x if len(x) > 1 else x[:, ::-1]).cumsum(-1)[:, -1]
+
+    lastbit.check("sum", backwards_alone, "f32", **FEW)
+    lastbit.check("sum", row_sum, "f32", invariant=True, **FEW)
+    result = lastbit.measure("sum", backwards_alone, "f32", invariant=True,
+                             **FEW)
+    assert result.invariant and result.verdict == "fail"
+    assert re.search("not invariant: .* alone, in a call on 1x33", result.note)
+    assert "the report keeps" not in result.text  # since there is no `out`
