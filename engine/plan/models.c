@@ -1,6 +1,7 @@
 #include "engine/plan/models.h"
 
 #include <float.h>
+#include <limits.h>
 
 bool lb_is_as_fine(const lb_arithmetic *a, const lb_arithmetic *b) {
     return !lb_is_coarser(a->accumulate, b->accumulate) && !lb_is_coarser(a->compute, b->compute);
@@ -18,7 +19,11 @@ static void add(lb_models *models, lb_terms terms, const lb_params *params, int 
     terms.accumulate = accumulate;
     terms.compute = compute;
     lb_model it = {accumulate, compute, .arithmetic = lb_arithmetic_of(terms, params)};
-    bool is_new = !lb_is_as_fine(&it.arithmetic, &given);
+    /* No kernel on one type of 16 bits computes in the other. */
+    bool is_new =
+        !lb_is_as_fine(&it.arithmetic, &given) && compute != (params->in[0] == LB_F16    ? LB_BF16
+                                                              : params->in[0] == LB_BF16 ? LB_F16
+                                                                                         : INT_MAX);
     for (const lb_model *other = models->item; other < models->item + models->count; other++)
         is_new &= other->accumulate != accumulate || other->compute != compute;
     if (is_new && lies_within(&given, &it.arithmetic))

@@ -184,6 +184,7 @@ const lb_callable lb_callables[] = {
     OF_ROWS("causal", 1, .formula = "where(_column(x) > _row(x), -inf, x)"),
     OF_ROWS("scores", 2, .formula = "x @ transpose(y) * scale", .parameter = "scale",
             .usual = "1/sqrt(_count(x))"),
+    FORMULA("_or_nan", 1, "_mean_sum(x)"), /* an infinity, for which a kernel may give NaN */
     FORMULA("_weights", 1, "exp(x - _shift(x))"), FORMULA("_squares", 1, "sum((x - mean(x))^2)"),
     LB_ROW_OPS(ROW_OP) /* in row_ops.h */
     {0}};

@@ -27,7 +27,8 @@
     ROW(softmax, 1, (x), "(n)->(n)", FLOAT, NULL, NULL, "_weights(x)/sum(_weights(x))")            \
     ROW(log_softmax, 1, (x), "(n)->(n)", FLOAT, NULL, NULL,                                        \
         "x - _shift(x) - log(sum(_weights(x)))")                                                   \
-    ROW(logsumexp, 1, (x), "(n)->()", FLOAT, NULL, NULL, "_shift(x) + log(sum(_weights(x)))")      \
+    ROW(logsumexp, 1, (x), "(n)->()", FLOAT, NULL, NULL,                                           \
+        "where(abs(_shift(x)) == inf, _or_nan(_shift(x)), _shift(x) + log(sum(_weights(x))))")     \
     ROW(cross_entropy, 2, (x, target), "(n),()->()", FLOAT, NULL, NULL,                            \
         "where(0 <= y < _count(x), -sum(where(_column(x) == y, log_softmax(x), 0)), "              \
         "where(y == -100, 0, nan))")                                                               \

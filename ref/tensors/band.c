@@ -59,7 +59,7 @@ LB_INLINE uint64_t mask_if(bool condition) {
 }
 
 /* The share that a result uses counts from the exact value to the nearest number that rounds to the
- * result. Returns whether a number stands where the exact value is NaN. */
+ * result. Returns whether a number stands where the exact value is NaN, or NaN for an infinity. */
 LB_VECTORIZED(bool, weigh, (band, exact, grid, count), lb_band *restrict band,
               const lb_block_values *restrict exact, lb_grid grid, size_t count) {
     const double half = 0.5 / grid.per_binade;
@@ -87,7 +87,8 @@ LB_VECTORIZED(bool, weigh, (band, exact, grid, count), lb_band *restrict band,
             (inside & ~wide & mask_if(fabs(y) < INFINITY) & lb_bits_of(lb_smaller(used, 1))) |
             (~inside & lb_bits_of(outside)));
         band->fate[i] = (~inside & LB_OUT_OF_BAND) | (inside & wide & LB_IN_WIDE_BAND);
-        for_nan |= mask_if(z != z) & mask_if(y == y);
+        for_nan |=
+            (mask_if(z != z) & mask_if(y == y)) | (mask_if(fabs(z) == INFINITY) & mask_if(y != y));
     }
     return for_nan;
 }
@@ -212,7 +213,7 @@ static bool weigh_block(lb_band *band, uint64_t first, size_t count, const void 
     const lb_block_values *exact = &band->tensors->exact;
     for (size_t i = 0, end = weigh(band, exact, grid, count) ? count : 0; i < end; i++) {
         bool allowed = band->fate[i] != LB_OUT_OF_BAND;
-        if (!isnan(exact->head[i]) || isnan(band->got[i]))
+        if (isnan(band->got[i]) ? !isinf(exact->head[i]) || !allowed : !isnan(exact->head[i]))
             continue;
         if (!allowed && !is_limit(band, first + i, band->got[i], &allowed))
             return false;

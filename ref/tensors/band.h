@@ -17,7 +17,7 @@ typedef enum {
     LB_IN_BAND, /* it may still be NaN, or infinite, where `want` is not */
     LB_OUT_OF_BAND,
     LB_IN_WIDE_BAND, /* the band says little, so the result counts as allowed */
-    LB_ALSO_ALLOWED, /* the exact value is NaN, and this is its limit, or 0 in a masked row */
+    LB_ALSO_ALLOWED, /* of NaN and a limit, or 0 in a masked row, this is the other */
     LB_ALSO_RIGHT    /* another position of an extreme than `want` */
 } lb_fate;
 

@@ -176,7 +176,7 @@ TEST(fates_at_the_edges) {
          LB_F32,
          0,
          LB_IN_WIDE_BAND},
-        {{"x -> mean(x)", 2, {{inf, 1}}}, LB_F32, NAN, LB_IN_BAND},
+        {{"x -> mean(x)", 2, {{inf, 1}}}, LB_F32, NAN, LB_ALSO_ALLOWED},
         {{"x -> amax(x)", 2, {{NAN, 1}}}, LB_F32, 1, LB_OUT_OF_BAND},
         {{"x -> prod(x)", 2, {{1e30, 0.75}}}, LB_F32, inf, LB_OUT_OF_BAND},
         {{"x -> prod(x)", 3, {{1e30, 1e30, 1e-30}}}, LB_F32, inf, LB_IN_WIDE_BAND},
@@ -191,8 +191,11 @@ TEST(fates_at_the_edges) {
         {{"x -> softmax(x)", 2, {{1, inf}}}, LB_F32, 1, LB_ALSO_ALLOWED},
         {{"x -> softmax(x)", 2, {{1, inf}}}, LB_F32, 0, LB_OUT_OF_BAND},
         {{"x -> softmax(x)", 2, {{-inf, -inf}}}, LB_F32, 0.5, LB_OUT_OF_BAND},
-        {{"x -> logsumexp(x)", 2, {{inf, 1}}}, LB_F32, inf, LB_ALSO_ALLOWED},
-        {{"x -> logsumexp(x)", 2, {{-inf, -inf}}}, LB_F32, -inf, LB_ALSO_ALLOWED},
+        {{"x -> logsumexp(x)", 2, {{inf, 1}}}, LB_F32, inf, LB_IN_BAND},
+        {{"x -> logsumexp(x)", 2, {{inf, 1}}}, LB_F32, NAN, LB_ALSO_ALLOWED},
+        {{"x -> logsumexp(x)", 2, {{-inf, -inf}}}, LB_F32, -inf, LB_IN_BAND},
+        {{"x -> logsumexp(x)", 2, {{-inf, -inf}}}, LB_F32, NAN, LB_ALSO_ALLOWED},
+        {{"x -> logsumexp(x)", 2, {{-inf, -inf}}}, LB_F32, 0, LB_OUT_OF_BAND},
         {{"x -> logsumexp(x)", 2, {{inf, NAN}}}, LB_F32, inf, LB_OUT_OF_BAND},
         {{"(q, k, v) -> attention(q, k, v)", 2, {{1}, {-inf, -inf}, {2, 3}}},
          LB_F32,
@@ -213,7 +216,7 @@ TEST(fates_at_the_edges) {
 }
 
 TEST(a_limit_passes_in_any_precision) {
-    check_fate(call_for(&(example){"x -> logsumexp(x)", 2, {{INFINITY, 1}}}, LB_F32, LB_F32),
+    check_fate(call_for(&(example){"x -> var(x)", 2, {{INFINITY, 1}}}, LB_F32, LB_F32),
                all_in(LB_BF16), INFINITY, LB_ALSO_ALLOWED);
 }
 
