@@ -13,6 +13,7 @@ const char *const lb_pattern_names[] = {
     "scale_b_nd", "scale_b_dn", "nc1hwc0", "swizzle_128x4", NULL};
 const char *const lb_status_names[] = {"ok", "invalid", "inner", NULL};
 const char *const lb_direction_names[] = {"pack", "unpack", NULL};
+const char *const lb_rule_names[] = {"floor", "ceil", "even", "rceil", NULL};
 const char *const lb_operand_names[] = {"in0", "in1", "in2",  "in3",  "in4",  "in5", "in6",
                                         "in7", "out", "out1", "out2", "out3", NULL};
 _Static_assert(LB_COUNT(lb_operand_names) == LB_OPERANDS + 1, "each operand has a name");
@@ -24,6 +25,14 @@ lb_shape_text lb_format_shape(const lb_shape *shape) {
     for (int axis = 0; axis < shape->rank; axis++)
         lb_append(out.text, sizeof out.text, "%s%" PRId64, axis ? "x" : "", shape->extent[axis]);
     return out;
+}
+
+lb_shape_text lb_format_blocking(lb_blocking block) {
+    return block.rows         ? lb_format_shape(&(lb_shape){2, {block.rows, block.length}})
+           : block.length > 0 ? lb_format_shape(&(lb_shape){1, {block.length}})
+           : block.length == LB_WHOLE_ROW    ? (lb_shape_text){"row"}
+           : block.length == LB_WHOLE_TENSOR ? (lb_shape_text){"tensor"}
+                                             : (lb_shape_text){""};
 }
 
 bool lb_same_shape(const lb_shape *a, const lb_shape *b) {

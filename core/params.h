@@ -17,6 +17,26 @@ typedef struct {
     int8_t count, axis[LB_MAX_AXES];
 } lb_axes;
 
+/* What an op does with a block-scaled format. */
+typedef enum {
+    LB_NO_SCHEME,
+    LB_MX_QUANTIZER,
+    LB_NVFP4_QUANTIZER,
+    LB_F32_QUANTIZER,
+    LB_DEQUANTIZER,
+    LB_SCALED_PRODUCT
+} lb_scheme;
+
+static inline bool lb_quantizes(lb_scheme scheme) {
+    return scheme >= LB_MX_QUANTIZER && scheme <= LB_F32_QUANTIZER;
+}
+
+/* The field `block`. `rows` is 0 unless it is a pair, and `length` is 0 if it was not given. */
+enum { LB_WHOLE_ROW = -1, LB_WHOLE_TENSOR = -2 };
+typedef struct {
+    int32_t rows, length;
+} lb_blocking;
+
 typedef enum { LB_PACK, LB_UNPACK } lb_direction;
 
 /* Those before the gap have an entry in engine/ops/fields.c. */
@@ -30,6 +50,8 @@ typedef struct {
     char constant[LB_MAX_CONSTANT + 1]; /* an activation's parameter, as it was written */
     const char *parameters;             /* of a formula, as in "lr=1e-3 eps=1e-8"; may be null */
     lb_axes axes;
+    lb_blocking block;
+    lb_mx_rule rule;
     const char *sizes, *families; /* which choose among its default calls; may be null */
 
     const char *formula;   /* the op's, for a reference that reads it */
@@ -40,6 +62,7 @@ typedef struct {
     int output;          /* the one that a reference or a bound is about, */
     lb_type to;          /* and its type */
     lb_mode rounding;    /* of an op that approximates: its `mode`. Else LB_RINT. */
+    lb_scheme scheme;    /* the op's */
     unsigned packs;      /* a bit for each operand that is packed */
 } lb_params;
 
@@ -99,6 +122,7 @@ extern const char *const lb_mode_names[];
 extern const char *const lb_pattern_names[];
 extern const char *const lb_status_names[];
 extern const char *const lb_direction_names[];
+extern const char *const lb_rule_names[];
 extern const char *const lb_operand_names[];
 
 typedef struct {
@@ -107,6 +131,9 @@ typedef struct {
 
 /* "17x31", or "scalar". */
 lb_shape_text lb_format_shape(const lb_shape *shape);
+
+/* "32", "128x128", "row" or "tensor"; "" for none. */
+lb_shape_text lb_format_blocking(lb_blocking block);
 
 bool lb_same_shape(const lb_shape *a, const lb_shape *b);
 

@@ -186,6 +186,8 @@ static const char *text_of(const lb_field_source *source, const lb_field *field)
         return parameters_of(L, at, field->name);
     if (field->kind == LB_AXIS_LIST)
         return axes_of(L, at, field->name);
+    if (field->kind == LB_BLOCKING && lua_type(L, at) != LUA_TSTRING)
+        return lengths_of(L, at, field->name);
     if (field->kind == LB_EXACT || field->kind == LB_PRECISION)
         return exact_of(L, at, field->name);
     if (field->kind != LB_WHOLE && field->kind != LB_AMOUNT)

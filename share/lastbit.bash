@@ -16,7 +16,7 @@ _lastbit_flags() {
   local one_case="--type --to --mode --sat --packed --pattern --c0 --direction --shape $kernel --batch
                   --tolerance --contract --input --output --format --seed --alpha --beta --negative-slope
                   --param --for --axis --eps --correction --scale --is-causal --accumulate --compute --depth
-                  --sizes --families
+                  --sizes --families --block --rule --largest
                   --invariant --max-abs --max-rel --spec --flags --repeats --range --samples
                   --known --known-count --known-special --known-max-ulp"
   case $1 in
@@ -56,6 +56,8 @@ _lastbit() {
     --type | --to) _lastbit_words "$(_lastbit_types)" ;;
     --accumulate | --compute) _lastbit_words "f16 bf16 tf32 f32 f64" ;;
     --mode) _lastbit_words "rint floor ceil round trunc odd even zero none" ;;
+    --rule) _lastbit_words "floor ceil even rceil" ;;
+    --block) _lastbit_words "16 32 128 128x128 row tensor" ;;
     --repeats) _lastbit_words "true false" ;;
     --direction) _lastbit_words "pack unpack" ;;
     --abi) _lastbit_words "scalar array v128 v256 v512" ;;
@@ -70,7 +72,7 @@ _lastbit() {
     --lib | --input | --output | --suite) _lastbit_paths -f ;;
     --filter | --seed | -D | --max-ulp | --timeout | --jobs | --pattern | --c0 | --shape | --position | \
       --param | --for | --symbol | --case | --label | --tolerance | --contract | --alpha | --beta | --negative-slope | \
-      --axis | --eps | --correction | --scale | --depth | --sizes | --families | \
+      --axis | --eps | --correction | --scale | --depth | --sizes | --families | --largest | \
       --max-abs | --max-rel | --spec | --range | --samples | --repeat | --batch | --known*) ;;
     *)
       if [[ $current == -* ]]; then

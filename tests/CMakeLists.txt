@@ -51,6 +51,9 @@ target_link_libraries(shapes PRIVATE m)
 add_library(over_rows MODULE plugins/over_rows.c)
 target_link_libraries(over_rows PRIVATE m)
 
+add_library(blocks MODULE plugins/blocks.c)
+target_link_libraries(blocks PRIVATE m)
+
 add_library(families MODULE plugins/families.c)
 
 add_library(failures MODULE plugins/failures.c)

@@ -11,8 +11,8 @@ from pathlib import Path
 
 # Each may include those before it, and only them.
 ORDER = """include core io io/arrays ref/exact ref/screens ref/ops
-    ref/formulas ref/estimates ref/tensors impl impl/casts impl/layouts
-    impl/blocks
+    ref/formulas ref/estimates ref/blocks ref/tensors impl impl/casts
+    impl/layouts impl/blocks
     engine/ops engine/inputs engine/kernels engine/plan engine/tally
     engine/judge engine/bulk engine/results engine/run
     engine/jobs engine/exchange lua reports/files reports/findings

@@ -180,7 +180,7 @@ static const void *wants(exporting *e, int output, const lb_block *block, lb_val
 }
 
 /* Along another axis than the last, the results do not come in the order of their indices. */
-static bool write_golden(exporting *e, const outgoing *o, int output) {
+static bool write_golden(exporting *e, outgoing *o, int output) {
     const lb_case *c = &e->runner->judged[output];
     uint64_t count = lb_output_count(c, output), index[LB_BLOCK];
     size_t size = lb_types[c->params.to].size;

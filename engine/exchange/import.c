@@ -109,7 +109,16 @@ static bool keep_output(const reading *r, lb_case *c) {
         *colon = '\0';
     c->rows += output;
     c->row_count = 1;
-    return true;
+    int needed = lb_output_needed(c->op, output);
+    if (!needed)
+        return true;
+    /* That output's row stays until its file is open, which lies beside this one's. */
+    const char *path = c->rows->kernel.path, *name = lb_base_name(path);
+    c->row_count += (size_t)needed;
+    return (c->rows[needed].kernel.path =
+                lb_arena_print(&r->plan->arena, "%.*s%s%s", (int)(name - path), path,
+                               lb_operand_names[LB_OUT + needed], strchrnul(name, '.'))) ||
+           lb_out_of_memory(r->error);
 }
 
 static bool read_call(const reading *r, lb_case *c) {
@@ -142,7 +151,9 @@ static bool read_call(const reading *r, lb_case *c) {
     bool streams = !c->terms.has_status && lb_op_is_elementwise(c->op) &&
                    lb_shape_count(c->input[0].shape) > 0 && lb_has_one_shape(c);
     c->has_tensor = !streams;
-    return lb_case_complete(r->plan, c, r->error);
+    bool ok = lb_case_complete(r->plan, c, r->error);
+    c->row_count = 1;
+    return ok;
 }
 
 /* The case of many calls that a line belongs to; null if it is the first of them. */

@@ -74,14 +74,8 @@ static bool is_among(const drawing *d, int64_t row, int64_t col, unsigned places
            (places & MIDDLE && col == column_of(d, row, MIDDLE, d->length));
 }
 
-/* The heads in 64 tosses, with a uniform fraction that fills the gaps between the counts. */
-LB_INLINE double normal_of(uint64_t bits) {
-    double fraction = (double)(int64_t)(bits * 0x9e3779b97f4a7c15) * 0x1p-64;
-    return (__builtin_popcountll(bits) - 32 + fraction) * 0.24935; /* 1/sqrt(16 + 1/12) */
-}
-
 static double normal(const drawing *d, int64_t row, int64_t col) {
-    return normal_of(bits_at(d, row, col));
+    return lb_normal_of(bits_at(d, row, col));
 }
 
 static double uniform(const drawing *d, int64_t row, int64_t col) {
@@ -423,7 +417,7 @@ LB_VECTORIZED(void, to_floats, (d, x, count, bits), const drawing *d, const doub
 LB_VECTORIZED(void, draw_run, (d, row, col, is_along, count, x), const drawing *d, int64_t row,
               int64_t col, bool is_along, size_t count, double *x) {
     for (size_t i = 0; i < count; i++, row += !is_along, col += is_along)
-        x[i] = d->value == normal ? normal_of(bits_at(d, row, col)) : d->value(d, row, col);
+        x[i] = d->value == normal ? lb_normal_of(bits_at(d, row, col)) : d->value(d, row, col);
 }
 
 static void fill(const drawing *d, const lb_shape *shape, uint64_t row_axes, uint64_t first,
@@ -469,4 +463,4 @@ static bool draw(const lb_params *params, const lb_sizing *sizing, int chosen, u
     return true;
 }
 
-const lb_families lb_row_families = {names, lb_list_row_sizings, draw};
+const lb_families lb_row_families = {names, lb_list_row_sizings, draw, .nightly = 0};

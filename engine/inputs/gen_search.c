@@ -115,7 +115,7 @@ bool lb_gen_search(lb_gen_source *sources, uint64_t calls, const lb_limits *limi
         lb_arena_alloc(sources->arena, (size_t)sources->op->inputs, sizeof *parts);
     if (!parts)
         return lb_out_of_memory(error);
-    if (lb_op_has_band(sources->op))
+    if (lb_op_is_over_tensors(sources->op))
         return lb_fail(
             error,
             "a search chooses the inputs of one result, and %s takes whole rows; use lb.tensor",

@@ -1,9 +1,14 @@
 #include "engine/inputs/turns.h"
 
+#include "engine/inputs/block_families.h"
 #include "engine/inputs/families.h"
 
 const lb_families *lb_families_of(const lb_op *op) {
-    return op->families ? op->families : lb_op_has_families(op) ? &lb_row_families : NULL;
+    return lb_quantizes(op->scheme)          ? &lb_quantizer_families
+           : op->scheme == LB_DEQUANTIZER    ? &lb_dequantizer_families
+           : op->scheme == LB_SCALED_PRODUCT ? &lb_scaled_product_families
+           : lb_op_has_families(op)          ? &lb_row_families
+                                             : NULL;
 }
 
 lb_turn lb_find_turn(const lb_calls *calls, lb_measure_of_calls measure, uint64_t at) {

@@ -189,7 +189,7 @@ static void describe_loss(const pool *p, const lb_case *c, const lb_pulse *pulse
         lb_append(text, size, " outside a kernel's call");
     else if (*pulse->words)
         describe_repeat(c, pulse, text, size);
-    else if (lb_op_has_band(c->op))
+    else if (lb_op_is_over_tensors(c->op))
         lb_append(text, size, " in a call of %" PRId64 " result%s", pulse->count,
                   pulse->count == 1 ? "" : "s");
     else if (pulse->count > 0)

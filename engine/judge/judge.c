@@ -26,7 +26,7 @@ bool lb_judge_start(lb_judge *judge, const lb_case *c, const lb_terms *terms, lb
                         .oracle = oracle,
                         .axis = axis,
                         .tally = tally,
-                        .inputs = lb_op_has_band(c->op) ? 1 : c->op->inputs,
+                        .inputs = lb_op_is_over_tensors(c->op) ? 1 : c->op->inputs,
                         .out_type = params.to,
                         .rule = !lb_op_approximates(c->op, &c->params),
                         .excuses_signal =

@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 
+#include "engine/ops/blocks.h"
 #include "engine/ops/rows.h"
 #include "ref/formulas/dims.h"
 #include "ref/ops/broadcast.h"
@@ -87,7 +88,7 @@ static void call_once(const calling *it, size_t first, size_t skipped, size_t co
                       ? (uintptr_t)it->copy[i] + bytes_in(it, i, skipped)
                       : (uintptr_t)it->call->operand[i].data + bytes_in(it, i, first);
     for (const char *at = signature; *at; at++)
-        if (*at >= 'a' && *at <= 'z' && strchr(signature, *at) == at)
+        if (*at >= 'a' && *at <= 'z' && strchr(signature, *at) == at && it->extents.size[*at - 'a'])
             *next++ = (uint64_t)it->extents.size[*at - 'a'];
     *next = count;
     it->function(EIGHT_OF(word), EIGHT_OF(word + 8), EIGHT_OF(word + 16), EIGHT_OF(word + 24));
@@ -153,8 +154,23 @@ bool lb_call_with_sizes(const void *function, const lb_call *call, lb_reply *rep
     lb_shape shape[LB_OPERANDS];
     for (int i = 0; i < call->op->inputs; i++)
         shape[i] = call->operand[i].shape;
-    if (!lb_find_extents(&call->params, shape, &it.extents, error))
+    if (lb_op_has_referee(call->op))
+        it.extents = lb_block_extents(shape);
+    else if (!lb_find_extents(&call->params, shape, &it.extents, error))
         return false;
+    if (call->op->scheme) { /* its blocks may span items, so it gets them all as they are */
+        for (const char *letter = "ijpq"; *letter; letter++)
+            it.extents.size[*letter - 'a'] = 0;
+        if (lb_op_has_referee(call->op) ||
+            lb_shape_count(shape) / it.extents.size['m' - 'a'] ==
+                lb_shape_count(&shape[2]) / it.extents.size['n' - 'a'])
+            return call_once(&it, 0, 0, (size_t)it.extents.items), true;
+        reply->status = LB_PLUGIN_UNSUPPORTED;
+        lb_append(
+            reply->message, sizeof reply->message,
+            "a function with the array ABI needs as many matrices in a as in b; use a plugin");
+        return true;
+    }
     const char *cause = !works_along_last(call) ? "the call works along another axis"
                         : !find_items(&it)      ? "the call's shapes are not those of the signature"
                                                 : NULL;

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "engine/kernels/command_id.h"
+#include "engine/ops/blocks.h"
 #include "engine/ops/fields.h"
 #include "io/child.h"
 #include "ref/formulas/names.h"
@@ -44,11 +45,11 @@ static const char *parameter_of(invocation *it, const char *name) {
     return NULL;
 }
 
-/* Those that only an op with a band has: {size_n} for each letter, {items}, {out_shape} and so on.
+/* Those that only an op over tensors has: {size_n} for each letter, {items}, {out_shape} and so on.
  */
 static const char *extent_of(invocation *it, const char *name) {
     const lb_call *call = it->call;
-    if (!lb_op_has_band(call->op))
+    if (!lb_op_is_over_tensors(call->op))
         return NULL;
     for (int i = LB_OUT; i < LB_OUT + call->op->outputs; i++)
         if (strncmp(name, file_name(i), strlen(file_name(i))) == 0 &&
@@ -254,6 +255,8 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
     lb_shape shape[LB_OPERANDS];
     for (int i = 0; i < call->op->inputs; i++)
         shape[i] = call->operand[i].shape;
+    if (lb_op_has_referee(call->op))
+        it.extents = lb_block_extents(shape);
     bool ok =
         (!lb_op_has_band(call->op) || lb_find_extents(&call->params, shape, &it.extents, error)) &&
         write_inputs(&it, scratch->text, error) && start(&it, &status, error);

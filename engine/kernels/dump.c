@@ -34,6 +34,10 @@ static bool describe_file(const lb_kernel *kernel, lb_fingerprints *known, uint6
     bool ok = lb_fingerprint(known, key ? lb_array_path(kernel->file).text : kernel->path,
                              LB_DATA_FILE, &hash, error);
     *id = lb_hash(*id, key ? lb_hash_text(hash, key) : hash);
+    if (!ok || !kernel->needed)
+        return ok;
+    ok = lb_fingerprint(known, lb_array_path(kernel->needed).text, LB_DATA_FILE, &hash, error);
+    *id = lb_hash(*id, lb_hash_text(hash, kernel->needed->key ? kernel->needed->key : ""));
     return ok;
 }
 
@@ -45,18 +49,21 @@ static bool describe(const lb_kernel *kernel, lb_fingerprints *known, uint64_t *
     return kernel->parts || describe_file(kernel, known, id, error);
 }
 
+static bool read_output(const lb_kernel *kernel, const lb_array_file *file, const lb_call *call,
+                        int output, lb_error *error) {
+    uint64_t first = kernel->parts ? 0 : call->turn ? call->turn->start[output] : call->position;
+    size_t count = lb_results_in(call, output);
+    return !file || first + count > file->count ||
+           lb_array_read(file, first, count, call->operand[LB_OUT + output].data, error);
+}
+
 static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call *call,
                 lb_reply *reply, lb_error *error) {
     (void)opened;
-    uint64_t first = kernel->parts ? 0
-                     : call->turn  ? call->turn->start[call->output]
-                                   : call->position;
-    kernel = kernel->parts ? &kernel->parts[call->turn->start[LB_CALLS]] : kernel;
-    reply->status = (int)kernel->recorded;
-    size_t count = lb_results_in(call, call->output);
-    return !kernel->file || first + count > kernel->file->count ||
-           lb_array_read(kernel->file, first, count, call->operand[LB_OUT + call->output].data,
-                         error);
+    const lb_kernel *part = kernel->parts ? &kernel->parts[call->turn->start[LB_CALLS]] : kernel;
+    reply->status = (int)part->recorded;
+    return read_output(kernel, part->file, call, call->output, error) &&
+           read_output(kernel, part->needed, call, lb_output_needed(call->op, call->output), error);
 }
 
 /* A key may have slashes of its own. */

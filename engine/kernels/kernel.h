@@ -34,6 +34,7 @@ typedef struct lb_kernel {
     const char *path, *name;
     const char *const *words; /* ending with a null */
     const lb_array_file *file;
+    const lb_array_file *needed; /* the file of the output that lb_output_needed names */
     lb_status recorded;
     struct lb_kernel *parts;
     size_t part_count;

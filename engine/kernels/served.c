@@ -81,7 +81,7 @@ static bool reserve(connection *it, size_t bytes, lb_error *error) {
     return ok;
 }
 
-/* A packed operand is a row of bytes. */
+/* A packed operand is a row of bytes, unless it has blocks: then each of its rows is. */
 static lb_operand as_shared(const lb_call *call, int index) {
     lb_operand it = call->operand[index];
     it.packed = lb_is_packed(&call->params, index);
@@ -100,7 +100,11 @@ static size_t lay_out(const lb_call *call, size_t *offset, char *request) {
     LB_EACH_OPERAND (i, call->op) {
         lb_operand operand = as_shared(call, i);
         size_t bytes = lb_operand_bytes(&operand);
-        lb_shape shape = operand.packed ? lb_vector_shape((int64_t)bytes) : operand.shape;
+        lb_shape shape = operand.shape;
+        if (operand.packed && call->op->scheme)
+            shape.extent[shape.rank - 1] /= 2;
+        else if (operand.packed)
+            shape = lb_vector_shape((int64_t)bytes);
         lb_append(request, REQUEST_BYTES, " %zu:", offset[i] = end);
         for (int axis = 0; axis < shape.rank; axis++)
             lb_append(request, REQUEST_BYTES, "%s%" PRId64, axis ? "x" : "", shape.extent[axis]);

@@ -128,7 +128,7 @@ DEFINE_VECTOR_CALL(64, __attribute__((target("avx512f"))))
 
 static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call *call,
                 lb_reply *reply, lb_error *error) {
-    if (lb_op_has_band(call->op))
+    if (lb_op_is_over_tensors(call->op))
         return lb_call_with_sizes(opened->code, call, reply, error);
     void (*const callers[])(const void *, const lb_call *) = {
         call_on_elements,
@@ -152,7 +152,8 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
 static lb_fit fit(const lb_kernel *kernel, const lb_op *op, const lb_params *params,
                   const lb_placement *placement, lb_error *why) {
     (void)placement;
-    bool by_arrays = lb_op_is_elementwise(op) || (lb_op_has_band(op) && !params->packs);
+    bool by_arrays =
+        lb_op_is_elementwise(op) || op->scheme || (lb_op_has_band(op) && !params->packs);
     bool fits = kernel->variant == LB_ARRAY_ABI ? by_arrays : lb_op_is_elementwise(op);
     LB_EACH_OPERAND (i, op) {
         const lb_type_info *type = &lb_types[lb_type_of(params, i)];

@@ -111,6 +111,8 @@ static unsigned facts_of(lb_contract contract, const lb_op *op, const lb_params 
 
 lb_contract lb_clauses_that_apply(lb_contract contract, const lb_op *op, const lb_params *params,
                                   bool flags) {
+    if (lb_op_has_referee(op))
+        return contract & (LB_FLUSH_INPUTS | LB_FLUSH_OUTPUTS | LB_ANY_NONFINITE);
     bool computes = lb_op_computes(op);
     unsigned facts = !computes ? PADS : facts_of(contract, op, params) | (flags ? FLAGS : 0);
     lb_contract apply = !computes ? 0 : (lb_contract)lb_choices_for(params) << LB_FIRST_CHOICE;

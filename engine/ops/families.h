@@ -41,6 +41,7 @@ typedef struct {
     /* Elements of one input of a call. They depend on nothing but the arguments. */
     bool (*draw)(const lb_params *params, const lb_sizing *sizing, int family, uint64_t key,
                  int input, uint64_t first, size_t count, void *out, lb_error *error);
+    unsigned nightly; /* a bit for each that is a default only at that level */
 } lb_families;
 
 /* What is counted through a case's calls: the results of each output, and then these. */

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "core/names.h"
+#include "engine/ops/blocks.h"
 #include "ref/formulas/syntax.h"
 
 #define PARAM(member) .offset = offsetof(lb_params, member)
@@ -39,6 +40,9 @@ const lb_field lb_param_fields[] = {
     {"correction", LB_EXACT, LB_FLAG | LB_PLACEHOLDER, PARAM(constant)},
     {"scale", LB_EXACT, LB_FLAG | LB_PLACEHOLDER, PARAM(constant)},
     {"is_causal", LB_SWITCH, LB_FLAG | LB_PLACEHOLDER, PARAM(is_causal)},
+    {"block", LB_BLOCKING, LB_FLAG | LB_PLACEHOLDER, PARAM(block)},
+    {"rule", LB_CHOICE, LB_FLAG | LB_PLACEHOLDER, PARAM(rule), .choices = lb_rule_names},
+    {"largest", LB_EXACT, LB_FLAG | LB_PLACEHOLDER, PARAM(constant)},
     {"params", LB_PARAMETERS, LB_FLAG, PARAM(parameters)},
     {"sizes", LB_SIZE_LISTS, LB_FLAG | LB_OF_CALLS, PARAM(sizes)},
     {"families", LB_NAME_LIST, LB_FLAG | LB_OF_CALLS, PARAM(families)},
@@ -131,6 +135,23 @@ static bool parse_axes(const char *text, lb_axes *axes, lb_error *error) {
     return true;
 }
 
+static bool parse_blocking(const char *text, lb_blocking *block, lb_error *error) {
+    for (*block = (lb_blocking){0, LB_WHOLE_TENSOR}; block->length; block->length++)
+        if (strcmp(text, lb_format_blocking(*block).text) == 0)
+            return true;
+    char *end;
+    long first = strtol(text, &end, 10), second = first;
+    bool is_pair = *end == 'x' || *end == ',';
+    if (is_pair)
+        second = strtol(end + 1, &end, 10);
+    *block = (lb_blocking){is_pair ? (int32_t)first : 0, (int32_t)second};
+    return (!*end && first > 0 && second > 0 && (first | second) < 1L << LB_MAX_TENSOR_LOG2) ||
+           lb_fail(error,
+                   "block must be a length under 2^%d, a pair such as 128x128, row or tensor, not "
+                   "\"%.40s\"",
+                   LB_MAX_TENSOR_LOG2, text);
+}
+
 static bool parse_precision(const lb_field *field, const char *text, int *value, lb_error *error) {
     char *end;
     long bits = strtol(text, &end, 10);
@@ -210,6 +231,8 @@ bool lb_field_parse(const lb_field *field, const char *text, void *owner, lb_err
         return parse_parameters(text, owner, error);
     case LB_AXIS_LIST:
         return parse_axes(text, value, error);
+    case LB_BLOCKING:
+        return parse_blocking(text, value, error);
     case LB_PRECISION:
         return parse_precision(field, text, value, error);
     case LB_SWITCH:
@@ -233,7 +256,7 @@ bool lb_term_parse(const char *name, const char *text, lb_terms *terms, lb_error
 }
 
 static void print_input_types(const lb_params *params, lb_field_text *out) {
-    int count = params->has_optional ? params->inputs : 1;
+    int count = params->has_optional || params->scheme ? params->inputs : 1;
     for (int i = 1; i < params->inputs; i++)
         count = params->in[i] == params->in[0] ? count : params->inputs;
     for (int i = 0; i < count; i++)
@@ -241,7 +264,7 @@ static void print_input_types(const lb_params *params, lb_field_text *out) {
 }
 
 static void print_output_types(const lb_params *params, lb_field_text *out) {
-    for (int i = 0; i == 0 || i < params->outputs; i++)
+    for (int i = 0; i == 0 || (i < params->outputs && !params->scheme); i++)
         lb_append(out->text, sizeof out->text, "%s%s", i ? "," : "",
                   lb_types[lb_type_of(params, LB_OUT + i)].name);
 }
@@ -301,6 +324,9 @@ lb_field_text lb_field_print(const lb_field *field, const void *owner) {
         print_parameters(owner, "", &out);
     else if (field->kind == LB_AXIS_LIST)
         print_axes(value, &out);
+    else if (field->kind == LB_BLOCKING)
+        lb_append(out.text, sizeof out.text, "%s",
+                  lb_format_blocking(*(const lb_blocking *)value).text);
     else if (field->kind == LB_PRECISION)
         lb_append(out.text, sizeof out.text, "%s", lb_format_precision(*(const int *)value).text);
     else if (field->kind == LB_AMOUNT)
@@ -348,8 +374,8 @@ static lb_type usual_type(const lb_op *op, int operand, lb_type otherwise) {
 /* The types after an op's last input repeat that one's. */
 static void settle_types(const lb_op *op, lb_params *params) {
     for (int i = 1; i < LB_MAX_INPUTS; i++)
-        params->in[i] =
-            params->in[i] == no_type ? usual_type(op, i, params->in[i - 1]) : params->in[i];
+        if (params->in[i] == no_type)
+            params->in[i] = i < op->inputs ? usual_type(op, i, params->in[0]) : params->in[i - 1];
     for (int i = 0; i < LB_MAX_OUTPUTS; i++)
         if (params->out[i] == no_type)
             params->out[i] = usual_type(op, LB_OUT + i, i ? params->out[0] : params->in[0]);
@@ -369,7 +395,9 @@ static const lb_op *start_params(const lb_op *op, const char *types, lb_params *
         (lb_params){.inputs = op->inputs,
                     .outputs = op->outputs,
                     .has_optional = named && named != op && lb_op_with(named, op->inputs) == op,
-                    .signature = lb_op_has_band(op) ? op->signature : NULL,
+                    .scheme = op->scheme,
+                    .block = op->block,
+                    .signature = lb_op_is_over_tensors(op) ? op->signature : NULL,
                     .broadcasts = op->broadcasts,
                     .mode = op->mode};
     for (int i = 0; i < LB_OPERANDS; i++)
@@ -413,6 +441,8 @@ bool lb_read_params(const lb_field_source *source, const lb_op *op, lb_params *p
         return false;
     if (lb_op_has_field(op, "params") && !lb_check_parameters(params, error))
         return lb_fail_in_formula(op->formula, error);
+    if (op->scheme && !lb_check_block_params(op->name, params, error))
+        return false;
     if (params->sat && !lb_op_converts(op) && (!op->formula || lb_part_count(params->to) > 1))
         return lb_fail(error, "%ssat is for an op that computes real values, or a cast",
                        source->prefix);

@@ -44,6 +44,7 @@ typedef enum {
     LB_EXACT,      /* a number that is kept as its text */
     LB_PARAMETERS, /* a formula's, as in "lr=1e-3 eps=1e-8" */
     LB_AXIS_LIST,  /* "-1", or "0,2" */
+    LB_BLOCKING,   /* "32", "128x128", "row" or "tensor" */
     LB_PRECISION,
     LB_SIZE_LISTS, /* "k=64,4096 n=16" */
     LB_NAME_LIST,

@@ -1,5 +1,7 @@
 #include "engine/ops/library.h"
 
+#include "ref/blocks/tiles.h"
+
 #define TENSOR(index)                                                                              \
     (&(lb_tensor){call->operand[index].data, call->operand[index].type,                            \
                   call->operand[index].shape.rank, call->operand[index].shape.extent})
@@ -70,17 +72,97 @@ static lb_status call_layout(lb_family family, const lb_call *call) {
                           : lb_pack)(family, TENSOR(LB_OUT), TENSOR(0), &layout);
 }
 
-#define USUAL (1 << LB_3510 | 1 << LB_TUNED)
-#define OF(type) LB_TYPE_BIT(LB_##type)
-#define DIVISIBLE                                                                                  \
-    (OF(F16) | OF(BF16) | OF(F32) | OF(F64) | OF(C64) | OF(I8) | OF(I16) | OF(I32) | OF(I64) |     \
-     OF(U8) | OF(U16))
+static lb_status call_mx_quantize(lb_family family, const lb_call *call) {
+    const lb_params *params = &call->params;
+    return (params->packs ? lb_mx_quantize_x2
+                          : lb_mx_quantize)(family, TENSOR(LB_OUT), TENSOR(LB_OUT + 1), TENSOR(0),
+                                            params->axes.count ? *params->axes.axis : -1,
+                                            params->block.length, params->rule, params->mode);
+}
 
-const lb_builtin lb_builtin_ndtri = {USUAL, OF(F32), call_ndtri, ndtri_accepts};
+static bool mx_quantize_accepts(lb_family family, const lb_params *params,
+                                const lb_placement *placement, lb_error *error) {
+    (void)placement;
+    return (!params->block.rows && params->block.length > 0 &&
+            lb_family_quantizes(family, params->in[0], params->out[0], params->block.length,
+                                params->rule, params->mode)) ||
+           lb_fail(error,
+                   "there is no \"%s\" mx_quantize from %s to %s with block=%s rule=%s mode=%s",
+                   lb_family_names[family], lb_types[params->in[0]].name,
+                   lb_types[params->out[0]].name, lb_format_blocking(params->block).text,
+                   lb_rule_names[params->rule], lb_mode_names[params->mode]);
+}
+
+static lb_status call_dequantize(lb_family family, const lb_call *call) {
+    const lb_operand *scale = &call->operand[1];
+    const lb_shape shape[] = {call->operand[0].shape, scale->shape};
+    lb_tiles tiles;
+    float whole = 1;
+    if (!lb_find_tiles(&call->params, 0, shape, &tiles, &(lb_error){""}) ||
+        (call->params.has_optional && !call->operand[2].data))
+        return LB_INVALID;
+    if (call->params.has_optional)
+        memcpy(&whole, call->operand[2].data, sizeof whole);
+    return (call->params.packs ? lb_dequantize_x2 : lb_dequantize)(
+        family, TENSOR(LB_OUT), TENSOR(0),
+        &(lb_tensor){scale->data, scale->type, tiles.scales.rank, tiles.scales.extent},
+        tiles.length, whole);
+}
+
+static bool dequantize_accepts(lb_family family, const lb_params *params,
+                               const lb_placement *placement, lb_error *error) {
+    (void)placement;
+    return !(params->has_optional && params->in[0] == LB_I8 && params->in[1] == LB_F32) ||
+           lb_fail(error, "the \"%s\" dequantize takes no tensor_scale for i8 with f32 scales",
+                   lb_family_names[family]);
+}
+
+static lb_status call_scaled_matmul(lb_family family, const lb_call *call) {
+    lb_laid_out it[LB_OUT + 1];
+    LB_EACH_OPERAND (i, &call->params) {
+        const lb_shape *shape = &call->operand[i].shape;
+        it[i].tensor = *TENSOR(i);
+        if (shape->rank < 2 ||
+            lb_layout_make(&it[i].layout, LB_ND, it[i].tensor.type, shape->extent[shape->rank - 2],
+                           shape->extent[shape->rank - 1], 0))
+            return LB_INVALID;
+    }
+    return (call->params.packs ? lb_scaled_matmul_x2 : lb_scaled_matmul)(family, &it[LB_OUT], it,
+                                                                         it + 1, it + 2, it + 3);
+}
+
+#define FP8 (LB_OF(E4M3FN) | LB_OF(E5M2))
+#define FP4 (LB_OF(E2M1) | LB_OF(E1M2))
+
+static bool scaled_matmul_accepts(lb_family family, const lb_params *params,
+                                  const lb_placement *placement, lb_error *error) {
+    const lb_type *in = params->in;
+    (void)placement;
+    return (lb_type_in(in[2], lb_type_in(in[0], FP8) ? FP8 : FP4) && in[1] == LB_E8M0 &&
+            in[3] == LB_E8M0 && params->to == LB_F32 && !params->block.rows &&
+            (!params->block.length || params->block.length == lb_usual_length(LB_E8M0))) ||
+           lb_fail(error,
+                   "the \"%s\" scaled_matmul takes two fp8 or two fp4 matrices, with e8m0 scales "
+                   "for blocks of 32, and gives f32",
+                   lb_family_names[family]);
+}
+
+#define USUAL (1 << LB_3510 | 1 << LB_TUNED)
+#define DIVISIBLE                                                                                  \
+    (LB_OF(F16) | LB_OF(BF16) | LB_OF(F32) | LB_OF(F64) | LB_OF(C64) | LB_OF(I8) | LB_OF(I16) |    \
+     LB_OF(I32) | LB_OF(I64) | LB_OF(U8) | LB_OF(U16))
+
+const lb_builtin lb_builtin_ndtri = {USUAL, LB_OF(F32), call_ndtri, ndtri_accepts};
 const lb_builtin lb_builtin_asin = {USUAL | 1 << LB_3510_CANN92, LB_NARROW_FLOATS, call_asin, NULL};
 const lb_builtin lb_builtin_cast = {
-    USUAL, LB_NARROW_FLOATS | LB_SMALL_FLOATS | OF(I32) | OF(U32) | OF(I64) | OF(U64), call_cast,
-    cast_accepts};
+    USUAL, LB_NARROW_FLOATS | LB_SMALL_FLOATS | LB_OF(I32) | LB_OF(U32) | LB_OF(I64) | LB_OF(U64),
+    call_cast, cast_accepts};
 const lb_builtin lb_builtin_round = {USUAL, LB_NARROW_FLOATS, call_round, NULL};
-const lb_builtin lb_builtin_div = {USUAL, DIVISIBLE | OF(C128), call_div, NULL};
-const lb_builtin lb_builtin_layout = {USUAL, LB_ALL_TYPES & ~OF(C128), call_layout, NULL};
+const lb_builtin lb_builtin_div = {USUAL, DIVISIBLE | LB_OF(C128), call_div, NULL};
+const lb_builtin lb_builtin_layout = {USUAL, LB_ALL_TYPES & ~LB_OF(C128), call_layout, NULL};
+const lb_builtin lb_builtin_mx_quantize = {USUAL, LB_NARROW_FLOATS, call_mx_quantize,
+                                           mx_quantize_accepts};
+const lb_builtin lb_builtin_dequantize = {USUAL, LB_MX_ELEMENTS | LB_BYTE_ELEMENTS, call_dequantize,
+                                          dequantize_accepts};
+const lb_builtin lb_builtin_scaled_matmul = {1 << LB_3510, FP8 | FP4, call_scaled_matmul,
+                                             scaled_matmul_accepts};

@@ -10,6 +10,12 @@ enum { LB_FAMILY_COUNT = LB_TUNED + 1 };
 
 extern const char *const lb_family_names[]; /* ends with a null */
 
+/* Sets of types. The last two are the elements of block-scaled formats. */
+#define LB_OF(type) LB_TYPE_BIT(LB_##type)
+#define LB_MX_ELEMENTS (LB_SMALL_FLOATS & ~LB_OF(E8M0) & ~LB_OF(HIFLOAT8))
+#define LB_BYTE_ELEMENTS                                                                           \
+    (LB_OF(E4M3FN) | LB_OF(E5M2) | LB_OF(E4M3FNUZ) | LB_OF(E5M2FNUZ) | LB_OF(HIFLOAT8) | LB_OF(I8))
+
 typedef struct {
     unsigned families; /* one bit each */
     lb_type_set types; /* of the first input */
@@ -21,7 +27,8 @@ typedef struct {
 } lb_builtin;
 
 extern const lb_builtin lb_builtin_ndtri, lb_builtin_asin, lb_builtin_cast, lb_builtin_round,
-    lb_builtin_div, lb_builtin_layout;
+    lb_builtin_div, lb_builtin_layout, lb_builtin_mx_quantize, lb_builtin_dequantize,
+    lb_builtin_scaled_matmul;
 
 static inline bool lb_has_family(const lb_builtin *builtin, int family) {
     return builtin && builtin->families >> family & 1;

@@ -5,6 +5,7 @@
 
 #include "core/names.h"
 #include "engine/ops/backward.h"
+#include "engine/ops/blocks.h"
 #include "engine/ops/formula_points.h"
 #include "engine/ops/layouts.h"
 #include "engine/ops/rows.h"
@@ -122,6 +123,7 @@ const lb_op lb_ops[] = {
                 "where(0 < abs(x) < inf, x/2^n, x), where(x == 0, 0, where(abs(x) < inf, n, nan))",
      .c_returns_first = true},
     LB_ROW_ENTRIES,
+    LB_BLOCK_ENTRIES,
     LB_BACKWARD_ENTRIES};
 
 const size_t lb_op_count = LB_COUNT(lb_ops);
@@ -240,6 +242,11 @@ bool lb_op_takes(const lb_op *op, const lb_params *params, int operand, lb_error
     lb_type type = lb_type_of(params, operand), first = params->in[0];
     lb_type_set types = op->operand[op->operand[operand].types ? operand : 0].types;
     bool is_complex = lb_types[type].kind == LB_COMPLEX;
+    if (op->scheme)
+        return lb_type_in(type, types) ||
+               lb_fail(error, "%s takes %s for its %s, not %s", op->name, lb_type_names(types).text,
+                       op->operand[operand].name ? op->operand[operand].name : "result",
+                       lb_types[type].name);
     if (lb_op_has_band(op) && op->operand[operand].usual && lb_types[type].kind != LB_INTEGER)
         return lb_fail(error, "the %s of %s is an integer, and cannot be %s",
                        operand < LB_OUT ? op->operand[operand].name : "result", op->name,
@@ -269,7 +276,7 @@ const lb_refusal *lb_op_refusal(const lb_op *op, const lb_params *params) {
 }
 
 const lb_reference *lb_op_reference(const lb_op *op, const lb_params *params) {
-    if (lb_op_has_band(op))
+    if (lb_op_is_over_tensors(op))
         return NULL;
     lb_kind kind = lb_types[params->in[0]].kind;
     const lb_operand_rule *rule = &op->operand[LB_OUT + params->output];
@@ -298,7 +305,7 @@ lb_params lb_judged_params(const lb_op *op, const lb_params *params) {
                                    : size == 2 ? LB_U16
                                    : size == 4 ? LB_U32
                                                : LB_U64;
-    if (lb_op_has_band(op))
+    if (lb_op_is_over_tensors(op))
         judged.in[0] = judged.to;
     return judged;
 }

@@ -50,7 +50,10 @@ typedef struct lb_op {
 
     unsigned broadcasts; /* as in lb_params */
 
-    /* An op with a signature and no formula has the first, and may have the others. */
+    lb_scheme scheme;  /* of an op on block-scaled formats, */
+    lb_blocking block; /* and its default */
+
+    /* An op with a signature and no formula or scheme has the first, and may have the others. */
     lb_truth_hook *truth;
     lb_shapes_hook *shapes;
     lb_reverse_hook *reverse;
@@ -59,7 +62,6 @@ typedef struct lb_op {
     const lb_builtin *builtin; /* may be null, as may the rest */
     lb_points_function *points;
     lb_tie_function *tie;
-    const lb_families *families; /* its default inputs, in place of those of any op over rows */
 } lb_op;
 
 extern const lb_op lb_ops[];
@@ -97,6 +99,21 @@ static inline bool lb_op_has_band(const lb_op *op) {
     return op->signature && op->formula;
 }
 
+/* Whether ref/blocks/referee.h rules on its results. */
+static inline bool lb_op_has_referee(const lb_op *op) {
+    return op->scheme && !op->formula;
+}
+
+/* Whether it is one of those two, whose results are known by their indices and not their inputs. */
+static inline bool lb_op_is_over_tensors(const lb_op *op) {
+    return lb_op_has_band(op) || op->scheme;
+}
+
+/* The output that one is judged against, as a quantizer's data are against its scales; else 0. */
+static inline int lb_output_needed(const lb_op *op, int output) {
+    return lb_quantizes(op->scheme) && output == 0;
+}
+
 /* The elements that a call is to compute of one of its outputs. */
 static inline size_t lb_results_in(const lb_call *call, int output) {
     return (size_t)(output && !lb_op_is_elementwise(call->op)
@@ -106,11 +123,11 @@ static inline size_t lb_results_in(const lb_call *call, int output) {
 
 /* Otherwise its results are its inputs' bits, or padding. They have no error, and so no budget. */
 static inline bool lb_op_computes(const lb_op *op) {
-    return op->formula || op->reference[LB_FLOAT];
+    return op->formula || op->reference[LB_FLOAT] || op->scheme;
 }
 
 static inline bool lb_op_has_families(const lb_op *op) {
-    return op->families || lb_op_has_band(op);
+    return lb_op_is_over_tensors(op);
 }
 
 /* Whether it is its job to give another type than it gets. */
@@ -125,7 +142,7 @@ static inline bool lb_op_is_reversed(const lb_op *op, const lb_params *params) {
 
 /* Whether its results are a row whose length it works out itself. A kernel may shape them. */
 static inline bool lb_op_gives_row(const lb_op *op, const lb_params *params) {
-    return op->shapes && !lb_op_is_reversed(op, params);
+    return op->shapes && !op->scheme && !lb_op_is_reversed(op, params);
 }
 
 /* As lb_shapes_hook, for any op. */
@@ -156,9 +173,9 @@ static inline bool lb_op_approximates(const lb_op *op, const lb_params *params) 
  * that has a band is judged as if its one input were the right result. */
 lb_params lb_judged_params(const lb_op *op, const lb_params *params);
 
-/* The inputs that reports show with a result. One that has a band is known by its index alone. */
+/* The inputs that reports show with a result. One over tensors is known by its index alone. */
 static inline int lb_shown_inputs(const lb_op *op) {
-    return lb_op_has_band(op) ? 0 : op->inputs;
+    return lb_op_is_over_tensors(op) ? 0 : op->inputs;
 }
 
 #endif

@@ -29,7 +29,7 @@ bool lb_works_along_last(const lb_params *params, int rank) {
     bool last = true;
     for (const int8_t *it = params->axes.axis; it < params->axes.axis + params->axes.count; it++)
         last &= (*it < 0 ? -*it : rank - *it) <= params->axes.count;
-    return last;
+    return last || params->scheme;
 }
 
 #define ATTEND(head, scores)                                                                       \

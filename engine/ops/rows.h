@@ -11,7 +11,8 @@ enum { LB_MAX_WORK_LOG2 = 40 }; /* multiply-adds in one call */
 bool lb_shapes_over_rows(const char *name, const lb_params *params, lb_shape shape[LB_OPERANDS],
                          lb_error *error);
 
-/* Whether the axes that the op works along are the last of so many. */
+/* Whether the axes that the op works along are the last of so many, or blocks lie along them. Then
+ * positions are indices. */
 bool lb_works_along_last(const lb_params *params, int rank);
 
 const char *lb_attention_formula(const lb_params *params);

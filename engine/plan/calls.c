@@ -73,8 +73,11 @@ bool lb_list_calls(lb_plan *plan, lb_case *c, lb_error *error) {
     c->one_call = c->has_tensor = true;
     *it.calls = (lb_calls){families, .seed = plan->seed};
     if (!lb_parse_sizes(c->params.sizes, c->op->signature, &sizes, error) ||
-        !lb_parse_families(c->params.families, families->names, &it.families, error) ||
-        !families->list(&c->params, &sizes, take_sizing, &it, error))
+        !lb_parse_families(c->params.families, families->names, &it.families, error))
+        return false;
+    if (!c->params.families && !c->nightly && !plan->nightly)
+        it.families &= ~families->nightly;
+    if (!families->list(&c->params, &sizes, take_sizing, &it, error))
         return false;
     c->calls = it.calls;
     return it.calls->count || lb_fail(error, "families: %s has none of those in %s", c->op->name,

@@ -88,7 +88,8 @@ static void choose_kernel(lb_case *c) {
     lb_error ignored;
     if (!can_call(c, c->rows, &ignored) && lb_builtin_kernel("tuned", &tuned.kernel, &ignored) &&
         lb_op_converts(c->op) && can_call(c, &tuned, &ignored))
-        *c->rows = tuned;
+        for (size_t k = 0; k < c->row_count; k++)
+            c->rows[k].kernel = tuned.kernel;
     c->awaits_kernel = !can_call(c, c->rows, &ignored);
 }
 
@@ -130,7 +131,7 @@ static uint64_t inputs_id(const lb_case *c) {
         id = lb_hash_text(id, c->op->formula);
     if (*c->params.constant || (c->params.to != c->params.in[0] && !lb_op_converts(c->op)))
         id = lb_hash_text(lb_hash(id, c->params.to), c->params.constant);
-    if (c->params.parameters || lb_op_has_band(c->op))
+    if (c->params.parameters || lb_op_is_over_tensors(c->op))
         id = lb_hash_text(id, lb_format_params(c->op, &c->params).text);
     for (int i = 1; i < c->op->outputs; i++)
         id = lb_hash(id, c->params.out[i]);

@@ -58,10 +58,32 @@ static const lb_shape *shape_for(const lb_case *c, const lb_row *row) {
 /* Results of a call that had to be refused are a failure, whatever their number. */
 static bool check_file(const lb_case *c, const lb_row *row, lb_error *error) {
     const lb_array_file *file = row->kernel.file;
-    return !file ||
-           (check_columns(c, file, LB_OUT + row->output, error) &&
-            (c->form != LB_ACCEPTED ||
-             lb_array_expect(file, lb_output_count(c, row->output), shape_for(c, row), error)));
+    if (!file || !check_columns(c, file, LB_OUT + row->output, error))
+        return !file;
+    if (c->form != LB_ACCEPTED ||
+        lb_array_expect(file, lb_output_count(c, row->output), shape_for(c, row), error))
+        return true;
+    return c->op->scheme && !c->calls &&
+           lb_fail_in(error, "for %s with %s, the shape %s was due",
+                      lb_format_shape(c->input->shape).text,
+                      lb_format_params(c->op, &c->params).text,
+                      lb_format_shape(c->shapes[row->output]).text);
+}
+
+/* A row keeps the file that it is judged against, though that output's own row may be dropped. */
+static bool link_needed(lb_arena *arena, const lb_case *c, lb_row *row, lb_error *error) {
+    int needed = lb_output_needed(c->op, row->output);
+    for (const lb_row *it = c->rows; it < c->rows + c->row_count && needed && row->kernel.file;
+         it++) {
+        if (it->output != needed || !lb_same_kernel(it, row))
+            continue;
+        row->kernel.needed = it->kernel.file;
+        if (!it->errs)
+            return true;
+        lb_error_set(error, "%s", it->skip);
+        return lb_row_errs(arena, row, error);
+    }
+    return true;
 }
 
 bool lb_row_errs(lb_arena *arena, lb_row *row, lb_error *error) {
@@ -78,6 +100,9 @@ bool lb_prepare_kernels(lb_arena *arena, const lb_case *c, lb_error *error) {
                 !(row->kernel.optional && row->kernel.kind->is_recording &&
                   lb_row_errs(arena, row, error)))
                 return false;
+    for (lb_row *row = c->rows; row < c->rows + c->row_count; row++)
+        if (!link_needed(arena, c, row, error))
+            return false;
     for (int i = 0; i < c->op->inputs; i++)
         for (const struct lb_input_file *it = files_of(c, i); it; it = it->before)
             if (!check_columns(c, &it->file, i, error))

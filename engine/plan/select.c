@@ -45,10 +45,12 @@ static void override_terms(const lb_case *c, const lb_terms *given, lb_row *row)
     }
     if (!lb_op_computes(c->op) || !lb_shares_budget(&params, row->output))
         return;
-    if (given->has_standard && lb_op_has_band(c->op)) {
+    if (given->has_standard && lb_op_is_over_tensors(c->op)) {
         row->skip = "a standard has no terms for an op over rows or matrices";
         return;
     }
+    if (lb_op_has_referee(c->op))
+        return;
     if (given->has_standard)
         lb_drop_terms(terms, LB_BUDGET);
     if (given->has_compare || budgeted)

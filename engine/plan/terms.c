@@ -2,6 +2,7 @@
 
 #include "engine/plan/reach.h"
 #include "engine/plan/standards.h"
+#include "ref/blocks/rules.h"
 
 /* Fails for a term that could never count. */
 static bool check_region(const lb_case *c, const lb_budget *budget, int index, lb_error *error) {
@@ -71,13 +72,35 @@ static bool check_flags(const lb_case *c, lb_error *error) {
            lb_fail(error, "flags need one input a call, so the inputs cannot be tensors");
 }
 
+/* The referee has its own rules, and only `compute` widens them. */
+static bool settle_refereed(const lb_case *c, lb_terms *terms, lb_error *error) {
+    lb_terms others = *terms;
+    lb_budget budget;
+    others.has_compute &= c->op->scheme == LB_MX_QUANTIZER;
+    const lb_field *budgeted = lb_find_term(&others, LB_BUDGET);
+    if (budgeted || terms->flags)
+        return lb_fail(error, "%s is judged %s, so it takes no %s", c->op->name,
+                       c->op->scheme == LB_MX_QUANTIZER ? "bit for bit"
+                                                        : "in a band that only compute sets",
+                       budgeted ? lb_field_key(budgeted) : "flags");
+    if (!lb_budget_of(terms, c->op, &c->params, &budget, error))
+        return false;
+    terms->is_band = !lb_is_bit_exact(&c->params, budget.arithmetic.compute.bits);
+    return true;
+}
+
 /* With no other budget, the band is the terms, and they then say all that sets it. */
 static bool settle_band(const lb_case *c, lb_terms *terms, lb_error *error) {
     const lb_field *of_band = lb_find_term(terms, LB_OF_BAND);
-    if (terms->invariant && !lb_op_has_band(c->op))
-        return lb_fail(
-            error, "invariant is about the rows of an op over rows or matrices, and %s %s",
-            c->op->name, lb_op_is_elementwise(c->op) ? "works element by element" : "is none");
+    if (terms->invariant && (!lb_op_has_band(c->op) || c->op->scheme))
+        return lb_fail(error,
+                       "invariant is about the rows of an op over rows or matrices, and %s %s",
+                       c->op->name,
+                       lb_op_is_elementwise(c->op) ? "works element by element"
+                       : c->op->scheme             ? "has blocks, which may span rows"
+                                                   : "is none");
+    if (lb_op_has_referee(c->op))
+        return settle_refereed(c, terms, error);
     if (!lb_op_has_band(c->op))
         return !of_band || lb_fail(error,
                                    "%s sets the band of an op over rows or matrices, and %s works "

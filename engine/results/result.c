@@ -110,7 +110,8 @@ const lb_sample *lb_result_largest(const lb_result *result) {
         if (stretch->has_worst && (!worst || lb_sample_outranks(&stretch->worst, worst)))
             worst = &stretch->worst;
     }
-    return worst;
+    const lb_region_tally *only = result->tally->region; /* of a row that has no profile */
+    return !worst && only->has_worst ? &only->worst : worst;
 }
 
 const lb_sample *lb_result_worst(const lb_result *result) {

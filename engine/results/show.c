@@ -31,7 +31,7 @@ const lb_shape *lb_shape_of_results(const lb_case *c) {
 }
 
 static lb_index_text format_index(const lb_case *c, uint64_t position) {
-    const lb_shape *shape = lb_op_has_band(c->op) ? c->shape : lb_shape_of_results(c);
+    const lb_shape *shape = lb_op_is_over_tensors(c->op) ? c->shape : lb_shape_of_results(c);
     lb_index_text out = {""};
     uint64_t stride = shape ? (uint64_t)lb_shape_count(shape) : 0;
     if (stride != lb_output_count(c, c->params.output) || position >= stride)

@@ -59,8 +59,39 @@ static void say_broken(row *it) {
     say_call(it, LB_POSITIONS, it->tally->broken.position);
 }
 
+static bool has_referee(const row *it) {
+    return lb_op_has_referee(it->result->c->op);
+}
+
+static bool is_called_wrong(const row *it) {
+    return has_referee(it) && it->count->failed;
+}
+
+static void say_called_wrong(row *it) {
+    const lb_case *c = it->result->c;
+    const lb_block_tally *blocks = &it->tally->blocks;
+    lb_sample_text shown = lb_format_sample(c, &blocks->failure);
+    remark(it, "%s of %s wrong, the first at %s: %s", COUNT(it->count->failed),
+           COUNT(it->count->inputs), shown.place, blocks->words);
+    if (c->params.output == 0)
+        say(it, "; the result is %s, and not %s", shown.got_value.text, shown.want_value.text);
+    if (c->params.output == 0 || c->op->scheme != LB_MX_QUANTIZER)
+        return;
+    int found = 0;
+    for (int rule = 0; lb_rule_names[rule] && blocks->refuted >> c->params.rule & 1; rule++)
+        if (!(blocks->refuted >> rule & 1))
+            say(it, "%s%s", found++ ? " or " : "; the kernel seems to follow the rule ",
+                lb_rule_names[rule]);
+    if (!found)
+        remark(it,
+               blocks->refuted >> c->params.rule & 1
+                   ? "the kernel follows neither %s nor any other rule"
+                   : "in its other blocks, the kernel follows the rule %s",
+               lb_rule_names[c->params.rule]);
+}
+
 static bool leaves_band(const row *it) {
-    return it->budget.by_band && it->count->failed;
+    return it->budget.by_band && it->count->failed && !has_referee(it);
 }
 
 static void say_band(row *it) {
@@ -78,7 +109,7 @@ static void say_band(row *it) {
 
 /* Under the vendor's method or the band, specials are their business. */
 static bool has_specials(const row *it) {
-    return it->count->special && !it->budget.by_method && !it->budget.by_band;
+    return it->count->special && !it->budget.by_method && !it->budget.by_band && !has_referee(it);
 }
 
 static void say_specials(row *it) {
@@ -111,7 +142,7 @@ static void say_regions(row *it) {
 }
 
 static bool is_over(const row *it) {
-    return !it->budget.has_regions && !it->budget.by_band && it->count->over;
+    return !it->budget.has_regions && !it->budget.by_band && it->count->over && !has_referee(it);
 }
 
 static void say_over(row *it) {
@@ -170,7 +201,7 @@ static const struct {
                {breaks_regions, say_regions, true}, {is_over, say_over, true},
                {misses_share, say_missed, true},    {breaks_method, say_method, true},
                {has_specials, say_specials, true},  {has_wrong_flags, say_flags, true},
-               {leaves_band, say_band, true}};
+               {leaves_band, say_band, true},       {is_called_wrong, say_called_wrong, true}};
 
 /* Whether it judged no value and no pinned status. If so, the note says why. A result that a
  * standard names, such as a flushed zero, was judged by that standard. */
@@ -329,7 +360,8 @@ static void add_remarks(row *it) {
              among = it->budget.by_method ? it->count->inputs : it->count->measured;
     lb_contract idle = terms->has_standard ? 0 : terms->contract & ~it->budget.clauses;
     const lb_sample_list *first = &it->tally->failures;
-    if (it->result->c->calls && !it->budget.by_band && first->count && !forgiven)
+    if (it->result->c->calls && !it->budget.by_band && !has_referee(it) && first->count &&
+        !forgiven)
         remark(it, "the first that fails is at %s",
                lb_format_sample(it->result->c, first->item).place);
     if (forgiven)

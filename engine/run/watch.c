@@ -156,7 +156,7 @@ static lb_inputs_text inputs_at(const lb_watch *watch, const lb_call *call, size
     lb_type types[LB_MAX_INPUTS];
     for (int i = 0; i < call->op->inputs; i++) {
         const lb_operand *operand = &call->operand[i];
-        if (lb_op_has_band(call->op) || index >= (size_t)lb_shape_count(&operand->shape) ||
+        if (lb_op_is_over_tensors(call->op) || index >= (size_t)lb_shape_count(&operand->shape) ||
             (index && !lb_same_shape(&operand->shape, &call->operand[LB_OUT].shape)))
             return (lb_inputs_text){""};
         types[i] = operand->type;
@@ -444,9 +444,11 @@ static void find_unwritten(lb_watch *watch, const lb_call *call, const arena_map
     const extent place = map->writable[output];
     size_t size = lb_part_of(operand->type)->size;
     uint64_t first = part_of_fill(size, LB_FILL), second = part_of_fill(size, OTHER_FILL);
-    for (size_t i = 0; i < (place.end - place.start) / size; i++) {
+    const char *results = watch->out[output].results, *end = results + (place.end - place.start);
+    for (const char *at = results; (at = memchr(at, LB_FILL, (size_t)(end - at))); at++) {
+        size_t i = (size_t)(at - results) / size;
         size_t index = operand->packed ? 2 * i : i / (size_t)lb_part_count(operand->type);
-        if (lb_load_bits(watch->out[output].results, size, i) != first ||
+        if (lb_load_bits(results, size, i) != first ||
             lb_load_bits(map->base + place.start, size, i) != second ||
             (is_free(watch, output, index) &&
              (!operand->packed || index + 1 == lb_results_in(call, output) ||
@@ -504,7 +506,7 @@ static bool call_in_arena(lb_watch *watch, const lb_call *call, const lb_placeme
     map.base = watch->arena + watch->arena_bytes - map.end;
     bool has_results = attempt(watch, call, placement, &map, expected, position, LB_FILL) &&
                        expected == LB_OK && check_written(watch, call, placement, &map, position);
-    if (lb_op_has_band(call->op) && !placement->in_place && !placement->overlap)
+    if (lb_op_is_over_tensors(call->op) && !placement->in_place && !placement->overlap)
         drop_large_inputs(&map, call);
     return has_results;
 }

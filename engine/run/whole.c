@@ -5,6 +5,7 @@
 #include "engine/judge/fates.h"
 #include "engine/plan/expect.h"
 #include "engine/run/invariance.h"
+#include "engine/run/refereed.h"
 
 bool lb_turn_to_call(lb_runner *runner, const lb_call *call, lb_error *error) {
     lb_shape shape[LB_MAX_INPUTS];
@@ -23,13 +24,17 @@ bool lb_turn_to_call(lb_runner *runner, const lb_call *call, lb_error *error) {
     return true;
 }
 
-bool lb_whole_block(lb_runner *runner, const lb_call *call, int output, lb_block *block,
+bool lb_whole_block(lb_runner *runner, lb_call *call, int output, lb_block *block,
                     lb_error *error) {
     const lb_case *c = &runner->judged[output];
     lb_answers *answers = &runner->answers[output];
     lb_truth *truth = &answers->truth;
     if (answers->tensors)
         return lb_find_tensor_truth(answers, block, error);
+    if (lb_op_has_referee(c->op)) {
+        block->truth = truth;
+        return lb_find_due(call, output, block->position, block->count, truth, error);
+    }
     if (!c->op->truth) {
         lb_call_gather(c, call, block->position, block->count, runner->in);
         return lb_find_truth(answers, block, error);
@@ -80,6 +85,9 @@ static void call_rows(lb_runner *runner) {
         lb_row_set served = lb_share_call(runner, left);
         watch->is_free = c->op->truth && terms->contract & LB_ANY_PADDING ? is_padding : NULL;
         watch->context = runner;
+        int needed = lb_output_needed(c->op, watch->output);
+        if (needed && !watch->out[needed].tally) /* that output has no row in this call */
+            watch->out[needed].tally = watch->tally;
         lb_end_call(runner, served,
                     lb_watch_call(watch, runner->whole, &lb_fields_of(c)->placement,
                                   terms->has_status ? terms->status : status, position),
@@ -132,14 +140,26 @@ static bool examine(lb_runner *runner, size_t row, lb_error *error) {
                                 may_be_clearest, error);
 }
 
+/* Dumps of a single call need no call, so neither they nor the inputs are held in memory. */
+static bool is_streamed(const lb_case *c) {
+    bool is = lb_op_has_referee(c->op) && !c->calls;
+    for (const lb_row *row = c->rows; row < c->rows + c->row_count; row++)
+        is &= row->skip || (row->kernel.file && !row->terms.has_status);
+    return is;
+}
+
 bool lb_run_whole(lb_runner *runner, lb_error *error) {
     const void *outputs[LB_MAX_ROWS];
     for (size_t k = 0; k < runner->c->row_count && runner->witness[k]; k++)
         lb_witness_start_chunk(runner->witness[k]);
+    if (is_streamed(runner->c))
+        return lb_run_refereed(runner, error);
     if (!runner->whole && !generate(runner, error))
         return false;
     if (runner->rows & ~runner->called)
         call_rows(runner);
+    if (lb_op_has_referee(runner->c->op))
+        return !runner->c->count || lb_run_refereed(runner, error);
     for (size_t k = 0; k < runner->c->row_count; k++)
         outputs[k] = lb_row_runs(runner, k) ? runner->results[k] : NULL;
     for (int i = 0; i < runner->c->op->outputs; i++)

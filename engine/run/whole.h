@@ -12,7 +12,6 @@ bool lb_run_whole(lb_runner *runner, lb_error *error);
 bool lb_turn_to_call(lb_runner *runner, const lb_call *call, lb_error *error);
 
 /* Gives a block of one of its outputs, from lb_runner_block, its inputs and its truth. */
-bool lb_whole_block(lb_runner *runner, const lb_call *call, int output, lb_block *block,
-                    lb_error *error);
+bool lb_whole_block(lb_runner *runner, lb_call *call, int output, lb_block *block, lb_error *error);
 
 #endif

@@ -134,6 +134,13 @@ static void merge_band(lb_band_tally *into, const lb_band_tally *from) {
     into->wide = wide;
 }
 
+static void merge_blocks(lb_block_tally *into, const lb_block_tally *from) {
+    unsigned refuted = into->refuted | from->refuted;
+    if (*from->words && (!*into->words || lb_sample_precedes(&from->failure, &into->failure)))
+        *into = *from;
+    into->refuted = refuted;
+}
+
 static bool comes_first(const lb_event *event, uint64_t position) {
     return !event->text[0] || position < event->position;
 }
@@ -205,6 +212,7 @@ void lb_tally_shift(lb_tally *tally, uint64_t by) {
     for (size_t i = 0; i < tally->stretch_count; i++)
         tally->stretches[i].worst.position += tally->stretches[i].has_worst ? by : 0;
     tally->band.failure.position += tally->band.has_failure ? by : 0;
+    tally->blocks.failure.position += *tally->blocks.words ? by : 0;
 }
 
 void lb_tally_merge(lb_tally *into, lb_type type, const lb_tally *from) {
@@ -213,6 +221,7 @@ void lb_tally_merge(lb_tally *into, lb_type type, const lb_tally *from) {
     lb_ranges_merge(&into->ranges, &lb_types[type], &from->ranges);
     lb_heat_merge(&into->heat, &from->heat);
     merge_band(&into->band, &from->band);
+    merge_blocks(&into->blocks, &from->blocks);
     if (from->flagged &&
         (!into->flagged || lb_sample_precedes(&from->first_flagged, &into->first_flagged)))
         into->first_flagged = from->first_flagged;

@@ -104,6 +104,13 @@ typedef struct {
     long double exact;
 } lb_band_tally;
 
+/* Of an op that has a referee. */
+typedef struct {
+    unsigned refuted;  /* as the referee has it */
+    lb_sample failure; /* the first, */
+    char words[240];   /* and what it comes from; empty if there is none */
+} lb_block_tally;
+
 typedef struct {
     lb_counts count;
     uint64_t flagged; /* with a flag missing or spurious */
@@ -119,6 +126,7 @@ typedef struct {
     lb_ranges ranges;
     lb_heat heat;
     lb_band_tally band;
+    lb_block_tally blocks;
     unsigned sharpened; /* in one chunk: the figures of such an op that the oracle has settled */
     uint32_t evidence_bytes; /* in a worker's answer: those that follow the tally */
 

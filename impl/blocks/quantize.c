@@ -1,7 +1,7 @@
 /* Which MX quantizers there are, what each rule means, and their entry points.
  *
  * The 3510 is the vendor's DynamicMxQuant. It departs from the rules in four ways, marked (1) to
- * (4) here and listed in docs/block-kernels.md. */
+ * (4) here and listed in docs/blocks.md. */
 #include <math.h>
 #include <string.h>
 

@@ -13,7 +13,7 @@ import numpy
 from ._calls import Kernel
 from ._fields import as_flags, in_python_terms
 from ._libraries import NUMPY, library_of_array
-from ._operands import Operands, Shape, names_of
+from ._operands import PAIRS, Operands, Shape, dtype_name, names_of
 from ._progress import Progress
 from ._result import AccuracyError, Result, read_result
 from ._session import BROKEN, Outcome, Session, open_session
@@ -205,7 +205,10 @@ def reference(op: str, *inputs: Any, dtype: Any = None, **fields: Any) -> Any:
 def _operands(session: Session, op: str, dtype: Any, arrays: list[Any],
               results: list[Any], fields: dict[str, Any]) -> Operands:
     """Only the program knows what outputs an op has."""
-    operands = Operands(session.vocabulary, dtype, arrays, fields)
+    if any(dtype_name(it, "a result").endswith(PAIRS) for it in results):
+        fields["packed"] = True
+    operands = Operands(session.vocabulary, dtype, arrays, fields,
+                        op == "scaled_matmul")
     outcome = session.run(_command(session, op, operands, fields, [
         "--served=describe", "--describe", *operands.shape_flags()]))
     outcome.require_success()
@@ -295,8 +298,7 @@ def _result_bits(operands: Operands, reader: Reader, arrays: list[Any],
 def _save(session: Session, operands: Operands, arrays: list[Any],
           results: dict[str, Bits]) -> list[str]:
     """Writes the arrays for the program, and returns the flags for them."""
-    files = [("--input", f"input {i}",
-              operands.input(i).bits(it, f"input {i}"))
+    files = [("--input", f"input {i}", operands.input_bits(it, i))
              for i, it in enumerate(arrays)]
     files += [("--output", name, bits) for name, bits in results.items()]
     flags = []

@@ -181,9 +181,8 @@ class Kernel:
 
     def _copy(self, worker: Worker, place: Place, index: int) -> Any:
         """The function may change its arguments, or keep them."""
-        operands, operand = self._operands, self._operands.input(index)
-        return operands.library.wrap(worker.array(place, operand).copy(),
-                                     operand.dtype, operands.device)
+        return self._operands.wrap_input(
+            worker.array(place, self._operands.input(index)), index)
 
     def _repeat(self, worker: Worker, inputs: list[Place],
                 outputs: list[Place], repeat: Repeat, name: str, chosen: str,

@@ -139,7 +139,8 @@ def _outputs(vocabulary: Vocabulary, value: Any) -> list[str]:
 WRITERS: dict[str, Callable[[Any], str]] = {
     "tolerance": _tolerance, "contract": _contract, "spec": _spec,
     "sizes": _sizes, "accumulate": _precision, "compute": _precision,
-    **{key: functools.partial(_joined, key) for key in ("axis", "families")}}
+    **{key: functools.partial(_joined, key)
+       for key in ("axis", "block", "families")}}
 
 
 def as_flags(vocabulary: Vocabulary, fields: Mapping[str, Any]) -> list[str]:

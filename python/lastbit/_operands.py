@@ -56,9 +56,10 @@ class Operands:
     """
 
     def __init__(self, vocabulary: Vocabulary, dtype: Any,
-                 arrays: Sequence[Any], fields: dict[str, Any]) -> None:
+                 arrays: Sequence[Any], fields: dict[str, Any],
+                 is_product: bool = False) -> None:
         """Takes the fields that it needs, and may set `packed`."""
-        self._vocabulary = vocabulary
+        self._vocabulary, self._is_product = vocabulary, is_product
         to, device = fields.pop("to", None), fields.pop("device", None)
         if dtype is not None and fields.get("type") is not None:
             raise ValueError("type is another name for dtype; give only one")
@@ -100,9 +101,30 @@ class Operands:
 
     def shape_flags(self) -> list[str]:
         """Those of the given inputs, for a description."""
-        return [flag for shape in self._input_shapes for flag in (
-            "--input=given",
-            "--shape=" + ("x".join(map(str, shape)) or "scalar"))]
+        flags = []
+        for i, held in enumerate(self._input_shapes):
+            shape = list(held)
+            if shape and self.is_packed(self.input(i)):
+                shape[-2 if self.pairs_down(i) and shape[1:] else -1] *= 2
+            flags += ["--input=given",
+                      "--shape=" + ("x".join(map(str, shape)) or "scalar")]
+        return flags
+
+    def pairs_down(self, index: int) -> bool:
+        """Whether it is the b of a product, which PyTorch packs along k."""
+        return index == 2 and self._is_product and self.is_packed(
+            self.input(index))
+
+    def input_bits(self, array: Any, index: int) -> Bits:
+        """Those of a given input, as the program has them."""
+        bits = self.input(index).bits(array, f"input {index}")
+        return turn_pairs(bits, -2, -1) if self.pairs_down(index) else bits
+
+    def wrap_input(self, bits: Bits, index: int) -> Any:
+        """The reverse, in the case's library and in memory of its own."""
+        return self.library.wrap(
+            turn_pairs(bits, -1, -2) if self.pairs_down(index) else
+            bits.copy(), self.input(index).dtype, self.device)
 
     def settle(self, description: str, results: Sequence[Any]) -> None:
         """Takes what lb_describe_op prints, and any arrays of results."""
@@ -118,8 +140,11 @@ class Operands:
                 self.inputs[i] = self._operand(name, held, f"input {i}")
         what = "the array of results"
         for i, (name, type_, *shape) in enumerate(map(str.split, lines)):
-            self.shapes += [tuple(map(int, re.findall(r"\d+", it)))
-                            for it in shape]
+            extents = [int(it) for it in re.findall(r"\d+", "".join(shape))]
+            if extents and self._packed and self._vocabulary.type_named(
+                    type_).is_nibble:
+                extents[-1] //= 2
+            self.shapes += [tuple(extents)] * len(shape)
             is_usual = type_ == self.inputs[0].type.name and not self._to
             if shape and self._vocabulary.type_named(type_).is_integer:
                 results = []  # any integers may do
@@ -131,7 +156,7 @@ class Operands:
 
     def _settle_inputs(self, types: list[str]) -> None:
         """Lists them all, with the op's own type for one such as a target."""
-        if self._packed:
+        if self._packed and "blocks" not in self.traits:
             raise ValueError("packed values have no shape, so an op over rows "
                              "takes a byte for each value")
         first = self.inputs[0]
@@ -211,6 +236,22 @@ class Operands:
                 f"{'packed ' * packed}{type_.name}. lastbit converts nothing; "
                 "`dtype` gives the inputs' types, and `to` the result's")
         return Operand(type_, held, fitting)
+
+
+def paired(values: Bits, axis: int) -> Bits:
+    """Packs values of 4 bits along an axis."""
+    even, odd = (values.take(range(first, values.shape[axis], 2), axis)
+                 for first in (0, 1))
+    bits: Bits = even | odd << 4
+    return bits
+
+
+def turn_pairs(bits: Bits, along: int, onto: int) -> Bits:
+    """Packs along another of the last two axes."""
+    shape = list(bits.shape)
+    shape[along] *= 2
+    return paired(numpy.stack([bits & 15, bits >> 4], along).reshape(shape),
+                  onto)
 
 
 def names_of(dtypes: Any) -> list[str]:

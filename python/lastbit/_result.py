@@ -12,7 +12,7 @@ import numpy
 
 from ._calls import Kernel
 from ._floats import from_figure
-from ._operands import Operand, Operands
+from ._operands import Operand, Operands, paired
 from ._session import open_session
 from ._types import Value
 
@@ -211,9 +211,11 @@ def _kept_call(folder: Path, name: str,
     if not name:
         return None
     with numpy.load(folder / name) as file:
-        return tuple(operands.library.wrap(file[key].view(it.type.storage),
-                                           it.dtype, operands.device)
-                     for key, it in zip(file.files, operands.inputs))
+        arrays = [file[key].view(it.type.storage)
+                  for key, it in zip(file.files, operands.inputs)]
+    return tuple(operands.wrap_input(
+        paired(it, -1) if operands.is_packed(operands.input(i)) else it, i)
+        for i, it in enumerate(arrays))
 
 
 def _read_row(tables: dict[str, Table], operands: Operands,

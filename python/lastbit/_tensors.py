@@ -1,17 +1,18 @@
 """Calls of ops over rows and matrices, which are made whole."""
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy
 
 from ._calls import Kernel, Place, Worker
 from ._libraries import NUMPY, library_of_array
-from ._operands import Operand, Operands, Shape, dtype_name
+from ._operands import PAIRS, Operand, Operands, Shape, dtype_name
 from ._types import Bits
 
 
 class Promoted(Exception):
-    """An output is of wider integers, so the check must start again."""
+    """An output is wider or packed, so the check must start again."""
 
     def __init__(self, to: list[str]) -> None:
         super().__init__(to)
@@ -32,6 +33,8 @@ class Reader:
                              in self._operands.traits else "values")
         is_number = type(result) in (bool, int, float)
         found = "" if is_number else dtype_name(result, what)
+        if "blocks" in self._operands.traits and not is_number:
+            return self._of_blocks(result, operand, what, shape, given)
         self._check_shape(tuple(numpy.shape(result)), shape, given, what)
         if is_number:
             return self._number(result, operand, what).reshape(shape)
@@ -41,6 +44,23 @@ class Reader:
             return self._integers(library.unwrap(result).view(found), operand,
                                   what).reshape(shape)
         return operand.bits(result, what).reshape(shape)
+
+    def _of_blocks(self, result: Any, operand: Operand, what: str,
+                   shape: Shape, given: Sequence[Shape]) -> Bits:
+        """Bytes may hold a small float, and scales may keep axes of 1."""
+        dtype = dtype_name(result, what)
+        if dtype.endswith(PAIRS) and not self._operands.is_packed(
+                operand) and dtype in operand.type.names:
+            raise Promoted([dtype])
+        if operand.type.values and operand.type.is_held_in(dtype):
+            operand = replace(operand, dtype=dtype)
+        bits = operand.bits(result, what)
+        if bits.squeeze().shape != tuple(it for it in shape if it != 1):
+            raise ValueError(
+                f"{what} has the shape {bits.shape}, but {shape} was due for "
+                + " and ".join(map(str, given))
+                + ". `block`, `axis` and `packed` set it")
+        return bits.reshape(shape)
 
     def _takes_any_integer(self, operand: Operand) -> bool:
         return operand.type.is_integer and not self._operands.has_to

@@ -14,6 +14,7 @@ static double share_of_input(const lb_band_walk *it, int input) {
     const lb_type_info *type = &lb_types[it->walk.operands->params.in[input]];
     int bits =
         type->kind == LB_FLOAT ? type->fraction_bits + 1 : 64 - __builtin_clzll(type->largest);
+    bits = it->walk.operands->bits[input] ? it->walk.operands->bits[input] : bits;
     return lb_share_of(it->arithmetic.compute,
                        bits > it->arithmetic.compute.bits && !(it->positions >> input & 1));
 }

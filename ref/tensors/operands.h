@@ -51,6 +51,7 @@ typedef struct {
     const lb_program *program;
     uint64_t serial; /* of the call */
     const void *data[LB_MAX_INPUTS];
+    int bits[LB_MAX_INPUTS]; /* of an input's values, if they have fewer than its type; else 0 */
     lb_arrangement arranged;
     lb_dims *dims, results; /* of each step; of an item's results */
     lb_step_plan *plan;

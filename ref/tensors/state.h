@@ -24,6 +24,8 @@ struct lb_tensors {
     lb_operands operands;
     lb_oracle *oracle;
     lb_singly *singly;
+    lb_params given;
+    double *dequantized[LB_MAX_INPUTS]; /* in the place of a scaled product's data */
 };
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "ref/blocks/referee.h"
 #include "ref/exact/record.h"
 #include "ref/tensors/state.h"
 
@@ -9,17 +10,28 @@ static const lb_number *find(void *context, const lb_frame *frame, uint64_t posi
     return lb_singly_find(((lb_tensors *)context)->singly, frame, position);
 }
 
-lb_tensors *lb_tensors_new(const lb_params *params) {
+/* A scaled product is that of its dequantized matrices, which are exact in f64. So it is one of two
+ * stored matrices, and the BLAS can take it. */
+#define EACH_SCALED(i, params) for (int i = 0; (i) <= 2 && (params)->scheme; (i) += 2)
+
+lb_tensors *lb_tensors_new(const lb_params *given) {
+    lb_params own = *given, *params = &own;
+    EACH_SCALED (i, given)
+        own.in[i] = LB_F64;
     lb_tensors *it = aligned_alloc(_Alignof(lb_tensors), sizeof *it);
     if (!it)
         return NULL;
     memset(it, 0, sizeof *it);
+    it->given = *given;
     it->oracle = lb_oracle_new(lb_formula_reference(0, lb_types[params->to].kind, false), params);
     lb_evaluator *evaluator = it->oracle ? lb_formula_delegate(it->oracle, find, it) : NULL;
     if (evaluator && lb_operands_start(&it->operands, params, evaluator->program) &&
         lb_estimator_start(&it->estimator, &it->operands, evaluator) &&
-        (it->singly = lb_singly_new(&it->operands)))
+        (it->singly = lb_singly_new(&it->operands))) {
+        EACH_SCALED (i, given)
+            it->operands.bits[i] = lb_scaled_bits(given->in[i], given->in[i + 1]);
         return it;
+    }
     lb_tensors_free(it);
     return NULL;
 }
@@ -31,12 +43,22 @@ void lb_tensors_free(lb_tensors *tensors) {
     lb_estimator_end(&tensors->estimator);
     lb_operands_end(&tensors->operands);
     lb_oracle_free(tensors->oracle);
+    EACH_SCALED (i, &tensors->given)
+        free(tensors->dequantized[i]);
     free(tensors);
 }
 
 bool lb_tensors_bind(lb_tensors *tensors, const lb_shape shape[LB_MAX_INPUTS],
                      const void *const data[LB_MAX_INPUTS], lb_error *error) {
-    return lb_operands_bind(&tensors->operands, shape, data, error);
+    const void *own[LB_MAX_INPUTS];
+    memcpy(own, data, (size_t)tensors->given.inputs * sizeof *own);
+    EACH_SCALED (i, &tensors->given) {
+        free(tensors->dequantized[i]);
+        if (!(own[i] = tensors->dequantized[i] =
+                  lb_dequantized(&tensors->given, i, shape, data, error)))
+            return false;
+    }
+    return lb_operands_bind(&tensors->operands, shape, own, error);
 }
 
 void lb_tensors_expect(lb_tensors *tensors, uint64_t end) {

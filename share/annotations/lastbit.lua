@@ -121,6 +121,11 @@
 ---| "matmul"
 ---| "linear"
 ---| "attention"
+---| "mx_quantize"
+---| "nvfp4_quantize"
+---| "quantize"
+---| "dequantize"
+---| "scaled_matmul"
 ---| "sigmoid_backward"
 ---| "silu_backward"
 ---| "gelu_backward"
@@ -255,6 +260,9 @@
 ---@field correction? lastbit.Real Of var and std.
 ---@field scale? lastbit.Real Of attention.
 ---@field is_causal? boolean Of attention, which takes a mask too if `type` lists four types.
+---@field block? integer|integer[]|"row"|"tensor" The elements that share a scale: a length along `axis`, or a pair.
+---@field rule? "floor"|"ceil"|"even"|"rceil" Of mx_quantize's scales. Default: "floor".
+---@field largest? lastbit.Real To which quantize scales a block's maximum. Default: the elements' largest value.
 ---@field params? table<string, lastbit.Real> Of a formula, by name.
 ---@field mode? lastbit.Mode Default: "rint".
 ---@field sat? boolean

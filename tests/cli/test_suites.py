@@ -21,8 +21,8 @@ class Shipped(Case):
                  if r["suite"] == "cast" and r["inputs"] != "0"}
         self.assertEqual(len(casts), 250)
         self.assertEqual(len({r["note"] for r in rows
-                              if r["verdict"] == "known"}), 5)
-        self.assertEqual(len({r["op"] for r in rows}), 15)
+                              if r["verdict"] == "known"}), 7)
+        self.assertEqual(len({r["op"] for r in rows}), 18)
         banded = [r for r in rows if r["suite"] == "rows"]
         self.assertEqual([r["kernel"] for r in banded
                           if not 0 < float(r["band_used"]) <= 1], ["no-tail"])

@@ -264,7 +264,7 @@ static void check_output(const lb_op *op, int output, void (*check)(subject *s))
             s = before;
     }
     /* A screen that is always in doubt is never wrong. */
-    if (lb_op_computes(op) && !lb_op_has_band(op) && s.proved <= s.inputs / 4 * 3)
+    if (lb_op_computes(op) && !lb_op_is_over_tensors(op) && s.proved <= s.inputs / 4 * 3)
         fail_msg("the screens of %s proved only %s of %s answers", op->name,
                  lb_format_count(s.proved).text, lb_format_count(s.inputs).text);
 }

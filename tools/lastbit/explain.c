@@ -356,7 +356,7 @@ bool lb_command_explain(const lb_options *options, lb_plan *plan, int *status, l
     if (!lb_read_case_flags(options, &plan->arena, &c, error) ||
         !read_kernels(options, &plan->arena, &c, error))
         return false;
-    if (lb_op_has_band(c.op))
+    if (lb_op_is_over_tensors(c.op))
         return lb_fail(error,
                        "a result of %s comes from whole rows, so explain takes it from a case: use "
                        "the replay command of a report, which has --case, --label and --position",

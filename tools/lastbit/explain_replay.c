@@ -1,6 +1,7 @@
 /* lastbit explain --case: makes a case again, and repeats the very call that gave one result. */
 #include <inttypes.h>
 
+#include "engine/results/show.h"
 #include "engine/run/chunk.h"
 #include "engine/run/shapes.h"
 #include "tools/lastbit/explain.h"
@@ -36,6 +37,14 @@ static bool print_result(const lb_question *question, const lb_sample *sample, l
                                   : lb_print_reference(c, sample->in, &answer, error);
 }
 
+static void print_ruling(const lb_case *c, const lb_block_tally *blocks) {
+    lb_sample_text shown = lb_format_sample(c, &blocks->failure);
+    if (c->op->outputs > 1)
+        printf("%-13s %s\n", "output", c->op->operand[LB_OUT + c->params.output].name);
+    printf("%-13s %s\n%-13s %s\n%-13s %s  %s\n", "index", shown.place, "block", blocks->words,
+           "want", shown.want.text, shown.want_value.text);
+}
+
 static bool call_again(const lb_question *question, lb_error *error) {
     const replay *it = question->more;
     size_t row = (size_t)(question->row - question->c->rows);
@@ -52,8 +61,12 @@ static bool call_again(const lb_question *question, lb_error *error) {
     lb_question its = *question;
     its.c = lb_case_of_row(runner, row);
     const lb_judge *judge = &runner->judge[row];
-    bool ok = (!found || (judge->band ? lb_print_band(its.c, judge, &finding.sample, error)
-                                      : print_result(&its, &finding.sample, error))) &&
+    bool is_ruled = found && lb_op_has_referee(its.c->op);
+    if (is_ruled)
+        print_ruling(its.c, &runner->tally[row]->blocks);
+    bool ok = (!found || is_ruled ||
+               (judge->band ? lb_print_band(its.c, judge, &finding.sample, error)
+                            : print_result(&its, &finding.sample, error))) &&
               lb_print_finding(&its, found ? &finding : NULL, runner->tally[row], error);
     if (ok && found && !finding.sample.misrounded && !(judge->band && finding.allowed))
         puts("If the report lists another result, this kernel depends on its earlier calls.");

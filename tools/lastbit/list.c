@@ -30,7 +30,9 @@ static void list_ops(void) {
             printf("        parameter: %s = %s\n", op->parameter, op->constant);
         else if (op->parameter)
             printf("        parameter: %s, whose default is PyTorch's\n", op->parameter);
-        if (lb_op_has_band(op) && op->fields)
+        if (op->scheme)
+            printf("        fields:    %s\n", op->fields);
+        else if (lb_op_has_band(op) && op->fields)
             printf("        switch:    %s\n", op->fields);
         for (const lb_field *field = lb_param_fields; field->name; field++) {
             if (!field->choices || !lb_op_has_field(op, field->name))

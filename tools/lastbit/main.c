@@ -50,6 +50,8 @@ static const char usage[] =
     "  --alpha X, --beta X, --negative-slope X\n"
     "  --axis A[,A...]                   of an op over rows, such as sum or softmax (-1)\n"
     "  --eps X, --correction X, --scale X, --is-causal\n"
+    "  --block N|RxC|row|tensor, --rule floor|ceil|even|rceil, --largest X\n"
+    "                                    of mx_quantize and the other block-scaled ops\n"
     "  --sizes \"k=64,4096 n=16 lead=2x3\", --families NAME,...\n"
     "                                    choose among such an op's default inputs\n"
     "  --accumulate T|BITS, --compute T|tf32, --depth N\n"

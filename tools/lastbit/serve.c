@@ -48,7 +48,7 @@ bool lb_adapt_to_server(const lb_options *options, lb_arena *arena, lb_case *c, 
         row->kernel.takes_longer = !options->batch;
         if (options->input_count && !lb_flag_text(options, "repeats")) /* it is called once */
             row->kernel.repeats = LB_NO_REPEATS;
-        if (lb_op_has_band(c->op) && options->input_count && !options->output_count)
+        if (lb_op_is_over_tensors(c->op) && options->input_count && !options->output_count)
             row->kernel.variant = !lb_flag_text(options, "invariant");
         row->replay = replay;
     }
@@ -77,14 +77,15 @@ bool lb_describe_op(const lb_options *options, lb_plan *plan, lb_error *error) {
         return lb_fail(error, "--describe takes an op");
     if (!lb_has_server(error) || !lb_read_case_flags(options, &plan->arena, &c, error))
         return false;
-    bool has_shapes = lb_op_has_band(c.op) && options->input_count;
+    bool has_shapes = lb_op_is_over_tensors(c.op) && options->input_count;
     const char *usual = c.op->operand[LB_OUT].usual;
     if (has_shapes && !find_shapes(options, plan, &c, error))
         return false;
-    printf("op%s%s%s%s%s%s\n", lb_op_is_elementwise(c.op) ? " elementwise" : "",
+    printf("op%s%s%s%s%s%s%s\n", lb_op_is_elementwise(c.op) ? " elementwise" : "",
            lb_op_computes(c.op) ? " computes" : "",
            lb_op_is_reversed(c.op, &c.params) ? " reversed" : "",
-           lb_op_gives_row(c.op, &c.params) ? " row" : "", lb_op_has_band(c.op) ? " band" : "",
+           lb_op_gives_row(c.op, &c.params) ? " row" : "",
+           lb_op_is_over_tensors(c.op) ? " band" : "", c.op->scheme ? " blocks" : "",
            usual && strcmp(usual, "i64") == 0 ? " position" : "");
     for (int i = 0; i < c.op->inputs; i++)
         printf("%s%c", lb_types[c.params.in[i]].name, i + 1 < c.op->inputs ? ' ' : '\n');
@@ -119,7 +120,8 @@ static void list_fields(const lb_field *fields, const char *sort, char *text) {
 }
 
 /* A type has its code in a .npy file, and its names. A small float's values follow it. An op that
- * "converts" must be told its result's type, and an "optional" last input must have its own. */
+ * "converts" must be told its result's type, and one that has "optional" so many inputs must be
+ * told the type of each. */
 static bool greet(char *text) {
     lb_append(text, MOST_BYTES, "ready");
     for (const lb_type_info *type = lb_types; type < lb_types + LB_TYPE_COUNT; type++) {
@@ -133,7 +135,7 @@ static bool greet(char *text) {
     for (const lb_op *op = lb_ops; op < lb_ops + lb_op_count; op++) {
         if (lb_op_has_field(op, "to"))
             lb_append(text, MOST_BYTES, "\nconverts %s", op->name);
-        if (op != lb_op_named(op->name))
+        if (op != lb_op_named(op->name) || (op->scheme && op->inputs > 1))
             lb_append(text, MOST_BYTES, "\noptional %s %d", op->name, op->inputs);
     }
     list_fields(lb_param_fields, "param", text);
