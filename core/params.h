@@ -39,6 +39,13 @@ typedef struct {
 
 typedef enum { LB_PACK, LB_UNPACK } lb_direction;
 
+/* How a kernel gets or gives one operand. */
+typedef struct {
+    unsigned is_given : 1, pattern : 7, c0 : 24; /* a C0 of 0 is the default for the type */
+} lb_operand_layout;
+
+typedef enum { LB_ZERO_PADDING, LB_POISONED_PADDING } lb_padding;
+
 /* Those before the gap have an entry in engine/ops/fields.c. */
 typedef struct {
     lb_type in[LB_MAX_INPUTS], out[LB_MAX_OUTPUTS];
@@ -52,6 +59,8 @@ typedef struct {
     lb_axes axes;
     lb_blocking block;
     lb_mx_rule rule;
+    lb_operand_layout layouts[LB_OPERANDS];
+    lb_padding padding;
     const char *sizes, *families; /* which choose among its default calls; may be null */
 
     const char *formula;   /* the op's, for a reference that reads it */
@@ -64,6 +73,7 @@ typedef struct {
     lb_mode rounding;    /* of an op that approximates: its `mode`. Else LB_RINT. */
     lb_scheme scheme;    /* the op's */
     unsigned packs;      /* a bit for each operand that is packed */
+    bool has_layouts;
 } lb_params;
 
 /* Over the operands of anything that has a number of `inputs` and of `outputs`. */
@@ -107,6 +117,10 @@ static inline bool lb_saturates(const lb_params *params) {
 /* Whether kernels and files hold two of the operand's values in a byte. */
 static inline bool lb_is_packed(const lb_params *params, int operand) {
     return params->packs >> operand & 1;
+}
+
+static inline bool lb_is_laid_out(const lb_params *params, int operand) {
+    return params->layouts[operand].is_given;
 }
 
 /* Points at each item of an array that has one for each input. */

@@ -112,6 +112,21 @@ static const char *parameters_of(lua_State *L, int table, const char *what) {
     return text;
 }
 
+static const char *layouts_of(lua_State *L, int table, const char *what) {
+    const char *text = NULL;
+    lb_expect(L, table, LUA_TTABLE, what, "a table such as { a = \"nz\", out = \"nz:16\" }");
+    lua_pushnil(L);
+    for (int key = lua_gettop(L); lua_next(L, table); lua_settop(L, key)) {
+        lb_expect(L, key, LUA_TSTRING, "a key of layouts",
+                  "an operand's name, as in { a = \"nz\" }");
+        lb_expect(L, key + 1, LUA_TSTRING, "a layout",
+                  "a pattern such as \"nz\", or \"nz:16\" with its C0");
+        text = lb_keep(L, lua_pushfstring(L, "%s%s%s=%s", text ? text : "", text ? "," : "",
+                                          lb_to_text(L, key, what), lb_to_text(L, key + 1, what)));
+    }
+    return text;
+}
+
 static const char *lengths_of(lua_State *L, int at, const char *what) {
     char text[2 * LB_MAX_NAME] = "";
     bool is_list = lua_istable(L, at);
@@ -184,6 +199,8 @@ static const char *text_of(const lb_field_source *source, const lb_field *field)
         return sizes_of(L, at, field->name);
     if (field->kind == LB_PARAMETERS)
         return parameters_of(L, at, field->name);
+    if (field->kind == LB_LAYOUT_LIST)
+        return layouts_of(L, at, field->name);
     if (field->kind == LB_AXIS_LIST)
         return axes_of(L, at, field->name);
     if (field->kind == LB_BLOCKING && lua_type(L, at) != LUA_TSTRING)

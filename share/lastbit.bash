@@ -16,7 +16,7 @@ _lastbit_flags() {
   local one_case="--type --to --mode --sat --packed --pattern --c0 --direction --shape $kernel --batch
                   --tolerance --contract --input --output --format --seed --alpha --beta --negative-slope
                   --param --for --axis --eps --correction --scale --is-causal --accumulate --compute --depth
-                  --sizes --families --block --rule --largest
+                  --sizes --families --block --rule --largest --layouts --padding
                   --invariant --max-abs --max-rel --spec --flags --repeats --range --samples
                   --known --known-count --known-special --known-max-ulp"
   case $1 in
@@ -69,10 +69,11 @@ _lastbit() {
       ;;
     --shard) _lastbit_words auto ;;
     --out | --baseline | --export | --dumps) _lastbit_paths -d ;;
+    --padding) _lastbit_words "zeros poison" ;;
     --lib | --input | --output | --suite) _lastbit_paths -f ;;
     --filter | --seed | -D | --max-ulp | --timeout | --jobs | --pattern | --c0 | --shape | --position | \
       --param | --for | --symbol | --case | --label | --tolerance | --contract | --alpha | --beta | --negative-slope | \
-      --axis | --eps | --correction | --scale | --depth | --sizes | --families | --largest | \
+      --axis | --eps | --correction | --scale | --depth | --sizes | --families | --largest | --layouts | \
       --max-abs | --max-rel | --spec | --range | --samples | --repeat | --batch | --known*) ;;
     *)
       if [[ $current == -* ]]; then

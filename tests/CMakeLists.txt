@@ -56,6 +56,8 @@ target_link_libraries(blocks PRIVATE m)
 
 add_library(families MODULE plugins/families.c)
 
+add_library(laid_out MODULE plugins/laid_out.c)
+
 add_library(failures MODULE plugins/failures.c)
 target_link_libraries(failures PRIVATE m)
 

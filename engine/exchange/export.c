@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "engine/kernels/laid_out.h"
 #include "engine/ops/rows.h"
 #include "engine/plan/expect.h"
 #include "engine/run/whole.h"
@@ -144,6 +145,17 @@ static void write_elements(const outgoing *o, int operand, const void *elements,
     lb_array_write(o->file[operand], type, lb_is_packed(&o->call.params, operand), elements, count);
 }
 
+static bool write_whole(exporting *e, const outgoing *o, int operand, const void *elements) {
+    const lb_shape stored = lb_stored_shape(&o->call, operand);
+    void *copy = NULL;
+    if (lb_is_laid_out(&o->call.params, operand) &&
+        !(elements = copy = lb_lay_out(&o->call, operand, elements)))
+        return lb_out_of_memory(e->error);
+    write_elements(o, operand, elements, (size_t)lb_shape_count(&stored));
+    free(copy);
+    return true;
+}
+
 static bool takes_any_result(const lb_runner *runner, int output, const lb_value *in) {
     bool has_row = false;
     for (size_t k = 0; k < runner->c->row_count; k++)
@@ -185,23 +197,23 @@ static bool write_golden(exporting *e, outgoing *o, int output) {
     uint64_t count = lb_output_count(c, output), index[LB_BLOCK];
     size_t size = lb_types[c->params.to].size;
     lb_value room[LB_BLOCK];
-    bool in_order = lb_works_along_last(&c->params, c->shape->rank);
-    void *whole = in_order ? NULL : malloc(count * size);
-    bool ok = in_order || whole || lb_out_of_memory(e->error);
+    bool in_order = lb_works_along_last(&c->params, c->shape->rank),
+         is_held = !in_order || lb_is_laid_out(&c->params, LB_OUT + output);
+    void *whole = is_held ? malloc(count * size + 1) : NULL;
+    bool ok = !is_held || whole || lb_out_of_memory(e->error);
     for (uint64_t done = 0; ok && done < count; done += LB_BLOCK) {
         lb_block block = lb_runner_block(e->runner, done, count);
         const void *want = NULL;
         ok = lb_whole_block(e->runner, &o->call, output, &block, e->error) &&
              (want = wants(e, output, &block, room));
-        if (ok && in_order)
+        if (ok && !is_held)
             write_elements(o, LB_OUT + output, want, block.count);
-        else if (ok)
+        else if (ok && !in_order)
             lb_indices_at(&c->params, c->shape, done, block.count, index);
-        for (size_t i = 0; ok && !in_order && i < block.count; i++)
-            lb_store_bits(whole, size, index[i], lb_load_bits(want, size, i));
+        for (size_t i = 0; ok && is_held && i < block.count; i++)
+            lb_store_bits(whole, size, in_order ? done + i : index[i], lb_load_bits(want, size, i));
     }
-    if (ok && !in_order)
-        write_elements(o, LB_OUT + output, whole, count);
+    ok = ok && (!is_held || write_whole(e, o, LB_OUT + output, whole));
     free(whole);
     return ok;
 }
@@ -214,8 +226,7 @@ static bool export_whole(exporting *e) {
     o.status = ok ? lb_expect_status(c, &o.call) : LB_OK;
     ok = ok && begin(e, &o);
     for (int i = 0; ok && i < c->op->inputs; i++)
-        write_elements(&o, i, o.call.operand[i].data,
-                       (size_t)lb_shape_count(&o.call.operand[i].shape));
+        ok = write_whole(e, &o, i, o.call.operand[i].data);
     for (int i = 0; ok && o.status == LB_OK && i < c->op->outputs; i++)
         ok = write_golden(e, &o, i);
     ok = finish(e, &o, ok);

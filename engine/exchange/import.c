@@ -86,15 +86,22 @@ static bool read_input(const reading *r, lb_gen_source *source, int operand, lb_
     if (!lb_parse_shape(cell(r, columns[1]), &shape, r->error) ||
         !lb_keep_shape(r->plan, shape, &input->shape, r->error))
         return lb_fail_in(r->error, "%s", columns[1]);
+    lb_tiling tiling;
+    bool is_laid_out = lb_is_laid_out(&source->params, operand) && lb_shape_count(&shape) > 0;
+    if (is_laid_out && !lb_operand_tiling(&source->params, operand, &shape, &tiling, r->error))
+        return lb_fail_in(r->error, "%s", columns[1]);
+    int64_t count = is_laid_out ? lb_tiling_capacity(&tiling) : lb_shape_count(&shape);
     if (!lb_path_join(&path, r->folder, cell(r, columns[0]), r->error) ||
         !(file = lb_open_input(source, (lb_file_choice){path.text, NULL, LB_RAW}, r->error)) ||
-        !lb_array_expect(file, (uint64_t)lb_shape_count(&shape), &shape, r->error) ||
+        !lb_array_expect(file, (uint64_t)count, &shape, r->error) ||
         !lb_array_checksum(file, &checksum, r->error))
         return false;
     if (checksum != strtoull(cell(r, columns[2]), NULL, 16))
         return lb_fail(r->error, "%s has changed since the export: its CRC-32 is 0x%08x, not %s",
                        path.text, checksum, cell(r, columns[2]));
-    return (input->gen = lb_gen_file(source, file, &shape, r->error));
+    return (input->gen = is_laid_out
+                             ? lb_gen_laid_out_file(source, file, &tiling, checksum, r->error)
+                             : lb_gen_file(source, file, &shape, r->error));
 }
 
 /* A line has one output's row, whose name the case then gives it again. */

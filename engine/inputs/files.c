@@ -1,6 +1,7 @@
 #include "engine/inputs/files.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -124,4 +125,32 @@ const lb_gen *lb_gen_file(lb_gen_source *source, const lb_array_file *file, cons
         return NULL;
     return lb_gen_keep(source, "file", (lb_gen){.fill = fill_file, .start = checksum, .file = file},
                        count, error);
+}
+
+static void fill_laid_out(const lb_gen *gen, uint64_t first, size_t count, void *out) {
+    size_t size = lb_types[gen->type].size, capacity = (size_t)lb_tiling_capacity(gen->values);
+    char *packed = malloc((capacity + gen->count) * size);
+    if (!packed) {
+        fprintf(stderr, "out of memory for %s\n", gen->file->path);
+        _exit(2);
+    }
+    char *matrix = packed + capacity * size;
+    fill_file(gen, 0, capacity, packed);
+    lb_tiling_unpack(gen->values, size, packed, matrix);
+    memcpy(out, matrix + first * size, count * size);
+    free(packed);
+}
+
+const lb_gen *lb_gen_laid_out_file(lb_gen_source *source, const lb_array_file *file,
+                                   const lb_tiling *tiling, uint32_t checksum, lb_error *error) {
+    lb_tiling *kept = lb_arena_alloc(source->arena, 1, sizeof *kept);
+    if (!kept) {
+        lb_error_set(error, "out of memory");
+        return NULL;
+    }
+    *kept = *tiling;
+    return lb_gen_keep(
+        source, "file",
+        (lb_gen){.fill = fill_laid_out, .start = checksum, .values = kept, .file = file},
+        (uint64_t)(tiling->matrices * tiling->rows * tiling->cols), error);
 }

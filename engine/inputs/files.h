@@ -3,6 +3,7 @@
 #define LB_ENGINE_INPUTS_FILES_H
 
 #include "engine/inputs/gen.h"
+#include "ref/ops/layout.h"
 
 typedef struct {
     const char *path;
@@ -25,5 +26,8 @@ const lb_array_file *lb_open_input(lb_gen_source *source, lb_file_choice choice,
 /* With a shape, the file must have as many elements, and may be empty. Without, it may not. */
 const lb_gen *lb_gen_file(lb_gen_source *source, const lb_array_file *file, const lb_shape *shape,
                           lb_error *error);
+/* The row-major values of a file that has this layout and checksum. Each use reads all of it. */
+const lb_gen *lb_gen_laid_out_file(lb_gen_source *source, const lb_array_file *file,
+                                   const lb_tiling *tiling, uint32_t checksum, lb_error *error);
 
 #endif

@@ -1,11 +1,13 @@
 /* Nothing tells whether a function takes the number of items, or whether it expects a weight once
  * or for each item. So it gets a copy of the weight for each item, which serves both ways. And it
  * gets all the items at once, so that its loop over them is tested. Only if it then leaves all but
- * the first untouched is it called for each of those. */
+ * the first untouched is it called for each of those. With layouts, an op over rows gets the rows
+ * of one matrix in a call. */
 #include "engine/kernels/array_abi.h"
 
 #include <stdlib.h>
 
+#include "engine/kernels/laid_out.h"
 #include "engine/ops/blocks.h"
 #include "engine/ops/rows.h"
 #include "ref/formulas/dims.h"
@@ -22,13 +24,19 @@ typedef struct {
     void (*function)(EIGHT, EIGHT, EIGHT, EIGHT);
     const lb_call *call;
     lb_extents extents;
-    lb_shape full[LB_MAX_INPUTS]; /* each input's, with no axis broadcast */
-    size_t each[LB_OPERANDS];     /* elements in an item */
-    char *copy[LB_MAX_INPUTS];    /* of the items in hand, for an input that is broadcast */
+    lb_shape full[LB_MAX_INPUTS];  /* each input's, with no axis broadcast */
+    lb_shape given[LB_MAX_INPUTS]; /* and as it is. In both, a matrix in a layout is one axis. */
+    size_t each[LB_OPERANDS];      /* elements in a unit */
+    size_t unit;               /* items that lie together: 1, or the rows of a matrix in a layout */
+    char *copy[LB_MAX_INPUTS]; /* of the items in hand, for an input that is broadcast */
 } calling;
 
+static size_t elements_in(const calling *it, int operand, size_t items) {
+    return items / it->unit * it->each[operand];
+}
+
 static size_t bytes_in(const calling *it, int operand, size_t items) {
-    return items * it->each[operand] * lb_types[it->call->operand[operand].type].size;
+    return elements_in(it, operand, items) * lb_types[it->call->operand[operand].type].size;
 }
 
 /* Joins the shape's last `rank` axes to `own`, and the others to `lead`. */
@@ -66,8 +74,29 @@ static bool find_items(calling *it) {
         fits = lb_shape_count(&lead) == it->extents.items && lead.rank + last->rank <= LB_MAX_RANK;
         for (int axis = 0; fits && axis < last->rank; axis++)
             it->full[i].extent[it->full[i].rank++] = last->extent[axis];
+        it->given[i] = it->call->operand[i].shape;
     }
+    if (by_rows && params->has_layouts && lead.rank)
+        it->unit = (size_t)lead.extent[lead.rank - 1];
     return fits;
+}
+
+/* Whether each operand in a layout has a matrix for each unit. */
+static bool find_units(calling *it) {
+    LB_EACH_OPERAND (i, it->call->op) {
+        it->each[i] *= it->unit;
+        if (!lb_is_laid_out(&it->call->params, i))
+            continue;
+        const lb_tiling tiling = lb_tiling_of(it->call, i);
+        if ((size_t)(tiling.rows * tiling.cols) != it->each[i] || tiling.own_axes != 2)
+            return false;
+        it->each[i] = (size_t)(lb_tiling_capacity(&tiling) / tiling.matrices);
+        for (int k = 0; k < 2 && i < LB_OUT; k++) {
+            lb_shape *shape = k ? &it->full[i] : &it->given[i];
+            shape->extent[--shape->rank - 1] = (int64_t)it->each[i];
+        }
+    }
+    return true;
 }
 
 static bool works_along_last(const lb_call *call) {
@@ -98,7 +127,7 @@ static void call_once(const calling *it, size_t first, size_t skipped, size_t co
 static void call_on_items(const calling *it, size_t first, size_t count) {
     const lb_call *call = it->call;
     const char fill = ((char *)call->operand[LB_OUT].data)[bytes_in(it, LB_OUT, first)];
-    bool untouched = count > 1;
+    bool untouched = count > it->unit;
     call_once(it, first, 0, count);
     for (int i = LB_OUT; untouched && i < LB_OUT + call->op->outputs; i++) {
         const char *rest = (char *)call->operand[i].data + bytes_in(it, i, first + 1);
@@ -114,8 +143,8 @@ static void call_with_copies(const calling *it, size_t first, size_t count, lb_r
     for (int i = 0; i < it->call->op->inputs; i++) {
         if (!it->copy[i])
             continue;
-        lb_broadcast_gather(in[i].type, in[i].data, &in[i].shape, &it->full[i], first * it->each[i],
-                            count * it->each[i], it->copy[i]);
+        lb_broadcast_gather(in[i].type, in[i].data, &it->given[i], &it->full[i],
+                            elements_in(it, i, first), elements_in(it, i, count), it->copy[i]);
         memcpy(it->copy[i] + bytes_in(it, i, count), it->copy[i], bytes_in(it, i, count));
     }
     call_on_items(it, first, count);
@@ -129,12 +158,14 @@ static void call_with_copies(const calling *it, size_t first, size_t count, lb_r
 
 static bool call_in_turns(calling *it, lb_reply *reply, lb_error *error) {
     size_t items = (size_t)it->extents.items, most = items;
+    if (it->call->params.has_layouts && !it->extents.has_matrices)
+        most = it->unit;
     unsigned copied = 0;
     for (int i = 0; i < it->call->op->inputs; i++) {
-        if (lb_shape_count(&it->call->operand[i].shape) == lb_shape_count(&it->full[i]))
+        if (lb_shape_count(&it->given[i]) == lb_shape_count(&it->full[i]))
             continue;
-        size_t room = MOST_COPIED / bytes_in(it, i, 1);
-        most = !room ? 1 : room < most ? room : most;
+        size_t room = MOST_COPIED / bytes_in(it, i, it->unit) * it->unit;
+        most = !room ? it->unit : room < most ? room : most;
         copied |= 1U << i;
     }
     bool ok = true;
@@ -150,7 +181,7 @@ static bool call_in_turns(calling *it, lb_reply *reply, lb_error *error) {
 
 bool lb_call_with_sizes(const void *function, const lb_call *call, lb_reply *reply,
                         lb_error *error) {
-    calling it = {.function = function, .call = call};
+    calling it = {.function = function, .call = call, .unit = 1};
     lb_shape shape[LB_OPERANDS];
     for (int i = 0; i < call->op->inputs; i++)
         shape[i] = call->operand[i].shape;
@@ -173,6 +204,7 @@ bool lb_call_with_sizes(const void *function, const lb_call *call, lb_reply *rep
     }
     const char *cause = !works_along_last(call) ? "the call works along another axis"
                         : !find_items(&it)      ? "the call's shapes are not those of the signature"
+                        : !find_units(&it)      ? "a layout's matrices are not the call's items"
                                                 : NULL;
     if (!cause)
         return call_in_turns(&it, reply, error);

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "engine/kernels/command_id.h"
+#include "engine/kernels/laid_out.h"
 #include "engine/ops/blocks.h"
 #include "engine/ops/fields.h"
 #include "io/child.h"
@@ -79,6 +80,8 @@ static const char *value_of(invocation *it, const char *name) {
                    : field->kind == LB_AXIS_LIST ? "-1"
                                                  : "false";
     }
+    if (call->params.has_layouts && strcmp(name, "layouts") == 0)
+        return lb_arena_print(&it->arena, "%s", lb_format_layouts(call->op, &call->params).text);
     const char *parameter = parameter_of(it, name);
     return strcmp(name, "op") == 0  ? call->op->name
            : strcmp(name, "n") == 0 ? lb_arena_print(&it->arena, "%" PRId64, call->count)
@@ -119,9 +122,9 @@ static bool write_inputs(invocation *it, const char *folder, lb_error *error) {
         FILE *file = lb_file_create(it->file[i].text, error);
         if (!file)
             return false;
-        int64_t count = lb_shape_count(&operand->shape);
+        int64_t count = (int64_t)lb_stored_count(operand);
         bool packed = lb_is_packed(&it->call->params, i);
-        lb_shape shape = packed ? lb_vector_shape((count + 1) / 2) : operand->shape;
+        lb_shape shape = packed ? lb_vector_shape((count + 1) / 2) : lb_stored_shape(it->call, i);
         if (npy)
             lb_npy_write_header(file, operand->type, &shape);
         lb_array_write(file, operand->type, packed, operand->data, (size_t)count);
@@ -198,8 +201,12 @@ static bool read_output(const invocation *it, int operand, lb_error *error) {
     if (access(file.path, F_OK) != 0)
         return lb_fail(error, "%s wrote no {%s}", it->kernel->label, file_name(operand));
     size_t count = lb_results_in(it->call, operand - LB_OUT);
-    return lb_array_open(&file, error) && lb_array_expect(&file, count, &out->shape, error) &&
-           lb_array_read(&file, 0, count, out->data, error);
+    if (!lb_array_open(&file, error))
+        return false;
+    if (!lb_array_expect(&file, count, out->capacity ? NULL : &out->shape, error))
+        return out->capacity &&
+               lb_fail_in(error, "%s", lb_describe_layout(it->call, operand).message);
+    return lb_array_read(&file, 0, count, out->data, error);
 }
 
 static bool read_result(const invocation *it, lb_reply *reply, lb_error *error) {

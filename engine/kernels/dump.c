@@ -51,7 +51,9 @@ static bool describe(const lb_kernel *kernel, lb_fingerprints *known, uint64_t *
 
 static bool read_output(const lb_kernel *kernel, const lb_array_file *file, const lb_call *call,
                         int output, lb_error *error) {
-    uint64_t first = kernel->parts ? 0 : call->turn ? call->turn->start[output] : call->position;
+    uint64_t first = kernel->parts ? 0
+                     : call->turn  ? call->turn->start[LB_STORED + output]
+                                   : call->position;
     size_t count = lb_results_in(call, output);
     return !file || first + count > file->count ||
            lb_array_read(file, first, count, call->operand[LB_OUT + output].data, error);

@@ -1,6 +1,7 @@
 #include "engine/kernels/plugin.h"
 
 #include "core/names.h"
+#include "engine/kernels/laid_out.h"
 #include "engine/kernels/shared_library.h"
 #include "engine/ops/fields.h"
 
@@ -61,6 +62,15 @@ static lb_plugin_tensor tensor_of(const lb_operand *operand) {
                               operand->shape.extent};
 }
 
+static lb_plugin_layout layout_of(const lb_call *call, int operand) {
+    lb_plugin_layout it = {.capacity = (int64_t)lb_stored_count(&call->operand[operand])};
+    if (lb_is_laid_out(&call->params, operand)) {
+        it.pattern = lb_pattern_names[call->params.layouts[operand].pattern];
+        it.c0 = lb_tiling_of(call, operand).c0;
+    }
+    return it;
+}
+
 typedef struct {
     lb_field_text whole, split;
     const char *list[sizeof(lb_field_text) / 2 + 1];
@@ -87,8 +97,11 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
     const lb_plugin *plugin = opened->code;
     const printed_params *params = params_of(call);
     lb_plugin_tensor tensors[LB_OPERANDS] = {0};
-    LB_EACH_OPERAND (i, call->op)
+    lb_plugin_layout layouts[LB_OPERANDS] = {0};
+    LB_EACH_OPERAND (i, call->op) {
         tensors[i] = tensor_of(&call->operand[i]);
+        layouts[i] = layout_of(call, i);
+    }
     lb_plugin_call given = {.size = sizeof given,
                             .op = call->op->name,
                             .inputs = tensors,
@@ -99,7 +112,9 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
                             .count = call->count,
                             .params = params->whole.text,
                             .param_list = params->list,
-                            .message = reply->message};
+                            .message = reply->message,
+                            .input_layouts = layouts,
+                            .output_layouts = &layouts[LB_OUT]};
     reply->status = plugin->run(opened->state, &given);
     return true;
 }

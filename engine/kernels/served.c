@@ -8,8 +8,9 @@
 #include <unistd.h>
 
 #include "core/array.h"
+#include "engine/kernels/laid_out.h"
 
-enum { ALIGNMENT = 64, REQUEST_BYTES = (LB_OPERANDS * (LB_MAX_RANK + 1) + 1) * 24 + 576 };
+enum { ALIGNMENT = 64, REQUEST_BYTES = (2 * LB_OPERANDS * (LB_MAX_RANK + 1) + 1) * 24 + 576 };
 enum { DECLINED = 16, MISSHAPEN = 32, UNMADE = 64 }; /* in an answer, beside the flags */
 
 /* A worker's own way to the server. It has none while `memory` is null. */
@@ -81,7 +82,8 @@ static bool reserve(connection *it, size_t bytes, lb_error *error) {
     return ok;
 }
 
-/* A packed operand is a row of bytes, unless it has blocks: then each of its rows is. */
+/* A packed operand is a row of bytes, unless it has blocks or a layout: then each of its rows is.
+ */
 static lb_operand as_shared(const lb_call *call, int index) {
     lb_operand it = call->operand[index];
     it.packed = lb_is_packed(&call->params, index);
@@ -100,8 +102,9 @@ static size_t lay_out(const lb_call *call, size_t *offset, char *request) {
     LB_EACH_OPERAND (i, call->op) {
         lb_operand operand = as_shared(call, i);
         size_t bytes = lb_operand_bytes(&operand);
-        lb_shape shape = operand.shape;
-        if (operand.packed && call->op->scheme)
+        lb_shape shape = lb_stored_shape(call, i);
+        if (operand.packed && (operand.capacity || call->op->scheme) &&
+            shape.extent[shape.rank - 1] % 2 == 0)
             shape.extent[shape.rank - 1] /= 2;
         else if (operand.packed)
             shape = lb_vector_shape((int64_t)bytes);
@@ -113,6 +116,13 @@ static size_t lay_out(const lb_call *call, size_t *offset, char *request) {
     if (call->turn)
         lb_append(request, REQUEST_BYTES, "\nthe family %s with %s", call->turn->name,
                   call->turn->sizes);
+    if (call->params.has_layouts) {
+        lb_append(request, REQUEST_BYTES, call->turn ? "\n" : "\n\n");
+        LB_EACH_OPERAND (i, call->op)
+            lb_append(request, REQUEST_BYTES, " %d:%s", lb_is_laid_out(&call->params, i),
+                      call->operand[i].shape.rank ? lb_format_shape(&call->operand[i].shape).text
+                                                  : "");
+    }
     return end;
 }
 
@@ -127,8 +137,7 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
     for (int i = 0; i < call->op->inputs && !kernel->variant; i++) {
         lb_operand in = as_shared(call, i);
         if (in.packed)
-            lb_array_pack(in.data, (size_t)lb_shape_count(&in.shape),
-                          (uint8_t *)it->memory + offset[i]);
+            lb_array_pack(in.data, lb_stored_count(&in), (uint8_t *)it->memory + offset[i]);
         else
             memcpy(it->memory + offset[i], in.data, lb_operand_bytes(&in));
     }

@@ -5,7 +5,9 @@
  * that both map. For each call it puts the inputs in that file, and sends on its own socket
  * "POSITION:", and "OFFSET:SHAPE" for each input and each output. Once the outputs are in place,
  * the answer is a byte, with the flags that the call raised as leftovers.h numbers them. A
- * call among many has a second line, with its family and its sizes in words.
+ * call among many has a second line, with its family and its sizes in words. A call with layouts
+ * has a third, with "1:SHAPE" for each operand that has one and "0:SHAPE" for each other. Those
+ * are the row-major shapes.
  *
  * A repeat starts with "POSITION,OUTPUT,NUMBER,LAYOUT,INPUTS,FEW:", as the call and its kind have
  * them. Its answer may instead be 16 for a function that raised, 32 for a result of a wrong shape,

@@ -2,6 +2,7 @@
 
 #include "core/array.h"
 #include "engine/kernels/array_abi.h"
+#include "engine/kernels/laid_out.h"
 #include "engine/kernels/shared_library.h"
 
 const char *const lb_abi_names[] = {"scalar", "array", "v128", "v256", "v512", NULL};
@@ -152,6 +153,13 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
 static lb_fit fit(const lb_kernel *kernel, const lb_op *op, const lb_params *params,
                   const lb_placement *placement, lb_error *why) {
     (void)placement;
+    if (lb_op_is_elementwise(op) && !lb_has_one_layout(params)) {
+        lb_error_set(why,
+                     "a function of elements gets no shapes, so all the operands of %s need one "
+                     "layout and one C0; use a plugin",
+                     op->name);
+        return LB_LACKS;
+    }
     bool by_arrays =
         lb_op_is_elementwise(op) || op->scheme || (lb_op_has_band(op) && !params->packs);
     bool fits = kernel->variant == LB_ARRAY_ABI ? by_arrays : lb_op_is_elementwise(op);

@@ -11,6 +11,7 @@ typedef struct {
     lb_shape shape;
     bool packed;   /* only between the watch and a kernel that shares its buffers */
     size_t period; /* only for the watch: if not 0, `data` has this even count, which goes round */
+    int64_t capacity; /* if not 0, `data` is in the operand's layout, and has so many elements */
 } lb_operand;
 
 /* What a kernel and its watch know of a call that is no part of the case's counts. */
@@ -49,8 +50,13 @@ static inline size_t lb_leading_bytes(const lb_operand *operand, size_t count) {
     return operand->packed ? (count + 1) / 2 : count * lb_types[operand->type].size;
 }
 
+/* The elements of `data`, with any padding. */
+static inline size_t lb_stored_count(const lb_operand *operand) {
+    return (size_t)(operand->capacity ? operand->capacity : lb_shape_count(&operand->shape));
+}
+
 static inline size_t lb_operand_bytes(const lb_operand *operand) {
-    return lb_leading_bytes(operand, (size_t)lb_shape_count(&operand->shape));
+    return lb_leading_bytes(operand, lb_stored_count(operand));
 }
 
 #endif

@@ -49,7 +49,8 @@ typedef enum {
     LB_POSITIONS = LB_MAX_OUTPUTS,
     LB_CHUNKS,
     LB_CALLS,
-    LB_MEASURES
+    LB_STORED, /* and one for each further output: its elements with their padding */
+    LB_MEASURES = LB_STORED + LB_MAX_OUTPUTS
 } lb_measure_of_calls;
 
 /* Where one call stands among them. */

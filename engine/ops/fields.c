@@ -8,6 +8,7 @@
 #include "core/names.h"
 #include "engine/ops/blocks.h"
 #include "ref/formulas/syntax.h"
+#include "ref/ops/layout.h"
 
 #define PARAM(member) .offset = offsetof(lb_params, member)
 #define TERM(member, flag)                                                                         \
@@ -20,6 +21,8 @@ enum { OF_BAND = LB_EXPORTED | LB_BUDGET | LB_OF_BAND };
 
 static const char tolerance[] = "tolerance", band[] = "band";
 
+static const char *const paddings[] = {"zeros", "poison", NULL};
+
 const char *const lb_truth_names[] = {"false", "true", NULL};
 
 const lb_field lb_param_fields[] = {
@@ -30,7 +33,7 @@ const lb_field lb_param_fields[] = {
     {"sat", LB_SWITCH, LB_FLAG | LB_OF_ALL | LB_PLACEHOLDER, PARAM(sat)},
     {"pattern", LB_CHOICE, LB_FLAG | LB_NEEDED, PARAM(pattern), .choices = lb_pattern_names},
     {"direction", LB_CHOICE, LB_FLAG, PARAM(direction), .choices = lb_direction_names},
-    {"c0", LB_WHOLE, LB_FLAG, PARAM(c0), .least = 1, .most = 1 << 16},
+    {"c0", LB_WHOLE, LB_FLAG, PARAM(c0), .least = 1, .most = LB_MOST_C0},
     {"packed", LB_SWITCH, LB_FLAG | LB_OF_ALL | LB_PLACEHOLDER, PARAM(packed)},
     {"alpha", LB_EXACT, LB_FLAG | LB_PLACEHOLDER, PARAM(constant)},
     {"beta", LB_EXACT, LB_FLAG | LB_PLACEHOLDER, PARAM(constant)},
@@ -43,6 +46,8 @@ const lb_field lb_param_fields[] = {
     {"block", LB_BLOCKING, LB_FLAG | LB_PLACEHOLDER, PARAM(block)},
     {"rule", LB_CHOICE, LB_FLAG | LB_PLACEHOLDER, PARAM(rule), .choices = lb_rule_names},
     {"largest", LB_EXACT, LB_FLAG | LB_PLACEHOLDER, PARAM(constant)},
+    {"layouts", LB_LAYOUT_LIST, LB_FLAG | LB_OF_ALL, PARAM(layouts)},
+    {"padding", LB_CHOICE, LB_FLAG | LB_OF_ALL, PARAM(padding), .choices = paddings},
     {"params", LB_PARAMETERS, LB_FLAG, PARAM(parameters)},
     {"sizes", LB_SIZE_LISTS, LB_FLAG | LB_OF_CALLS, PARAM(sizes)},
     {"families", LB_NAME_LIST, LB_FLAG | LB_OF_CALLS, PARAM(families)},
@@ -193,6 +198,54 @@ static bool parse_parameters(const char *text, lb_params *params, lb_error *erro
     return true;
 }
 
+/* NAME=PATTERN or NAME=PATTERN:C0, which it cuts up. */
+static bool parse_layout(const lb_op *op, char *text, lb_params *params, lb_error *error) {
+    char *pattern = strchr(text, '='), *colon = pattern ? strchr(pattern, ':') : NULL, *end = "";
+    int operand, index;
+    if (!pattern)
+        return lb_fail(
+            error, "\"%s\" should be an operand and its pattern, as in a=nz or out=nz:16", text);
+    *pattern++ = '\0';
+    long c0 = colon ? strtol(colon + 1, &end, 10) : 0;
+    if (colon && (*end || c0 < 1 || c0 > LB_MOST_C0))
+        return lb_fail(error, "the C0 of %s must be a whole number from 1 to %d, not \"%s\"", text,
+                       LB_MOST_C0, colon + 1);
+    pattern[strcspn(pattern, ":")] = '\0';
+    if (!lb_op_find_operand(op, text, &operand, error) ||
+        !lb_name_find("pattern", pattern, lb_pattern_names, &index, error))
+        return false;
+    if (lb_is_laid_out(params, operand))
+        return lb_fail(error, "%s is given twice", lb_operand_name(op, operand));
+    params->layouts[operand] = (lb_operand_layout){true, (unsigned)index, (unsigned)c0};
+    return params->has_layouts = true;
+}
+
+static bool parse_layouts(const lb_op *op, const char *text, lb_params *params, lb_error *error) {
+    if (!lb_op_computes(op))
+        return lb_fail(error, "%s takes a pattern, and no layouts", op->name);
+    do {
+        char item[128] = "";
+        lb_append(item, sizeof item, "%.*s", (int)strcspn(text, ", "), text);
+        if (!parse_layout(op, item, params, error))
+            return lb_fail_in(error, "layouts");
+        text += strcspn(text, ", ");
+    } while (*(text += strspn(text, ", ")));
+    return true;
+}
+
+lb_field_text lb_format_layouts(const lb_op *op, const lb_params *params) {
+    lb_field_text out = {""};
+    for (int i = 0; i < LB_OPERANDS; i++) {
+        const lb_operand_layout it = params->layouts[i];
+        if (it.is_given)
+            lb_append(out.text, sizeof out.text, "%s%s=%s", *out.text ? "," : "",
+                      lb_operand_name(op, i), lb_pattern_names[it.pattern]);
+        if (it.c0)
+            lb_append(out.text, sizeof out.text, ":%d", it.c0);
+    }
+    return out;
+}
+
 bool lb_field_parse(const lb_field *field, const char *text, void *owner, lb_error *error) {
     void *value = (char *)owner + field->offset;
     int choice;
@@ -327,6 +380,8 @@ lb_field_text lb_field_print(const lb_field *field, const void *owner) {
     else if (field->kind == LB_BLOCKING)
         lb_append(out.text, sizeof out.text, "%s",
                   lb_format_blocking(*(const lb_blocking *)value).text);
+    else if (field->kind == LB_LAYOUT_LIST)
+        lb_append(out.text, sizeof out.text, "%s", lb_format_layouts(NULL, owner).text);
     else if (field->kind == LB_PRECISION)
         lb_append(out.text, sizeof out.text, "%s", lb_format_precision(*(const int *)value).text);
     else if (field->kind == LB_AMOUNT)
@@ -413,6 +468,13 @@ static const char *formula_of(const lb_op *op, const lb_params *params) {
                                                                           : op->formula;
 }
 
+static bool lays_out_an_input(const lb_params *params) {
+    bool does = false;
+    for (int i = 0; i < params->inputs; i++)
+        does |= lb_is_laid_out(params, i);
+    return does;
+}
+
 bool lb_read_params(const lb_field_source *source, const lb_op *op, lb_params *params,
                     lb_error *error) {
     op = start_params(op, source->text_of(source, lb_param_fields), params);
@@ -431,7 +493,8 @@ bool lb_read_params(const lb_field_source *source, const lb_op *op, lb_params *p
         if (!text && has && field->uses & LB_NEEDED)
             return lb_fail(error, "%s needs %s%s", op->name,
                            *source->prefix ? source->prefix : "the field ", field->name);
-        if (text && !lb_field_parse(field, text, params, error))
+        if (text && !(field->kind == LB_LAYOUT_LIST ? parse_layouts(op, text, params, error)
+                                                    : lb_field_parse(field, text, params, error)))
             return false;
         has_mode |= text && !has && field->offset == offsetof(lb_params, mode);
     }
@@ -443,6 +506,9 @@ bool lb_read_params(const lb_field_source *source, const lb_op *op, lb_params *p
         return lb_fail_in_formula(op->formula, error);
     if (op->scheme && !lb_check_block_params(op->name, params, error))
         return false;
+    if (params->padding && !lays_out_an_input(params))
+        return lb_fail(error, "%spadding is that of the inputs in %slayouts, and there is none",
+                       source->prefix, source->prefix);
     if (params->sat && !lb_op_converts(op) && (!op->formula || lb_part_count(params->to) > 1))
         return lb_fail(error, "%ssat is for an op that computes real values, or a cast",
                        source->prefix);
@@ -479,6 +545,11 @@ void lb_drop_terms(lb_terms *terms, unsigned uses) {
             ((bool *)terms)[field->given - 1] = false;
 }
 
+static void add_layouts(const lb_op *op, const lb_params *params, lb_field_text *out) {
+    lb_append(out->text, sizeof out->text, "%slayouts=%s%s", *out->text ? " " : "",
+              lb_format_layouts(op, params).text, params->padding ? " padding=poison" : "");
+}
+
 static lb_field_text format_params(const lb_op *op, const lb_params *params, bool flags) {
     lb_field_text out = {""};
     bool converts = false;
@@ -498,6 +569,8 @@ static lb_field_text format_params(const lb_op *op, const lb_params *params, boo
         if (!flags || field->kind != LB_SWITCH)
             lb_append(out.text, sizeof out.text, "%s%s", flags ? " " : "=", value.text);
     }
+    if (params->has_layouts && !flags) /* those are for one input, which has none */
+        add_layouts(op, params, &out);
     print_parameters(params, flags ? "--param " : "", &out);
     if (op->attributes && *op->attributes && !flags)
         lb_append(out.text, sizeof out.text, "%s%s", *out.text ? " " : "", op->attributes);
@@ -533,6 +606,8 @@ static const char *text_in_list(const lb_field_source *source, const lb_field *f
     bool has = field->uses & LB_OF_ALL || lb_op_has_field(it->op, field->name);
     if (field->kind == LB_PARAMETERS)
         return has && !it->op->attributes ? parameters_in(it->op, it->text) : NULL;
+    if (!*it->op->name && (field->kind == LB_LAYOUT_LIST || field->choices == paddings))
+        return NULL; /* its operands are not known */
     for (const char *at = it->list; has && *at; at += strlen(at) + 1)
         if (strncmp(at, field->name, length) == 0 && at[length] == '=')
             return at + length + 1;

@@ -41,10 +41,11 @@ typedef enum {
     LB_SWITCH,
     LB_WHOLE,
     LB_AMOUNT,
-    LB_EXACT,      /* a number that is kept as its text */
-    LB_PARAMETERS, /* a formula's, as in "lr=1e-3 eps=1e-8" */
-    LB_AXIS_LIST,  /* "-1", or "0,2" */
-    LB_BLOCKING,   /* "32", "128x128", "row" or "tensor" */
+    LB_EXACT,       /* a number that is kept as its text */
+    LB_PARAMETERS,  /* a formula's, as in "lr=1e-3 eps=1e-8" */
+    LB_AXIS_LIST,   /* "-1", or "0,2" */
+    LB_BLOCKING,    /* "32", "128x128", "row" or "tensor" */
+    LB_LAYOUT_LIST, /* "a=nz,out=nz:16", which takes the op to parse */
     LB_PRECISION,
     LB_SIZE_LISTS, /* "k=64,4096 n=16" */
     LB_NAME_LIST,
@@ -104,6 +105,9 @@ typedef struct {
 
 /* "" if it is absent, false, or a 0 that stands for a default. */
 lb_field_text lb_field_print(const lb_field *field, const void *owner);
+
+/* As in "a=nz,out=nz:16". Without an op, the operands are in0, out and so on. */
+lb_field_text lb_format_layouts(const lb_op *op, const lb_params *params);
 
 /* As short as a user typed it, and never so short that it reads back as another number. */
 lb_value_text lb_format_amount(double x);

@@ -10,6 +10,25 @@ enum { NDTRI_ALIGNMENT = 32 };
 
 const char *const lb_family_names[] = {"3510", "3510-cann9.2", "tuned", NULL};
 
+lb_layout lb_library_layout(const lb_call *call, int operand) {
+    const lb_operand_layout given = call->params.layouts[operand];
+    const lb_operand *it = &call->operand[operand];
+    const lb_pattern pattern = given.is_given ? given.pattern : LB_ND;
+    int own = pattern == LB_NC1HWC0 ? 3 : 2, leading = it->shape.rank - own;
+    lb_layout layout = {0};
+    if (leading < 0)
+        return layout;
+    int64_t rows = it->shape.extent[leading],
+            cols = lb_extent_product(own - 1, it->shape.extent + leading + 1);
+    bool pairs_rows = pattern == LB_NN || pattern == LB_SCALE_B_ND;
+    if (lb_layout_make(&layout, pattern, it->type, rows + (pairs_rows ? rows % 2 : 0),
+                       cols + (pattern == LB_SCALE_A_DN ? cols % 2 : 0), given.c0) == LB_OK) {
+        layout.rows = rows; /* the rest of a last pair is padding */
+        layout.cols = cols;
+    }
+    return layout;
+}
+
 static lb_status call_ndtri(lb_family family, const lb_call *call) {
     return lb_ndtri(family, TENSOR(LB_OUT), TENSOR(0), call->count);
 }
@@ -119,13 +138,12 @@ static bool dequantize_accepts(lb_family family, const lb_params *params,
 
 static lb_status call_scaled_matmul(lb_family family, const lb_call *call) {
     lb_laid_out it[LB_OUT + 1];
+    lb_shape flat[LB_OUT + 1];
     LB_EACH_OPERAND (i, &call->params) {
-        const lb_shape *shape = &call->operand[i].shape;
-        it[i].tensor = *TENSOR(i);
-        if (shape->rank < 2 ||
-            lb_layout_make(&it[i].layout, LB_ND, it[i].tensor.type, shape->extent[shape->rank - 2],
-                           shape->extent[shape->rank - 1], 0))
-            return LB_INVALID;
+        const lb_operand *operand = &call->operand[i];
+        flat[i] = lb_vector_shape((int64_t)lb_stored_count(operand));
+        it[i] = (lb_laid_out){{operand->data, operand->type, 1, flat[i].extent},
+                              lb_library_layout(call, i)};
     }
     return (call->params.packs ? lb_scaled_matmul_x2 : lb_scaled_matmul)(family, &it[LB_OUT], it,
                                                                          it + 1, it + 2, it + 3);
@@ -152,17 +170,18 @@ static bool scaled_matmul_accepts(lb_family family, const lb_params *params,
     (LB_OF(F16) | LB_OF(BF16) | LB_OF(F32) | LB_OF(F64) | LB_OF(C64) | LB_OF(I8) | LB_OF(I16) |    \
      LB_OF(I32) | LB_OF(I64) | LB_OF(U8) | LB_OF(U16))
 
-const lb_builtin lb_builtin_ndtri = {USUAL, LB_OF(F32), call_ndtri, ndtri_accepts};
-const lb_builtin lb_builtin_asin = {USUAL | 1 << LB_3510_CANN92, LB_NARROW_FLOATS, call_asin, NULL};
+const lb_builtin lb_builtin_ndtri = {USUAL, LB_OF(F32), call_ndtri, ndtri_accepts, false};
+const lb_builtin lb_builtin_asin = {USUAL | 1 << LB_3510_CANN92, LB_NARROW_FLOATS, call_asin, NULL,
+                                    false};
 const lb_builtin lb_builtin_cast = {
     USUAL, LB_NARROW_FLOATS | LB_SMALL_FLOATS | LB_OF(I32) | LB_OF(U32) | LB_OF(I64) | LB_OF(U64),
-    call_cast, cast_accepts};
-const lb_builtin lb_builtin_round = {USUAL, LB_NARROW_FLOATS, call_round, NULL};
-const lb_builtin lb_builtin_div = {USUAL, DIVISIBLE | LB_OF(C128), call_div, NULL};
-const lb_builtin lb_builtin_layout = {USUAL, LB_ALL_TYPES & ~LB_OF(C128), call_layout, NULL};
+    call_cast, cast_accepts, false};
+const lb_builtin lb_builtin_round = {USUAL, LB_NARROW_FLOATS, call_round, NULL, false};
+const lb_builtin lb_builtin_div = {USUAL, DIVISIBLE | LB_OF(C128), call_div, NULL, false};
+const lb_builtin lb_builtin_layout = {USUAL, LB_ALL_TYPES & ~LB_OF(C128), call_layout, NULL, false};
 const lb_builtin lb_builtin_mx_quantize = {USUAL, LB_NARROW_FLOATS, call_mx_quantize,
-                                           mx_quantize_accepts};
+                                           mx_quantize_accepts, false};
 const lb_builtin lb_builtin_dequantize = {USUAL, LB_MX_ELEMENTS | LB_BYTE_ELEMENTS, call_dequantize,
-                                          dequantize_accepts};
+                                          dequantize_accepts, false};
 const lb_builtin lb_builtin_scaled_matmul = {1 << LB_3510, FP8 | FP4, call_scaled_matmul,
-                                             scaled_matmul_accepts};
+                                             scaled_matmul_accepts, true};

@@ -24,11 +24,15 @@ typedef struct {
      */
     bool (*accepts)(lb_family family, const lb_params *params, const lb_placement *placement,
                     lb_error *error);
+    bool takes_layouts; /* otherwise `call` gets row-major operands */
 } lb_builtin;
 
 extern const lb_builtin lb_builtin_ndtri, lb_builtin_asin, lb_builtin_cast, lb_builtin_round,
     lb_builtin_div, lb_builtin_layout, lb_builtin_mx_quantize, lb_builtin_dequantize,
     lb_builtin_scaled_matmul;
+
+/* The library's description of an operand's layout, which is `nd` if it has none. */
+lb_layout lb_library_layout(const lb_call *call, int operand);
 
 static inline bool lb_has_family(const lb_builtin *builtin, int family) {
     return builtin && builtin->families >> family & 1;

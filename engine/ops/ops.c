@@ -228,6 +228,27 @@ bool lb_op_shapes(const lb_op *op, const lb_params *params, lb_shape shape[LB_OP
     return true;
 }
 
+const char *lb_operand_name(const lb_op *op, int operand) {
+    const char *own =
+        op && (operand < LB_OUT || op->outputs > 1) ? op->operand[operand].name : NULL;
+    for (int i = 0; own && operand >= LB_OUT && i < op->inputs; i++)
+        own = strcmp(own, op->operand[i].name ? op->operand[i].name : "") != 0 ? own : NULL;
+    return own && !isdigit((unsigned char)*own) ? own
+           : op && !operand                     ? "x"
+                                                : lb_operand_names[operand];
+}
+
+bool lb_op_find_operand(const lb_op *op, const char *name, int *operand, lb_error *error) {
+    char all[LB_OPERANDS * (LB_MAX_WORD + 2)] = "";
+    *operand = lb_name_index(name, lb_operand_names);
+    LB_EACH_OPERAND (i, op) {
+        lb_append(all, sizeof all, "%s%s", i ? ", " : "", lb_operand_name(op, i));
+        *operand = strcmp(name, lb_operand_name(op, i)) == 0 ? i : *operand;
+    }
+    return (*operand >= 0 && lb_op_has_operand(op, *operand)) ||
+           lb_fail(error, "unknown operand \"%s\": %.200s has %s", name, op->name, all);
+}
+
 bool lb_op_find_output(const lb_op *op, const char *name, int *output, lb_error *error) {
     const char *names[LB_MAX_OUTPUTS + 1] = {NULL};
     for (int i = 0; i < op->outputs; i++)

@@ -116,9 +116,9 @@ static inline int lb_output_needed(const lb_op *op, int output) {
 
 /* The elements that a call is to compute of one of its outputs. */
 static inline size_t lb_results_in(const lb_call *call, int output) {
-    return (size_t)(output && !lb_op_is_elementwise(call->op)
-                        ? lb_shape_count(&call->operand[LB_OUT + output].shape)
-                        : call->count);
+    return output && (!lb_op_is_elementwise(call->op) || call->params.has_layouts)
+               ? lb_stored_count(&call->operand[LB_OUT + output])
+               : (size_t)call->count;
 }
 
 /* Otherwise its results are its inputs' bits, or padding. They have no error, and so no budget. */
@@ -148,6 +148,11 @@ static inline bool lb_op_gives_row(const lb_op *op, const lb_params *params) {
 /* As lb_shapes_hook, for any op. */
 bool lb_op_shapes(const lb_op *op, const lb_params *params, lb_shape shape[LB_OPERANDS], bool *fits,
                   lb_error *error);
+
+/* Its own name, unless that is a position or an input's; else x, in1, out, out1 and so on. The op
+ * may be null. Those of lb_operand_names are found too. */
+const char *lb_operand_name(const lb_op *op, int operand);
+bool lb_op_find_operand(const lb_op *op, const char *name, int *operand, lb_error *error);
 
 /* One of several outputs, by its name. */
 bool lb_op_find_output(const lb_op *op, const char *name, int *output, lb_error *error);

@@ -12,8 +12,10 @@ static bool add_group(lb_arena *arena, lb_calls *calls, const lb_case *one, lb_c
     LB_EACH_OPERAND (i, one->op)
         lb_append(shapes, sizeof shapes, "%s ",
                   lb_format_shape(i < LB_OUT ? one->input[i].shape : one->shapes[i - LB_OUT]).text);
-    for (int i = 0; i < one->op->outputs; i++)
+    for (int i = 0; i < one->op->outputs; i++) {
         group.each[i] = lb_output_count(one, i);
+        group.each[LB_STORED + i] = lb_stored_output_count(one, i);
+    }
     group.each[LB_POSITIONS] = one->count;
     group.each[LB_CHUNKS] = lb_chunk_count(one);
     group.each[LB_CALLS] = 1;

@@ -1,6 +1,7 @@
 #include "engine/plan/case.h"
 
 #include "core/random.h"
+#include "engine/kernels/laid_out.h"
 #include "io/literal.h"
 
 lb_case lb_case_for(const lb_case *c, int output) {
@@ -55,6 +56,14 @@ uint64_t lb_output_position(const lb_case *c, int output, uint64_t position) {
 uint64_t lb_case_position(const lb_case *c, int output, uint64_t position) {
     uint64_t count = lb_output_count(c, output);
     return count == c->count ? position : ((position + 1) * c->count - 1) / count;
+}
+
+uint64_t lb_stored_output_count(const lb_case *c, int output) {
+    if (!lb_is_laid_out(&c->params, LB_OUT + output))
+        return lb_output_count(c, output);
+    const lb_call call = lb_case_call(c);
+    const lb_shape stored = lb_stored_shape(&call, LB_OUT + output);
+    return c->calls ? c->calls->total[LB_STORED + output] : (uint64_t)lb_shape_count(&stored);
 }
 
 uint64_t lb_count_results(const lb_case *c) {

@@ -105,6 +105,9 @@ uint64_t lb_output_position(const lb_case *c, int output, uint64_t position);
 /* The reverse: a position of the case whose chunk has this result. */
 uint64_t lb_case_position(const lb_case *c, int output, uint64_t position);
 
+/* An output's elements as a kernel gives them, with the padding of its layout. */
+uint64_t lb_stored_output_count(const lb_case *c, int output);
+
 /* Those of the largest output of a case that has its shapes and its form. */
 uint64_t lb_count_results(const lb_case *c);
 

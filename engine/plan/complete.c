@@ -38,6 +38,8 @@ static bool check_types(const lb_case *c, lb_error *error) {
     if (c->params.packed &&
         (lb_fields_of(c)->placement.in_place || lb_fields_of(c)->placement.overlap))
         return lb_fail(error, "call: packed values cannot be in place or overlap");
+    if (c->call && c->params.has_layouts)
+        return lb_fail(error, "call does not go with layouts, which decide the buffers");
     if (lb_fields_of(c)->has_count && !c->op->takes_count)
         return lb_fail(error, "call: %s takes no count", c->op->name);
     for (int i = 0; i < LB_OPERANDS && lb_op_converts(c->op); i++)
@@ -131,7 +133,7 @@ static uint64_t inputs_id(const lb_case *c) {
         id = lb_hash_text(id, c->op->formula);
     if (*c->params.constant || (c->params.to != c->params.in[0] && !lb_op_converts(c->op)))
         id = lb_hash_text(lb_hash(id, c->params.to), c->params.constant);
-    if (c->params.parameters || lb_op_is_over_tensors(c->op))
+    if (c->params.parameters || c->params.has_layouts || lb_op_is_over_tensors(c->op))
         id = lb_hash_text(id, lb_format_params(c->op, &c->params).text);
     for (int i = 1; i < c->op->outputs; i++)
         id = lb_hash(id, c->params.out[i]);
@@ -153,7 +155,10 @@ static uint64_t inputs_id(const lb_case *c) {
 static bool settle_inputs(lb_plan *plan, lb_case *c, lb_error *error) {
     if (!c->input->gen)
         return check_types(c, error) && lb_list_calls(plan, c, error);
-    c->has_tensor |= lb_op_has_families(c->op);
+    if (c->params.has_layouts && !c->input->shape)
+        return lb_fail(error, "layouts are for matrices: give the inputs as lb.tensor({ rows, cols "
+                              "}, ...), or as --input files with a shape");
+    c->has_tensor |= lb_op_has_families(c->op) || c->params.has_layouts;
     return (!c->params.sizes && !c->params.families) ||
            lb_fail(error, "%s chooses among the default inputs, so it does not go with others",
                    c->params.sizes ? "sizes" : "families");

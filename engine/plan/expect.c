@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "engine/kernels/laid_out.h"
 #include "ref/ops/broadcast.h"
 
 bool lb_takes_input_types(const lb_case *c, lb_error *error) {
@@ -51,6 +52,8 @@ bool lb_expect_form(lb_plan *plan, lb_case *c, lb_error *error) {
     if (!find_shapes(plan, c, &fits, error))
         return false;
     lb_call call = lb_case_call(c);
+    if (!lb_check_layouts(&call, error))
+        return false;
     LB_EACH_OPERAND (i, c->op) {
         const lb_shape *shape =
             i == LB_OUT && lb_shape_count(c->shape) < 0 ? c->shape : &call.operand[i].shape;

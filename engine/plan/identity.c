@@ -45,8 +45,8 @@ static uint64_t hash_row(uint64_t hash, const lb_row *row) {
 static bool find_replay(lb_arena *arena, const lb_case *c, lb_row *row, lb_error *error) {
     const char *flags[LB_REPLAY_WORDS];
     size_t count = 0;
-    if (!lb_op_is_elementwise(c->op) || c->op->attributes || c->call || !row->kernel.kind->replay ||
-        !row->kernel.kind->replay(&row->kernel, flags))
+    if (!lb_op_is_elementwise(c->op) || c->op->attributes || c->call || c->params.has_layouts ||
+        !row->kernel.kind->replay || !row->kernel.kind->replay(&row->kernel, flags))
         return true;
     while (flags[count])
         count++;

@@ -1,5 +1,7 @@
 #include "engine/plan/kernel_files.h"
 
+#include "engine/kernels/laid_out.h"
+
 static bool is_column(const lb_array_file *file, int column, const char *path) {
     return file->text.column == (size_t)column && lb_same_file(file->path, path);
 }
@@ -55,11 +57,21 @@ static const lb_shape *shape_for(const lb_case *c, const lb_row *row) {
     return lb_same_shape(&want, &its) ? NULL : c->shapes[row->output];
 }
 
+/* A file in a layout may have any shape. */
+static bool check_laid_out(const lb_case *c, const lb_row *row, lb_error *error) {
+    const lb_call first = lb_case_call(c);
+    return lb_array_expect(row->kernel.file, lb_stored_output_count(c, row->output), NULL, error) ||
+           lb_fail_in(error, "%s%s", c->calls ? "in the first call, " : "",
+                      lb_describe_layout(&first, LB_OUT + row->output).message);
+}
+
 /* Results of a call that had to be refused are a failure, whatever their number. */
 static bool check_file(const lb_case *c, const lb_row *row, lb_error *error) {
     const lb_array_file *file = row->kernel.file;
     if (!file || !check_columns(c, file, LB_OUT + row->output, error))
         return !file;
+    if (c->form == LB_ACCEPTED && lb_is_laid_out(&c->params, LB_OUT + row->output))
+        return check_laid_out(c, row, error);
     if (c->form != LB_ACCEPTED ||
         lb_array_expect(file, lb_output_count(c, row->output), shape_for(c, row), error))
         return true;

@@ -192,8 +192,10 @@ bool lb_check_clauses(lb_case *const *cases, size_t count, lb_error *error) {
             for (const lb_row *row = c->rows; row < c->rows + c->row_count && !c->stored; row++) {
                 lb_contract given = row->terms.contract, idle = given & ~apply;
                 lb_params params = lb_params_for(&c->params, row->output);
-                apply |= lb_clauses_that_apply(given, c->op, &params, row->terms.flags) |
-                         (given & vendors_clauses(&params));
+                apply |=
+                    lb_clauses_that_apply(given, c->op, &params, row->terms.flags) |
+                    (given & vendors_clauses(&params)) |
+                    (lb_is_laid_out(&params, LB_OUT + row->output) ? given & LB_ANY_PADDING : 0);
                 if (pass && idle)
                     return lb_fail(
                         error, "%s: case \"%s\": the clause %s can excuse nothing in %s of %s%s",

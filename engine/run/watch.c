@@ -1,5 +1,6 @@
 #include "engine/run/watch.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,6 +8,7 @@
 #include <unistd.h>
 
 #include "core/array.h"
+#include "engine/kernels/laid_out.h"
 #include "engine/run/passes.h"
 #include "io/child.h"
 #include "ref/formulas/limits.h"
@@ -98,8 +100,10 @@ static bool reserve(lb_watch *watch, size_t bytes) {
 void lb_watch_free(lb_watch *watch) {
     lb_watch_rest(watch);
     unmap(watch);
-    for (int i = 0; i < LB_MAX_OUTPUTS; i++)
+    for (int i = 0; i < LB_MAX_OUTPUTS; i++) {
         free(watch->out[i].saved);
+        free(watch->out[i].matrix);
+    }
     free(watch->plain_results);
     for (int i = 0; i < LB_OPERANDS; i++)
         free(watch->nibbles[i]);
@@ -156,7 +160,8 @@ static lb_inputs_text inputs_at(const lb_watch *watch, const lb_call *call, size
     lb_type types[LB_MAX_INPUTS];
     for (int i = 0; i < call->op->inputs; i++) {
         const lb_operand *operand = &call->operand[i];
-        if (lb_op_is_over_tensors(call->op) || index >= (size_t)lb_shape_count(&operand->shape) ||
+        if (lb_op_is_over_tensors(call->op) || call->params.has_layouts ||
+            index >= (size_t)lb_shape_count(&operand->shape) ||
             (index && !lb_same_shape(&operand->shape, &call->operand[LB_OUT].shape)))
             return (lb_inputs_text){""};
         types[i] = operand->type;
@@ -329,7 +334,9 @@ static bool attempt(lb_watch *watch, const lb_call *call, const lb_placement *pl
         if (!tally || call->raised || extra) /* those would say little of its speed */
             continue;
         tally->kernel_seconds += reply.seconds;
-        tally->kernel_elements += (uint64_t)(call->count > 0 ? call->count : 0);
+        int64_t count =
+            call->params.has_layouts ? lb_shape_count(&call->operand[LB_OUT].shape) : call->count;
+        tally->kernel_elements += (uint64_t)(count > 0 ? count : 0);
     }
     if (reply.left_wrong)
         report(watch, call, whole_call(position), "%s", reply.left_wrong);
@@ -433,7 +440,12 @@ static bool save_results(lb_watched *it, extent place) {
     return true;
 }
 
-static bool is_free(const lb_watch *watch, int output, size_t index) {
+/* The padding of an output's layout is checked as it is unpacked. */
+static bool is_free(const lb_watch *watch, const lb_call *call, int output, size_t index) {
+    if (call->operand[LB_OUT + output].capacity) {
+        const lb_tiling tiling = lb_tiling_of(call, LB_OUT + output);
+        return lb_tiling_source(&tiling, (int64_t)index) < 0;
+    }
     return watch->is_free && watch->is_free(watch->context, output, index);
 }
 
@@ -450,9 +462,9 @@ static void find_unwritten(lb_watch *watch, const lb_call *call, const arena_map
         size_t index = operand->packed ? 2 * i : i / (size_t)lb_part_count(operand->type);
         if (lb_load_bits(results, size, i) != first ||
             lb_load_bits(map->base + place.start, size, i) != second ||
-            (is_free(watch, output, index) &&
+            (is_free(watch, call, output, index) &&
              (!operand->packed || index + 1 == lb_results_in(call, output) ||
-              is_free(watch, output, index + 1))))
+              is_free(watch, call, output, index + 1))))
             continue;
         report(watch, call, (spot){position, index, output}, "left output element %zu unwritten",
                index);
@@ -517,7 +529,7 @@ static bool call_packed(lb_watch *watch, const lb_call *call, const lb_placement
     lb_call given = *call;
     LB_EACH_OPERAND (i, call->op) {
         lb_operand *operand = &given.operand[i];
-        size_t count = operand->period ? operand->period : (size_t)lb_shape_count(&operand->shape);
+        size_t count = operand->period ? operand->period : lb_stored_count(operand);
         if (!(operand->packed =
                   lb_is_packed(&call->params, i) && lb_is_nibble(&lb_types[operand->type])))
             continue;
@@ -543,10 +555,58 @@ static bool call_packed(lb_watch *watch, const lb_call *call, const lb_placement
     return true;
 }
 
+static bool call_as_stored(lb_watch *watch, const lb_call *call, const lb_placement *placement,
+                           lb_status expected, uint64_t position) {
+    bool packs = call->params.packs && watch->kernel->kind->shares_buffers;
+    return (packs ? call_packed : call_in_arena)(watch, call, placement, expected, position);
+}
+
+/* False if memory runs out. */
+static bool unpack_output(lb_watch *watch, const lb_call *call, int output, uint64_t position) {
+    const lb_operand *operand = &call->operand[LB_OUT + output];
+    const lb_tiling tiling = lb_tiling_of(call, LB_OUT + output);
+    const size_t size = lb_types[operand->type].size;
+    lb_watched *it = &watch->out[output];
+    free(it->matrix);
+    if (!(it->matrix = malloc((size_t)lb_shape_count(&operand->shape) * size)))
+        return false;
+    int64_t stray = lb_tiling_unpack(&tiling, size, it->results, it->matrix);
+    if (stray >= 0 && it->needs_zeros)
+        report(
+            watch, call, (spot){position, 0, output},
+            "left %s in the padding of %s, at element %" PRId64
+            " (it must be zeros, unless the contract has padding=any)",
+            lb_format_bits(operand->type, lb_load(operand->type, it->results, (size_t)stray)).text,
+            name_output(call, output, "the output").text, stray);
+    it->results = it->matrix;
+    return true;
+}
+
+/* All else in lastbit has row-major operands. */
+static bool call_laid_out(lb_watch *watch, const lb_call *call, const lb_placement *placement,
+                          lb_status expected, uint64_t position) {
+    lb_call given = lb_laid_out_call(call);
+    void *copy[LB_MAX_INPUTS] = {NULL};
+    bool has_room = true;
+    for (int i = 0; i < call->op->inputs && has_room; i++)
+        if (given.operand[i].capacity)
+            has_room =
+                (given.operand[i].data = copy[i] = lb_lay_out(call, i, call->operand[i].data));
+    bool has_results = has_room && call_as_stored(watch, &given, placement, expected, position);
+    for (int i = 0; i < call->op->outputs && has_results && has_room; i++)
+        if (tally_of(watch, i) && given.operand[LB_OUT + i].capacity)
+            has_room = unpack_output(watch, &given, i, position);
+    for (int i = 0; i < LB_MAX_INPUTS; i++)
+        free(copy[i]);
+    if (!has_room)
+        stop(watch, call, LB_ERRED, position, "out of memory for the call's buffers");
+    return has_results && has_room;
+}
+
 const void *lb_watch_call(lb_watch *watch, const lb_call *call, const lb_placement *placement,
                           lb_status expected, uint64_t position) {
-    bool packs = call->params.packs && watch->kernel->kind->shares_buffers;
-    return (packs ? call_packed : call_in_arena)(watch, call, placement, expected, position)
+    return (call->params.has_layouts ? call_laid_out : call_as_stored)(watch, call, placement,
+                                                                       expected, position)
                ? watch->out[watch->output].results
                : NULL;
 }

@@ -28,6 +28,8 @@ typedef struct {
     const void *results; /* of the last call that gave any for its row */
     bool constant;       /* they are known to hold one value throughout */
     bool refilled;       /* the arena holds the fill in their place, for `ready` elements */
+    bool needs_zeros;    /* in the padding of its layout */
+    void *matrix;        /* the last results, out of that layout */
     char *saved;
     size_t saved_bytes, saved_alike; /* its size, and how much of it holds one value */
 } lb_watched;

@@ -88,6 +88,10 @@ static void call_rows(lb_runner *runner) {
         int needed = lb_output_needed(c->op, watch->output);
         if (needed && !watch->out[needed].tally) /* that output has no row in this call */
             watch->out[needed].tally = watch->tally;
+        for (lb_row_set rows = served; rows; rows &= rows - 1) {
+            const lb_row *row = &c->rows[lb_first_row(rows)];
+            watch->out[row->output].needs_zeros = !(row->terms.contract & LB_ANY_PADDING);
+        }
         lb_end_call(runner, served,
                     lb_watch_call(watch, runner->whole, &lb_fields_of(c)->placement,
                                   terms->has_status ? terms->status : status, position),
@@ -142,7 +146,7 @@ static bool examine(lb_runner *runner, size_t row, lb_error *error) {
 
 /* Dumps of a single call need no call, so neither they nor the inputs are held in memory. */
 static bool is_streamed(const lb_case *c) {
-    bool is = lb_op_has_referee(c->op) && !c->calls;
+    bool is = lb_op_has_referee(c->op) && !c->calls && !c->params.has_layouts;
     for (const lb_row *row = c->rows; row < c->rows + c->row_count; row++)
         is &= row->skip || (row->kernel.file && !row->terms.has_status);
     return is;

@@ -28,13 +28,20 @@ enum {
 enum { LB_PLUGIN_MESSAGE_SIZE = 256 };
 
 /* Dense and row-major, in host memory. A value of under 8 bits is the low bits of a byte. But if
- * `params` has "packed=true", a byte holds two 4-bit values, the first in its low half. */
+ * `params` has "packed=true", a byte holds two 4-bit values, the first in its low half. An operand
+ * that the case gives a layout has its data in that, and still the shape of its matrices. */
 typedef struct {
     void *data;
     const char *type; /* "f16", "bf16", "f32", "i32", ... */
     int64_t rank;
     const int64_t *shape;
 } lb_plugin_tensor;
+
+typedef struct {
+    const char *pattern; /* "nz", "zn", ...; null if the operand is row-major */
+    int64_t c0;          /* 0 for a pattern that has none */
+    int64_t capacity;    /* the elements of the operand's data, with the padding */
+} lb_plugin_layout;
 
 typedef struct {
     size_t size;    /* of this struct */
@@ -44,10 +51,11 @@ typedef struct {
     lb_plugin_tensor out;            /* the first output */
     const lb_plugin_tensor *further; /* the outputs after the first */
     int64_t further_count;
-    int64_t count;      /* the elements of `out` to compute: all, unless an ndtri case says less */
+    int64_t count;      /* the elements of `out` to compute: its capacity, or less for ndtri */
     const char *params; /* the op's fields and parameters, as in "to=f16 mode=rint" or "lr=0.001" */
     const char *const *param_list; /* the same as "key=value" strings, ending with a null */
     char *message;                 /* space for LB_PLUGIN_MESSAGE_SIZE bytes, to explain a status */
+    const lb_plugin_layout *input_layouts, *output_layouts; /* one for each */
 } lb_plugin_call;
 
 /* The value that `params` has for a key, such as "rint" for "mode"; null if it has none. A switch,

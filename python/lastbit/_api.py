@@ -12,6 +12,7 @@ import numpy
 
 from ._calls import Kernel
 from ._fields import as_flags, in_python_terms
+from ._laid_out import LaidOutKernel
 from ._libraries import NUMPY, library_of_array
 from ._operands import PAIRS, Operands, Shape, dtype_name, names_of
 from ._progress import Progress
@@ -53,7 +54,10 @@ def check(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
             An op over rows has a band in place of a budget. `accumulate`,
             `compute` and `depth` say what precision the kernel claims,
             `axis` what it works along, and `sizes` and `families` choose
-            its inputs.
+            its inputs. With `layouts=dict(a="nz", out="nz:16")`, the function
+            gets and returns those operands packed, and `padding="poison"`
+            fills the inputs' padding with NaN. If it has a parameter
+            `shapes`, that gets the inputs' row-major shapes.
 
     Raises:
         AccuracyError: The kernel failed. Its text is the console's.
@@ -118,8 +122,11 @@ def _measure(op: str, kernel: Any, dtype: Any, inputs: Any,
             *_baseline_flags(fields.get("baseline"), out),
             *_save(session, operands, arrays,
                    _result_bits(operands, reader, arrays, results))])
-        whole = [] if in_parts else arrays
+        has_layouts = fields.get("layouts") is not None
+        whole = [] if in_parts or has_layouts else arrays
         served = (None if not callable(kernel) else
+                  LaidOutKernel(kernel, label, operands, [], reader)
+                  if has_layouts else
                   TensorKernel(kernel, label, operands, whole, reader)
                   if "band" in operands.traits else
                   Kernel(kernel, label, operands, whole))
@@ -192,6 +199,8 @@ def reference(op: str, *inputs: Any, dtype: Any = None, **fields: Any) -> Any:
                              "as in a division of integers by zero")
         shapes: list[Shape | None] = (
             [*operands.shapes] or [operands.result_shape(arrays)] * len(calls))
+        shapes = [None if operands.is_laid_out(i) else it
+                  for i, it in enumerate(shapes)]
         results = tuple(
             operands.library.wrap(
                 numpy.fromfile(export / call["golden"], it.type.storage)
@@ -283,6 +292,9 @@ def _result_bits(operands: Operands, reader: Reader, arrays: list[Any],
     for i, ((output, operand), it) in enumerate(zip(operands.outputs.items(),
                                                     results)):
         name = "results" + f" {output}" * (len(results) > 1)
+        if operands.is_laid_out(i):  # the program checks its size
+            found[name] = reader.held(it, operand, f"the array of {name}")
+            continue
         found[name] = bits = (
             reader.bits(it, operand, f"the array of {name}",
                         operands.shapes[i], [(*x.shape,) for x in arrays])

@@ -18,7 +18,7 @@ from ._types import Bits
 
 Place = tuple[int, tuple[int, ...]]  # an array's offset and shape
 Repeat = tuple[int, int]  # its row's output, and its number
-MOST_REQUEST = 1 << 14
+MOST_REQUEST = 1 << 15
 # NumPy's words for the floating-point flags, and their bits in an answer.
 FLAGS = {"invalid value": 1, "divide by zero": 2, "overflow": 4,
          "underflow": 8}
@@ -80,6 +80,8 @@ class Kernel:
         self._is_direct = False
         self._raised = 0
         self._call_words = ""  # of a call among many
+        # In a call with layouts, whether each operand has one, and its shape.
+        self._matrices: list[Place] = []
         self._repeats: dict[Repeat, list[tuple[Bits, Layout]]] = {}
         # For each output, the first repeat whose result had a wrong shape.
         self.misshapen: dict[int, int] = {}
@@ -103,8 +105,9 @@ class Kernel:
             request = worker.socket.recv(MOST_REQUEST)
         if not request:
             return False
-        request, _, words = request.partition(b"\n")
+        request, words, matrices, *_ = [*request.split(b"\n"), b"", b""]
         self._call_words = words.decode()
+        self._matrices = _places(matrices)
         head, _, places = request.partition(b":")
         position, *repeat = head.decode().split(",")
         each = _places(places)

@@ -90,6 +90,13 @@ def _contract(value: Any) -> str:
                     for key, word in value.items())
 
 
+def _layouts(value: Any) -> str:
+    _expect("layouts", value, Mapping, 'dict(a="nz", out="nz:16")')
+    return ",".join(f"{_text('a key of layouts', key, ', =')}="
+                    + _text(f"layouts: {key}", pattern, ", ")
+                    for key, pattern in value.items())
+
+
 def _spec(value: Any) -> str:
     example = '[dict(where="x < 0", max_abs=1e-6), dict(max_ulp=2)]'
     _expect("spec", value, (list, tuple), example)
@@ -138,6 +145,7 @@ def _outputs(vocabulary: Vocabulary, value: Any) -> list[str]:
 
 WRITERS: dict[str, Callable[[Any], str]] = {
     "tolerance": _tolerance, "contract": _contract, "spec": _spec,
+    "layouts": _layouts,
     "sizes": _sizes, "accumulate": _precision, "compute": _precision,
     **{key: functools.partial(_joined, key)
        for key in ("axis", "block", "families")}}

@@ -185,6 +185,10 @@ class Operands:
         """Whether its arrays have two values in a byte."""
         return self._packed and operand.type.is_nibble
 
+    def is_laid_out(self, output: int) -> bool:
+        """Whether `layouts` names the output with this index."""
+        return f"laid_out_{output}" in self.traits
+
     def result_shape(self, arrays: Sequence[Any]) -> Shape | None:
         """For these inputs. None where only the program knows it."""
         if "elementwise" not in self.traits or any(map(

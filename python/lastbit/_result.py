@@ -12,6 +12,7 @@ import numpy
 
 from ._calls import Kernel
 from ._floats import from_figure
+from ._laid_out import LaidOutKernel
 from ._operands import Operand, Operands, paired
 from ._session import open_session
 from ._types import Value
@@ -178,7 +179,8 @@ def read_result(folder: Path, operands: Operands, kernel: Kernel | None,
                 passed: bool, text: str) -> Result:
     """Of a report with a row for each output, in their order.
 
-    `remake` gives the inputs of a call that was too large for it to keep.
+    `remake` gives the inputs of a call that was too large for it to keep, or
+    that has layouts, since it keeps them row-major.
     """
     tables = {it.name: list(csv.DictReader(io.StringIO(
         it.read_bytes().decode(errors="replace"), newline="")))
@@ -196,7 +198,8 @@ def read_result(folder: Path, operands: Operands, kernel: Kernel | None,
         if "band" in operands.traits and summary["verdict"] == "fail":
             rows[name] = replace(rows[name], worst_call=(
                 operands.copies(arrays)
-                or _kept_call(folder, summary["call_file"], operands)
+                or _kept_call(folder, "" if isinstance(kernel, LaidOutKernel)
+                              else summary["call_file"], operands)
                 or next((remake(it["family"], it["sizes"])
                          for it in own.get("maps.csv", [])), None)))
     worst = max(rows.values(), key=lambda it: (

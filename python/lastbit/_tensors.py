@@ -45,16 +45,20 @@ class Reader:
                                   what).reshape(shape)
         return operand.bits(result, what).reshape(shape)
 
-    def _of_blocks(self, result: Any, operand: Operand, what: str,
-                   shape: Shape, given: Sequence[Shape]) -> Bits:
-        """Bytes may hold a small float, and scales may keep axes of 1."""
+    def held(self, result: Any, operand: Operand, what: str) -> Bits:
+        """The bits of an array of any shape. Bytes may hold a small float."""
         dtype = dtype_name(result, what)
         if dtype.endswith(PAIRS) and not self._operands.is_packed(
                 operand) and dtype in operand.type.names:
             raise Promoted([dtype])
         if operand.type.values and operand.type.is_held_in(dtype):
             operand = replace(operand, dtype=dtype)
-        bits = operand.bits(result, what)
+        return operand.bits(result, what)
+
+    def _of_blocks(self, result: Any, operand: Operand, what: str,
+                   shape: Shape, given: Sequence[Shape]) -> Bits:
+        """Scales may keep axes of 1."""
+        bits = self.held(result, operand, what)
         if bits.squeeze().shape != tuple(it for it in shape if it != 1):
             raise ValueError(
                 f"{what} has the shape {bits.shape}, but {shape} was due for "
@@ -133,7 +137,7 @@ class TensorKernel(Kernel):
               outputs: list[Place]) -> list[Bits]:
         given = [shape for _, shape in inputs]
         try:
-            result = self._function(*arguments)
+            result = self._apply(arguments)
         except Exception as error:
             if self._call_words:  # add_note needs Python 3.11
                 vars(error).setdefault("__notes__", []).append(
@@ -141,6 +145,12 @@ class TensorKernel(Kernel):
                     + " and ".join(map(str, given)) + ". `sizes` chooses "
                     "others: dict(lead=()) has no leading axes.")
             raise
-        return [self._reader.bits(it, operand, what, shape, given)
-                for (it, operand, what), (_, shape)
-                in zip(self._each(result), outputs)]
+        return [self._bits(i, *it, shape, given) for i, (it, (_, shape))
+                in enumerate(zip(self._each(result), outputs))]
+
+    def _apply(self, arguments: Sequence[Any]) -> Any:
+        return self._function(*arguments)
+
+    def _bits(self, output: int, result: Any, operand: Operand, what: str,
+              shape: Shape, given: list[Shape]) -> Bits:
+        return self._reader.bits(result, operand, what, shape, given)

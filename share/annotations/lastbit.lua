@@ -267,6 +267,8 @@
 ---@field mode? lastbit.Mode Default: "rint".
 ---@field sat? boolean
 ---@field packed? boolean The kernel and the files hold two 4-bit values in a byte.
+---@field layouts? table<string, string> By operand, a pattern such as "nz", or "nz:16" with its C0.
+---@field padding? "zeros"|"poison" Of the inputs that have a layout. Poison is NaN.
 ---@field pattern? string A layout, such as "nz" or "swizzle_128x4".
 ---@field c0? integer
 ---@field direction? "pack"|"unpack"

@@ -361,6 +361,9 @@ bool lb_command_explain(const lb_options *options, lb_plan *plan, int *status, l
                        "a result of %s comes from whole rows, so explain takes it from a case: use "
                        "the replay command of a report, which has --case, --label and --position",
                        c.op->name);
+    if (c.params.has_layouts)
+        return lb_fail(error, "--layouts are those of a whole call, so explain takes them only in "
+                              "the replay command of a report");
     if (!lb_op_computes(c.op))
         return lb_takes_only(options, "explain layout",
                              lb_with_field_flags("--shape --position ", false).text, error) &&

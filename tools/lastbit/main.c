@@ -52,6 +52,8 @@ static const char usage[] =
     "  --eps X, --correction X, --scale X, --is-causal\n"
     "  --block N|RxC|row|tensor, --rule floor|ceil|even|rceil, --largest X\n"
     "                                    of mx_quantize and the other block-scaled ops\n"
+    "  --layouts a=nz,out=nz:16,...      operands that the kernel has in a layout, with any C0\n"
+    "  --padding zeros|poison            of those inputs; poison is NaN\n"
     "  --sizes \"k=64,4096 n=16 lead=2x3\", --families NAME,...\n"
     "                                    choose among such an op's default inputs\n"
     "  --accumulate T|BITS, --compute T|tf32, --depth N\n"

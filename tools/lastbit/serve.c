@@ -49,7 +49,7 @@ bool lb_adapt_to_server(const lb_options *options, lb_arena *arena, lb_case *c, 
         if (options->input_count && !lb_flag_text(options, "repeats")) /* it is called once */
             row->kernel.repeats = LB_NO_REPEATS;
         if (lb_op_is_over_tensors(c->op) && options->input_count && !options->output_count)
-            row->kernel.variant = !lb_flag_text(options, "invariant");
+            row->kernel.variant = !lb_flag_text(options, "invariant") && !c->params.has_layouts;
         row->replay = replay;
     }
     return replay || lb_out_of_memory(error);
@@ -81,7 +81,11 @@ bool lb_describe_op(const lb_options *options, lb_plan *plan, lb_error *error) {
     const char *usual = c.op->operand[LB_OUT].usual;
     if (has_shapes && !find_shapes(options, plan, &c, error))
         return false;
-    printf("op%s%s%s%s%s%s%s\n", lb_op_is_elementwise(c.op) ? " elementwise" : "",
+    printf("op");
+    for (int i = 0; i < c.op->outputs; i++)
+        if (lb_is_laid_out(&c.params, LB_OUT + i))
+            printf(" laid_out_%d", i);
+    printf("%s%s%s%s%s%s%s\n", lb_op_is_elementwise(c.op) ? " elementwise" : "",
            lb_op_computes(c.op) ? " computes" : "",
            lb_op_is_reversed(c.op, &c.params) ? " reversed" : "",
            lb_op_gives_row(c.op, &c.params) ? " row" : "",
