@@ -45,7 +45,7 @@ for i, to in ipairs(ELEMENTS) do
   for k, rule in ipairs(RULES) do
     local is_usual = (DEVICE[to] or {})[rule]
     for _, from in ipairs { "bf16", "f16", "f32" } do
-      local is_quick = from == "f32" and (is_usual or i % 4 + 1 == k) or from == "bf16" and i ~= 2 and is_usual
+      local is_quick = from == "f32" and (is_usual or i % 4 + 1 == k) or from == "bf16" and i % 2 == 1 and is_usual
         or to == "e2m1" and rule == "rceil"
       quantize("maxima", { type = from, to = to, rule = rule, families = EVERY_MAXIMUM,
                            level = is_quick and "quick" or "nightly" })

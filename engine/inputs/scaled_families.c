@@ -153,8 +153,10 @@ static uint64_t element_at(const spot *it) {
         return it->along == (it->line % 2 ? 0 : it->length - 1)
                    ? nearest(type, sign * largest_of(type))
                    : 0;
-    if (it->family == SPECIALS && type->nan && it->line == 5 && it->along == it->length - 1)
-        return type->nan;
+    if (it->family == SPECIALS) /* all are positive, or an infinite scale would give NaN too */
+        return type->nan && it->line == 5 && it->along == it->length - 1
+                   ? type->nan
+                   : nearest(type, largest_of(type) / (double)(2 + it->bits % 3));
     return it->family == POSITIVE
                ? nearest(type, fabs(lb_normal_of(it->bits)) * largest_of(type) / 4)
                : normal_element(type, it->bits);

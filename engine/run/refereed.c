@@ -56,8 +56,9 @@ static lb_finding finding_of(const lb_judge *judge, lb_referee *referee, uint64_
     uint64_t got =
         lb_load_bits(fetch(referee->context, LB_OUT + output, position, 1), type->size, 0);
     uint64_t want = ruling == LB_CALLED_RIGHT ? got : lb_referee_due(referee, output, position);
-    lb_finding it = {.sample = {position, {lb_real(want)}, lb_real(got), lb_real(want)},
-                     .allowed = ruling == LB_CALLED_ALLOWED};
+    lb_finding it = {
+        .sample = {position, {lb_real(want)}, .got = lb_real(got), .want = lb_real(want)},
+        .allowed = ruling == LB_CALLED_ALLOWED};
     bool are_finite = lb_is_finite(type, got) && lb_is_finite(type, want);
     it.sample.misrounded = ruling != LB_CALLED_RIGHT;
     it.sample.fails = ruling == LB_CALLED_WRONG;

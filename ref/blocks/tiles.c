@@ -69,7 +69,7 @@ static bool set_lengths(lb_blocking block, int axis, const lb_shape *shape, int6
                        "a block along axis %d does not fit the shape %s: at least %d ax%s due",
                        axis, lb_format_shape(shape).text, axis < 0 ? -axis : axis + 1,
                        axis == 0 || axis == -1 ? "is was" : "es were");
-    axis = block.rows ? rank - 1 : (axis + rank) % rank;
+    axis = block.rows ? rank - 1 : axis < 0 ? axis + rank : axis;
     length[axis] = block.length == LB_WHOLE_ROW ? shape->extent[axis] : block.length;
     if (block.rows)
         length[axis - 1] = block.rows;

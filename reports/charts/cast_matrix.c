@@ -27,7 +27,8 @@ static void add_cast(matrix *m, const lb_report *report, size_t row) {
     const char *kernel = lb_table_cell(summary, row, "kernel");
     const lb_op *op;
     lb_params params;
-    if (!lb_report_params(report, &report->rows[row], &op, &params) || !lb_op_converts(op))
+    if (!lb_report_params(report, &report->rows[row], &op, &params) || !lb_op_converts(op) ||
+        !lb_op_is_elementwise(op))
         return;
     int grade = lb_grade_of(summary, row), at = 0;
     while (at < m->panels && strcmp(m->panel[at].kernel, kernel) != 0)

@@ -162,7 +162,8 @@ def test_dequantize(fault):
 
 
 @pytest.mark.parametrize("fault", [
-    None, "byte 0 as 0", "the neighbour's scale", "a short accumulator"])
+    None, "byte 0 as 0", "byte 255 as infinity", "the neighbour's scale",
+    "a short accumulator"])
 def test_scaled_matmul(fault):
     result = measure("scaled_matmul", model.scaled_matmul, "e4m3fn",
                      dict(fault=fault))
