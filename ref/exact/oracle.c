@@ -284,8 +284,9 @@ static bool ask(lb_oracle *oracle, const lb_value *in, bool seeks_side, lb_answe
     return true;
 }
 
+/* A result over rows is too costly to follow to the last precision. */
 bool lb_oracle_ask(lb_oracle *oracle, const lb_value *in, lb_answer *answer, lb_error *error) {
-    return ask(oracle, in, true, answer, error);
+    return ask(oracle, in, !oracle->params.signature, answer, error);
 }
 
 bool lb_oracle_glance(lb_oracle *oracle, const lb_value *in, lb_answer *answer, lb_error *error) {

@@ -266,6 +266,21 @@ TEST(huge_terms_of_both_signs_still_overflow) {
     }
 }
 
+/* Each factor cancels, so the doubt of the product grows with every one. */
+TEST(a_product_may_outgrow_its_estimate) {
+    enum { LENGTH = 300 };
+    row_call *call = new_call("x -> prod((exp(x) - 1)/x/1.25)", LB_F32, LB_F32);
+    for (int power = 6; power < 40; power += 3) {
+        double *x = shape_input(call, 0, lb_vector_shape(LENGTH));
+        for (int i = 0; i < LENGTH; i++)
+            x[i] = ldexp(1.3f, -power);
+        bind_call(call, all_in(LB_F32));
+        assert_true(value_in(LB_F32, wanted(call, 0, 1), 0) ==
+                    (float)pow(expm1(*x) / *x / 1.25, LENGTH));
+    }
+    free_call(call);
+}
+
 TEST(integers_are_exact_and_wrap) {
     static const lb_type types[][2] = {
         {LB_I8, LB_I8}, {LB_I8, LB_I32}, {LB_U32, LB_U64}, {LB_I64, LB_I64}, {LB_I64, LB_F32}};
@@ -414,6 +429,7 @@ TEST(products_span_items_and_panels) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(floats_are_correctly_rounded),
                                        cmocka_unit_test(huge_terms_of_both_signs_still_overflow),
+                                       cmocka_unit_test(a_product_may_outgrow_its_estimate),
                                        cmocka_unit_test(integers_are_exact_and_wrap),
                                        cmocka_unit_test(rows_lie_along_any_axes),
                                        cmocka_unit_test(products_span_items_and_panels)};
