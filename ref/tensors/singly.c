@@ -73,7 +73,27 @@ static void replace(const lb_frame *frame, lb_number *out, const lb_number *by) 
     lb_number_copy(frame, out, by);
 }
 
-/* x less its shift is exactly 0 where the shift comes from, however little is known of x. */
+/* Whether a step surely has one value at two spots of a row. No enclosures can show that, but equal
+ * operands can. */
+static bool are_equal(lb_singly *it, int index, lb_spot at, lb_spot other) {
+    const lb_step *step = &it->operands->program->step[index];
+    if (at.col == other.col || it->operands->dims[index].cols == 1)
+        return true;
+    LB_NUMBER(first);
+    LB_NUMBER(equal);
+    lb_number_copy(&it->frame, &first, value_at(it, index, at));
+    lb_operate(&it->frame, &equal, &(lb_step){.kind = LB_STEP_EQUAL},
+               (const lb_number *[]){&first, value_at(it, index, other)});
+    if (equal.kind != LB_UNKNOWN || !step->operands || lb_is_over_rows(step->kind))
+        return equal.kind == LB_FINITE;
+    for (int k = 0; k < step->operands; k++)
+        if (!are_equal(it, step->operand[k], at, other))
+            return false;
+    return true;
+}
+
+/* x less its shift is exactly 0 where x is what the shift comes from, however little is known of x.
+ */
 static bool is_shifted_maximum(lb_singly *it, const lb_step *step, lb_spot at) {
     const lb_step *all = it->operands->program->step, *negated = &all[step->operand[1]];
     if (step->kind != LB_STEP_ADD || negated->kind != LB_STEP_NEG ||
@@ -82,7 +102,7 @@ static bool is_shifted_maximum(lb_singly *it, const lb_step *step, lb_spot at) {
         return false;
     const slot *shift = find(it, *negated->operand, at);
     return shift && shift->value.kind == LB_FINITE &&
-           shift->place == lb_spot_in(it->operands, *step->operand, at).col;
+           are_equal(it, *step->operand, at, (lb_spot){at.item, at.row, shift->place});
 }
 
 static bool give(void *context, int index, lb_number *out) {

@@ -42,9 +42,17 @@ def test_a_faulty_kernel_fails(kernel, type):
     (0.5, {}, True), (0.6, {}, False),
     (0.5 + 2**-24, dict(max_ulp=3), True), (0.6, dict(max_ulp=3), False)])
 def test_equal_keys_may_give_a_power_of_two(got, terms, passes):
-    """No precision shows that their weights, which have a root, are equal."""
+    """Their scores have a root, so no precision shows that they are equal."""
     q, k = numpy.ones((1, 128), "f4"), numpy.ones((32, 128), "f4")
     v = numpy.float32([[10], [-9]] * 16)
     result = lastbit.measure("attention", numpy.float32([[got]]),
                              inputs=(q, k, v), **terms)
     assert result.passed == passes
+
+
+@pytest.mark.parametrize("is_causal", [False, True])
+def test_equal_keys_may_give_a_tie(is_causal):
+    q, k = numpy.ones((2, 128), "f2"), numpy.ones((2, 128), "f2")
+    v = numpy.float16([[2048, 2050], [2050, 2052]])
+    want = lastbit.reference("attention", q, k, v, is_causal=is_causal)
+    assert list(want[1]) == [2048, 2052]

@@ -302,10 +302,11 @@ TEST(integers_are_exact_and_wrap) {
 static double element(const row_call *call, int input, const lb_shape *all, int64_t index) {
     const lb_shape *own = &call->shape[input];
     int64_t offset = 0, stride = 1;
-    for (int back = 1; back <= own->rank; index /= all->extent[all->rank - back++]) {
-        int64_t extent = own->extent[own->rank - back];
+    for (int back = 1; back <= own->rank; back++) {
+        int64_t extent = own->extent[own->rank - back], length = all->extent[all->rank - back];
         offset += extent > 1 ? index % extent * stride : 0;
         stride *= extent;
+        index /= length > 1 ? length : 1;
     }
     return call->values[input][offset];
 }
