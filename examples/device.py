@@ -21,7 +21,7 @@ def run(op: str, x: list[Any], params: dict[str, str]) -> Any:
     x = [it.astype("f4") for it in x]
     if op == "matmul":
         return x[0] @ x[1]
-    return {"sum": numpy.sum, "softmax": softmax}[op](x[0], axis)
+    return softmax(x[0], axis) if op == "softmax" else getattr(x[0], op)(axis)
 
 
 def read(folder: Path, call: dict[str, str], name: str) -> Any:

@@ -36,7 +36,8 @@ static bool outranks(const lb_page *page, const lb_report_row *a, const lb_repor
 const lb_report_row *lb_featured_case(const lb_page *page) {
     const lb_report_row *rows = page->report->rows, *best = NULL;
     for (const lb_report_row *row = rows; row < rows + page->report->summary.rows; row++)
-        if ((has_plot(page, row) || (page->with_charts && lb_has_part(row, LB_MAP_LINES))) && (!best || outranks(page, row, best)))
+        if ((has_plot(page, row) || (page->with_charts && lb_has_part(row, LB_MAP_LINES))) &&
+            (!best || outranks(page, row, best)))
             best = row;
     while (best && best > rows && lb_same_case(best - 1, best))
         best--;
