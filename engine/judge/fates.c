@@ -53,6 +53,8 @@ static long double exact_value(const lb_judge *judge, const lb_truth *truth, siz
     const lb_type_info *type = &lb_types[judge->out_type];
     uint64_t want = sample->want.part[0];
     long double right = lb_to_real(type, want);
+    if (sample->undecided)
+        return NAN;
     if (judge->rule || judge->out_type == LB_F64)
         return right;
     if (truth->mark[index] == LB_PLAIN && lb_is_finite(type, want) &&
@@ -61,9 +63,13 @@ static long double exact_value(const lb_judge *judge, const lb_truth *truth, siz
         return copysignl((it.size + it.offset) * it.unit, right);
     }
     double estimate;
+    lb_answer answer; /* if it is sideless, no digit tells the exact value from `want` */
+    lb_error ignored;
     lb_oracle_aim(judge->oracle, sample->position);
-    return lb_oracle_estimate(judge->oracle, sample->in, &estimate, &(lb_error){""}) ? estimate
-                                                                                     : right;
+    return lb_oracle_ask(judge->oracle, sample->in, &answer, &ignored) && !answer.sideless &&
+                   lb_oracle_estimate(judge->oracle, sample->in, &estimate, &ignored)
+               ? estimate
+               : right;
 }
 
 LB_VECTORIZED(size_t, count_wide, (fates, count), const uint8_t *fates, size_t count) {

@@ -1,6 +1,5 @@
 #include "engine/judge/judge.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 #include "engine/judge/bounds.h"
@@ -273,10 +272,11 @@ static bool assess_in_band(const lb_judge *judge, const lb_block *block, size_t 
     lb_oracle_aim(judge->oracle, sample->position);
     if (!find(judge, &(const lb_truth *){block->truth}, index, sample->in, &(lb_answer){0}, finding,
               error)) {
-        if (!keeps_band(judge, finding))
-            return lb_fail_in(error, "position %" PRIu64, sample->position);
+        if (!judge->budget->by_band)
+            return false;
         finding->measured = false;
-        finding->allowed = true;
+        finding->allowed = finding->fate == LB_IN_BAND;
+        sample->undecided = sample->special = sample->misrounded = !finding->allowed;
     }
     sample->fails = lb_finding_fails(finding);
     return true;

@@ -16,6 +16,7 @@ typedef struct {
     lb_value in[LB_MAX_INPUTS], got, want;
     lb_ulps error;
     bool misrounded, special, fails;
+    bool undecided;            /* it is outside its band, and `want` is not known */
     uint8_t missing, spurious; /* exception flags, as engine/kernels/leftovers.h has them */
     unsigned
         repeat; /* the number of the repeat that gave it, or 0. The position is then in that. */
