@@ -9,6 +9,8 @@
 static bool add_length(const char *text, struct lb_lengths *list, lb_error *error) {
     char *end;
     long long length = strtoll(text, &end, 10);
+    if (!*text)
+        return lb_fail(error, "a length is missing; write them with no space, as in k=64,4096");
     if (lb_has_stray_zero(text))
         return lb_fail(error, "\"%.40s\" has a leading zero; a comma parts two lengths", text);
     if (!isdigit((unsigned char)*text) || *end || length < 1 || length > 1 << LB_MAX_TENSOR_LOG2)

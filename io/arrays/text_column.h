@@ -33,8 +33,7 @@ typedef struct {
 
 #define LB_NO_COLUMN                                                                               \
     "the header has no column \"%s\". Without one, each row is one value with a decimal point, "   \
-    "or "                                                                                          \
-    "one file holds the inputs and then the result"
+    "or one file holds the inputs and then the result. Save a matrix as .npy"
 
 /* Writes the column's bits to `out`. */
 bool lb_text_convert(const char *path, lb_type type, const lb_column_choice *choice, FILE *out,

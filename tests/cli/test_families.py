@@ -130,6 +130,7 @@ class Sizes(Exports):
             suite = self.suite(f'lb.case {{ name = "x", {fields} }}')
             self.assertIn(words, self.lastbit("list", suite, status=2).stderr)
         for sizes, words in [("n=4,096", "leading zero"), ("n", "not like"),
+                             ("n=3, 5", "with no space"),
                              ("n=1 n=2", "twice"), ("n=-1", "from 1 to 2^30")]:
             done = self.lastbit("check", "sum", "--type", "f32", "--lib", SUMS,
                                 "--symbol", "sum", "--abi", "array",
