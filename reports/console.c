@@ -110,6 +110,21 @@ static void print_heading(const char *word, bool loud, const char *name, const c
     fputs("]  ", stdout);
 }
 
+/* That of a failure over rows is long, so each of its parts gets a line. */
+static void print_note(const lb_result *result) {
+    lb_error note;
+    char *part = note.message;
+    lb_error_set(&note, "%s", result->note);
+    for (char *end; result->verdict == LB_FAIL && result->evidence && (end = strstr(part, "; "));
+         part = end + 2) {
+        *end = '\0';
+        lb_print_text(stdout, part);
+        fputs("\n" INDENT, stdout);
+    }
+    lb_print_text(stdout, part);
+    putchar('\n');
+}
+
 /* A pass is worth a line only if it needed its budget, left inputs unjudged under one, or has a
  * note. */
 void lb_console_result(void *context, const lb_result *result) {
@@ -127,14 +142,14 @@ void lb_console_result(void *context, const lb_result *result) {
     lb_console_clear(console);
     print_heading(lb_verdict_names[result->verdict], result->verdict > LB_SKIP, result->c->name,
                   result->row->kernel.label);
-    if (has_figure) {
+    if (has_figure && result->row->terms.is_band) {
+        printf("%s; max %s ULP over %s%s", lb_describe_band_use(result).text,
+               lb_format_ulps(largest->error).text, lb_result_cover(result).text,
+               *result->note ? "; " : "");
+    } else if (has_figure) {
         lb_sample_text shown = lb_format_sample(result->c, largest);
-        printf("max %s ULP at %s (", lb_format_ulps(largest->error).text,
+        printf("max %s ULP at %s (budget ", lb_format_ulps(largest->error).text,
                *shown.values.text ? shown.values.text : shown.place);
-        if (result->row->terms.is_band)
-            printf("used %s of the ", lb_format_band_used(result).text);
-        else
-            fputs("budget ", stdout);
         lb_print_text(stdout, lb_result_terms(result).text);
         printf("), over %s%s", lb_result_cover(result).text, *result->note ? "; " : "");
     } else if (result->verdict == LB_KNOWN) {
@@ -147,8 +162,7 @@ void lb_console_result(void *context, const lb_result *result) {
         lb_print_text(stdout, result->c->where);
         fputs(": ", stdout);
     }
-    lb_print_text(stdout, result->note);
-    putchar('\n');
+    print_note(result);
     if (result->verdict == LB_FAIL)
         print_ranges(result);
     if (result->verdict == LB_FAIL && guilty)

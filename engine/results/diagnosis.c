@@ -80,22 +80,29 @@ static uint64_t length_in(const char *sizes, char letter) {
     return 0;
 }
 
-/* Lengths below the least that fails may pass, since a kernel may have another path for them. */
+/* Lengths below the least that fails may pass, since a kernel may have another path for those
+ * that fill no tile. The tile is then no longer than that length. */
 static void say_lengths(lb_clause *out, const lb_calls *calls, const lb_evidence *evidence,
                         char letter) {
-    uint64_t least = UINT64_MAX, passing = 0;
-    EACH_SIZING (it)
-        if (it.fails && length_in(it.sizes, letter) < least)
-            least = length_in(it.sizes, letter);
+    uint64_t least = UINT64_MAX, passing = 0, roundest = 0;
+    EACH_SIZING (it) {
+        uint64_t length = length_in(it.sizes, letter);
+        if (it.fails) {
+            least = length < least ? length : least;
+            roundest = (length & -length) > roundest ? length & -length : roundest;
+        }
+    }
+    bool shorter_passes = false;
     EACH_SIZING (it)
         if (!it.fails && length_in(it.sizes, letter) >= least)
             passing |= length_in(it.sizes, letter);
+        else
+            shorter_passes |= !it.fails;
     uint64_t tile = passing & -passing; /* the largest power of two that divides them all */
-    bool shows = least > 0;
-    EACH_SIZING (it)
-        shows &= !it.fails || !tile || length_in(it.sizes, letter) % tile;
-    if (!shows)
+    if (!least || (tile && tile <= roundest))
         return;
+    while (shorter_passes && tile > least && tile / 2 > roundest)
+        tile /= 2;
     say(out, "%s%c is ", *out->text ? " and " : "it fails only where ", letter);
     say(out, tile ? "no multiple of %s" : "%s or more", COUNT(tile ? tile : least));
 }

@@ -79,6 +79,10 @@ lb_sample_text lb_format_sample(const lb_case *c, const lb_sample *sample) {
         .values = lb_format_input_values(judged.in, lb_shown_inputs(c->op), sample->in),
         .family = "",
         .sizes = ""};
+    if (sample->undecided) {
+        *shown.want.text = '\0';
+        snprintf(shown.want_value.text, sizeof shown.want_value.text, "undecided");
+    }
     if (!sample->repeat)
         show_place(c, sample->position, &shown);
     return shown;
@@ -98,14 +102,15 @@ lb_band_text lb_format_band(const lb_case *c, lb_band_ends ends, lb_value want) 
     if (isnan(ends.low))
         return (lb_band_text){"NaN alone"};
     if (ends.low == ends.high)
-        lb_append(out.text, sizeof out.text, "%s alone",
+        lb_append(out.text, sizeof out.text, "%s%s",
                   (lb_types[type].kind == LB_FLOAT ? format_end(type, ends.low)
                                                    : lb_format_decimal(type, want))
-                      .text);
+                      .text,
+                  ends.may_be_nan ? "" : " alone");
     else
         lb_append(out.text, sizeof out.text, "%s to %s", format_end(type, ends.low).text,
                   format_end(type, ends.high).text);
-    lb_append(out.text, sizeof out.text, "%s", ends.may_be_nan ? ", or NaN" : "");
+    lb_append(out.text, sizeof out.text, "%s", ends.may_be_nan ? " or NaN" : "");
     return out;
 }
 

@@ -97,8 +97,9 @@ static bool leaves_band(const row *it) {
 static void say_band(row *it) {
     const lb_band_tally *band = &it->tally->band;
     lb_sample_text shown = lb_format_sample(it->result->c, &band->failure);
-    remark(it, "%s of %s outside the band, the first at %s: its band is %s, the exact value is ",
-           COUNT(it->count->failed), COUNT(it->count->inputs), shown.place,
+    remark(it, "%s of %s outside the band, the first at %s", COUNT(it->count->failed),
+           COUNT(it->count->inputs), shown.place);
+    remark(it, "its band is %s, the exact value is ",
            lb_format_band(it->result->c, band->ends, band->failure.want).text);
     if (lb_types[it->to].kind == LB_FLOAT && isfinite(band->exact))
         say(it, "%.*Lg", it->to == LB_F64 ? 17 : 10, band->exact);

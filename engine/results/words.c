@@ -50,6 +50,20 @@ lb_phrase lb_format_band_used(const lb_result *result) {
     return out;
 }
 
+lb_phrase lb_describe_band_use(const lb_result *result) {
+    lb_terms claims = result->row->terms, usual = {0};
+    lb_fill_band_terms(&usual, &result->c->params);
+    claims.is_band = false;
+    claims.has_accumulate &= claims.accumulate != usual.accumulate;
+    claims.has_compute &= claims.compute != usual.compute;
+    claims.has_depth &= claims.depth != usual.depth;
+    lb_field_text words = lb_format_budget(&claims);
+    lb_phrase out = {""};
+    lb_append(out.text, sizeof out.text, "used %s of the band%s%s",
+              lb_format_band_used(result).text, *words.text ? " for " : "", words.text);
+    return out;
+}
+
 static void describe_region(const lb_result *result, lb_field_text *out) {
     const lb_terms *terms = &result->row->terms;
     const lb_sample *largest = lb_result_largest(result);

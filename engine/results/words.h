@@ -18,6 +18,8 @@ lb_phrase lb_result_cover(const lb_result *result);
 /* The share of its band that a row used, to four digits. It is rounded up, so that a failure never
  * reads 1. "" for an op that has no band, or a row that stopped. */
 lb_phrase lb_format_band_used(const lb_result *result);
+/* "used 0.25 of the band for compute=tf32". It names no claim that is the default. */
+lb_phrase lb_describe_band_use(const lb_result *result);
 
 /* "0.6", "0.6 ULP or max_abs=1", "vulkan, region 1: max_abs=2^-11", and so on: all that its largest
  * error was held to. "" if it had to be right. */

@@ -1,5 +1,6 @@
 #include "reports/findings/accuracy.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -155,6 +156,12 @@ lb_accuracy_text lb_format_accuracy(const lb_report *report, const lb_accuracy_c
     return out;
 }
 
+lb_band_share lb_band_share_of(const lb_report *report, const lb_report_row *row) {
+    return isinf(lb_report_figure(report, row, "band_used"))
+               ? (lb_band_share){"outside", "the band"}
+               : (lb_band_share){lb_report_cell(report, row, "band_used"), "of the band"};
+}
+
 lb_accuracy_text lb_format_cover(const lb_report *report, const lb_accuracy_cell *cell,
                                  const char *whole) {
     lb_accuracy_text out = {""};
@@ -166,8 +173,10 @@ lb_accuracy_text lb_format_cover(const lb_report *report, const lb_accuracy_cell
     if (cell->forgiven)
         lb_append(out.text, sizeof out.text, "%s%s forgiven", *out.text ? ", " : "",
                   lb_format_count((uint64_t)cell->forgiven).text);
-    if (cell->banded)
-        lb_append(out.text, sizeof out.text, "%s%.20s of the band", *out.text ? ", " : "",
-                  lb_report_cell(report, cell->banded, "band_used"));
+    if (cell->banded) {
+        lb_band_share share = lb_band_share_of(report, cell->banded);
+        lb_append(out.text, sizeof out.text, "%s%.20s %s", *out.text ? ", " : "", share.figure,
+                  share.words);
+    }
     return out;
 }

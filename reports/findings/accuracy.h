@@ -48,6 +48,12 @@ typedef struct {
  * if it is empty. */
 lb_accuracy_text lb_format_accuracy(const lb_report *report, const lb_accuracy_cell *cell);
 
+/* "0.25" "of the band"; or "outside" "the band", where no multiple of it would hold a result. */
+typedef struct {
+    const char *figure, *words;
+} lb_band_share;
+lb_band_share lb_band_share_of(const lb_report *report, const lb_report_row *row);
+
 /* What that is over: `whole`, "sample" or "", and any share that was allowed, results that were
  * forgiven, or share of the band that was used. */
 lb_accuracy_text lb_format_cover(const lb_report *report, const lb_accuracy_cell *cell,

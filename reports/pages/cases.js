@@ -68,7 +68,8 @@ function picturesOf(owner, row) {
 
 /** @param {Row} row */
 function bandFiguresOf(row) {
-  return `The largest share of its band that a result used (band_used) is ${row.band_used}. ` +
+  return (row.band_used === "inf" ? "No multiple of its band would hold each result, so band_used is inf. " :
+    `The largest share of its band that a result used (band_used) is ${row.band_used}. `) +
     `The worst error is ${row.max_ulp} ULP over ${grouped(row.inputs)} results, and the mean ${row.mean_ulp}. `;
 }
 

@@ -198,17 +198,15 @@ static void print_accuracy_cell(FILE *out, const lb_report *report, const lb_acc
                                                                          : "";
     fprintf(out, "<td class=\"number\" data-type=\"%s\">", type);
     lb_open_link(out, cell->banded ? cell->banded : cell->worst);
-    lb_print_markup(out, "%s</a>",
-                    cell->banded ? lb_report_cell(report, cell->banded, "band_used")
-                    : *error     ? error
-                                 : "none");
+    lb_band_share share = cell->banded ? lb_band_share_of(report, cell->banded)
+                                       : (lb_band_share){*error ? error : "none", ""};
+    lb_print_markup(out, "%s</a>", share.figure);
     if (cell->verdict > LB_SKIP || cell->verdict == LB_KNOWN)
         lb_print_markup(out, " <span class=\"tag %s\">%s</span>", lb_verdict_names[cell->verdict],
                         lb_verdict_names[cell->verdict]);
     if (cell->banded)
-        lb_print_markup(
-            out, *error ? " <small>of the band; %s ULP</small>" : " <small>of the band</small>",
-            error);
+        lb_print_markup(out, *error ? " <small>%s; %s ULP</small>" : " <small>%s</small>",
+                        share.words, error);
     lb_print_markup(out, " <small>%s%s%s</small>", cover.text, *cover.text && *remark ? ", " : "",
                     remark);
     lb_field_text budget = lb_budget_in_short(report, cell->worst);

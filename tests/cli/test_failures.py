@@ -127,6 +127,12 @@ class Places(Failures):
         self.assertIn("it fails only where n is 3 or more, and only in the "
                       "family specials", note)
 
+    def test_a_tail_only_past_the_first_tile(self):
+        for tile in 32, 128:
+            row = self.run_one("sum", f"terms = {tile}, whole = {tile}",
+                               'families = "normal"')
+            self.assertIn(f"n is no multiple of {tile}", row["note"])
+
     def test_a_tail_that_is_everything_at_first(self):
         note = self.run_one("matmul", "tail = 8", "sizes = { k = 5, m = 9, "
                             "n = { 3, 16, 21, 24 } }")["note"]
@@ -203,9 +209,8 @@ class Calls(Failures):
         self.lastbit("check", "matmul", "--type", "f32", "--input",
                      path + ":a", "--input", path + ":b", "--output",
                      path + ":got", "--out", "again", "--no-charts", status=1)
-        self.assertEqual(
-            self.table(out="again")[0]["note"].split(": ")[1].split(";")[0],
-            row["note"].split(": ")[1].split(";")[0])
+        self.assertEqual(self.table(out="again")[0]["note"].split("; ")[1],
+                         row["note"].split("; ")[1])
 
     def test_names_and_types(self):
         ones = np.full((2, 3), 0x3f80, "u2")

@@ -171,12 +171,35 @@ class Terms(Rows):
         x = np.array([[1, 2, 4], [0.5, 0.25, 2**-30]], np.float32)
         [row] = self.judge("sum", [x], [np.float32([7, 1])], status=1)
         self.assertRegex(
-            row["note"], r"^1 of 2 outside the band, the first at \[1\]: its "
+            row["note"], r"^1 of 2 outside the band, the first at \[1\]; its "
             r"band is 0\.749999\d+ to 0\.750000\d+, the exact value is "
             r"0\.7500000009, and the result is 1$")
         self.assertNotIn("input ", self.done.stdout.split("lastbit expl")[0])
         self.assertRegex(self.replay(), r"(?s)exact +0\.75000000093132257.*"
                          r"band +0\.749999\d+ to .*outside the band")
+
+    def test_what_the_console_says(self):
+        x = np.float32([[1, 2, 4], [0.5, 0.25, 0.125]])
+        self.judge("sum", [x], [np.float32([np.nan, 1])], status=1)
+        self.assertIn("the first at [0]\n      its band is 7 alone, the exact "
+                      "value is 7, and the result is nan\n      every result "
+                      "fails\n", self.done.stdout)
+        self.assertIn("(sample, outside the band)", self.done.stdout)
+        got = np.float32([7, 0.875 + 2**-24])
+        for flags, claims in (([], ""), (["--depth=9"], " for depth=9")):
+            self.judge("sum", [x], [got], *flags)
+            self.assertRegex(self.done.stdout, r"\]  used 0\.\d+ of the band"
+                             rf"{claims}; max 1\.0+ ULP over a sample\n")
+
+    def test_exact_values_that_no_precision_settles(self):
+        """The weights of a softmax add up to 1, which digits cannot prove."""
+        x, got = [np.float32([[1, 2, 3.5]])], [np.float32([2])]
+        for rest, exact in ((" - 1", "0"), ("*(1 + 2^-24)", "undecided")):
+            [row] = self.judge("(x) -> sum(softmax(x))" + rest, x, got,
+                               status=1)
+            self.assertIn(f"the exact value is {exact}, and", row["note"])
+            self.assertIn("outside the band", self.replay())
+        self.assertEqual(self.table("worst.csv")[0]["want"], "")
 
     def test_a_narrower_claim_widens_the_band(self):
         x = np.abs(normal(8, 100))

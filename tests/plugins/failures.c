@@ -7,7 +7,7 @@
 #include <lastbit/plugin.h>
 
 typedef struct {
-    int inputs, sums, tail, terms, every, batched, order, fixed, calls;
+    int inputs, sums, tail, terms, whole, every, batched, order, fixed, calls;
 } faults;
 
 enum { ALONE = 1, BY_PLACE, BY_CALL }; /* where `order` has it add backwards */
@@ -19,9 +19,11 @@ static int setup(lb_plugin_setup *given) {
     const struct {
         const char *name;
         int *value;
-    } options[] = {{"inputs=", &it->inputs}, {"sums=", &it->sums},       {"tail=", &it->tail},
-                   {"terms=", &it->terms},   {"every=", &it->every},     {"order=", &it->order},
-                   {"fixed=", &it->fixed},   {"batched=", &it->batched}, {0}};
+    } options[] = {{"inputs=", &it->inputs}, {"sums=", &it->sums},
+                   {"tail=", &it->tail},     {"terms=", &it->terms},
+                   {"every=", &it->every},   {"order=", &it->order},
+                   {"fixed=", &it->fixed},   {"batched=", &it->batched},
+                   {"whole=", &it->whole},   {0}};
     for (const char *const *word = given->options; *word; word++)
         for (int i = 0; options[i].name; i++)
             if (strncmp(*word, options[i].name, strlen(options[i].name)) == 0)
@@ -41,7 +43,8 @@ static float cut(float x, int bits) {
 static float dot(const faults *it, const float *a, const float *b, int64_t stride, int64_t k,
                  int backwards) {
     float total = 0;
-    for (int64_t step = 0; step < (it->terms ? k / it->terms * it->terms : k); step++) {
+    for (int64_t step = 0; step < (k > it->whole && it->terms ? k / it->terms * it->terms : k);
+         step++) {
         int64_t i = backwards ? k - 1 - step : step;
         total =
             cut(total + cut(a[i], it->inputs) * (b ? cut(b[i * stride], it->inputs) : 1), it->sums);
