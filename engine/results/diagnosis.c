@@ -103,7 +103,7 @@ static void say_lengths(lb_clause *out, const lb_calls *calls, const lb_evidence
         return;
     while (shorter_passes && tile > least && tile / 2 > roundest)
         tile /= 2;
-    say(out, "%s%c is ", *out->text ? " and " : "it fails only where ", letter);
+    say(out, "%s%c is ", *out->text ? ", which is also where " : "it fails only where ", letter);
     say(out, tile ? "no multiple of %s" : "%s or more", COUNT(tile ? tile : least));
 }
 

@@ -127,6 +127,11 @@ class Places(Failures):
         self.assertIn("it fails only where n is 3 or more, and only in the "
                       "family specials", note)
 
+    def test_lengths_that_the_calls_do_not_tell_apart(self):
+        row = self.run_one("matmul", "tail = 8", 'families = "normal"')
+        self.assertIn("k is no multiple of 32, which is also where n is no "
+                      "multiple of 16", row["note"])
+
     def test_a_tail_only_past_the_first_tile(self):
         for tile in 32, 128:
             row = self.run_one("sum", f"terms = {tile}, whole = {tile}",
