@@ -326,8 +326,7 @@ def _save(session: Session, operands: Operands, arrays: list[Any],
 def _console_text(outcome: Outcome, session: Session, report: Path,
                   out: str | None) -> str:
     """Writes the report to `out`. The last line says where that is, if so."""
-    lines = [it for it in outcome.output.splitlines()[:-1] if out is not None
-             or not it.startswith("      the report keeps the call as ")]
+    lines = outcome.output.splitlines()[:-1]
     if outcome.status == BROKEN:
         lines.append(outcome.errors)
     if out is not None:
