@@ -303,7 +303,7 @@ static void bound(drawing *d, const lettering *it, bool is_whole) {
             terms *= (double)it->size[letter - 'a'];
     room = is_whole ? lb_smaller(room, 0x1p23) : room;
     if (d->uses.adds) {
-        int factors = __builtin_popcount(~d->uses.weights & ~d->uses.scores &
+        int factors = __builtin_popcount(~d->uses.weights & ~d->uses.scores & ~d->uses.seeds &
                                          ((1U << it->params->inputs) - 1));
         most = room / (terms + 1); /* and a bias */
         for (int degree = 1; degree < factors || (degree < 2 && is_whole && is_float); degree *= 2)
@@ -338,10 +338,10 @@ static void choose_rule(drawing *d, const lettering *it, const family *of, int i
     d->is_logit = d->uses.logits >> input & 1;
     d->whole = is_in_scores ? 1 : d->whole; /* or one key would take all the weight */
     d->parts = it->size[(keys ? it->own->letter[1] : it->summed) - 'a'];
-    d->value = steers && input == keys      ? of->key
-               : steers && input == 0       ? of->query
-               : input || (keys && of->key) ? of->others
-                                            : of->first;
+    d->value = steers && input == keys                       ? of->key
+               : steers && input == 0                        ? of->query
+               : input != d->uses.first || (keys && of->key) ? of->others
+                                                             : of->first;
     if (of->first == large && d->type->kind == LB_INTEGER) /* or no product would be large */
         d->value = large;
     if (d->uses.positions >> input & 1) {
@@ -352,7 +352,7 @@ static void choose_rule(drawing *d, const lettering *it, const family *of, int i
     } else if (masks && input == masks) {
         d->inner = of->first == sparse ? sparse : of->others;
         d->value = mask, d->unit = 1;
-    } else if (d->uses.has_product && !(d->uses.weights >> input & 1)) {
+    } else if (d->uses.has_product && !((d->uses.weights | d->uses.seeds) >> input & 1)) {
         build_on(d, factor);
     } else if (d->stride > 1 && d->cancels && d->value != sparse) {
         build_on(d, thinned);

@@ -79,7 +79,7 @@ static bool shape_input(const choosing *it, int input, lb_shape *out, lb_error *
         own = factors(*own.extent, axes->count);
     bool has_bias = it->uses.weights & ((1U << it->params->inputs) - 1);
     if (it->uses.weights >> input & 1 ||
-        (it->uses.has_matrices && input &&
+        (it->uses.has_matrices && input && !(it->uses.seeds >> input & 1) &&
          (own.rank < 2 || letters[1] == it->summed || (has_bias && !it->uses.scores))))
         return *out = own, true;
     return join(&it->lead, &own, is_along ? axes : NULL, out, error);

@@ -31,7 +31,7 @@ bool lb_judge_start(lb_judge *judge, const lb_case *c, const lb_terms *terms, lb
                         .excuses_signal =
                             lb_shown_inputs(c->op) > 1 && c->op == lb_op_named(c->op->name)};
     memcpy(judge->in_type, params.in, sizeof params.in);
-    if ((judge->derived = c->op->operand[LB_OUT + params.output].derived))
+    if (!lb_op_has_band(c->op) && (judge->derived = c->op->operand[LB_OUT + params.output].derived))
         judge->voids = lb_gauge_new(lb_void_derivative, true, &params);
     if (!judge->regions || (judge->derived && !judge->voids))
         return false;

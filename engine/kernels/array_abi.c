@@ -29,6 +29,7 @@ typedef struct {
     size_t each[LB_OPERANDS];      /* elements in a unit */
     size_t unit;               /* items that lie together: 1, or the rows of a matrix in a layout */
     char *copy[LB_MAX_INPUTS]; /* of the items in hand, for an input that is broadcast */
+    unsigned summed; /* a bit for each output that is a sum over the items */
 } calling;
 
 static size_t elements_in(const calling *it, int operand, size_t items) {
@@ -61,7 +62,9 @@ static bool find_items(calling *it) {
         for (int axis = 0; axis < own[i].rank; axis++)
             own[i].extent[axis] = it->extents.size[letters[axis] - 'a'];
         it->each[i] = (size_t)lb_shape_count(&own[i]);
-        if (i >= LB_OUT)
+        if (i >= LB_OUT && it->extents.items > 1 && (size_t)lb_shape_count(shape) == it->each[i])
+            it->summed |= 1U << i;
+        else if (i >= LB_OUT)
             fits &= (size_t)lb_shape_count(shape) == it->each[i] * (size_t)it->extents.items;
         else if (by_rows && own[i].rank)
             fits &= join_axes(shape, params->axes.count ? params->axes.count : 1, &lead, &row);
@@ -127,7 +130,7 @@ static void call_once(const calling *it, size_t first, size_t skipped, size_t co
 static void call_on_items(const calling *it, size_t first, size_t count) {
     const lb_call *call = it->call;
     const char fill = ((char *)call->operand[LB_OUT].data)[bytes_in(it, LB_OUT, first)];
-    bool untouched = count > it->unit;
+    bool untouched = count > it->unit && !it->summed;
     call_once(it, first, 0, count);
     for (int i = LB_OUT; untouched && i < LB_OUT + call->op->outputs; i++) {
         const char *rest = (char *)call->operand[i].data + bytes_in(it, i, first + 1);
@@ -165,7 +168,7 @@ static bool call_in_turns(calling *it, lb_reply *reply, lb_error *error) {
         if (lb_shape_count(&it->given[i]) == lb_shape_count(&it->full[i]))
             continue;
         size_t room = MOST_COPIED / bytes_in(it, i, it->unit) * it->unit;
-        most = !room ? it->unit : room < most ? room : most;
+        most = it->summed ? most : !room ? it->unit : room < most ? room : most;
         copied |= 1U << i;
     }
     bool ok = true;

@@ -33,7 +33,7 @@ const char *lb_attention_formula(const lb_params *params);
 #define LB_GIVES_TRUTH LB_GIVES_NUMBER, .operand[LB_OUT].usual = "bool"
 #define LB_GIVES_POSITION LB_GIVES_NUMBER, .operand[LB_OUT].usual = "i64"
 
-#define LB_ROW_ENTRY(op, count, names, its_signature, result, its_parameter, usual, definition)    \
+#define LB_ROW_ENTRY(op, count, names, its_signature, result, its_parameter, usual, ...)           \
     {.name = #op,                                                                                  \
      .inputs = (count),                                                                            \
      .outputs = 1,                                                                                 \

@@ -203,7 +203,8 @@ bool lb_check_invariance(lb_runner *runner, size_t row, lb_error *error) {
         shape[i] = t.whole->operand[i].shape;
     if (!lb_find_batch(&t.whole->params, shape, &t.batch, error))
         return false;
-    int64_t rows = lb_shape_count(&t.batch.shape);
+    /* A sum over the leading axes, as a weight's gradient is, can only be repeated. */
+    int64_t rows = *t.batch.axis[t.output] < 0 ? 1 : lb_shape_count(&t.batch.shape);
     bool ok = try_part(&t, &(part){.shape = t.batch.shape}, "when that is repeated", error) &&
               (rows < 2 || (try_alone(&t, rows, error) && try_shifted(&t, error)));
     lb_watch_free(&t.watch);

@@ -48,7 +48,7 @@ class TorchAutograd:
             leaves = [given[i].requires_grad_() for i in chosen]
             for i in chosen:
                 given[i] = _alias(torch).apply(given[i])
-            pairs = [(it, its.to(it))
+            pairs = [(it, its.to(it).reshape(it.shape))
                      for it, its in zip(function(*given), outer)
                      if it.requires_grad]
             if not pairs:
@@ -64,6 +64,10 @@ class TorchAutograd:
     def dtype(self, name: str) -> Any:
         """One that tells the library too."""
         return TORCH.dtype_named(name)
+
+    def stack(self, arrays: Sequence[Any]) -> Any:
+        """Along a new first axis."""
+        return sys.modules["torch"].stack(arrays)
 
     def signs(self, array: Any) -> Any:
         """1 or -1 by each element's last bit."""
@@ -96,7 +100,7 @@ class JaxAutograd(TorchAutograd):
 
         results, back = sys.modules["jax"].vjp(
             of_chosen, *[arguments[i] for i in chosen])
-        return tuple(back([its.astype(it.dtype)
+        return tuple(back([its.astype(it.dtype).reshape(it.shape)
                            for it, its in zip(results, outer)]))
 
     def run(self, backward: Function, arrays: Sequence[Any]) -> Sequence[Any]:
@@ -120,6 +124,9 @@ class JaxAutograd(TorchAutograd):
 
     def dtype(self, name: str) -> Any:
         return getattr(sys.modules["jax"].numpy, name)
+
+    def stack(self, arrays: Sequence[Any]) -> Any:
+        return self.like(numpy.stack(arrays), arrays[0])
 
     def signs(self, array: Any) -> Any:
         bits = numpy.asarray(array).view(f"i{array.itemsize}")

@@ -50,9 +50,10 @@ def measure_grad(op: str, function: Function, dtype: Any = None, *,
     arrays = _listed(inputs)
     forward = _Forward.of(op, dtype, arrays, fields)
     chosen = forward.choose(wrt)
-    formula, rows = forward.gradient(chosen)
     label = str(fields.pop("label", None) or _label_of(function))
     kernel = _Backward(function, label, forward, chosen)
+    summed = forward.summed(arrays, fields.get("axis"))
+    formula, rows = forward.gradient(chosen, summed)
     fields["name"] = fields.get("name") or forward.case[:MOST_NAME]
     if len(rows) == 1:
         fields["name"] += f":{rows[0]}"
@@ -62,7 +63,8 @@ def measure_grad(op: str, function: Function, dtype: Any = None, *,
     fields["to"] = [dtypes[i] for i in chosen]
     if forward.draws:
         dtypes += [forward.dtype(it) for it in forward.float_outputs]
-        arrays += kernel.draw(arrays, fields.get("seed")) if arrays else []
+        if arrays:
+            arrays = kernel.complete(arrays, summed, fields.pop("seed", None))
         if numpy.ndim(fields.get("range", 0)) == 2:
             fields["range"] = [*fields["range"],
                                *[(-1, 1)] * len(forward.float_outputs)]
@@ -84,6 +86,7 @@ class _Forward:
 
     operands: Operands
     case: str
+    facts: dict[str, str]
     inputs: list[str]
     definitions: str
     outputs: list[str]
@@ -97,21 +100,39 @@ class _Forward:
                    if key not in ("label", "out", "outputs")}
             operands = Operands(session.vocabulary, dtype, arrays, own)
             outcome = session.run(_command(session, op, operands, own, [
-                "--served=describe", "--describe", "--definition"]))
+                "--served=describe", "--describe", "--definition",
+                *operands.shape_flags()]))
         outcome.require_success()
         description, _, definition = outcome.output.partition("\n\n")
         operands.settle(description, [])
-        case, facts, formula = definition.split("\n", 2)
-        count, *parameter = facts.split()
-        fields.pop("type", None)
-        if parameter and fields.pop(parameter[0], None) is not None:
-            formula = re.sub(rf"\b({op.removesuffix('_backward')}\(.*?)\)",
-                             rf"\1, {parameter[1]})", formula)
+        case, words, formula = definition.split("\n", 2)
+        facts = dict(it.split("=") for it in words.split())
+        for key in ("type", "is_causal"):  # the formula shows the second
+            fields.pop(key, None)
+        if fields.pop(facts["parameter"], None) is not None:
+            name = op.removesuffix("_backward").replace("attention", "scores")
+            formula = re.sub(rf"\b({name}\(.*?)\)",
+                             rf"\1, {facts['constant']})", formula)
+        if facts["matrices"] == "1" and isinstance(fields.get("sizes"), dict):
+            letters = dict(zip(dict.fromkeys(re.findall(
+                "[a-z]", facts["signature"])), "mknpqrst"))  # a formula's
+            fields["sizes"] = {letters.get(key, key): value
+                               for key, value in fields["sizes"].items()}
         head, _, body = formula.rpartition("->")
         definitions, end, outputs = body.rpartition(";")
-        return _Forward(operands, case,
-                        re.findall(r"\w+", head) or list("xyz"[:int(count)]),
-                        definitions + end, _split(outputs))
+        names = re.findall(r"\w+", head) or list("xyz"[:int(facts["inputs"])])
+        return _Forward(operands, case, facts, names, definitions + end,
+                        _split(outputs))
+
+    @property
+    def has_band(self) -> bool:
+        """Whether it works over rows or matrices."""
+        return "band" in self.operands.traits
+
+    @property
+    def has_matrices(self) -> bool:
+        """Otherwise an op with a band works over rows."""
+        return self.facts["matrices"] == "1"
 
     @property
     def float_outputs(self) -> list[str]:
@@ -122,7 +143,17 @@ class _Forward:
     @property
     def draws(self) -> bool:
         """Whether the outputs' gradients are further inputs of the check."""
-        return len(self.outputs) > 1
+        return self.has_band or len(self.outputs) > 1
+
+    def summed(self, arrays: list[Any], axis: Any) -> set[int]:
+        """The inputs that are one row for all the others, as a weight is."""
+        if not self.has_band or self.has_matrices:
+            return set()
+        rank = len(axis.split(",")) if isinstance(axis, str) else numpy.size(
+            axis)
+        return {i for i in range(len(self.inputs)) if (
+            arrays[i].ndim == rank < max(it.ndim for it in arrays) if arrays
+            else int(self.facts["weights"]) >> i & 1)}
 
     def dtype(self, operand: int | str) -> Any:
         """Of an input by its index, or of an output by its name."""
@@ -152,7 +183,8 @@ class _Forward:
                              f"among {', '.join(floats)} with wrt")
         return [i for i, name in enumerate(self.inputs) if name in names]
 
-    def gradient(self, chosen: list[int]) -> tuple[str, list[str]]:
+    def gradient(self, chosen: list[int],
+                 summed: set[int]) -> tuple[str, list[str]]:
         """The formula of the gradients, and the names of its outputs."""
         taken = set(re.findall(r"\w+", " ".join(
             [*self.inputs, self.definitions, *self.outputs])))
@@ -172,7 +204,9 @@ class _Forward:
             f = fresh("f")
         rows = [fresh("d" + self.inputs[i]) for i in chosen]
         for row, i in zip(rows, chosen):
-            body += f" {row} = d({f}, {self.inputs[i]});"
+            slope = f"d({f}, {self.inputs[i]})"
+            slope = f"batch_sum({slope})" if i in summed else slope
+            body += f" {row} = {slope};"
         return f"({', '.join(head)}) ->{body} {', '.join(rows)}", rows
 
 
@@ -190,24 +224,53 @@ class _Backward:
         self._library: Library = forward.operands.library
         self._autograd = autograd_of(self._library)
 
-    def draw(self, arrays: list[Any], seed: Any) -> list[Any]:
-        """A gradient for each float output, from a normal distribution."""
-        operands = self._forward.operands
+    def complete(self, arrays: list[Any], summed: set[int],
+                 seed: Any) -> list[Any]:
+        """The given inputs, and a normal draw for each output's gradient."""
+        forward, operands = self._forward, self._forward.operands
+        arrays = list(operands.copies(arrays))
+        if forward.has_band and not forward.has_matrices:
+            rows = [i for i in range(len(arrays)) if i not in summed
+                    and not operands.input(i).type.is_integer]
+            for i, it in zip(rows, self._spread([arrays[i] for i in rows])):
+                arrays[i] = it
+        shapes = operands.shapes or [
+            operands.result_shape(arrays) or ()] * len(operands.outputs)
         random = numpy.random.default_rng(int(seed or 0))
-        results = self._floats(self._function(*self._spread(
-            [operands.copy(it, i) for i, it in enumerate(arrays)])))
-        return [self._autograd.like(random.standard_normal(it.shape), it)
-                for it in results]
+        return arrays + [
+            self._autograd.like(
+                random.standard_normal(shape),
+                self._library.wrap(numpy.zeros(1, it.type.storage), it.dtype,
+                                   operands.device))
+            for it, shape in zip(operands.outputs.values(), shapes)
+            if not it.type.is_integer]
 
     def __call__(self, *given: Any) -> Any:
-        autograd, arrays = self._autograd, self._spread(given)
-        if self._forward.draws:
-            gradients = autograd.run(self._differentiate, arrays)
+        autograd = self._autograd
+        if self._forward.has_matrices:
+            gradients = self._by_items(given)
+        elif self._forward.has_band:
+            gradients = self._differentiate(*given)
+        elif self._forward.draws:
+            gradients = autograd.run(self._differentiate, self._spread(given))
         else:
+            arrays = self._spread(given)
             signs = autograd.signs(arrays[self._chosen[0]])
             gradients = [autograd.times(it, signs) for it in autograd.run(
                 self._differentiate, [*arrays, signs])]
         return tuple(gradients) if len(gradients) > 1 else gradients[0]
+
+    def _by_items(self, given: Sequence[Any]) -> Sequence[Any]:
+        """Autograd would sum the gradient of what several matrices share."""
+        lead = numpy.broadcast_shapes(*[tuple(it.shape[:-2]) for it in given])
+        if all(tuple(given[i].shape[:-2]) == lead for i in self._chosen):
+            return self._differentiate(*given)
+        given = [self._library.expand(it, (*lead, *it.shape[-2:]))
+                 for it in given]
+        items = [self._differentiate(*[it[index] for it in given])
+                 for index in numpy.ndindex(*lead)]
+        return [self._autograd.stack(it).reshape(*lead, *it[0].shape)
+                for it in zip(*items)]
 
     def _spread(self, arrays: Sequence[Any]) -> list[Any]:
         """Autograd would sum the gradient of an input that broadcasts."""
@@ -218,6 +281,8 @@ class _Backward:
     def _floats(self, result: Any) -> list[Any]:
         """The outputs that have gradients."""
         outputs = self._forward.operands.outputs
+        if isinstance(result, tuple) and hasattr(result, "values"):
+            result = result.values  # as from torch.max
         results = result if isinstance(result, (tuple, list)) else [result]
         if len(results) != len(outputs):
             raise ValueError(f"{self._label} gives {len(results)} results, "
@@ -246,7 +311,7 @@ class _Backward:
         except (RuntimeError, TypeError, ValueError) as error:
             floats = self._floats(self._function(*arguments))
             for it, its in zip(floats, outer):
-                if it.shape != its.shape:
+                if it.squeeze().shape != its.squeeze().shape:
                     raise ValueError(
                         f"the result of {self._label} has the shape "
                         f"{(*it.shape,)}, not {(*its.shape,)}") from None

@@ -17,9 +17,9 @@ typedef struct {
     lb_program *program;
     lb_writer *write;
     lb_error *error;
-    int input, zero, one;
+    int leaf, input, zero, one;
     struct {
-        bool has_motion, has_beside;
+        bool has_varies, varies, has_motion, has_beside;
         motion motion;
         int beside;
     } of[LB_MAX_STEPS];
@@ -36,8 +36,12 @@ static int operand_of(const deriving *d, int step, int i) {
     return d->program->step[step].operand[i];
 }
 
-static bool varies(const deriving *d, int step) {
-    return d->program->step[step].reads >> d->input & 1;
+static bool varies(deriving *d, int index) {
+    const lb_step *step = &d->program->step[index];
+    for (int i = 0; i < step->operands && !d->of[index].has_varies && !lb_is_leaf(step); i++)
+        d->of[index].varies |= varies(d, step->operand[i]);
+    d->of[index].has_varies = true;
+    return index == d->leaf || d->of[index].varies;
 }
 
 static int binary(const deriving *d, lb_step_kind kind, int a, int b) {
@@ -152,7 +156,7 @@ static int find_beside(deriving *d, int index, lb_step step) {
 
 /* The step's limit from the side that is taken. That is the step itself, unless it may jump. */
 static int beside(deriving *d, int index) {
-    if (index < 0 || !varies(d, index))
+    if (index < 0 || index == d->leaf || !varies(d, index))
         return index;
     if (!d->of[index].has_beside)
         d->of[index].beside = find_beside(d, index, d->program->step[index]);
@@ -225,8 +229,6 @@ static motion by_cases(deriving *d, const int *operand) {
 static motion by_kind(deriving *d, int index, const lb_step *step) {
     int a = step->operand[0], b = step->operand[1];
     switch (step->kind) {
-    case LB_STEP_INPUT:
-        return (motion){d->one, d->zero};
     case LB_STEP_NEG:
         return (motion){minus(d, motion_of(d, a).slope), motion_of(d, a).still};
     case LB_STEP_ADD:
@@ -252,6 +254,8 @@ static motion by_kind(deriving *d, int index, const lb_step *step) {
 }
 
 static motion find_motion(deriving *d, int index, lb_step step) {
+    if (index == d->leaf)
+        return (motion){d->one, d->zero};
     if (isnan(step.special))
         return (motion){index, d->zero};
     if (!varies(d, index) || step.is_truth)
@@ -272,7 +276,8 @@ static motion motion_of(deriving *d, int index) {
 
 /* NOLINTEND(misc-no-recursion) */
 
-int lb_derive(lb_program *program, int f, int input, lb_writer *write, lb_error *error) {
+int lb_slope_by(lb_program *program, int f, int leaf, int input, lb_writer *write,
+                lb_error *error) {
     deriving *d = calloc(1, sizeof *d);
     if (!d) {
         lb_error_set(error, "out of memory");
@@ -281,16 +286,23 @@ int lb_derive(lb_program *program, int f, int input, lb_writer *write, lb_error 
     d->program = program;
     d->write = write;
     d->error = error;
+    d->leaf = leaf;
     d->input = input;
     d->zero = lb_program_whole(program, 0);
     d->one = lb_program_whole(program, 1);
+    int slope = motion_of(d, f).slope;
+    free(d);
+    return slope;
+}
+
+int lb_derive(lb_program *program, int f, int input, lb_writer *write, lb_error *error) {
     lb_step of = program->step[f]; /* a derivative has its test for NaN already */
-    int slope = motion_of(d, of.derived ? of.operand[1] : f).slope;
-    int is_number = of.derived ? of.operand[0] : binary(d, LB_STEP_EQUAL, f, f);
+    int x = lb_program_add(program, (lb_step){LB_STEP_INPUT, .input = input});
+    int slope = lb_slope_by(program, of.derived ? of.operand[1] : f, x, input, write, error);
+    int is_number = of.derived ? of.operand[0] : lb_program_binary(program, LB_STEP_EQUAL, f, f);
     int step = lb_program_where(program, is_number, slope, lb_program_special(program, NAN));
     if (step >= 0)
         program->step[step].derived |= of.derived | 1U << input;
-    free(d);
     return step;
 }
 

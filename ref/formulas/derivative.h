@@ -16,6 +16,16 @@ typedef int lb_writer(lb_program *program, const lb_callable *function, const ch
  * is. */
 int lb_derive(lb_program *program, int f, int input, lb_writer *write, lb_error *error);
 
+/* Whether it is an input, or else its value comes of whole rows. */
+static inline bool lb_is_leaf(const lb_step *step) {
+    return step->kind == LB_STEP_INPUT || lb_is_over_rows(step->kind) ||
+           (step->call && step->call->over_rows);
+}
+
+/* The same by one leaf, with the others held still, and with no test for NaN. It is the step of 0
+ * if f does not move. `input` names the side. */
+int lb_slope_by(lb_program *program, int f, int leaf, int input, lb_writer *write, lb_error *error);
+
 /* Sets a bit for each input by which the step's value has a derivative in it. */
 bool lb_find_derived(const lb_program *program, int step, unsigned *inputs, lb_error *error);
 

@@ -76,10 +76,17 @@ static unsigned bit_if_input(const lb_step *step) {
 
 lb_uses lb_uses_of(const lb_program *program) {
     lb_uses it = {0};
-    unsigned summed = 1;
+    for (int i = LB_MAX_INPUTS - 1; i >= 0; i--) {
+        it.seeds |= (unsigned)!!program->seeded[i] << i;
+        it.first = program->seeded[i] ? it.first : i;
+    }
+    unsigned summed = it.seeds | 1U << it.first;
     for (const lb_step *step = program->step; step < program->step + program->count; step++) {
         const lb_step *a = &program->step[step->operand[0]], *b = &program->step[step->operand[1]];
-        it.has_matrices |= step->kind == LB_STEP_MATMUL || step->kind == LB_STEP_TRANSPOSE ||
+        if (step->is_backward || lb_is_across(a) || (lb_is_across(step) && a->is_backward))
+            continue;
+        it.has_matrices |= step->kind == LB_STEP_MATMUL ||
+                           (step->kind == LB_STEP_TRANSPOSE && !lb_is_across(step)) ||
                            step->kind == LB_STEP_ROW;
         it.has_product |= step->kind == LB_STEP_PROD;
         it.adds |= step->kind == LB_STEP_SUM || step->kind == LB_STEP_MEAN_SUM ||
@@ -89,7 +96,8 @@ lb_uses lb_uses_of(const lb_program *program) {
         it.logits |= step->kind == LB_STEP_SHIFT ? bit_if_input(a) : 0;
         it.positions |=
             step->kind == LB_STEP_EQUAL && a->kind == LB_STEP_COLUMN ? bit_if_input(b) : 0;
-        if (lb_is_over_rows(step->kind))
+        if (lb_is_over_rows(step->kind) && !(lb_is_across(step) && a->kind == LB_STEP_SUM &&
+                                             lb_is_across(&program->step[*a->operand])))
             summed |= a->reads | (step->kind == LB_STEP_MATMUL ? b->reads : 0);
     }
     it.weights = ~summed & (LB_READS_ROWS - 1);
@@ -112,6 +120,35 @@ static void write_operand(lb_dims dims, const int64_t *same, const char **letter
     lb_append(out->text, sizeof out->text, ")");
 }
 
+/* An output's gradient has the dims of that output, so the steps up to there go first. */
+static bool infer(const lb_program *program, lb_dims *input, int64_t *same, lb_dims *dims,
+                  lb_error *error) {
+    lb_uses uses = lb_uses_of(program);
+    for (int i = 0; i < LB_MAX_INPUTS; i++)
+        input[i] =
+            (lb_dims){!uses.has_matrices || (uses.weights | uses.seeds) >> i & 1 ? 1 : 2 + 2 * i,
+                      (uses.positions | uses.seeds) >> i & 1 ? 1
+                      : uses.has_matrices                    ? 3 + 2 * i
+                                                             : 2};
+    for (lb_program start = {.step = program->step}; start.count++ < program->count;) {
+        if (uses.has_matrices && lb_is_across(&program->step[start.count - 1]))
+            return lb_fail(error,
+                           "batch_sum is for rows; a matrix has transpose(sum(transpose(a)))");
+        for (int i = 0; i < LB_MAX_INPUTS; i++) {
+            if (program->seeded[i] != start.count)
+                continue;
+            if (!find(&start, input, same, dims, error))
+                return false;
+            input[i] = dims[start.count - 1];
+        }
+    }
+    return find(program, input, same, dims, error);
+}
+
+bool lb_infer_dims(const lb_program *program, lb_dims *dims, lb_error *error) {
+    return infer(program, (lb_dims[LB_MAX_INPUTS]){{0}}, (int64_t[VARIABLES]){0}, dims, error);
+}
+
 bool lb_infer_signature(const lb_program *program, int inputs, int outputs,
                         lb_signature_text *signature, lb_error *error) {
     unsigned reads = 0;
@@ -122,12 +159,7 @@ bool lb_infer_signature(const lb_program *program, int inputs, int outputs,
     lb_uses uses = lb_uses_of(program);
     lb_dims input[LB_MAX_INPUTS], *dims = calloc((size_t)program->count, sizeof *dims);
     int64_t same[VARIABLES] = {0};
-    for (int i = 0; i < LB_MAX_INPUTS; i++)
-        input[i] = (lb_dims){!uses.has_matrices || uses.weights >> i & 1 ? 1 : 2 + 2 * i,
-                             uses.positions >> i & 1 ? 1
-                             : uses.has_matrices     ? 3 + 2 * i
-                                                     : 2};
-    bool ok = dims ? find(program, input, same, dims, error) : lb_out_of_memory(error);
+    bool ok = dims ? infer(program, input, same, dims, error) : lb_out_of_memory(error);
     const char *letters = uses.has_matrices ? "mknpqrstuvwxyzab" : "n";
     char named[VARIABLES] = "";
     for (int i = 0; ok && i < inputs + outputs; i++) {

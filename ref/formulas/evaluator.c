@@ -34,7 +34,7 @@ void lb_evaluator_restart(lb_evaluator *evaluator, lb_frame frame) {
     for (int i = 0; i < LB_MAX_INPUTS; i++)
         lb_number_reset(&evaluator->input[i]);
     evaluator->frame = frame;
-    evaluator->has_sides = false;
+    evaluator->has_sides = evaluator->program->marks_calls; /* a band has both anyway */
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): each call is for an earlier step */

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "core/names.h"
-#include "ref/formulas/derivative.h"
+#include "ref/formulas/adjoint.h"
 #include "ref/formulas/library.h"
 
 /* NOLINTBEGIN(misc-no-recursion): LB_MAX_NESTING bounds it */
@@ -230,6 +230,8 @@ static lb_phrase call(lb_parser *p, const char *start, const lb_callable *callab
                      marked(p, written_out(p, start, callable, callable->formula, operand),
                             callable, operand),
                      callable, operand);
+    if (callable->kind == LB_STEP_TRANSPOSE && p->program->step[*operand].callable == callable)
+        return made(p, start, *p->program->step[*operand].operand, false);
     lb_step step = {callable->kind, .operands = callable->operands, .callable = callable};
     memcpy(step.operand, operand, (size_t)step.operands * sizeof *operand);
     return noted(p, made(p, start, lb_program_add(p->program, step), false), callable, operand);
@@ -238,7 +240,7 @@ static lb_phrase call(lb_parser *p, const char *start, const lb_callable *callab
 static int write_row(lb_program *program, const lb_callable *function, const char *text,
                      const int *argument) {
     lb_parser p = {program, "", "", function, .error = &(lb_error){""}};
-    for (int i = 0; i < lb_argument_count(function); i++)
+    for (int i = 0; i < LB_MOST_ARGUMENTS; i++)
         p.failed |= argument[i] < 0;
     return p.failed ? -1
            : text   ? written_out(&p, p.text, function, text, argument).step
@@ -258,10 +260,9 @@ static lb_phrase derivative(lb_parser *p, const char *start) {
     if (p->scope->wholes & input.reads)
         return lb_fault(p, by.start, "the input %s is an integer, so there is no derivative by it",
                         p->scope->binding[input.input].name.text);
-    if (p->program->step[f].reads & LB_READS_ROWS)
-        return lb_fault(p, start, "d is for a formula that works element by element");
     lb_error why = {""};
-    int step = lb_derive(p->program, f, input.input, write_row, &why);
+    int step = (p->program->step[f].reads & LB_READS_ROWS ? lb_derive_rows : lb_derive)(
+        p->program, f, input.input, write_row, &why);
     return *why.message ? lb_fault(p, start, "%s", why.message) : made(p, start, step, false);
 }
 
@@ -395,9 +396,9 @@ static lb_phrase stranger(lb_parser *p, const char *start, const lb_word *name) 
 
 /* Which of a function's operands the name is; -1 if none. */
 static int operand_named(const lb_callable *defined, const char *name) {
-    return defined->parameter && strcmp(name, defined->parameter) == 0
-               ? defined->operands
-               : lb_name_index(name, (const char *[]){"x", "y", "z", NULL});
+    return defined->parameter && strcmp(name, defined->parameter) == 0 ? defined->operands
+           : strcmp(name, "grad") == 0                                 ? LB_GRADIENT
+                                       : lb_name_index(name, (const char *[]){"x", "y", "z", NULL});
 }
 
 static lb_phrase named(lb_parser *p) {
@@ -409,6 +410,8 @@ static lb_phrase named(lb_parser *p) {
     lb_binding *bound = p->defined ? NULL : lb_binding_of(p->scope, name);
     if (operand >= 0)
         return made(p, start, p->variable[operand], false);
+    if (p->defined && strcmp(name, "_right") == 0)
+        return made(p, start, lb_program_add(p->program, (lb_step){.kind = LB_STEP_RIGHT}), true);
     if (strcmp(name, "d") == 0 && lb_takes(p, "("))
         return derivative(p, start);
     const lb_callable *callable =

@@ -78,9 +78,10 @@ static __int128 int_pow(__int128 base, __int128 exponent) {
     {#op, count, definition, .parameter = (its_parameter), .usual = (its_default), derivative},
 #define OF_ROWS(text, count, ...)                                                                  \
     { text, count, .over_rows = true, __VA_ARGS__ }
-#define ROW_OP(op, count, inputs, signature, result, its_parameter, its_default, definition)       \
+#define ROW_OP(op, count, inputs, signature, result, its_parameter, its_default, definition,       \
+               gradient)                                                                           \
     OF_ROWS(#op, count, .formula = (definition), .parameter = (its_parameter),                     \
-            .usual = (its_default)),
+            .usual = (its_default), gradient),
 
 const lb_callable lb_callables[] = {
     STEP("where", 3, WHERE), STEP("floor", 1, FLOOR), STEP("_turn", 1, TURN),
@@ -179,13 +180,30 @@ const lb_callable lb_callables[] = {
     STEP("_amax", 1, AMAX), STEP("_shift", 1, SHIFT), STEP("_argmax", 1, ARGMAX),
     STEP("_cumsum", 1, CUMSUM), STEP("_matmul", 2, MATMUL), STEP("_count", 1, COUNT),
     STEP("_column", 1, COLUMN), STEP("_row", 1, ROW), STEP("_epsilon", 1, EPSILON),
-    OF_ROWS("transpose", 1, .kind = LB_STEP_TRANSPOSE),
-    OF_ROWS("stored", 1, .kind = LB_STEP_STORED),
+    OF_ROWS("transpose", 1, .kind = LB_STEP_TRANSPOSE, SLOPE("transpose(grad)")),
+    OF_ROWS("_across", 1, .kind = LB_STEP_TRANSPOSE, .is_across = true),
+    OF_ROWS("batch_sum", 1, .formula = "_across(_sum(_across(x)))"),
+    OF_ROWS("stored", 1, .kind = LB_STEP_STORED, SLOPE("stored(grad)")),
     OF_ROWS("causal", 1, .formula = "where(_column(x) > _row(x), -inf, x)"),
     OF_ROWS("scores", 2, .formula = "x @ transpose(y) * scale", .parameter = "scale",
             .usual = "1/sqrt(_count(x))"),
     FORMULA("_or_nan", 1, "_mean_sum(x)"), /* an infinity, for which a kernel may give NaN */
     FORMULA("_weights", 1, "exp(x - _shift(x))"), FORMULA("_squares", 1, "sum((x - mean(x))^2)"),
+
+    /* For their gradients. A band takes both sides of `_right`, and the exact value only that one.
+     */
+    FORMULA("_between", 3, "where(_right, x, where(_right, y, z))"),
+    FORMULA("_spread", 2, "where(y == y, x, x)"), /* x, in the dims of y */
+    FORMULA("_share", 1, "where(x*sum(x) > 1, _between(x/sum(x), 0, 1), x)"),
+    FORMULA("_others", 3, "where(x == 0, where(z == 1, y, 0), where(z == 0, y/x, 0))"),
+    FORMULA("_cumsum_back", 1, "sum(x) - cumsum(x) + x"),
+    FORMULA("_odd_back", 1,
+            "where(_cumsum_back(where(x < inf, 0, 1)) > 0, inf, 0) - "
+            "where(_cumsum_back(where(x > -inf, 0, 1)) > 0, inf, 0)"),
+    FORMULA("_less_along", 2, "x - y*mean(x*y)"), FORMULA("_rms_scale", 2, "1/sqrt(mean(x^2) + y)"),
+    FORMULA("_rms_normed", 2, "stored(x*_rms_scale(x, y))"),
+    FORMULA("_layer_scale", 2, "stored(1/sqrt(_squares(x)/_count(x) + y))"),
+    FORMULA("_layer_normed", 2, "stored((x - stored(mean(x)))*_layer_scale(x, y))"),
     LB_ROW_OPS(ROW_OP) /* in row_ops.h */
     {0}};
 

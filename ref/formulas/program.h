@@ -55,7 +55,8 @@ typedef enum {
     LB_STEP_CALLED  /* a function of the library, in a formula over rows; a kernel calls its own */
 } lb_step_kind;
 
-enum { LB_STEP_OPERANDS = 3, LB_MOST_ARGUMENTS = 4 };
+/* The last argument is for a slope's text alone. */
+enum { LB_STEP_OPERANDS = 3, LB_GRADIENT = 4, LB_MOST_ARGUMENTS };
 
 /* Whether it reads other places than its own. */
 static inline bool lb_is_over_rows(lb_step_kind kind) {
@@ -82,6 +83,7 @@ typedef struct {
     const char *formula;
     const char *parameter, *usual; /* a further operand of the formula, and its default */
     bool over_rows;
+    bool is_across; /* a transpose that turns the leading axes into a row, or back */
     lb_step_kind kind;
     lb_type type;
     const lb_reference *smooth;
@@ -112,6 +114,7 @@ typedef struct {
 
     bool leans;              /* its value may depend on an LB_STEP_RIGHT */
     unsigned derived;        /* of a derivative: a bit for each input that it is taken by */
+    bool is_backward;        /* a derivative over rows has made it */
     const lb_callable *call; /* a function with a derivative of its own, whose value this is */
     int argument[LB_MOST_ARGUMENTS];
 } lb_step;
@@ -120,8 +123,13 @@ typedef struct {
     lb_step *step;
     int count, result;
     int output[LB_MAX_OUTPUTS]; /* of an op's formula */
+    int seeded[LB_MAX_INPUTS];  /* for an input that is the gradient of a step: that step, plus 1 */
     bool marks_calls;
 } lb_program;
+
+static inline bool lb_is_across(const lb_step *step) {
+    return step->callable && step->callable->is_across;
+}
 
 enum { LB_MAX_STEPS = 4096 };
 

@@ -45,6 +45,8 @@ void lb_band_steps_free(lb_band_steps *steps) {
 /* One that `compute` holds is exact. */
 static lb_estimate constant(const lb_band_steps *it, const lb_step *step) {
     MPFR_DECL_INIT(x, 53);
+    if (step->kind == LB_STEP_RIGHT)
+        return lb_marked((lb_bounds){0, 1}, 0);
     if (step->kind == LB_STEP_NUMBER && mpq_sgn(step->fraction) == 0)
         return lb_marked(lb_exactly(step->special), 0);
     bool exact = (step->kind == LB_STEP_PI ? mpfr_const_pi(x, MPFR_RNDN)

@@ -38,3 +38,12 @@ bool lb_find_extents(const lb_params *params, lb_shape shape[LB_OPERANDS], lb_ex
     free(dims);
     return ok;
 }
+
+bool lb_find_weights(const lb_params *params, unsigned *weights, bool *has_matrices,
+                     lb_error *error) {
+    lb_uses uses = {0};
+    bool ok = lb_find_uses(params, &uses, &(char){0}, error);
+    *weights = uses.weights;
+    *has_matrices = uses.has_matrices;
+    return ok;
+}

@@ -17,4 +17,8 @@ typedef struct {
 bool lb_find_extents(const lb_params *params, lb_shape shape[LB_OPERANDS], lb_extents *extents,
                      lb_error *error);
 
+/* As lb_uses has them. */
+bool lb_find_weights(const lb_params *params, unsigned *weights, bool *has_matrices,
+                     lb_error *error);
+
 #endif

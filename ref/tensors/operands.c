@@ -68,7 +68,7 @@ bool lb_operands_bind(lb_operands *operands, const lb_shape *shape, const void *
     if (!lb_arrange(&operands->params, program, shape, &operands->arranged, operands->dims, error))
         return false;
     operands->results = operands->dims[program->result];
-    if (operands->arranged.rows)
+    if (operands->arranged.rows && !lb_is_across(&program->step[program->result]))
         operands->results.rows = operands->arranged.rows;
     operands->from = 0;
     operands->end = (uint64_t)lb_shape_count(&operands->arranged.output[operands->params.output]);

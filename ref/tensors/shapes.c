@@ -171,7 +171,9 @@ static void view(arranging *it, int input) {
     *out = (struct lb_view){lead, {1, {dims->rows}, {dims->cols}}, {1, {dims->cols}, {1}}};
 }
 
-static bool shape_output(const arranging *it, int output, lb_dims dims, lb_error *error) {
+/* A sum over the leading axes has none. */
+static bool shape_output(const arranging *it, int output, lb_dims dims, bool is_summed,
+                         lb_error *error) {
     lb_shape *out = &it->out->output[output];
     int named = lb_own_axes(it->params->signature, LB_OUT + output, (char[2]){0});
     bool both = it->has_matrices && (named == 2 || (dims.rows > 1 && dims.cols > 1));
@@ -179,6 +181,8 @@ static bool shape_output(const arranging *it, int output, lb_dims dims, lb_error
                    : !it->has_matrices                  ? (named ? it->row : (lb_shape){0})
                    : named || dims.rows * dims.cols > 1 ? lb_vector_shape(dims.rows * dims.cols)
                                                         : (lb_shape){0};
+    if (is_summed)
+        return *out = dims.cols == 1 && named ? lb_vector_shape(1) : own, true;
     if ((out->rank = it->lead.rank + own.rank) > LB_MAX_RANK)
         return lb_fail(error, "the result is past the limit of %d axes", LB_MAX_RANK);
     uint64_t is_own = it->has_matrices || !named ? ~(uint64_t)0 << it->lead.rank
@@ -202,7 +206,8 @@ bool lb_arrange(const lb_params *params, const lb_program *program, const lb_sha
         view(&it, i);
     bool ok = lb_find_dims(program, out->input, dims, error);
     for (int i = 0; ok && i < params->outputs; i++)
-        ok = shape_output(&it, i, dims[program->output[i]], error);
+        ok = shape_output(&it, i, dims[program->output[i]],
+                          lb_is_across(&program->step[program->output[i]]), error);
     return ok;
 }
 
@@ -241,7 +246,7 @@ bool lb_find_uses(const lb_params *params, lb_uses *uses, char *summed, lb_error
     bool ok = compile(params, &program, &dims, error) && lb_find_dims(&program, input, dims, error);
     *summed = params->signature[strcspn(params->signature, "abcdefghijklmnopqrstuvwxyz")];
     for (const lb_step *step = program.step; ok && step < program.step + program.count; step++)
-        if (step->kind >= LB_STEP_SUM && step->kind <= LB_STEP_MATMUL &&
+        if (step->kind >= LB_STEP_SUM && step->kind <= LB_STEP_MATMUL && !step->is_backward &&
             dims[*step->operand].cols > 1)
             *summed = (char)dims[*step->operand].cols;
     if (ok)

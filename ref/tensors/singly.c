@@ -276,6 +276,8 @@ uint64_t lb_singly_cost(lb_singly *singly) {
             own->once = lb_larger(own->once, singly->kept[step->operand[k]].once);
         }
         own->each += step->kind >= LB_STEP_EXP && step->kind <= LB_STEP_SMOOTH ? 15 : 1;
+        if (step->kind == LB_STEP_TRANSPOSE) /* each element is then in a row of its own */
+            own->each += own->once;
         if (step->kind < LB_STEP_SUM || step->kind > LB_STEP_MATMUL)
             continue;
         double length = (double)singly->operands->dims[*step->operand].cols;

@@ -1,4 +1,5 @@
 """check_grad on PyTorch's and JAX's functions, sound and faulty."""
+import functools
 import math
 
 import jax
@@ -166,3 +167,66 @@ def test_the_functions_own_faults_are_not_the_librarys():
         lastbit.check_grad("exp", lambda x: x + x[:2], torch.float16)
     with pytest.raises(ValueError, match=r"has the shape \(\)"):
         lastbit.check_grad("exp", torch.sum, torch.float16)
+
+
+def attend(q, k, v, **more):
+    return functional.scaled_dot_product_attention(
+        q[None, None], k[None, None], v[None, None], **more)[0, 0]
+
+
+OVER_ROWS = {
+    "softmax": lambda x: x.softmax(-1),
+    "rms_norm": lambda x, w: functional.rms_norm(x, w.shape, w),
+    "amin": lambda x: x.min(-1), "mean": lambda x: x.mean(-1, keepdim=True),
+    "matmul": torch.matmul, "linear": functional.linear}
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float64])
+@pytest.mark.parametrize("op", OVER_ROWS)
+def test_pytorch_keeps_its_bands(op, dtype):
+    letter = "k" if op in ("matmul", "linear") else "n"
+    lastbit.check_grad(op, OVER_ROWS[op], dtype, sizes={letter: [2, 33]})
+
+
+def test_jax_keeps_its_band():
+    terms = dict(sizes=dict(n=[2, 33]))
+    lastbit.check_grad("softmax", jax.nn.softmax, jnp.float32, **terms)
+    lastbit.check_grad("softmax", jax.nn.softmax, jnp.bfloat16, compute="bf16",
+                       **terms)
+
+
+def test_a_faulty_backward_pass_over_rows():
+    faulty = with_backward(lambda x: x.softmax(-1), lambda g, x: (
+        g * x.softmax(-1) * (1 - x.softmax(-1))))
+    result = lastbit.measure_grad("softmax", faulty, torch.bfloat16, name="s",
+                                  sizes=dict(n=7))
+    assert (result.verdict, result.case) == ("fail", "s:dx")
+
+
+@pytest.mark.parametrize("more", [{}, dict(is_causal=True, scale=0.5)])
+def test_attention(more):
+    terms = dict(sizes=dict(s=[2, 9], d=8, e=8, lead=()), **more)
+    assert list(lastbit.check_grad(
+        "attention", functools.partial(attend, **more), torch.bfloat16,
+        **terms).rows) == ["dq", "dk", "dv"]
+    rows = lastbit.measure_grad(
+        "attention", lambda q, k, v: attend(
+            q, k.detach() + (k - k.detach()) * 1.25, v, **more),
+        torch.bfloat16, families=["normal"], **terms).rows
+    assert [it.passed for it in rows.values()] == [True, False, True]
+
+
+def test_given_inputs_over_rows():
+    x, w, b = (torch.randn(*it, generator=torch.Generator().manual_seed(1))
+               for it in [(2, 3, 5), (5,), (4,)])
+    rows = lastbit.check_grad(
+        "layer_norm", lambda x, w, b: functional.layer_norm(x, (5,), w, b, .1),
+        inputs=(x, w, w), eps=0.1).rows
+    assert [it.inputs for it in rows.values()] == [30, 5, 5]
+    lastbit.check_grad("linear", functional.linear, inputs=(x, x[0, :1] + b[
+        :, None], b))
+    lastbit.check_grad("softmax", lambda x: x.softmax(1), inputs=x, axis=1)
+    assert list(lastbit.check_grad(
+        "cross_entropy", functools.partial(functional.cross_entropy,
+                                           reduction="none"),
+        inputs=(x[0], torch.tensor([4, -100, 0]))).rows) == ["dx"]

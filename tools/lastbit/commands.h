@@ -99,8 +99,8 @@ const volatile sig_atomic_t *lb_catch_interrupts(void);
 /* Applies --served and --name to a case that has its inputs. */
 bool lb_adapt_to_server(const lb_options *options, lb_arena *arena, lb_case *c, lb_error *error);
 /* For --describe: prints what the server must know of the op to call its kernel. With --definition,
- * an empty line follows, and then the name of its case; the number of its inputs, with its
- * parameter and that one's value; and its formula. */
+ * an empty line follows, and then the name of its case; some facts, as key=value; and its formula.
+ */
 bool lb_describe_op(const lb_options *options, lb_plan *plan, lb_error *error);
 /* The observer of progress under --served. */
 void lb_tell_progress(void *observer, const lb_progress *progress);

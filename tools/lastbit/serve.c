@@ -16,6 +16,7 @@
 #include "engine/plan/expect.h"
 #include "io/child.h"
 #include "io/literal.h"
+#include "ref/tensors/extents.h"
 #include "tools/lastbit/commands.h"
 
 enum { MOST_BYTES = 1 << 16, MOST_WORDS = 256, POLL_MILLISECONDS = 5, LONG_CALL = 1 << 16 };
@@ -102,9 +103,14 @@ bool lb_describe_op(const lb_options *options, lb_plan *plan, lb_error *error) {
     if (!c.params.formula || lb_part_count(c.params.in[0]) > 1)
         return lb_fail(error, "%s is no function of real numbers here, so it has no derivative",
                        c.op->name);
-    printf("\n%s/%s\n%d %s %s\n%s\n", c.op->name, lb_field_print(lb_param_fields, &c.params).text,
+    unsigned weights = 0;
+    bool has_matrices = false;
+    if (lb_op_has_band(c.op) && !lb_find_weights(&c.params, &weights, &has_matrices, error))
+        return false;
+    printf("\n%s/%s\n", c.op->name, lb_field_print(lb_param_fields, &c.params).text);
+    printf("inputs=%d parameter=%s constant=%s signature=%s matrices=%d weights=%u\n%s\n",
            c.op->inputs, c.op->parameter ? c.op->parameter : "", c.params.constant,
-           c.params.formula);
+           c.op->signature ? c.op->signature : "", has_matrices, weights, c.params.formula);
     return true;
 }
 
