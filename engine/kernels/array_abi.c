@@ -29,7 +29,7 @@ typedef struct {
     size_t each[LB_OPERANDS];      /* elements in a unit */
     size_t unit;               /* items that lie together: 1, or the rows of a matrix in a layout */
     char *copy[LB_MAX_INPUTS]; /* of the items in hand, for an input that is broadcast */
-    unsigned summed; /* a bit for each output that is a sum over the items */
+    unsigned summed;           /* a bit for each output that is a sum over the items */
 } calling;
 
 static size_t elements_in(const calling *it, int operand, size_t items) {

@@ -2,7 +2,7 @@
 import numpy
 
 import test_screens
-from support import Case
+from support import BUILD, Case
 
 EVERY_F16 = numpy.arange(1 << 16, dtype="u2").view("f2")
 numpy.seterr(all="ignore")
@@ -102,6 +102,17 @@ class Derivatives(Case):
                            *["--oracle", out] * (out == "mpfr"), type_=type_,
                            status=1)
             self.same_as_mpfr("fast")
+
+    def test_a_c_function_sums_a_weights_gradient_over_its_rows(self):
+        for eps, status in (("1e-6", 0), ("1e-5", 1)):
+            self.lastbit("check", "rms_norm_backward", "--type", "f32",
+                         "--lib", BUILD / "tests/libbackward.so", "--symbol",
+                         "rms_norm_backward", "--abi", "array", "--eps", eps,
+                         "--sizes", "n=1,33 lead=2x3", "--no-charts",
+                         status=status)
+        self.assertEqual(
+            [(it["verdict"], it["inputs"]) for it in self.table()],
+            [("fail", "2040"), ("fail", "340")])
 
     def test_d_may_name_an_input_too(self):
         self.judge("(a, b, c, d) -> d(a*b + c*d^2, d) + d",
