@@ -269,6 +269,15 @@ static void store(const lb_band_steps *it, lb_column *column, lb_lane_set need) 
     lb_band_widen(column, &by, need);
 }
 
+/* An argument that overflows downward, as under a mask of the least value, leaves exp as well known
+ * as before. A result that may be infinite is marked again when it is widened. */
+static void forget_overflow(lb_column *column) {
+    for (size_t i = 0; i < LB_LANES; i++) {
+        uint64_t marks = lb_bits_of(column->head[i]);
+        column->head[i] = lb_double_of(marks & ~((~marks & LB_MAY_BE_NAN) * LB_MAY_OVERFLOW));
+    }
+}
+
 LB_VECTORIZED(void, negate, (out, a), lb_column *restrict out, const lb_column *a) {
     for (size_t i = 0; i < LB_LANES; i++)
         lb_set_lane(out, i, (lb_estimate){a->head[i], {-a->high[i], -a->low[i]}});
@@ -312,6 +321,8 @@ static void operate(lb_band_steps *it, const lb_step *step, lb_column *out, cons
         if (step->kind <= LB_STEP_LOG)
             lb_band_widen(out, &by, need);
         apply(it, step->callable, out, need);
+        if (step->kind == LB_STEP_EXP)
+            forget_overflow(out);
         lb_band_widen(out, &it->function, need);
         break;
     case LB_STEP_STORED:
