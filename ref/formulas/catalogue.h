@@ -65,11 +65,12 @@
     ROW(digamma, 1, FUNCTION, MAGNITUDE, NULL, NULL,                                               \
         "_mpfr_digamma(x, where(x < 0, _unless_whole(x, _digamma(1 - x) - pi*cospi(x)/sinpi(x)), " \
         "_digamma(x)))",                                                                           \
-        LIKE("where(x < -0.5, _digamma(1 - x) - pi*cospi(x)/sinpi(x), "                            \
+        LIKE("where(x < -0.5, where(x == -inf, nan, _digamma(1 - x) - pi*cospi(x)/sinpi(x)), "     \
              "where(x < 0.75, _digamma(1 + x) - 1/x, where(x == inf, 0, _digamma(x))))"))          \
     ROW(i0, 1, FUNCTION, MAGNITUDE, NULL, NULL,                                                    \
         "where(abs(x) == inf, inf, exp(abs(x))*_i0e(abs(x)))",                                     \
-        LIKE("where(abs(x) < 8, _i0_of_square(x^2/4), exp(abs(x))*_i0e(abs(x)))"))                 \
+        LIKE("where(abs(x) < 8, _i0_of_square(x^2/4), "                                            \
+             "where(abs(x) == inf, exp(abs(x)), exp(abs(x))*_i0e(abs(x))))"))                      \
     ROW(pow, 2, FUNCTION, MAGNITUDE, NULL, NULL,                                                   \
         "_power(x, y, where(y == 0 or x == 1, 1, where(x > 0, exp(y*log(x)), _odd_pow(x, y))))",   \
         SLOPE("where(y == 0, 0, y*pow(x, y - 1))",                                                 \

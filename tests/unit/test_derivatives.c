@@ -62,11 +62,15 @@ TEST(derivatives_are_those_of_mpmath) {
     lb_table_free(&table);
 }
 
+static bool is_of_reals(const lb_callable *it) {
+    return *it->name != '_' && !it->over_rows && !it->whole && it->kind != LB_STEP_NARROW &&
+           it->kind != LB_STEP_WHERE;
+}
+
 TEST(every_function_of_reals_has_such_values) {
     lb_table table = mpmaths();
     for (const lb_callable *it = lb_callables; it->name; it++) {
-        bool found = *it->name == '_' || it->over_rows || it->whole || it->kind == LB_STEP_NARROW ||
-                     it->kind == LB_STEP_WHERE;
+        bool found = !is_of_reals(it);
         for (size_t row = 0; row < table.rows && !found; row++) {
             const char *f = lb_table_cell(&table, row, "f");
             found = strcspn(f, "(") == strlen(it->name) && !strncmp(f, it->name, strlen(it->name));
@@ -75,6 +79,27 @@ TEST(every_function_of_reals_has_such_values) {
             fail_msg("make_derivatives.py lacks %s", it->name);
     }
     lb_table_free(&table);
+}
+
+/* One input that is not would end a whole sweep in an error. */
+TEST(every_derivative_is_decided_at_the_edges) {
+    static const char *const edges[] = {"inf", "-inf", "nan",  "0",    "-0",
+                                        "1",   "-1",   "3e38", "-3e38"};
+    for (const lb_callable *f = lb_callables; f->name; f++)
+        for (int order = 1; order <= 3 && is_of_reals(f); order++) {
+            char formula[100];
+            question it;
+            snprintf(formula, sizeof formula, "%.*s%s(x%.*s)%.*s", 2 * order, "d(d(d(", f->name,
+                     3 * (lb_argument_count(f) - 1), ", 2, 3", 4 * order, ", x), x), x)");
+            pose(&it, formula, "0");
+            for (size_t i = 0; i < LB_COUNT(edges); i++) {
+                lb_error why;
+                it.in[0] = lb_real(lb_bits_of(strtof(edges[i], NULL)));
+                if (!lb_oracle_ask(it.oracle, it.in, &(lb_answer){0}, &why))
+                    fail_msg("%s is undecided at %s", formula, edges[i]);
+            }
+            drop(&it);
+        }
 }
 
 TEST(an_activation_has_the_limits_of_its_derivatives) {
@@ -111,6 +136,10 @@ TEST(poles_and_points_of_special_cases) {
                  {"digamma(x)", "x", "0", INFINITY},
                  {"digamma(x)", "x", "-2", NAN},
                  {"digamma(x)", "x", "inf", 0},
+                 {"lgamma(x)", "xx", "-inf", NAN},
+                 {"i0(x)", "x", "inf", INFINITY},
+                 {"i0(x)", "x", "-inf", -INFINITY},
+                 {"i0(x)", "xx", "-inf", INFINITY},
                  {"i0(x)", "x", "0", 0},
                  {"i0(x)", "xx", "0", 0.5},
                  {"sinpi(x)", "x", "3", -M_PI},
@@ -178,6 +207,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(derivatives_are_those_of_mpmath),
         cmocka_unit_test(every_function_of_reals_has_such_values),
+        cmocka_unit_test(every_derivative_is_decided_at_the_edges),
         cmocka_unit_test(an_activation_has_the_limits_of_its_derivatives),
         cmocka_unit_test(poles_and_points_of_special_cases),
         cmocka_unit_test(a_kink_has_both_one_sided_derivatives)};
