@@ -128,11 +128,12 @@ static bool judge_in_loops(const lb_judge *judge, const lb_block *block, const l
                         .special = found.count[LB_SPECIAL],
                         .measured = errors->measured,
                         .max_steps = found.max_steps};
-    *singly =
-        (counts.special && tally->specials.count < LB_LISTED) ||
-        (counts.special && judge->excuses_signal && has_input(judge, block, LB_SIGNALLING_NAN)) ||
-        (counts.misrounded &&
-         (!judge->shortcuts.for_blocks || has_input(judge, block, judge->shortcuts.inputs)));
+    unsigned may_excuse = (judge->excuses_signal ? LB_SIGNALLING_NAN : 0) |
+                          (judge->derived && judge->inputs > 1 ? LB_INFINITE : 0);
+    *singly = (counts.special && tally->specials.count < LB_LISTED) ||
+              (counts.special && may_excuse && has_input(judge, block, may_excuse)) ||
+              (counts.misrounded &&
+               (!judge->shortcuts.for_blocks || has_input(judge, block, judge->shortcuts.inputs)));
     if (*singly)
         return true;
 

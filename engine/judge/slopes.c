@@ -49,6 +49,33 @@ bool lb_cut_at_voids(const lb_judge *judge, const lb_truth *truth, size_t first,
     return true;
 }
 
+/* Whether the result is what an infinite factor makes of a derivative that underflows: NaN, or 0 in
+ * a kernel that selects. To learn that, the oracle is asked with 1 for each such factor. */
+static bool is_lost_infinity(const lb_judge *judge, const lb_sample *sample, bool *is_lost,
+                             lb_error *error) {
+    const lb_type_info *type = &lb_types[judge->out_type];
+    uint64_t got = sample->got.part[0];
+    lb_value in[LB_MAX_INPUTS];
+    lb_answer answer;
+    bool has_factor = *is_lost = false;
+    if (!lb_is_infinite(type, sample->want.part[0]) ||
+        !(lb_is_nan(type, got) || lb_is_zero(type, got)))
+        return true;
+    for (int i = 0; i < judge->inputs; i++) {
+        const lb_type_info *its = &lb_types[judge->in_type[i]];
+        bool is_factor = !(judge->derived >> i & 1) && lb_is_infinite(its, sample->in[i].part[0]);
+        in[i] = is_factor ? lb_real(lb_nearest_float(its, 1)) : sample->in[i];
+        has_factor |= is_factor;
+    }
+    if (!has_factor)
+        return true;
+    if (!lb_oracle_ask(judge->oracle, in, &answer, error))
+        return false;
+    bool flushes = judge->budget->clauses & LB_FLUSH_OUTPUTS;
+    *is_lost = lb_is_zero(type, answer.want.part[0]) ? !answer.exact : flushes && answer.tiny[0];
+    return *is_lost || lb_oracle_ask(judge->oracle, sample->in, &answer, error);
+}
+
 bool lb_settle_slope(const lb_judge *judge, lb_answer *answer, lb_finding *finding, bool *settled,
                      lb_error *error) {
     const lb_type_info *type = &lb_types[judge->out_type];
@@ -64,8 +91,10 @@ bool lb_settle_slope(const lb_judge *judge, lb_answer *answer, lb_finding *findi
         (answer->leans &&
          !lb_oracle_find_kink(judge->oracle, sample->in, judge->derived, &kink, error)))
         return false;
-    finding->allowed = finding->free = *settled = *settled || kink.has_nan;
-    if (*settled || !answer->leans)
+    finding->free = *settled = *settled || kink.has_nan;
+    if (!*settled && !is_lost_infinity(judge, sample, settled, error))
+        return false;
+    if ((finding->allowed = *settled) || !answer->leans)
         return true;
     long double got = lb_to_real(type, sample->got.part[0]), low = lb_to_real(type, kink.want[0]),
                 high = lb_to_real(type, kink.want[1]);

@@ -17,9 +17,9 @@ bool lb_is_void(const lb_judge *judge, const void *const *in, uint64_t want, boo
 bool lb_cut_at_voids(const lb_judge *judge, const lb_truth *truth, size_t first, lb_block *part,
                      bool *is_void, lb_error *error);
 
-/* Settles a finding whose answer is void, or whose result is between the sides of a kink. For a
- * result beyond them, the oracle is left leaning to the nearer, and `answer` becomes that side's.
- */
+/* Settles a finding whose answer is void, or an infinity times a derivative that underflows, or
+ * whose result is between the sides of a kink. For a result beyond them, the oracle is left leaning
+ * to the nearer, and `answer` becomes that side's. */
 bool lb_settle_slope(const lb_judge *judge, lb_answer *answer, lb_finding *finding, bool *settled,
                      lb_error *error);
 
