@@ -224,7 +224,10 @@ static block block_at(drawing *d, int64_t number, int64_t size) {
                                  (bits % 4 ? 0 : bits / 4 % (unsigned)type->fraction_bits))
             : beside(d, ldexp(1 + (double)(bits >> 40) * 0x1p-24, (int)(bits % 9) - 4), 0);
     double most = (double)lb_size_of(type, top);
-    block it = {key, (size - 1 + number) % size, lb_with_sign(type, index & 1, top),
+    /* Each place comes twice, for the two signs. The last is first, and few span a tile. */
+    int64_t place = number < 2 ? size - 1 : (number / 2 - 1) * STRIDE % size;
+    bool is_negative = (d->family == MAXIMA ? (uint64_t)index : bits >> 10) & 1;
+    block it = {key, place, lb_with_sign(type, is_negative, top),
                 bits >> 8 & 1 ? top : beside(d, most / 4, 0), .special_place = -1};
     it.scale = lb_scale_value(&d->format, lb_due_scale(&d->format, (lb_contents){.most = most})) *
                d->format.whole;

@@ -7,10 +7,10 @@
 
 /* The two ops share the first two. */
 enum { NORMAL, SHORT, CODES, DEQUANTIZER_FAMILIES };
-enum { POSITIVE = SHORT + 1, WHOLE, SPARSE, EXTREMES, SPECIALS, PRODUCT_FAMILIES };
+enum { POSITIVE = SHORT + 1, WHOLE, SPARSE, EXTREMES, SPECIALS, ELEMENTS, PRODUCT_FAMILIES };
 static const char *const dequantizer_names[] = {"normal", "short", "codes", NULL};
-static const char *const product_names[] = {"normal", "short",    "positive", "whole",
-                                            "sparse", "extremes", "specials", NULL};
+static const char *const product_names[] = {"normal",   "short",    "positive", "whole", "sparse",
+                                            "extremes", "specials", "codes",    NULL};
 
 static double largest_of(const lb_type_info *type) {
     return (double)lb_size_of(type, type->largest);
@@ -153,6 +153,15 @@ static uint64_t element_at(const spot *it) {
         return it->along == (it->line % 2 ? 0 : it->length - 1)
                    ? nearest(type, sign * largest_of(type))
                    : 0;
+    if (it->family == ELEMENTS) { /* each result is one term, so no small one hides */
+        uint64_t size = (it->is_b ? it->bits >> 8 : (uint64_t)it->line) % (type->largest + 1);
+        return it->is_b || it->along == it->line % it->length
+                   ? nearest(type, sign * (double)lb_size_of(type, size))
+                   : 0;
+    }
+    if (it->family == SPECIALS && it->line == 7 && it->along == 0 && type->kind == LB_FLOAT &&
+        lb_is_infinite(type, type->infinity))
+        return type->infinity;
     if (it->family == SPECIALS) /* all are positive, or an infinite scale would give NaN too */
         return type->nan && it->line == 5 && it->along == it->length - 1
                    ? type->nan
