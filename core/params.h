@@ -59,6 +59,7 @@ typedef struct {
     lb_axes axes;
     lb_blocking block;
     lb_mx_rule rule;
+    char largest[LB_MAX_CONSTANT + 1];
     lb_operand_layout layouts[LB_OPERANDS];
     lb_padding padding;
     const char *sizes, *families; /* which choose among its default calls; may be null */

@@ -54,7 +54,7 @@ lb_extents lb_block_extents(const lb_shape *first_input);
         {LB_QUANTIZER("quantize", LB_F32_QUANTIZER, 1, "(n)->(n),(j)", LB_WHOLE_TENSOR,            \
                       {"data", .types = LB_BYTE_ELEMENTS},                                         \
                       {"scale", .types = LB_OF(F32), .usual = "f32"}),                             \
-         .fields = "to axis block largest"},                                                       \
+         .fields = "to axis block largest eps"},                                                   \
         LB_DEQUANTIZE(2, "(n),(j)->(n)"), LB_DEQUANTIZE(3, "(n),(j),()->(n)"), {                   \
         .name = "scaled_matmul", .scheme = LB_SCALED_PRODUCT, .inputs = 4, .outputs = 1,           \
         .signature = "(m,k),(i,j),(k,n),(p,q)->(m,n)",                                             \

@@ -45,7 +45,7 @@ const lb_field lb_param_fields[] = {
     {"is_causal", LB_SWITCH, LB_FLAG | LB_PLACEHOLDER, PARAM(is_causal)},
     {"block", LB_BLOCKING, LB_FLAG | LB_PLACEHOLDER, PARAM(block)},
     {"rule", LB_CHOICE, LB_FLAG | LB_PLACEHOLDER, PARAM(rule), .choices = lb_rule_names},
-    {"largest", LB_EXACT, LB_FLAG | LB_PLACEHOLDER, PARAM(constant)},
+    {"largest", LB_EXACT, LB_FLAG | LB_PLACEHOLDER, PARAM(largest)},
     {"layouts", LB_LAYOUT_LIST, LB_FLAG | LB_OF_ALL, PARAM(layouts)},
     {"padding", LB_CHOICE, LB_FLAG | LB_OF_ALL, PARAM(padding), .choices = paddings},
     {"params", LB_PARAMETERS, LB_FLAG, PARAM(parameters)},

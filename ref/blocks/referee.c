@@ -219,6 +219,10 @@ void lb_referee_describe(lb_referee *it, int output, uint64_t position, char *te
     if (due != scale)
         append_scale(format, due, text, size);
     lb_append(text, size, " was due");
+    double implied = lb_scale_value(format, scale) * format->largest;
+    if (output == LB_SCALE && format->params->scheme == LB_F32_QUANTIZER && !format->eps &&
+        implied > 2 * contents.most && implied < 0x1p-10 && contents.most > 0)
+        lb_append(text, size, "; if the kernel raises a small maximum, give eps=%.6g", implied);
 }
 
 typedef struct {

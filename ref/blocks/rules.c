@@ -26,7 +26,8 @@ void lb_format_start(lb_format *it, const lb_params *params) {
     it->data = &lb_types[quantizes ? params->out[0] : params->in[0]];
     it->scale = &lb_types[quantizes ? params->out[1] : params->in[1]];
     it->top = largest_of(it->data);
-    it->largest = *params->constant ? strtod(params->constant, NULL) : it->top;
+    it->largest = *params->largest ? strtod(params->largest, NULL) : it->top;
+    it->eps = strtod(params->constant, NULL);
     it->whole = 1;
     list_values(it->data, it->data_value);
     list_values(it->scale, it->scale_value);
@@ -103,7 +104,7 @@ unsigned lb_rules_giving(const lb_format *it, double most, uint64_t byte) {
 }
 
 static double unrounded_scale(const lb_format *it, double most) {
-    return most == 0 ? 0 : most / (it->largest * it->whole);
+    return fmax(most, it->eps) / (it->largest * it->whole);
 }
 
 uint64_t lb_due_scale(const lb_format *it, lb_contents block) {
@@ -126,7 +127,10 @@ static bool is_right_scale(const lb_format *it, const lb_leeway *leeway, double 
     if (rint(z * per_one) == y * per_one) /* the nearest, as most are */
         return true;
     double slack = slack_of(it, leeway, 5), low = z * (1 - slack), high = z * (1 + slack);
-    if (low < normal && (y == normal || (y == 0 && type->size > 1))) /* f32 may flush */
+    if (low < normal && y == normal)
+        return true;
+    /* f32 may flush, or stop at the reciprocal of a largest value. */
+    if (low < normal && type->size > 1 && (y == 0 || (low <= y && y < normal)))
         return true;
     if (low < least && (y == least || y == 0))
         return true;

@@ -11,6 +11,7 @@ typedef struct {
     const lb_type_info *wide, *data, *scale;  /* the first is that of x, or of the product */
     double top;                               /* Q, the elements' largest value */
     double largest;                           /* which stands for Q in a scale */
+    double eps;                               /* the least that a maximum counts as */
     double whole;                             /* D; 1 if there is none */
     double data_value[256], scale_value[256]; /* by their bits, for a type of one byte */
 } lb_format;

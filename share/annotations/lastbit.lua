@@ -260,7 +260,7 @@
 ---@field beta? lastbit.Real Of softplus.
 ---@field negative_slope? lastbit.Real Of leaky_relu.
 ---@field axis? integer|integer[] Of an op over rows, counted from 0. Default: -1, the last.
----@field eps? lastbit.Real Of rms_norm and layer_norm.
+---@field eps? lastbit.Real Of rms_norm and layer_norm; and the least that a maximum counts as in quantize.
 ---@field correction? lastbit.Real Of var and std.
 ---@field scale? lastbit.Real Of attention.
 ---@field is_causal? boolean Of attention, which takes a mask too if `type` lists four types.

@@ -6,6 +6,7 @@ import pytest
 
 import lastbit
 
+FINITE = ["normal", "zeros", "tiny", "maxima"]
 Q = numpy.float32(448)
 
 
@@ -35,6 +36,32 @@ def test_rows_that_a_tiles_maximum_leaves_out():
     result = lastbit.measure("quantize", kernel, "f32", to="e4m3fn", jobs=1,
                              block=(128, 128), families="maxima")
     assert result.rows["scale"].verdict == "fail"
+
+
+def test_a_scale_may_be_the_reciprocal_of_a_factor_that_stops():
+    def kernel(x):
+        most = model.maxima(x, 128)
+        with numpy.errstate(all="ignore"):
+            factor = numpy.where(most > 0, Q / most, 1).clip(
+                0, numpy.finfo("f4").max)
+        return (model.encode("e4m3fn", x * model.spread(factor, 128, x)),
+                (1 / factor).astype("f4"))
+
+    assert passes("quantize", kernel, "f32", to="e4m3fn", block=128,
+                  families=FINITE)
+
+
+def test_a_raised_maximum_needs_its_eps():
+    def kernel(x):
+        scale = model.maxima(x, 128).clip(1e-10).astype("f4") / (Q / 2)
+        return model.encode("e4m3fn", x / model.spread(scale, 128, x)), scale
+
+    none, own, other = (
+        lastbit.measure("quantize", kernel, "f32", to="e4m3fn", block=128,
+                        largest=224, families=FINITE, jobs=1, **fields)
+        for fields in ({}, dict(eps=1e-10), dict(eps=1e-9)))
+    assert own.passed and not other.passed
+    assert none.rows["scale"].note.endswith("give eps=1e-10")
 
 
 @pytest.mark.parametrize("side", [0, 1])
