@@ -48,12 +48,16 @@ static lb_shape without_ones(const lb_shape *shape) {
     return out;
 }
 
-/* Null if the file's own will do. A reduction may keep its axes, at the size 1. */
+/* Null if the file's own will do. A reduction or a scale may keep axes at the size 1, and a
+ * quantizer's data may give its blocks an axis. */
 static const lb_shape *shape_for(const lb_case *c, const lb_row *row) {
-    if (c->calls || !lb_op_has_band(c->op))
+    if (c->calls || !lb_op_is_over_tensors(c->op))
         return c->calls ? NULL : c->shapes[row->output];
     lb_shape want = without_ones(c->shapes[row->output]),
              its = without_ones(&row->kernel.file->layout.shape);
+    if (lb_quantizes(c->op->scheme) && row->output == 0 && want.rank && its.rank == want.rank + 1 &&
+        its.extent[want.rank] == c->params.block.length)
+        its.extent[--its.rank - 1] *= c->params.block.length;
     return lb_same_shape(&want, &its) ? NULL : c->shapes[row->output];
 }
 

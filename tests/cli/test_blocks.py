@@ -27,7 +27,8 @@ class Routes(Case):
         text = json.dumps(header).encode()
         self.write(name, struct.pack("<Q", len(text)) + text + data)
 
-    def checkpoint(self, *flags, status=0, spoil=None, shape=(300, 8)):
+    def checkpoint(self, *flags, status=0, spoil=None, shape=(300, 8),
+                   held=(300, 128)):
         """Each block holds a 6, so its scale is the one that made it."""
         random = numpy.random.default_rng(1)
         codes = random.integers(0, 16, (300, 8, 32), "u1")
@@ -40,7 +41,7 @@ class Routes(Case):
         self.safetensors("w.safetensors", w=("BF16", [300, 256], halves))
         self.safetensors(
             "q.safetensors", s=("F8_E8M0", shape, scales),
-            w=("U8", [300, 128], codes[..., ::2] | codes[..., 1::2] << 4))
+            w=("U8", held, codes[..., ::2] | codes[..., 1::2] << 4))
         return self.lastbit(
             *"check mx_quantize --type bf16 --to e2m1 --packed --no-charts "
             "--input w.safetensors:w --output q.safetensors:w "
@@ -52,6 +53,12 @@ class Routes(Case):
                          ["76800", "2400"])
         self.assertIn("the shape 300x8 was due",
                       self.checkpoint(shape=(8, 300), status=2).stderr)
+
+    def test_blocks_may_have_an_axis_of_their_own(self):
+        self.checkpoint(held=(300, 8, 16), shape=(300, 8, 1))
+        for held in (8, 300, 16), (300, 16, 8):
+            self.assertIn("the shape 300x256 was due",
+                          self.checkpoint(held=held, status=2).stderr)
 
     def test_a_wrong_scale_is_one_failure_and_can_be_replayed(self):
         def spoil(codes, scales):
