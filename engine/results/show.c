@@ -123,7 +123,7 @@ static void print_flag(FILE *out, const char *flag, const char *value) {
 static char *command_for(const lb_case *c, const lb_row *row, const lb_sample *sample,
                          unsigned repeat, bool is_misfit) {
     bool alone = row->replay && !(is_misfit && row->kernel.repeats != LB_REPEATS_WITH_LAYOUTS);
-    if (alone && lb_op_has_band(c->op)) /* a Python function, whose caller has the failing call */
+    if (alone && lb_op_is_over_tensors(c->op)) /* in Python, whose caller has the failing call */
         return strdup("");
     char *text = NULL;
     size_t length;

@@ -79,3 +79,12 @@ def test_a_product_reads_every_kind_of_element(fault, side):
             return (left @ right.T).astype("f4")
 
     assert passes("scaled_matmul", kernel, "e5m2") == (not fault)
+
+
+def test_a_function_gets_its_failing_call_and_no_command(tmp_path):
+    result = lastbit.measure("mx_quantize", model.mx_quantize, "f32", jobs=1,
+                             to="e4m3fn", rule="ceil", families="normal",
+                             out=tmp_path)
+    assert "lastbit explain" not in (tmp_path / "worst.csv").read_text()
+    assert not passes("mx_quantize", model.mx_quantize, "f32", to="e4m3fn",
+                      rule="ceil", inputs=result.rows["scale"].worst_call)
