@@ -23,10 +23,6 @@ int64_t lb_short_length(const lb_params *params, int64_t block, int which) {
     return length + (params->packed && length % 2 ? (which == 1 ? 1 : -1) : 0);
 }
 
-static int64_t parts_in(int64_t count, int64_t each) {
-    return (count + each - 1) / each;
-}
-
 static int axis_of(const lb_params *params) {
     return params->axes.count ? *params->axes.axis : -1;
 }
@@ -73,13 +69,13 @@ static bool list_family(const listing *it, int family, int64_t n, bool is_short,
     int64_t blocks =
         it->wanted(it->params, family, tiles.high * tiles.wide,
                    !is_fixed && tiles.cols % tiles.wide + tiles.rows % tiles.high == 0);
-    int64_t steps = parts_in(blocks, lb_shape_count(&tiles.scales)),
-            most = parts_in(IN_A_CALL, lb_shape_count(sizing.input));
+    int64_t steps = lb_parts_in(blocks, lb_shape_count(&tiles.scales)),
+            most = lb_parts_in(IN_A_CALL, lb_shape_count(sizing.input));
     steps = is_fixed || !steps ? 1 : steps < most ? steps : most;
     if (!make_sizing(it->params, it->sizes, n, step * steps + (is_short && block.rows ? 3 : 0),
                      &sizing, &tiles, error))
         return false;
-    int64_t parts = parts_in(blocks, lb_shape_count(&tiles.scales));
+    int64_t parts = lb_parts_in(blocks, lb_shape_count(&tiles.scales));
     sizing.families = 1U << family;
     for (; sizing.part < parts && !(is_fixed && sizing.part == MOST_PARTS); sizing.part++)
         if (!it->take(it->context, &sizing, error))
@@ -123,13 +119,13 @@ static int64_t count_maxima(const lb_params *params) {
 
 /* Those that hold each element up to a maximum, which has a sign in its last bit. */
 static int64_t blocks_of_pairs(int64_t maximum, int64_t size) {
-    return parts_in((maximum | 1) + 1, size - 1);
+    return lb_parts_in((maximum | 1) + 1, size - 1);
 }
 
 static int64_t wanted(const lb_params *params, int family, int64_t size, bool are_whole) {
     int64_t count = family == MAXIMA ? count_maxima(params) : 256;
     if (family != PAIRS) {
-        int64_t most = parts_in(family == MAXIMA ? IN_A_FAMILY : IN_A_FAMILY / 32, size);
+        int64_t most = lb_parts_in(family == MAXIMA ? IN_A_FAMILY : IN_A_FAMILY / 32, size);
         return count < most ? count : most;
     }
     count = 0;

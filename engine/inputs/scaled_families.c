@@ -4,6 +4,7 @@
 
 #include "core/random.h"
 #include "engine/inputs/block_families.h"
+#include "ref/blocks/rules.h"
 
 /* The two ops share the first two. */
 enum { NORMAL, SHORT, CODES, DEQUANTIZER_FAMILIES };
@@ -12,30 +13,26 @@ static const char *const dequantizer_names[] = {"normal", "short", "codes", NULL
 static const char *const product_names[] = {"normal",   "short",    "positive", "whole", "sparse",
                                             "extremes", "specials", "codes",    NULL};
 
-static double largest_of(const lb_type_info *type) {
-    return (double)lb_size_of(type, type->largest);
-}
-
 static uint64_t nearest(const lb_type_info *type, double x) {
-    x = fmax(-largest_of(type), fmin(x, largest_of(type)));
+    x = fmax(-lb_largest_of(type), fmin(x, lb_largest_of(type)));
     return type->kind == LB_INTEGER ? (uint64_t)(int64_t)rint(x) & type->all_ones
                                     : lb_nearest_float(type, x);
 }
 
 static uint64_t normal_element(const lb_type_info *type, uint64_t bits) {
-    return nearest(type, lb_normal_of(bits) * largest_of(type) / 4);
+    return nearest(type, lb_normal_of(bits) * lb_largest_of(type) / 4);
 }
 
 /* It brings such elements near to N(0, 1), times 1/4 to 4. */
 static uint64_t normal_scale(const lb_type_info *type, const lb_type_info *data, uint64_t bits) {
-    double size = ldexp(1 + (double)(bits >> 40) * 0x1p-24, (int)(bits % 4)) / largest_of(data);
+    double size = ldexp(1 + (double)(bits >> 40) * 0x1p-24, (int)(bits % 4)) / lb_largest_of(data);
     return nearest(type, fmax(size, ldexp(1, type->emin)));
 }
 
 static int64_t wanted(const lb_params *params, int family, int64_t size, bool are_whole) {
     (void)are_whole;
     int64_t codes = (int64_t)lb_types[params->in[0]].all_ones + 1;
-    return family == CODES ? 256 * ((codes + size - 1) / size) : 1 + (1 << 12) / size;
+    return family == CODES ? 256 * lb_parts_in(codes, size) : 1 + (1 << 12) / size;
 }
 
 static bool list_for_dequantizer(const lb_params *params, const lb_sizes *sizes,
@@ -148,10 +145,10 @@ static uint64_t element_at(const spot *it) {
     const lb_type_info *type = it->type;
     double sign = it->bits >> 63 ? -1 : 1;
     if (it->family == WHOLE || it->family == EXTREMES)
-        return nearest(type, sign * fmin((double)(2 + it->bits % 3), floor(largest_of(type))));
+        return nearest(type, sign * fmin((double)(2 + it->bits % 3), floor(lb_largest_of(type))));
     if (it->family == SPARSE && !it->is_b)
         return it->along == (it->line % 2 ? 0 : it->length - 1)
-                   ? nearest(type, sign * largest_of(type))
+                   ? nearest(type, sign * lb_largest_of(type))
                    : 0;
     if (it->family == ELEMENTS) { /* each result is one term, so no small one hides */
         uint64_t size = (it->is_b ? it->bits >> 8 : (uint64_t)it->line) % (type->largest + 1);
@@ -165,9 +162,9 @@ static uint64_t element_at(const spot *it) {
     if (it->family == SPECIALS) /* all are positive, or an infinite scale would give NaN too */
         return type->nan && it->line == 5 && it->along == it->length - 1
                    ? type->nan
-                   : nearest(type, largest_of(type) / (double)(2 + it->bits % 3));
+                   : nearest(type, lb_largest_of(type) / (double)(2 + it->bits % 3));
     return it->family == POSITIVE
-               ? nearest(type, fabs(lb_normal_of(it->bits)) * largest_of(type) / 4)
+               ? nearest(type, fabs(lb_normal_of(it->bits)) * lb_largest_of(type) / 4)
                : normal_element(type, it->bits);
 }
 

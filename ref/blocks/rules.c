@@ -15,17 +15,13 @@ static void list_values(const lb_type_info *type, double *value) {
         value[bits] = bits > type->all_ones ? NAN : (double)lb_to_real(type, bits);
 }
 
-static double largest_of(const lb_type_info *type) {
-    return (double)lb_size_of(type, type->largest);
-}
-
 void lb_format_start(lb_format *it, const lb_params *params) {
     bool quantizes = lb_quantizes(params->scheme);
     it->params = params;
     it->wide = &lb_types[quantizes ? params->in[0] : params->out[0]];
     it->data = &lb_types[quantizes ? params->out[0] : params->in[0]];
     it->scale = &lb_types[quantizes ? params->out[1] : params->in[1]];
-    it->top = largest_of(it->data);
+    it->top = lb_largest_of(it->data);
     it->largest = *params->largest ? strtod(params->largest, NULL) : it->top;
     it->eps = strtod(params->constant, NULL);
     it->whole = 1;
@@ -60,13 +56,13 @@ static bool is_subnormal_in(const lb_type_info *type, double x) {
 
 /* It stops at the type's ends. */
 static double saturated(const lb_type_info *type, double x, lb_mode mode) {
-    double top = largest_of(type), bottom = type->kind == LB_INTEGER ? -top - 1 : -top;
+    double top = lb_largest_of(type), bottom = type->kind == LB_INTEGER ? -top - 1 : -top;
     return lb_round_to_precision(type, fmax(bottom, fmin(x, top)), mode);
 }
 
 static double overflowing(const lb_type_info *type, double x) {
     double near = lb_round_to_precision(type, x, LB_RINT);
-    return fabs(near) > largest_of(type) ? copysign(INFINITY, x) : near;
+    return fabs(near) > lb_largest_of(type) ? copysign(INFINITY, x) : near;
 }
 
 static uint64_t encoded(const lb_type_info *type, double x) {

@@ -16,6 +16,10 @@ typedef struct {
     double data_value[256], scale_value[256]; /* by their bits, for a type of one byte */
 } lb_format;
 
+static inline double lb_largest_of(const lb_type_info *type) {
+    return (double)lb_size_of(type, type->largest);
+}
+
 void lb_format_start(lb_format *format, const lb_params *params);
 
 static inline double lb_scale_value(const lb_format *format, uint64_t bits) {

@@ -6,10 +6,6 @@ static int64_t fewer(int64_t a, int64_t b) {
     return a < b ? a : b;
 }
 
-static int64_t blocks_in(int64_t extent, int64_t length) {
-    return (extent + length - 1) / length;
-}
-
 lb_tile lb_tile_of(const lb_tiles *it, int64_t block) {
     int64_t line = block / it->across, row = line % it->down * it->high,
             col = block % it->across * it->wide;
@@ -26,7 +22,7 @@ static bool complete(const lb_shape *shape, lb_tiles *it, lb_error *error) {
     int last = shape->rank - 1, first = last, cut = 0;
     it->scales = *shape;
     for (int axis = last; axis >= 0; axis--) {
-        it->scales.extent[axis] = blocks_in(shape->extent[axis], it->length[axis]);
+        it->scales.extent[axis] = lb_parts_in(shape->extent[axis], it->length[axis]);
         if (it->scales.extent[axis] < shape->extent[axis])
             first = axis, cut++;
     }
@@ -47,8 +43,8 @@ static bool complete(const lb_shape *shape, lb_tiles *it, lb_error *error) {
                        "the shape %s",
                        lb_format_shape(shape).text, lb_format_shape(&it->scales).text);
     }
-    it->down = blocks_in(it->rows, it->high);
-    it->across = blocks_in(it->cols, it->wide);
+    it->down = lb_parts_in(it->rows, it->high);
+    it->across = lb_parts_in(it->cols, it->wide);
     return true;
 }
 
@@ -89,11 +85,11 @@ static int64_t length_for(int64_t extent, int64_t count, lb_type scale) {
         return 0;
     if (count == 1 || count == extent)
         return extent / count;
-    if (scale != LB_F32 && blocks_in(extent, usual) == count)
+    if (scale != LB_F32 && lb_parts_in(extent, usual) == count)
         return usual;
-    while (blocks_in(extent, power) > count)
+    while (lb_parts_in(extent, power) > count)
         power *= 2;
-    power = blocks_in(extent, power) == count ? power : 0;
+    power = lb_parts_in(extent, power) == count ? power : 0;
     int64_t even = scale == LB_F32 && extent % count == 0 ? extent / count : 0;
     return !power ? even : !even || even == power ? power : 0;
 }

@@ -5,6 +5,11 @@
 #include "core/error.h"
 #include "core/params.h"
 
+/* The last may be short. */
+static inline int64_t lb_parts_in(int64_t count, int64_t each) {
+    return (count + each - 1) / each;
+}
+
 /* Any such tensor is some matrices, each cut into rectangles. The last of those may be short. */
 typedef struct {
     int64_t length[LB_MAX_RANK]; /* of a block, along each axis */
