@@ -82,6 +82,14 @@ class TorchAutograd:
         """Exactly."""
         return array * self.like(signs, array)
 
+    def host(self, array: Any) -> Any:
+        """In a form on which arithmetic costs little."""
+        return array.detach()
+
+    def where(self, condition: Any, yes: Any, no: Any) -> Any:
+        """For a condition on what `host` gives."""
+        return sys.modules["torch"].where(condition, yes, no)
+
 
 class JaxAutograd(TorchAutograd):
     """What it adds to the function runs in NumPy, which compiles nothing."""
@@ -139,6 +147,12 @@ class JaxAutograd(TorchAutograd):
     def times(self, array: Any, signs: Any) -> Any:
         return self.like(
             numpy.asarray(array) * numpy.asarray(signs, array.dtype), array)
+
+    def host(self, array: Any) -> Any:
+        return numpy.asarray(array)
+
+    def where(self, condition: Any, yes: Any, no: Any) -> Any:
+        return self.like(numpy.where(condition, yes, no), no)
 
 
 def _elementwise_steps(function: Function, arrays: Sequence[Any],

@@ -214,7 +214,9 @@ class _Backward:
     """The kernel that is checked: it gives the function's gradients.
 
     Unless it is drawn, the gradient of an output is 1 or -1, and the results
-    are multiplied by it again. So a backward pass that ignores it fails.
+    are divided by it again. Near 1, where no step should leave the range and
+    so the scaling is exact, it is 4 or -4. So a backward pass fails that
+    ignores it, or takes only its sign.
     """
 
     def __init__(self, function: Function, label: str, forward: _Forward,
@@ -254,11 +256,32 @@ class _Backward:
         elif self._forward.draws:
             gradients = autograd.run(self._differentiate, self._spread(given))
         else:
-            arrays = self._spread(given)
-            signs = autograd.signs(arrays[self._chosen[0]])
-            gradients = [autograd.times(it, signs) for it in autograd.run(
-                self._differentiate, [*arrays, signs])]
+            gradients = self._by_elements(self._spread(given))
         return tuple(gradients) if len(gradients) > 1 else gradients[0]
+
+    def _by_elements(self, arrays: list[Any]) -> Sequence[Any]:
+        autograd = self._autograd
+        signs = autograd.signs(arrays[self._chosen[0]])
+
+        def pull(size: int) -> list[Any]:
+            outer, back = (autograd.like(autograd.host(signs) * it, signs)
+                           for it in (size, 1 / size))
+            return [autograd.times(it, back) for it in autograd.run(
+                self._differentiate, [*arrays, outer])]
+
+        def is_within(array: Any, factor: int) -> Any:
+            size = abs(autograd.host(array))
+            return (size >= 1 / factor) & (size <= factor)
+
+        gradients, near_one = pull(1), is_within(arrays[self._chosen[0]], 4)
+        for i in self._chosen[1:]:
+            near_one = near_one & is_within(arrays[i], 4)
+        if not near_one.any():
+            return gradients
+        return [autograd.where(near_one & is_within(it, 64)
+                               & (abs(autograd.host(again)) < numpy.inf),
+                               again, it)
+                for it, again in zip(gradients, pull(4))]
 
     def _by_items(self, given: Sequence[Any]) -> Sequence[Any]:
         """Autograd would sum the gradient of what several matrices share."""

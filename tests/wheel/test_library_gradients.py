@@ -34,6 +34,15 @@ def in_f64(function):
         given[0].dtype)
 
 
+@pytest.mark.parametrize("taken, verdict", [
+    (lambda g: g, "pass"), (torch.sign, "fail"), (torch.reciprocal, "fail"),
+    (lambda g: g.clamp(-1, 1), "fail")])
+def test_a_backward_pass_must_be_linear(taken, verdict):
+    square = with_backward(torch.square, lambda g, x: taken(g) * (2 * x))
+    assert lastbit.measure_grad("square", square,
+                                torch.float16).verdict == verdict
+
+
 def test_every_input_gets_a_row_named_after_it():
     result = lastbit.check_grad("sigmoid", in_f64(torch.sigmoid),
                                 torch.float16, max_ulp=0.51, name="mine")
