@@ -199,8 +199,7 @@ void lb_read_inputs(lua_State *L, int index, lb_case *c) {
     if (lb_op_has_families(c->op) && !lua_istable(L, index) &&
         lb_to_generator(L, index, "inputs")->kind == FAMILIES)
         return;
-    lb_gen_source *sources =
-        lb_gen_sources(&loader->plan->arena, c->op, &c->params, loader->plan->seed);
+    lb_gen_source *sources = lb_case_sources(loader->plan, c);
     if (!sources)
         lb_raise(L, "out of memory");
     if (lua_istable(L, index)) {

@@ -87,8 +87,8 @@ static bool read_input(const reading *r, lb_gen_source *source, int operand, lb_
         !lb_keep_shape(r->plan, shape, &input->shape, r->error))
         return lb_fail_in(r->error, "%s", columns[1]);
     lb_tiling tiling;
-    bool is_laid_out = lb_is_laid_out(&source->params, operand) && lb_shape_count(&shape) > 0;
-    if (is_laid_out && !lb_operand_tiling(&source->params, operand, &shape, &tiling, r->error))
+    bool is_laid_out = lb_is_laid_out(source->params, operand) && lb_shape_count(&shape) > 0;
+    if (is_laid_out && !lb_operand_tiling(source->params, operand, &shape, &tiling, r->error))
         return lb_fail_in(r->error, "%s", columns[1]);
     int64_t count = is_laid_out ? lb_tiling_capacity(&tiling) : lb_shape_count(&shape);
     if (!lb_path_join(&path, r->folder, cell(r, columns[0]), r->error) ||

@@ -113,7 +113,7 @@ bool lb_row_dumps(lb_table_row *r, const char *folder, lb_case *c) {
             return lb_fail(r->error, "the folder has only %zu of its %zu outputs from %s", found,
                            outputs, row->kernel.label);
     }
-    lb_gen_source *sources = lb_gen_sources(&r->plan->arena, c->op, &c->params, r->plan->seed);
+    lb_gen_source *sources = lb_case_sources(r->plan, c);
     for (int i = 0; sources && i < c->op->inputs; i++) {
         char pattern[32] = "";
         lb_append(pattern, sizeof pattern, replays ? "/input_%d_*" : "_dyn_input_%d", i);

@@ -88,12 +88,12 @@ const lb_gen *lb_gen_edges(lb_gen_source *source, lb_error *error) {
     int reach = op->inputs <= OP_REACH ? OP_REACH + 1 - op->inputs : 0; /* several are crossed */
     for (int output = 0; op->points && output < op->outputs; output++) {
         long double points[LB_MAX_POINTS];
-        lb_params params = lb_params_for(&source->params, output);
+        lb_params params = lb_params_for(source->params, output);
         for (size_t i = 0, count = op->points(&params, points); i < count; i++)
             add_point(&list, points[i], output ? reach / 2 : reach);
     }
     /* Far past where exponentials underflow, a directed mode still must not give 0. */
-    for (int far = 200; source->params.rounding && far < 2000 && kind == LB_FLOAT; far *= 6)
+    for (int far = 200; source->params->rounding && far < 2000 && kind == LB_FLOAT; far *= 6)
         add_point(&list, far, 0);
 
     /* A complex type's own edges are crossed, and each of the op's points stands in each part. */

@@ -75,7 +75,7 @@ const lb_array_file *lb_open_input(lb_gen_source *source, lb_file_choice choice,
     }
     input->before = source->files;
     source->files = input;
-    return lb_open_operand(source->arena, choice, source->op, &source->params, source->operand,
+    return lb_open_operand(source->arena, choice, source->op, source->params, source->operand,
                            &input->file, error)
                ? &input->file
                : NULL;

@@ -10,7 +10,7 @@ lb_gen_source *lb_gen_sources(lb_arena *arena, const lb_op *op, const lb_params 
                               uint64_t seed) {
     lb_gen_source *sources = lb_arena_alloc(arena, (size_t)op->inputs, sizeof *sources);
     for (int i = 0; sources && i < op->inputs; i++)
-        sources[i] = (lb_gen_source){arena, op, *params, i, params->in[i], .seed = seed};
+        sources[i] = (lb_gen_source){arena, op, params, i, params->in[i], .seed = seed};
     return sources;
 }
 

@@ -32,7 +32,7 @@ struct lb_gen {
 typedef struct lb_gen_source {
     lb_arena *arena;
     const lb_op *op;
-    lb_params params;
+    const lb_params *params;
     int operand;
     lb_type type;
     uint64_t seed;
@@ -40,7 +40,7 @@ typedef struct lb_gen_source {
     const struct lb_input_file *files; /* those that have been opened for it */
 } lb_gen_source;
 
-/* One for each input of the op. Null if memory runs out. */
+/* One for each input of the op. The params must outlive them. Null if memory runs out. */
 lb_gen_source *lb_gen_sources(lb_arena *arena, const lb_op *op, const lb_params *params,
                               uint64_t seed);
 

@@ -99,7 +99,7 @@ const lb_gen *lb_gen_per_binade(lb_gen_source *source, uint64_t each, lb_error *
 static void fill_ties(const lb_gen *gen, uint64_t first, size_t count, void *out) {
     for (size_t i = 0; i < count; i++) {
         lb_value in[LB_MAX_INPUTS];
-        gen->source->op->tie(&gen->source->params, lb_random(gen->start, first + i), in);
+        gen->source->op->tie(gen->source->params, lb_random(gen->start, first + i), in);
         lb_store(gen->type, out, i, in[gen->source->operand]);
     }
 }
@@ -109,9 +109,9 @@ const lb_gen *lb_gen_ties(lb_gen_source *source, uint64_t count, lb_error *error
         lb_error_set(error, "%s has no ties; use gen.edges or gen.around", source->op->name);
         return NULL;
     }
-    lb_gen gen = {
-        .fill = fill_ties,
-        .id = lb_hash(lb_hash_text(source->params.to, source->op->name), (uint64_t)source->operand),
-        .start = lb_hash(~source->seed, source->tie_streams++)};
+    lb_gen gen = {.fill = fill_ties,
+                  .id = lb_hash(lb_hash_text(source->params->to, source->op->name),
+                                (uint64_t)source->operand),
+                  .start = lb_hash(~source->seed, source->tie_streams++)};
     return lb_gen_keep(source, "ties", gen, count, error);
 }

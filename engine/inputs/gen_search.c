@@ -121,10 +121,10 @@ bool lb_gen_search(lb_gen_source *sources, uint64_t calls, const lb_limits *limi
             "a search chooses the inputs of one result, and %s takes whole rows; use lb.tensor",
             sources->op->name);
     if (!lb_op_is_elementwise(sources->op) ||
-        lb_part_count(sources->type) + lb_part_count(sources->params.to) > 2)
+        lb_part_count(sources->type) + lb_part_count(sources->params->to) > 2)
         return lb_fail(error,
                        "a search is for an op that computes real values; use gen.random_bits");
-    if (lb_op_refusal(sources->op, &sources->params))
+    if (lb_op_refusal(sources->op, sources->params))
         return lb_fail(error,
                        "a search is not for an op that refuses some integers; use gen.random_bits");
     if (calls < LB_LEAST_SEARCH)

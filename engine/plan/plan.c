@@ -16,11 +16,22 @@ bool lb_keep_shape(lb_plan *plan, lb_shape shape, const lb_shape **kept, lb_erro
     return true;
 }
 
+lb_gen_source *lb_case_sources(lb_plan *plan, const lb_case *c) {
+    const void *recent = plan->recent_params, *own = &c->params;
+    if (!recent || memcmp(recent, own, sizeof c->params) != 0) {
+        lb_params *copy = lb_arena_alloc(&plan->arena, 1, sizeof *copy);
+        if (!copy)
+            return NULL;
+        plan->recent_params = memcpy(copy, own, sizeof *copy);
+    }
+    return lb_gen_sources(&plan->arena, c->op, plan->recent_params, plan->seed);
+}
+
 bool lb_case_start(lb_plan *plan, lb_case *c, const lb_kernel *kernel, lb_gen_source **sources,
                    lb_error *error) {
     c->row_count = (size_t)c->op->outputs;
     c->rows = lb_arena_alloc(&plan->arena, c->row_count, sizeof *c->rows);
-    *sources = lb_gen_sources(&plan->arena, c->op, &c->params, plan->seed);
+    *sources = lb_case_sources(plan, c);
     if (!c->rows || !*sources)
         return lb_out_of_memory(error);
     for (int i = 0; i < c->op->outputs; i++)

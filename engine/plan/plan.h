@@ -12,11 +12,15 @@ typedef struct {
     size_t count;
     uint64_t seed;
     const lb_shape *recent_shapes[8];    /* a shape is large, so cases share them */
+    const lb_params *recent_params;      /* and so do their generators, with these */
     const struct lb_standard *standards; /* those that have been read */
     bool nightly;                        /* the run's level, which suites may read */
 } lb_plan;
 
 bool lb_keep_shape(lb_plan *plan, lb_shape shape, const lb_shape **kept, lb_error *error);
+
+/* For the generators of a case that has its params. Null if memory runs out. */
+lb_gen_source *lb_case_sources(lb_plan *plan, const lb_case *c);
 
 /* Starts a case with one kernel, for the callers that build one without Lua. */
 bool lb_case_start(lb_plan *plan, lb_case *c, const lb_kernel *kernel, lb_gen_source **sources,

@@ -133,7 +133,7 @@ static lb_stop run_asin_with(const lb_reference *reference, lb_error *why) {
     SUCCEEDS(lb_builtin_kernel("tuned", &row.kernel, &error));
     lb_case c = {
         .op = &op, .params = {.in = {LB_F32, LB_F32}, .to = LB_F32}, .rows = &row, .row_count = 1};
-    lb_gen_source source = {.arena = &plan.arena, .op = &op, .params = c.params, .type = LB_F32};
+    lb_gen_source source = {.arena = &plan.arena, .op = &op, .params = &c.params, .type = LB_F32};
     SUCCEEDS((c.input[0].gen = lb_gen_bit_range(&source, 0x3e900000, 0x3e9fffff, &error)) &&
              lb_case_complete(&plan, &c, &error));
     lb_pulse pulse = {0};
