@@ -62,9 +62,15 @@ bool lb_program_id(uint64_t *id, lb_error *error) {
     return true;
 }
 
+/* Most rows have the kernel of the last, and then share its texts. */
+static const char *keep(lb_arena *arena, const char *text, const char **last) {
+    return *last = *last && strcmp(*last, text) == 0 ? *last : lb_arena_print(arena, "%s", text);
+}
+
 bool lb_identify(lb_plan *plan, double timeout, lb_identity *identity, lb_error *error) {
     lb_fingerprints known = {.timeout = timeout};
     bool ok = lb_program_id(&identity->program, error);
+    const char *digests = NULL, *names = NULL;
     identity->seed = plan->seed;
     identity->plan = 0;
     for (size_t i = 0; ok && i < plan->count; i++) {
@@ -74,8 +80,8 @@ bool lb_identify(lb_plan *plan, double timeout, lb_identity *identity, lb_error 
             row->case_id = hash_row(hash_case(c), row);
             ok = lb_kernel_id(&row->kernel, &known, &row->kernel_id, error) &&
                  find_replay(&plan->arena, c, row, error) &&
-                 (((row->kernel_hash = lb_arena_print(&plan->arena, "%s", known.digests)) &&
-                   (row->kernel_files = lb_arena_print(&plan->arena, "%s", known.names))) ||
+                 (((row->kernel_hash = keep(&plan->arena, known.digests, &digests)) &&
+                   (row->kernel_files = keep(&plan->arena, known.names, &names))) ||
                   lb_out_of_memory(error));
             identity->plan = HASH(identity->plan, row->case_id, row->kernel_id);
         }
