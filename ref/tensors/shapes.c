@@ -237,7 +237,7 @@ bool lb_tensor_shapes(const lb_params *params, lb_shape shape[LB_OPERANDS], int6
 /* Each letter stands in for its size. */
 bool lb_find_uses(const lb_params *params, lb_uses *uses, char *summed, lb_error *error) {
     lb_program program;
-    lb_dims *dims, input[LB_MAX_INPUTS];
+    lb_dims *dims, input[LB_MAX_INPUTS] = {0};
     for (int i = 0; i < params->inputs; i++) {
         char letters[2];
         int count = lb_own_axes(params->signature, i, letters);
