@@ -53,13 +53,13 @@ typedef struct {
     lb_pattern pattern;
     lb_direction direction;
     bool sat, packed, is_causal;
+    double largest;                     /* of a quantizer's elements; 0: that of their type */
     int64_t c0;                         /* 0: the default for the type */
     char constant[LB_MAX_CONSTANT + 1]; /* an activation's parameter, as it was written */
     const char *parameters;             /* of a formula, as in "lr=1e-3 eps=1e-8"; may be null */
     lb_axes axes;
     lb_blocking block;
     lb_mx_rule rule;
-    char largest[LB_MAX_CONSTANT + 1];
     lb_operand_layout layouts[LB_OPERANDS];
     lb_padding padding;
     const char *sizes, *families; /* which choose among its default calls; may be null */
@@ -69,12 +69,12 @@ typedef struct {
     unsigned broadcasts; /* a bit for each input of it that may lack axes, or have them of size 1 */
     int inputs, outputs; /* the op's */
     bool has_optional;   /* the last of those inputs is one that the op may lack */
-    int output;          /* the one that a reference or a bound is about, */
-    lb_type to;          /* and its type */
-    lb_mode rounding;    /* of an op that approximates: its `mode`. Else LB_RINT. */
-    lb_scheme scheme;    /* the op's */
-    unsigned packs;      /* a bit for each operand that is packed */
     bool has_layouts;
+    int output;       /* the one that a reference or a bound is about, */
+    lb_type to;       /* and its type */
+    lb_mode rounding; /* of an op that approximates: its `mode`. Else LB_RINT. */
+    lb_scheme scheme; /* the op's */
+    unsigned packs;   /* a bit for each operand that is packed */
 } lb_params;
 
 /* Over the operands of anything that has a number of `inputs` and of `outputs`. */

@@ -82,7 +82,8 @@ typedef struct {
 
 typedef struct {
     lb_arena arena;
-    lb_table_line *lines; /* the header, then the rows */
+    lb_table_line
+        *lines; /* the header, then the rows; a cell may share its text with the one above */
     size_t columns, rows;
     char delimiter;
 } lb_table;

@@ -41,9 +41,13 @@ static bool keep_row(void *context, const lb_csv_line *row, lb_error *error) {
         return lb_out_of_memory(error);
     table->lines[index] = (lb_table_line){cells, row->number};
     table->delimiter = r->form.delimiter;
-    for (size_t i = 0; i < table->columns; i++)
-        if (!(cells[i] = i < row->count ? lb_arena_print(&table->arena, "%s", row->cells[i]) : ""))
+    for (size_t i = 0; i < table->columns; i++) { /* most cells repeat the one above */
+        const char *text = i < row->count ? row->cells[i] : "",
+                   *above = index > 1 ? table->lines[index - 1].cells[i] : "";
+        if (!(cells[i] =
+                  strcmp(text, above) == 0 ? above : lb_arena_print(&table->arena, "%s", text)))
             return lb_out_of_memory(error);
+    }
     return true;
 }
 

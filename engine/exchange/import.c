@@ -27,12 +27,13 @@ static const char *cell(const reading *r, const char *column) {
 /* What a spreadsheet has made of a number is put back, or else refused by the field. */
 static const char *term_text(const lb_field_source *source, const lb_field *field) {
     const reading *r = source->context;
-    char *text = field->uses & LB_EXPORTED ? (char *)cell(r, field->name) : "";
-    if (*text && field->kind == LB_AMOUNT)
+    const char *given = field->uses & LB_EXPORTED ? cell(r, field->name) : "";
+    if (!*given)
+        return NULL;
+    char *text = lb_arena_print(&r->plan->arena, "%s", given);
+    if (text && field->kind == LB_AMOUNT)
         lb_csv_tidy_number(text, r->table->delimiter, false);
-    const char *kept =
-        *text && lb_keeps_text(field) ? lb_arena_print(&r->plan->arena, "%s", text) : text;
-    return !kept ? "(out of memory)" : *text ? kept : NULL;
+    return !text ? "(out of memory)" : *text ? text : NULL;
 }
 
 /* The op of a table's line comes with its formula, and its params end with its attributes. */

@@ -52,11 +52,8 @@ bool lb_check_block_params(const char *name, const lb_params *params, lb_error *
         return lb_fail(error, "axis has no use in %s with block=%s", name,
                        block.length ? lb_format_blocking(block).text : "any");
     double eps = strtod(params->constant, NULL);
-    if (!(eps >= 0 && eps <= 1))
-        return lb_fail(error, "eps must be from 0 to 1, not %s", params->constant);
-    double largest = *params->largest ? strtod(params->largest, NULL) : 1;
-    return (largest >= 0x1p-20 && largest <= 0x1p20) ||
-           lb_fail(error, "largest must be from 2^-20 to 2^20, not %s", params->largest);
+    return (eps >= 0 && eps <= 1) ||
+           lb_fail(error, "eps must be from 0 to 1, not %s", params->constant);
 }
 
 lb_extents lb_block_extents(const lb_shape *first_input) {

@@ -45,7 +45,8 @@ const lb_field lb_param_fields[] = {
     {"is_causal", LB_SWITCH, LB_FLAG | LB_PLACEHOLDER, PARAM(is_causal)},
     {"block", LB_BLOCKING, LB_FLAG | LB_PLACEHOLDER, PARAM(block)},
     {"rule", LB_CHOICE, LB_FLAG | LB_PLACEHOLDER, PARAM(rule), .choices = lb_rule_names},
-    {"largest", LB_EXACT, LB_FLAG | LB_PLACEHOLDER, PARAM(largest)},
+    {"largest", LB_AMOUNT, LB_FLAG | LB_PLACEHOLDER, PARAM(largest), .least = 0x1p-20,
+     .most = 0x1p20},
     {"layouts", LB_LAYOUT_LIST, LB_FLAG | LB_OF_ALL, PARAM(layouts)},
     {"padding", LB_CHOICE, LB_FLAG | LB_OF_ALL, PARAM(padding), .choices = paddings},
     {"params", LB_PARAMETERS, LB_FLAG, PARAM(parameters)},
@@ -384,7 +385,7 @@ lb_field_text lb_field_print(const lb_field *field, const void *owner) {
         lb_append(out.text, sizeof out.text, "%s", lb_format_layouts(NULL, owner).text);
     else if (field->kind == LB_PRECISION)
         lb_append(out.text, sizeof out.text, "%s", lb_format_precision(*(const int *)value).text);
-    else if (field->kind == LB_AMOUNT)
+    else if (field->kind == LB_AMOUNT && (field->given || *(const double *)value != 0))
         lb_append(out.text, sizeof out.text, "%s", lb_format_amount(*(const double *)value).text);
     else if (field->kind == LB_WHOLE && (field->given || *(const int64_t *)value))
         lb_append(out.text, sizeof out.text, "%" PRId64, *(const int64_t *)value);

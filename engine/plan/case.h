@@ -56,11 +56,13 @@ typedef struct {
     size_t row_count;
 
     /* Set by lb_case_complete. */
-    bool one_call;         /* otherwise the inputs are streamed, in calls of any length */
+    bool one_call;   /* otherwise the inputs are streamed, in calls of any length */
+    bool covers_run; /* its one input takes every value between two ends */
+    bool covers_all; /* every input that its types have is among them */
+    enum { LB_ACCEPTED, LB_REFUSED_AT_ONCE, LB_REFUSED_FOR_SHAPE } form;
     const lb_shape *shape; /* of the right result, for the output that the params name */
     const lb_shape *shapes[LB_MAX_OUTPUTS]; /* and for each */
     const lb_shape *first_shape; /* of its call's first input, which the op may make in reverse */
-    enum { LB_ACCEPTED, LB_REFUSED_AT_ONCE, LB_REFUSED_FOR_SHAPE } form;
     uint64_t count; /* results to judge, of its largest output. Chunks are cut from these. */
     uint64_t cut;   /* of one call, so many are a chunk; 0 for all */
     /* Null unless it is many whole calls. Its shapes are then the first one's, and its count is
@@ -68,8 +70,6 @@ typedef struct {
     const lb_calls *calls;
     const struct lb_one_call *one_of_many;
     uint64_t inputs_id;
-    bool covers_run;       /* its one input takes every value between two ends */
-    bool covers_all;       /* every input that its types have is among them */
     uint64_t search_calls; /* if its inputs are the worst that so many calls find; else 0 */
 } lb_case;
 

@@ -22,7 +22,7 @@ void lb_format_start(lb_format *it, const lb_params *params) {
     it->data = &lb_types[quantizes ? params->out[0] : params->in[0]];
     it->scale = &lb_types[quantizes ? params->out[1] : params->in[1]];
     it->top = lb_largest_of(it->data);
-    it->largest = *params->largest ? strtod(params->largest, NULL) : it->top;
+    it->largest = params->largest != 0 ? params->largest : it->top;
     it->eps = strtod(params->constant, NULL);
     it->whole = 1;
     list_values(it->data, it->data_value);

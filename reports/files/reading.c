@@ -71,6 +71,8 @@ static bool read_table(const lb_report *report, const char *name, lb_table *tabl
             continue;
         for (size_t row = 0; row < table->rows; row++) {
             char *cell = (char *)table->lines[row + 1].cells[column];
+            if (cell == table->lines[row].cells[column]) /* it has been tidied */
+                continue;
             if (*cell && !lb_csv_tidy_number(cell, table->delimiter, is_count) && is_number) {
                 lb_error_set(error, "%s is \"%.100s\", which is not plainly a number", title, cell);
                 return fail_at(report, name, table, row, error);
