@@ -19,6 +19,10 @@ static inline int64_t lb_shape_count(const lb_shape *shape) {
     return lb_extent_product(shape->rank, shape->extent);
 }
 
+static inline int64_t lb_fewer(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
 static inline lb_shape lb_vector_shape(int64_t length) {
     return (lb_shape){.rank = 1, .extent = {length}};
 }

@@ -4,10 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-static int64_t fewer(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
 static bool quantizes(const lb_referee *it) {
     return lb_quantizes(it->format.params->scheme);
 }
@@ -57,7 +53,7 @@ static void load(lb_referee *it, int64_t first, int64_t count) {
     for (int64_t done = 0, run; done < count; done += run) {
         int64_t row = (first + done) / tiles->cols, col = (first + done) % tiles->cols;
         int64_t skipped = col % tiles->wide;
-        run = fewer(count - done, tiles->cols - col);
+        run = lb_fewer(count - done, tiles->cols - col);
         spread_row(format,
                    fetch(it, quantizes(it) ? LB_OUT + LB_SCALE : 1, lb_tile_at(tiles, row, col),
                          (skipped + run - 1) / tiles->wide + 1),
@@ -79,7 +75,7 @@ static lb_contents contents_of(lb_referee *it, int64_t block) {
     uint64_t most = 0;
     for (int64_t row = tile.row; row < tile.row + tile.high; row++) {
         for (int64_t done = 0; done < tile.wide; done += LB_BLOCK) {
-            int64_t count = fewer(LB_BLOCK, tile.wide - done);
+            int64_t count = lb_fewer(LB_BLOCK, tile.wide - done);
             const void *x = fetch(it, 0, row * it->tiles.cols + tile.col + done, count);
             for (size_t i = 0; i < (size_t)count; i++) {
                 uint64_t size = lb_magnitude(type, lb_load_bits(x, type->size, i));
@@ -100,11 +96,11 @@ static void find_maxima(const lb_referee *it, int64_t first, int64_t count, uint
     memset(most, 0, (size_t)count * sizeof *most);
     for (int64_t done = 0, run; done < count; done += run) {
         const lb_tile tile = lb_tile_of(tiles, first + done);
-        run = fewer(count - done, tiles->across - (first + done) % tiles->across);
-        int64_t width = fewer(run * tiles->wide, tiles->cols - tile.col);
+        run = lb_fewer(count - done, tiles->across - (first + done) % tiles->across);
+        int64_t width = lb_fewer(run * tiles->wide, tiles->cols - tile.col);
         for (int64_t row = tile.row; row < tile.row + tile.high; row++) {
             for (int64_t at = 0; at < width; at += LB_BLOCK) {
-                int64_t now = fewer(LB_BLOCK, width - at);
+                int64_t now = lb_fewer(LB_BLOCK, width - at);
                 lb_raise_maxima(it->format.wide,
                                 fetch(it, 0, row * tiles->cols + tile.col + at, now), (size_t)now,
                                 (size_t)(at % tiles->wide), (size_t)tiles->wide,
@@ -249,7 +245,7 @@ double *lb_dequantized(const lb_params *params, int input, const lb_shape *shape
         lb_error_set(error, "out of memory");
     lb_format_start(&it.format, &own);
     for (int64_t first = 0; values && first < total; first += LB_BLOCK) {
-        int64_t count = fewer(LB_BLOCK, total - first);
+        int64_t count = lb_fewer(LB_BLOCK, total - first);
         load(&it, first, count);
         for (int64_t i = 0; i < count; i++)
             values[first + i] = it.triples.given[i] * it.triples.scale[i];

@@ -2,15 +2,11 @@
 
 #include <inttypes.h>
 
-static int64_t fewer(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
 lb_tile lb_tile_of(const lb_tiles *it, int64_t block) {
     int64_t line = block / it->across, row = line % it->down * it->high,
             col = block % it->across * it->wide;
-    return (lb_tile){line / it->down * it->rows + row, col, fewer(it->high, it->rows - row),
-                     fewer(it->wide, it->cols - col)};
+    return (lb_tile){line / it->down * it->rows + row, col, lb_fewer(it->high, it->rows - row),
+                     lb_fewer(it->wide, it->cols - col)};
 }
 
 int32_t lb_usual_length(lb_type scale) {

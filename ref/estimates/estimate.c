@@ -36,8 +36,7 @@ lb_estimate lb_estimate_from(mpq_srcptr head, mpfi_srcptr tail) {
 
 lb_estimate lb_estimate_number(const lb_number *number) {
     if (number->kind != LB_FINITE)
-        return number->kind == LB_UNKNOWN ? (lb_estimate){0, {-INFINITY, INFINITY}}
-                                          : (lb_estimate){.head = number->special};
+        return number->kind == LB_UNKNOWN ? LB_NO_ESTIMATE : (lb_estimate){.head = number->special};
     LB_INTERVAL(none, LB_FIRST_PRECISION);
     mpfi_set_ui(none, 0);
     return lb_estimate_from(number->head.q, number->tail.length ? number->tail.c[0] : none);

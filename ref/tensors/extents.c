@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "ref/formulas/parser.h"
 #include "ref/tensors/shapes.h"
 
 static lb_extents extents_of(const lb_params *params, const lb_program *program,
@@ -25,10 +24,9 @@ static lb_extents extents_of(const lb_params *params, const lb_program *program,
 bool lb_find_extents(const lb_params *params, lb_shape shape[LB_OPERANDS], lb_extents *extents,
                      lb_error *error) {
     lb_program program;
-    lb_dims *dims = NULL;
+    lb_dims *dims;
     lb_arrangement call;
-    bool ok = lb_parse_op(params, &program, error) &&
-              ((dims = calloc((size_t)program.count, sizeof *dims)) || lb_out_of_memory(error)) &&
+    bool ok = lb_compile_rows(params, &program, &dims, error) &&
               lb_arrange(params, &program, shape, &call, dims, error);
     if (ok) {
         memcpy(shape + LB_OUT, call.output, (size_t)params->outputs * sizeof *shape);

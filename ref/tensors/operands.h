@@ -26,10 +26,6 @@ static inline int64_t lb_offset_in(lb_rect rect, lb_spot at) {
     return (at.row - rect.at.row) * rect.cols + at.col - rect.at.col;
 }
 
-static inline int64_t lb_fewer(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
 /* A part of a product of two inputs. */
 typedef struct {
     lb_rect rect;

@@ -211,8 +211,8 @@ bool lb_arrange(const lb_params *params, const lb_program *program, const lb_sha
     return ok;
 }
 
-/* The caller frees both in any case. */
-static bool compile(const lb_params *params, lb_program *program, lb_dims **dims, lb_error *error) {
+bool lb_compile_rows(const lb_params *params, lb_program *program, lb_dims **dims,
+                     lb_error *error) {
     *dims = NULL;
     return lb_parse_op(params, program, error) &&
            ((*dims = calloc((size_t)program->count, sizeof **dims)) || lb_out_of_memory(error));
@@ -223,7 +223,7 @@ bool lb_tensor_shapes(const lb_params *params, lb_shape shape[LB_OPERANDS], int6
     lb_program program;
     lb_dims *dims;
     lb_arrangement it;
-    bool ok = compile(params, &program, &dims, error) &&
+    bool ok = lb_compile_rows(params, &program, &dims, error) &&
               lb_arrange(params, &program, shape, &it, dims, error);
     if (ok)
         memcpy(shape + LB_OUT, it.output, (size_t)params->outputs * sizeof *shape);
@@ -243,7 +243,8 @@ bool lb_find_uses(const lb_params *params, lb_uses *uses, char *summed, lb_error
         int count = lb_own_axes(params->signature, i, letters);
         input[i] = (lb_dims){count == 2 ? letters[0] : 1, count ? letters[count - 1] : 1};
     }
-    bool ok = compile(params, &program, &dims, error) && lb_find_dims(&program, input, dims, error);
+    bool ok = lb_compile_rows(params, &program, &dims, error) &&
+              lb_find_dims(&program, input, dims, error);
     *summed = params->signature[strcspn(params->signature, "abcdefghijklmnopqrstuvwxyz")];
     for (const lb_step *step = program.step; ok && step < program.step + program.count; step++)
         if (step->kind >= LB_STEP_SUM && step->kind <= LB_STEP_MATMUL && !step->is_backward &&

@@ -47,6 +47,9 @@ typedef struct {
     int64_t size[26];
 } lb_arrangement;
 
+/* The params' program, and room for the dims of its steps. The caller frees both in any case. */
+bool lb_compile_rows(const lb_params *params, lb_program *program, lb_dims **dims, lb_error *error);
+
 /* As lb_tensor_shapes, for the params' program. It gives the dims of each step too. */
 bool lb_arrange(const lb_params *params, const lb_program *program, const lb_shape *input,
                 lb_arrangement *out, lb_dims *dims, lb_error *error);
