@@ -20,6 +20,7 @@ typedef struct {
     int leaf, input, zero, one;
     struct {
         bool has_varies, varies, has_motion, has_beside;
+        bool is_open; /* it is no inner step of a continuous function */
         motion motion;
         int beside;
     } of[LB_MAX_STEPS];
@@ -90,10 +91,25 @@ static int by_sign(const deriving *d, int a, int negative, int positive, int oth
                   choice(d->program, binary(d, LB_STEP_LESS, d->zero, a), positive, otherwise));
 }
 
-/* A condition: something with this slope is lower on the side that is taken. */
-static int falls(const deriving *d, int slope) {
-    int right = lb_program_add(d->program, (lb_step){LB_STEP_RIGHT, .input = d->input});
-    return by_sign(d, slope, right, binary(d, LB_STEP_EQUAL, right, d->zero), d->zero);
+/* One of three steps, by the way that something moves on the side that is taken. The first of its
+ * derivatives that is not zero tells. `slope` is that of this order, and `last` the last to try. */
+static int by_trend(deriving *d, int slope, int order, int last, int down, int up, int level) {
+    if (slope == d->zero)
+        return level;
+    if (order < last)
+        level = by_trend(d, motion_of(d, slope).slope, order + 1, last, down, up, level);
+    int same = order % 2 ? lb_program_add(d->program, (lb_step){LB_STEP_RIGHT, .input = d->input})
+                         : d->one;
+    return by_sign(d, slope, choice(d->program, same, down, up), choice(d->program, same, up, down),
+                   level);
+}
+
+/* A condition: what this step tests falls from its bound; or without `by_falling`, stays on it. In
+ * a continuous function the slopes are enough, since where they tie, both cases have one
+ * derivative. */
+static int holds_beside(deriving *d, int index, int slope, bool by_falling) {
+    return by_trend(d, slope, 1, d->of[index].is_open ? 4 : 1, by_falling ? d->one : d->zero,
+                    d->zero, by_falling ? d->zero : d->one);
 }
 
 static bool is_infinity(const deriving *d, int step) {
@@ -101,7 +117,7 @@ static bool is_infinity(const deriving *d, int step) {
         d->program->step[is_kind(d, step, LB_STEP_NEG) ? operand_of(d, step, 0) : step].special);
 }
 
-/* The slopes break a tie. If they tie too, the next derivative looks at theirs. */
+/* The derivatives break a tie. */
 static int compare_beside(deriving *d, int index, const lb_step *step) {
     int left = step->operand[0], right = step->operand[1];
     if (left == right || is_infinity(d, left) || is_infinity(d, right))
@@ -112,17 +128,19 @@ static int compare_beside(deriving *d, int index, const lb_step *step) {
         return binary(d, step->kind, a, b);
     int tie = binary(d, LB_STEP_EQUAL, a, b);
     return step->kind == LB_STEP_LESS
-               ? choice(d->program, tie, falls(d, gain), binary(d, LB_STEP_LESS, a, b))
-               : choice(d->program, tie, by_sign(d, gain, d->zero, d->zero, d->one), d->zero);
+               ? choice(d->program, tie, holds_beside(d, index, gain, true),
+                        binary(d, LB_STEP_LESS, a, b))
+               : choice(d->program, tie, holds_beside(d, index, gain, false), d->zero);
 }
 
-static int floor_beside(deriving *d, const lb_step *step) {
+static int floor_beside(deriving *d, int index, const lb_step *step) {
     int a = beside(d, step->operand[0]), slope = motion_of(d, step->operand[0]).slope;
     int whole =
         lb_program_add(d->program, (lb_step){LB_STEP_FLOOR, 1, {a}, .callable = step->callable});
     if (slope == d->zero)
         return whole;
-    int drops = choice(d->program, binary(d, LB_STEP_EQUAL, whole, a), falls(d, slope), d->zero);
+    int drops = choice(d->program, binary(d, LB_STEP_EQUAL, whole, a),
+                       holds_beside(d, index, slope, true), d->zero);
     return plus(d, whole, minus(d, drops));
 }
 
@@ -145,7 +163,7 @@ static int find_beside(deriving *d, int index, lb_step step) {
     if (step.kind == LB_STEP_LESS || step.kind == LB_STEP_EQUAL)
         return compare_beside(d, index, &step);
     if (step.kind == LB_STEP_FLOOR)
-        return floor_beside(d, &step);
+        return floor_beside(d, index, &step);
     if (step.kind == LB_STEP_REMAINDER || step.kind == LB_STEP_CALLED)
         return beside(d, step.operand[step.operands - 1]);
     lb_step moved = {step.kind, step.operands, .callable = step.callable};
@@ -276,6 +294,16 @@ static motion motion_of(deriving *d, int index) {
 
 /* NOLINTEND(misc-no-recursion) */
 
+static void mark_open(deriving *d, int f) {
+    d->of[f].is_open = true;
+    for (int i = f; i >= 0; i--) {
+        const lb_step *step = &d->program->step[i];
+        bool closed = step->call && !step->call->jumps;
+        for (int k = 0; k < (closed ? lb_argument_count(step->call) : step->operands); k++)
+            d->of[closed ? step->argument[k] : step->operand[k]].is_open |= d->of[i].is_open;
+    }
+}
+
 int lb_slope_by(lb_program *program, int f, int leaf, int input, lb_writer *write,
                 lb_error *error) {
     deriving *d = calloc(1, sizeof *d);
@@ -288,6 +316,8 @@ int lb_slope_by(lb_program *program, int f, int leaf, int input, lb_writer *writ
     d->error = error;
     d->leaf = leaf;
     d->input = input;
+    if (f >= 0 && !program->step[f].leans) /* a derivative has its ties settled */
+        mark_open(d, f);
     d->zero = lb_program_whole(program, 0);
     d->one = lb_program_whole(program, 1);
     int slope = motion_of(d, f).slope;

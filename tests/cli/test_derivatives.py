@@ -60,6 +60,20 @@ class Derivatives(Case):
                              "--type", "f16", "2", "0").stdout
         self.assertIn("a kink, so all from 2 to 6 is right", shown)
 
+    def test_a_condition_that_only_touches_its_bound_is_read_beside_it(self):
+        for formula, slopes in (("where(x^2 > 0, x, 0)", [1]),
+                                ("where(x^2 < 0, x, 0)", [0]),
+                                ("where(x^4 == 0, 0, x)", [1]),
+                                ("where(cos(x) < 1, x, 0)", [1]),
+                                ("x*sign(x^2)", [1]),
+                                ("x*floor(cos(x))", [0]),
+                                ("where(x^3 > 0, x, 0)", [0, 1])):
+            for result in (0, 1):
+                with self.subTest(formula=formula, result=result):
+                    self.check(self.judge(f"d({formula}, x)", [[0]], [result],
+                                          status=int(result not in slopes)),
+                               allowed=0)
+
     def test_a_backward_op_must_pass_on_a_gradient_that_is_nan(self):
         grad = [numpy.nan, numpy.inf, numpy.nan, 3, 3]
         x = [-1, -1, 2, numpy.nan, 2]
