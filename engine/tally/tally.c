@@ -195,6 +195,15 @@ static void merge_region(lb_region_tally *into, const lb_region_tally *from) {
         lb_offer_worst(&into->worst, &into->has_worst, &from->worst);
 }
 
+uint64_t lb_count_within_1ulp(const lb_tally *tally) {
+    const lb_counts *count = &tally->count;
+    uint64_t within = count->inputs - count->allowed - count->special - count->measured;
+    for (size_t bin = lb_bin_of(lb_ulps_near(1), true); bin <= lb_bin_of(lb_ulps_near(1), false);
+         bin++)
+        within += tally->histogram[bin];
+    return within;
+}
+
 lb_region_tally lb_tally_total(const lb_tally *tally) {
     lb_region_tally total = {0};
     for (size_t i = 0; i < LB_COUNT(tally->region); i++)

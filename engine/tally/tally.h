@@ -169,6 +169,9 @@ void lb_tally_merge(lb_tally *into, lb_type type, const lb_tally *from);
 /* Adds to the position of each sample. */
 void lb_tally_shift(lb_tally *tally, uint64_t by);
 
+/* The results that are right, or measured with an error of at most 1. */
+uint64_t lb_count_within_1ulp(const lb_tally *tally);
+
 /* Over all the regions. */
 lb_region_tally lb_tally_total(const lb_tally *tally);
 

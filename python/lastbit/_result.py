@@ -111,6 +111,7 @@ class Result:
     band_used: float = field(compare=False)  # NaN unless the op has a band
     invariant: bool
     call_file: str
+    within_1ulp: int
 
     _tables: dict[str, Table] = field(compare=False)
     _output: str = field(compare=False)

@@ -3,24 +3,62 @@
  *
  *   1a4d1cf  has no `contract`, `status`, `broken`, `failed`, `coverage` or `flags`.
  *   6c6607b  has no `forgiven` or `free`, and no counts but `inputs` and `failed` in regions.csv.
+ *   Neither  has `within_1ulp`.
  *
  * A cell that cannot be worked out stays empty, and an empty cell claims nothing. */
 #include "reports/files/upgrade.h"
 
-/* For the terms, where an empty cell would claim that there were none. */
-static bool mark_unrecorded(lb_table *table, const char *name, lb_error *error) {
+#include <inttypes.h>
+
+/* Gives a row's cell, or null if memory runs out. */
+typedef const char *cell_maker(lb_report *report, const lb_report_row *row);
+
+/* Unless the summary has it. */
+static bool add_column(lb_report *report, const char *name, cell_maker *make, lb_error *error) {
+    lb_table *table = &report->summary;
     if (lb_table_column(table, name) >= 0)
         return true;
     for (size_t i = 0; i <= table->rows; i++) {
         const char **cells = lb_arena_alloc(&table->arena, table->columns + 1, sizeof *cells);
-        if (!cells)
+        if (!cells || !(cells[table->columns] = i ? make(report, &report->rows[i - 1]) : name))
             return lb_out_of_memory(error);
         memcpy(cells, table->lines[i].cells, table->columns * sizeof *cells);
-        cells[table->columns] = i ? LB_UNRECORDED : name;
         table->lines[i].cells = cells;
     }
     table->columns++;
     return true;
+}
+
+/* For the terms, where an empty cell would claim that there were none. */
+static const char *unrecorded(lb_report *report, const lb_report_row *row) {
+    (void)report, (void)row;
+    return LB_UNRECORDED;
+}
+
+/* False for a count that is absent, or that a spreadsheet has cut short. */
+static bool take_away(uint64_t *count, const char *cell) {
+    uint64_t part = strtoull(cell, NULL, 10);
+    bool is_sound = *cell && !cell[strspn(cell, "0123456789")] && part <= *count;
+    *count -= part;
+    return is_sound;
+}
+
+static const char *within_1ulp(lb_report *report, const lb_report_row *row) {
+    const lb_table *bins = &report->part[LB_HISTOGRAM];
+    uint64_t inputs = strtoull(lb_report_cell(report, row, "inputs"), NULL, 10), within = inputs;
+    bool is_exact = take_away(&inputs, lb_report_cell(report, row, "inputs")) &&
+                    take_away(&within, lb_report_cell(report, row, "allowed")) &&
+                    take_away(&within, lb_report_cell(report, row, "special"));
+    bool has_larger = false;
+    for (size_t i = row->part[LB_HISTOGRAM].first; i < row->part[LB_HISTOGRAM].end; i++) {
+        if (lb_cell_number(bins, i, "low") >= -1 && lb_cell_number(bins, i, "high") <= 1)
+            continue;
+        is_exact &= take_away(&within, lb_table_cell(bins, i, "count"));
+        has_larger = true;
+    }
+    return is_exact && has_larger == (lb_report_figure(report, row, "max_ulp") > 1)
+               ? lb_arena_print(&report->summary.arena, "%" PRIu64, within)
+               : "";
 }
 
 static bool is_of_6c6607b_or_before(const lb_report *report, const lb_report_row *row) {
@@ -45,6 +83,7 @@ bool lb_upgrade_report(lb_report *report, lb_error *error) {
         row->standards_age = is_of_6c6607b_or_before(report, row) &&
                              !*lb_part_cell(report, row, LB_REGIONS, "allowed");
     }
-    return mark_unrecorded(&report->summary, "budget", error) &&
-           mark_unrecorded(&report->summary, "contract", error);
+    return add_column(report, "budget", unrecorded, error) &&
+           add_column(report, "contract", unrecorded, error) &&
+           add_column(report, "within_1ulp", within_1ulp, error);
 }
