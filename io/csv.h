@@ -14,7 +14,7 @@ typedef struct {
     bool line_started;
 } lb_csv_writer;
 
-/* `header` is the column names, with commas between them. */
+/* `header` is the column names, with commas between them; or null for the caller to write. */
 bool lb_csv_create(lb_csv_writer *csv, const char *folder, const char *name, const char *header,
                    lb_error *error);
 void lb_csv_text(lb_csv_writer *csv, const char *text);

@@ -10,7 +10,8 @@ bool lb_csv_create(lb_csv_writer *csv, const char *folder, const char *name, con
     if (!lb_path_join(&csv->path, folder, name, error) ||
         !(csv->file = lb_file_create(csv->path.text, error)))
         return false;
-    fprintf(csv->file, "%s\n", header);
+    if (header)
+        fprintf(csv->file, "%s\n", header);
     return true;
 }
 

@@ -172,6 +172,22 @@ void lb_console_result(void *context, const lb_result *result) {
     fflush(stdout);
 }
 
+void lb_console_count(lb_console *console, const lb_report *report) {
+    *console = (lb_console){0};
+    for (const lb_report_row *row = report->rows; row < report->rows + report->summary.rows;
+         row++) {
+        uint64_t allowed = (uint64_t)lb_report_figure(report, row, "allowed");
+        console->verdicts[row->verdict]++;
+        console->inputs += (uint64_t)lb_report_figure(report, row, "inputs") - allowed;
+        console->allowed += allowed;
+        if (row->verdict <= LB_SKIP)
+            continue;
+        print_heading(lb_verdict_names[row->verdict], true, row->name, row->kernel);
+        lb_print_text(stdout, lb_report_cell(report, row, "note"));
+        putchar('\n');
+    }
+}
+
 void lb_console_totals(const lb_console *console) {
     const char *gap = "";
     for (int verdict = 0; verdict < LB_VERDICT_COUNT; verdict++) {
@@ -238,10 +254,10 @@ static unsigned measure_line(const lb_report *report, const lb_accuracy_line *li
     return marks;
 }
 
-bool lb_console_survey(const lb_report *report, lb_error *error) {
+bool lb_console_survey(const lb_report *report, bool always, lb_error *error) {
     lb_accuracy table;
     bool ok = lb_accuracy_of(report, &table, error);
-    bool shown = table.is_survey && table.count <= LB_MOST_ACCURACY_LINES;
+    bool shown = always ? table.count : table.is_survey && table.count <= LB_MOST_ACCURACY_LINES;
     unsigned marks = 0;
     size_t width = 8, figures = 26;
     for (size_t i = 0; shown && i < table.count; i++) {

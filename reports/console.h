@@ -23,11 +23,13 @@ void lb_console_progress(void *console, const lb_progress *progress);
 void lb_console_result(void *console, const lb_result *result);
 
 void lb_console_clear(lb_console *console);
+/* In place of lb_console_result, for rows that were judged before. It names those at fault. */
+void lb_console_count(lb_console *console, const lb_report *report);
 void lb_console_totals(const lb_console *console);
 /* Up to `most` rows of each kind, and then the counts. */
 void lb_console_changes(const lb_comparison *changes, size_t most);
-/* Prints the accuracy table of a survey, and nothing for any other report. */
-bool lb_console_survey(const lb_report *report, lb_error *error);
+/* Prints the accuracy table of a survey, and of any other report only `always`. */
+bool lb_console_survey(const lb_report *report, bool always, lb_error *error);
 void lb_console_outcome(const lb_outcome *outcome, const char *folder);
 
 #endif

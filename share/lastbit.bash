@@ -26,7 +26,7 @@ _lastbit_flags() {
                    --dumps --max-ulp --compare --standard --isa --timeout" ;;
     check) echo "$one_case --filter --isa $judging" ;;
     export) echo "$selecting --out" ;;
-    merge) echo "$reporting" ;;
+    merge | join) echo "$reporting" ;;
     diff) echo "--strict" ;;
     report) echo "--out --no-charts" ;;
   esac
@@ -45,7 +45,7 @@ _lastbit() {
     before=${COMP_WORDS[COMP_CWORD - 2]}
   fi
   if ((COMP_CWORD == 1)); then
-    _lastbit_words "run list explain check export merge diff report --help --version"
+    _lastbit_words "run list explain check export merge join diff report --help --version"
     return
   fi
   case $before in
@@ -68,9 +68,9 @@ _lastbit() {
       _lastbit_paths -f
       ;;
     --shard) _lastbit_words auto ;;
-    --out | --baseline | --export | --dumps) _lastbit_paths -d ;;
+    --out | --export | --dumps) _lastbit_paths -d ;;
     --padding) _lastbit_words "zeros poison" ;;
-    --lib | --input | --output | --suite) _lastbit_paths -f ;;
+    --baseline | --lib | --input | --output | --suite) _lastbit_paths -f ;;
     --filter | --seed | -D | --max-ulp | --timeout | --jobs | --pattern | --c0 | --shape | --position | \
       --param | --for | --symbol | --case | --label | --tolerance | --contract | --alpha | --beta | --negative-slope | \
       --axis | --eps | --correction | --scale | --depth | --sizes | --families | --largest | --layouts | \
@@ -85,7 +85,7 @@ _lastbit() {
       fi
       case $command in
         run | list | export | check) _lastbit_paths -f ;;
-        merge | diff | report) _lastbit_paths -d ;;
+        merge | join | diff | report) _lastbit_paths -d ;;
       esac
       ;;
   esac

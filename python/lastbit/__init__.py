@@ -8,7 +8,8 @@ the function for it in the caller's own thread.
 """
 from ._api import check, measure, reference
 from ._gradients import check_grad, measure_grad
+from ._report import Report, report
 from ._result import AccuracyError, Range, Region, Result
 
-__all__ = ["AccuracyError", "Range", "Region", "Result", "check",
-           "check_grad", "measure", "measure_grad", "reference"]
+__all__ = ["AccuracyError", "Range", "Region", "Report", "Result", "check",
+           "check_grad", "measure", "measure_grad", "reference", "report"]

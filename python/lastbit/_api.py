@@ -16,6 +16,7 @@ from ._laid_out import LaidOutKernel
 from ._libraries import NUMPY, library_of_array
 from ._operands import PAIRS, Operands, Shape, dtype_name, names_of
 from ._progress import Progress
+from ._report import report_folder, write_into
 from ._result import AccuracyError, Result, read_result
 from ._session import BROKEN, Outcome, Session, open_session
 from ._tensors import Promoted, Reader, TensorKernel
@@ -95,7 +96,7 @@ def _measure(op: str, kernel: Any, dtype: Any, inputs: Any,
              fields: dict[str, Any]) -> Result:
     __tracebackhide__ = True
     remake = functools.partial(_inputs_of, op, dtype, inputs, dict(fields))
-    out = _report_folder(fields.pop("out", None))
+    out = report_folder(fields.pop("out", None))
     arrays = _listed(inputs)
     results = ([] if callable(kernel) else
                list(kernel) if isinstance(kernel, (list, tuple)) else [kernel])
@@ -250,25 +251,6 @@ def _error_state(kernel: Kernel | None, operands: Operands,
     return numpy.errstate(all="call", call=kernel.note_flag)
 
 
-def _report_folder(out: Any) -> str | None:
-    """A folder that cannot be made should not cost a whole sweep.
-
-    An earlier report there loses its verdict, however this check ends.
-    """
-    if out is None:
-        return None
-    if not isinstance(out, (str, os.PathLike)) or not os.fspath(out):
-        raise ValueError(f"out must be a folder's path, not {out!r}")
-    path = Path(out).absolute()
-    nearest = next(it for it in [path, *path.parents] if it.exists())
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise ValueError(f"out: {nearest} is not a folder that can be written")
-    if nearest == path:
-        with open_session() as session:
-            session.run(["report", "--withdraw", "--", os.fspath(path)])
-    return os.fspath(out)
-
-
 def _baseline_flags(baseline: Any, out: str | None) -> list[str]:
     """The program writes elsewhere, so it cannot see that they are one."""
     with contextlib.suppress(OSError, TypeError, ValueError):
@@ -330,7 +312,7 @@ def _console_text(outcome: Outcome, session: Session, report: Path,
     if outcome.status == BROKEN:
         lines.append(outcome.errors)
     if out is not None:
-        drawing = session.run(["report", str(report), f"--out={out}"])
+        drawing = write_into(session, out, ["report", str(report)])
         if drawing.status == BROKEN:  # the verdict must not be lost
             raise ValueError("\n".join([drawing.errors, *lines]))
         if drawing.errors:

@@ -1,7 +1,5 @@
 """What a run found, read from its report."""
-import csv
 import functools
-import io
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
@@ -15,10 +13,10 @@ from ._floats import from_figure
 from ._laid_out import LaidOutKernel
 from ._operands import Operand, Operands, paired
 from ._session import open_session
+from ._stored import Stored
 from ._types import Value
 
 Input = Value | tuple[Value, ...]
-Table = list[dict[str, str]]
 VERDICTS = ["pass", "known", "skip", "fixed", "fail", "timeout", "crash",
             "error"]  # from best to worst
 
@@ -112,8 +110,9 @@ class Result:
     invariant: bool
     call_file: str
     within_1ulp: int
+    kernel_ns: float = field(compare=False)  # NaN for an array of results
 
-    _tables: dict[str, Table] = field(compare=False)
+    _stored: Stored = field(compare=False)
     _output: str = field(compare=False)
     _rows: dict[str, "Result"] = field(compare=False)
 
@@ -135,12 +134,7 @@ class Result:
         None if there is nothing to draw: no budget, and no wrong result.
         """
         with open_session() as session:
-            for name, table in self._tables.items():
-                with open(session.folder / name, "w", encoding="utf-8",
-                          newline="") as file:
-                    writer = csv.DictWriter(file, list(table[0]))
-                    writer.writeheader()
-                    writer.writerows(table)
+            self._stored.write(session.folder)
             drawn = session.folder / "drawn"
             outcome = session.run(["report", str(session.folder),
                                    f"--out={drawn}"])
@@ -183,17 +177,13 @@ def read_result(folder: Path, operands: Operands, kernel: Kernel | None,
     `remake` gives the inputs of a call that was too large for it to keep, or
     that has layouts, since it keeps them row-major.
     """
-    tables = {it.name: list(csv.DictReader(io.StringIO(
-        it.read_bytes().decode(errors="replace"), newline="")))
-        for it in folder.glob("*.csv") if it.name != "contents.csv"}
+    tables = Stored.read(folder)
     rows = {}
     for name, summary in zip(operands.outputs, tables["summary.csv"],
                              strict=True):
-        own = {file: kept for file, table in tables.items() if (kept := [
-            it for it in table
-            if it.get("case", summary["case"]) == summary["case"]])}
+        own = tables.of_row(summary)
         keeps_terms = summary["verdict"] in ("pass", "known") and not any(
-            it["change"] == "worse" for it in own.get("changes.csv", []))
+            it["change"] == "worse" for it in own["changes.csv"])
         rows[name] = _read_row(own, operands, kernel, name,
                                passed or keeps_terms, text)
         if "band" in operands.traits and summary["verdict"] == "fail":
@@ -202,7 +192,7 @@ def read_result(folder: Path, operands: Operands, kernel: Kernel | None,
                 or _kept_call(folder, "" if isinstance(kernel, LaidOutKernel)
                               else summary["call_file"], operands)
                 or next((remake(it["family"], it["sizes"])
-                         for it in own.get("maps.csv", [])), None)))
+                         for it in own["maps.csv"]), None)))
     worst = max(rows.values(), key=lambda it: (
         VERDICTS.index(it.verdict), not it.passed, it.special > 0,
         it.max_ulp if it.max_ulp > 0 else 0))
@@ -222,15 +212,13 @@ def _kept_call(folder: Path, name: str,
         for i, it in enumerate(arrays))
 
 
-def _read_row(tables: dict[str, Table], operands: Operands,
+def _read_row(tables: Stored, operands: Operands,
               kernel: Kernel | None, output: str, passed: bool,
               text: str) -> Result:
     """It keeps the row's part of the tables, to draw it later."""
-    def rows(name: str) -> Table:
-        return tables.get(name, [])
-
-    summary = dict(rows("summary.csv")[0])
-    failing = [it for it in rows("worst.csv")
+    summary = {**tables["summary.csv"][0],
+               "kernel_ns": tables["timing.csv"][0]["kernel_ns"]}
+    failing = [it for it in tables["worst.csv"]
                if it["fails"] == "true" and not it["call"]]
     if failing and summary["verdict"] == "fail":
         # The largest error is listed first, but a special is graver.
@@ -239,17 +227,17 @@ def _read_row(tables: dict[str, Table], operands: Operands,
                         for key in ("input", "got", "want")})
     arguments, index = None, list(operands.outputs).index(output)
     if kernel and (repeat := next(
-            (int(it["repeat"]) for it in rows("worst.csv") if it["call"]),
+            (int(it["repeat"]) for it in tables["worst.csv"] if it["call"]),
             0) or kernel.misshapen.get(index)):
         arguments = kernel.arguments((index, repeat))
         text += "\nThe Result's `arguments` are those of the failing call."
     make = functools.partial(_make, _readers(operands,
                                              operands.outputs[output]))
     result: Result = make(
-        Result, summary, passed=passed, text=text, _tables=tables,
+        Result, summary, passed=passed, text=text, _stored=tables,
         arguments=arguments, worst_call=None, _output=output, _rows={},
-        ranges=tuple(make(Range, it) for it in rows("ranges.csv")),
-        regions=tuple(make(Region, it) for it in rows("regions.csv")))
+        ranges=tuple(make(Range, it) for it in tables["ranges.csv"]),
+        regions=tuple(make(Region, it) for it in tables["regions.csv"]))
     return result
 
 
@@ -271,7 +259,7 @@ def _readers(operands: Operands,
                         lambda cell: values(cell, True)),
         **dict.fromkeys(["worst_got", "worst_want"],
                         lambda cell: values(cell, False)),
-        str: lambda cell: cell.removeprefix("'"),  # which is for spreadsheets
+        str: str,
         bool: lambda cell: cell == "true",
         int: lambda cell: int(cell or 0),
         int | None: lambda cell: int(cell) if cell else None,

@@ -51,14 +51,18 @@ bool lb_maps_lines(lb_csv_writer *csv, const lb_result *result, lb_error *error)
     return true;
 }
 
+lb_file_name lb_name_of_call(const char *suite, const char *name, const char *kernel) {
+    lb_file_name out = {""};
+    lb_append(out.text, sizeof out.text, LB_CALLS_FOLDER "/%s.npz",
+              lb_safe_name(suite, name, kernel, "call").text);
+    return out;
+}
+
 lb_file_name lb_call_file(const lb_result *result) {
     const lb_evidence *evidence = lb_result_evidence(result);
-    lb_file_name name = {""};
-    if (evidence && evidence->file_bytes)
-        lb_append(name.text, sizeof name.text, LB_CALLS_FOLDER "/%s.npz",
-                  lb_safe_name(result->c->suite, result->c->name, result->row->kernel.label, "call")
-                      .text);
-    return name;
+    return evidence && evidence->file_bytes
+               ? lb_name_of_call(result->c->suite, result->c->name, result->row->kernel.label)
+               : (lb_file_name){""};
 }
 
 bool lb_write_call(const char *folder, const lb_result *result, lb_error *error) {

@@ -13,6 +13,7 @@ lb_row_writer lb_maps_lines;
 
 /* Within the report's folder; "" if it keeps none. */
 lb_file_name lb_call_file(const lb_result *result);
+lb_file_name lb_name_of_call(const char *suite, const char *name, const char *kernel);
 bool lb_write_call(const char *folder, const lb_result *result, lb_error *error);
 
 #endif

@@ -55,6 +55,10 @@ static bool is_report_name(const char *name) {
     return lb_name_index(name, files) >= 0;
 }
 
+bool lb_is_call_file(const char *name) {
+    return strchr(name, '/') && is_report_name(name) && is_source(name);
+}
+
 static bool refuse(const char *folder, const char *name, lb_error *error) {
     return lb_fail(error, "%s/%s is not part of a lastbit report; move it, or choose another --out",
                    folder, name);
@@ -173,7 +177,7 @@ bool lb_folder_copy_tables(const lb_folder *folder, const char *from, const lb_t
         ok = copy_source(folder, from, *name, error);
     for (size_t i = 0; ok && i < summary->rows; i++) {
         const char *name = lb_table_cell(summary, i, "call_file");
-        ok = !strchr(name, '/') || !is_report_name(name) || !is_source(name) ||
+        ok = !lb_is_call_file(name) ||
              (lb_make_folder(calls.text, error) && copy_source(folder, from, name, error));
     }
     return ok;

@@ -27,6 +27,8 @@ typedef struct {
 bool lb_folder_open(lb_folder *folder, const char *path, bool redrawing, lb_error *error);
 /* False if opening the folder would find no file of a report's. */
 bool lb_may_hold_report(const char *path);
+/* Whether a `call_file` cell names a file of a report's own. */
+bool lb_is_call_file(const char *name);
 /* Whether the report that is there lists this file. */
 bool lb_folder_owns(const lb_folder *folder, const char *name);
 bool lb_folder_start_draft(lb_folder *folder, lb_error *error);

@@ -1,7 +1,11 @@
 #include "reports/files/reading.h"
 
+#include <sys/stat.h>
+
 #include "core/names.h"
+#include "reports/files/copier.h"
 #include "reports/files/folder.h"
+#include "reports/files/places.h"
 #include "reports/files/tables.h"
 #include "reports/files/upgrade.h"
 
@@ -22,13 +26,20 @@ static const struct {
                      [LB_BASELINE] = {"baseline.csv", LB_READ_TO_DRAW, false}};
 
 const char *lb_part_file(lb_part part) {
-    return parts[part].name;
+    return part == LB_PARTS ? "summary.csv" : parts[part].name;
 }
 
 static lb_path file_name(const lb_report *report, const char *table) {
     lb_path name = {""};
-    lb_append(name.text, sizeof name.text, "%s%s", report->prefix, table);
+    lb_append(name.text, sizeof name.text, "%s%s", report->prefix, report->is_file ? "" : table);
     return name;
+}
+
+/* For a message. */
+static lb_path path_of(const lb_report *report, const char *table) {
+    lb_path path;
+    lb_path_join(&path, report->folder, file_name(report, table).text, &(lb_error){""});
+    return path;
 }
 
 static bool read_facts(lb_report *report, lb_error *error) {
@@ -54,8 +65,7 @@ static bool read_facts(lb_report *report, lb_error *error) {
 
 static bool fail_at(const lb_report *report, const char *name, const lb_table *table, size_t row,
                     lb_error *error) {
-    return lb_fail_in(error, "%s/%s%s:%zu", report->folder, report->prefix, name,
-                      lb_table_line_of(table, row));
+    return lb_fail_in(error, "%s:%zu", path_of(report, name).text, lb_table_line_of(table, row));
 }
 
 static bool read_table(const lb_report *report, const char *name, lb_table *table,
@@ -92,7 +102,7 @@ static const char *kernel_of(const lb_table *table, size_t row) {
     return is_3510 ? "3510" : cell;
 }
 
-static lb_report_row key_of(const lb_table *table, size_t row) {
+lb_report_row lb_key_of(const lb_table *table, size_t row) {
     return (lb_report_row){.suite = lb_table_cell(table, row, "suite"),
                            .name = lb_table_cell(table, row, "case"),
                            .kernel = kernel_of(table, row),
@@ -104,6 +114,10 @@ static bool read_row(const lb_report *report, lb_report_row *row, lb_error *erro
     const char *verdict = lb_report_cell(report, row, "verdict");
     const char *id = lb_report_cell(report, row, "inputs_id");
     int index = lb_name_index_any_case(verdict, lb_verdict_names);
+    if (index < 0 &&
+        strspn(lb_table_cell(&report->summary, row->index, report->summary.lines[0].cells[0]),
+               "<=|>") >= 7)
+        return lb_fail(error, "this is a conflict marker of git's; finish the merge");
     if (index < 0)
         return lb_fail(error, "\"%.100s\" is not a verdict", verdict);
     row->verdict = (lb_verdict)index;
@@ -117,6 +131,33 @@ static bool read_row(const lb_report *report, lb_report_row *row, lb_error *erro
     return true;
 }
 
+/* People edit a lone file, and a figure under a misspelt title would not be compared. */
+static bool check_titles(const lb_report *report, lb_error *error) {
+    const char *names[LB_MOST_COPIED] = {0}, **end = names;
+    for (const lb_column *it = lb_summary_columns; it->name; it++)
+        *end++ = it->name;
+    for (const lb_column *it = lb_regions_columns; it->name; it++)
+        *end++ = it->name;
+    return lb_table_check_columns(&report->summary, names, 0, error) ||
+           lb_fail_in(error, "%s", report->folder);
+}
+
+/* In a pinned file, the lines that have a `region` are those of regions.csv. */
+static bool split_regions(lb_report *report, lb_error *error) {
+    lb_table *summary = &report->summary, *regions = &report->part[LB_REGIONS];
+    size_t kept = 0;
+    *regions = (lb_table){.columns = summary->columns, .delimiter = summary->delimiter};
+    if (!(regions->lines =
+              lb_arena_alloc(&regions->arena, summary->rows + 1, sizeof(lb_table_line))))
+        return lb_out_of_memory(error);
+    regions->lines[0] = summary->lines[0];
+    for (size_t i = 0; i < summary->rows; i++)
+        *(*lb_table_cell(summary, i, "region") ? &regions->lines[++regions->rows]
+                                               : &summary->lines[++kept]) = summary->lines[i + 1];
+    summary->rows = kept;
+    return true;
+}
+
 static bool read_summary(lb_report *report, lb_error *error) {
     static const char *const needed[] = {"suite", "kernel", "verdict", "inputs_id"};
     lb_table *summary = &report->summary;
@@ -127,14 +168,16 @@ static bool read_summary(lb_report *report, lb_error *error) {
         return false;
     for (size_t i = 0; i < LB_COUNT(needed); i++)
         if (lb_table_column(summary, needed[i]) < 0)
-            return lb_fail(error, "%s/%ssummary.csv has no column \"%s\"", report->folder,
-                           report->prefix, needed[i]);
+            return lb_fail(error, "%s has no column \"%s\"", path_of(report, "summary.csv").text,
+                           needed[i]);
+    if (report->is_file && !(check_titles(report, error) && split_regions(report, error)))
+        return false;
     report->rows = lb_arena_alloc(&summary->arena, summary->rows, sizeof *report->rows);
     report->by_key = lb_arena_alloc(&summary->arena, summary->rows, sizeof(void *));
     if (!report->rows || !report->by_key)
         return lb_out_of_memory(error);
     for (size_t i = 0; i < summary->rows; i++) {
-        report->rows[i] = key_of(summary, i);
+        report->rows[i] = lb_key_of(summary, i);
         report->by_key[i] = &report->rows[i];
         if (!read_row(report, &report->rows[i], error))
             return fail_at(report, "summary.csv", summary, i, error);
@@ -159,7 +202,7 @@ static bool attach(lb_report *report, lb_part part, lb_error *error) {
     if (!owners || !lines)
         return lb_out_of_memory(error);
     for (size_t i = 0; i < table->rows; i++) {
-        lb_report_row key = key_of(table, i);
+        lb_report_row key = lb_key_of(table, i);
         const lb_report_row *owner = lb_report_find(report, &key);
         owners[i] = &(owner ? &report->rows[owner->index] : &strays)->part[part];
         owners[i]->end++;
@@ -206,8 +249,13 @@ bool lb_report_read(lb_report *report, const char *folder, lb_depth depth, lb_er
 
 bool lb_baseline_read(lb_report *report, const char *folder, lb_error *error) {
     bool has_accepted = lb_file_exists(folder, LB_ACCEPTED_PREFIX "summary.csv");
-    *report = (lb_report){.folder = folder, .prefix = has_accepted ? LB_ACCEPTED_PREFIX : ""};
-    return read_report(report, LB_READ_TO_COMPARE, error);
+    struct stat status;
+    *report = (lb_report){.folder = folder,
+                          .prefix = has_accepted ? LB_ACCEPTED_PREFIX : "",
+                          .is_file = stat(folder, &status) == 0 && S_ISREG(status.st_mode)};
+    return report->is_file ? read_summary(report, error) && attach(report, LB_REGIONS, error) &&
+                                 lb_upgrade_report(report, error)
+                           : read_report(report, LB_READ_TO_COMPARE, error);
 }
 
 void lb_report_free(lb_report *report) {

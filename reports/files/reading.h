@@ -5,7 +5,10 @@
 
 #include "reports/files/report.h"
 
+/* LB_PARTS stands for the summary. */
 const char *lb_part_file(lb_part part);
+/* The suite, case and kernel of a line. */
+lb_report_row lb_key_of(const lb_table *table, size_t row);
 
 /* How much to read; each includes those before it. From the summary on, an unfinished report is
  * refused. */
@@ -14,7 +17,7 @@ typedef enum { LB_READ_FACTS, LB_READ_SUMMARY, LB_READ_TO_COMPARE, LB_READ_TO_DR
 /* Keeps `folder`. The caller frees the report even on failure. */
 bool lb_report_read(lb_report *report, const char *folder, lb_depth depth, lb_error *error);
 /* Reads enough to compare. Of a report that replaced its own baseline, it reads what has been
- * accepted. */
+ * accepted. `folder` may also be a summary.csv under any name, or a pinned file (join.h). */
 bool lb_baseline_read(lb_report *report, const char *folder, lb_error *error);
 void lb_report_free(lb_report *report);
 

@@ -46,6 +46,7 @@ typedef struct {
     lb_table run, summary, layouts, nights, part[LB_PARTS];
     lb_report_row *rows;
     const lb_report_row **by_key;
+    bool is_file;        /* `folder` is a lone summary */
     bool judged_nothing; /* so that the run was broken, whatever its rows' verdicts */
 } lb_report;
 

@@ -1,5 +1,6 @@
 #include "reports/findings/accepted.h"
 
+#include "reports/files/copier.h"
 #include "reports/files/folder.h"
 #include "reports/files/reading.h"
 
@@ -14,41 +15,24 @@ bool lb_awaits_acceptance(const size_t of_kind[LB_UNCHANGED]) {
     return false;
 }
 
-/* LB_PARTS stands for the summary. */
-static const lb_table *table_of(const lb_report *report, lb_part part) {
-    return part == LB_PARTS ? &report->summary : &report->part[part];
-}
-
-static void copy_row(lb_csv_writer *csv, const lb_table *columns, const lb_report *report,
-                     const lb_report_row *row, lb_part part) {
-    lb_lines lines = part == LB_PARTS ? (lb_lines){row->index, row->index + 1} : row->part[part];
-    for (size_t i = lines.first; i < lines.end; i++) {
-        for (size_t k = 0; k < columns->columns; k++)
-            lb_csv_text(csv, lb_table_cell(table_of(report, part), i, columns->lines[0].cells[k]));
-        lb_csv_end_line(csv);
-    }
-}
-
 /* `kept` is by the baseline's rows. */
 static bool write_table(const lb_comparison *all, const bool *kept, lb_part part,
                         const char *folder, lb_error *error) {
-    const lb_table *columns = table_of(all->now, part);
-    char name[64] = LB_ACCEPTED_PREFIX, header[2000] = "";
-    lb_csv_writer csv;
-    lb_append(name, sizeof name, "%s", part == LB_PARTS ? "summary.csv" : lb_part_file(part));
-    for (size_t k = 0; k < columns->columns; k++)
-        lb_append(header, sizeof header, "%s%s", k ? "," : "", columns->lines[0].cells[k]);
-    if (!lb_csv_create(&csv, folder, name, header, error))
+    char name[64] = LB_ACCEPTED_PREFIX;
+    lb_copier to = {0};
+    lb_append(name, sizeof name, "%s", lb_part_file(part));
+    lb_copier_add_all(&to, lb_table_of(all->now, part));
+    if (!lb_copier_open(&to, folder, name, error))
         return false;
     for (size_t i = 0; i < all->now->summary.rows; i++) {
         const lb_report_row *before = lb_report_find(all->before, &all->now->rows[i]);
         if (!before || !kept[before->index])
-            copy_row(&csv, columns, all->now, &all->now->rows[i], part);
+            lb_copy_row(&to, all->now, &all->now->rows[i], part, NULL);
     }
     for (size_t i = 0; i < all->before->summary.rows; i++)
         if (kept[i])
-            copy_row(&csv, columns, all->before, &all->before->rows[i], part);
-    return lb_csv_close(&csv, error);
+            lb_copy_row(&to, all->before, &all->before->rows[i], part, NULL);
+    return lb_csv_close(&to.csv, error);
 }
 
 bool lb_write_accepted(const lb_comparison *all, const char *folder, lb_error *error) {
@@ -62,7 +46,7 @@ bool lb_write_accepted(const lb_comparison *all, const char *folder, lb_error *e
             kept[it->before->index] = true;
     bool ok = true;
     for (int part = 0; ok && part <= LB_PARTS; part++)
-        ok = !table_of(all->now, (lb_part)part)->columns ||
+        ok = !lb_table_of(all->now, (lb_part)part)->columns ||
              write_table(all, kept, (lb_part)part, folder, error);
     free(kept);
     return ok;

@@ -154,7 +154,7 @@ bool lb_write_trend(const char *const *folders, size_t count, const char *into, 
               write_file(&t, folders, count, write_night, error) &&
               (t.related > 1 || lb_fail(error,
                                         "there is no trend to draw: report follows the rows of the "
-                                        "newest report, %s, and does not join reports",
+                                        "newest report, %s; lastbit join is for other rows",
                                         t.newest.folder)) &&
               lb_create_table(&t.csv, into, "trend.csv", trend_columns, error) &&
               write_file(&t, folders, count, write_rows, error);

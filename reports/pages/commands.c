@@ -6,12 +6,15 @@
 #include "reports/findings/outcome.h"
 
 /* Shards may have reached their suites by different paths, and any of those will do. */
-void lb_print_rerun(FILE *out, const lb_report *report, const char *case_name, bool compared) {
+static void print_rerun(FILE *out, const lb_report *report, const char *rerun,
+                        const char *case_name, bool compared) {
     static const char run[] = "lastbit run ";
-    const char *rerun = lb_report_fact(report, "rerun"), *other = strstr(rerun, "; lastbit ");
+    const char *other = strstr(rerun, "; lastbit ");
     int length = other ? (int)(other - rerun) : (int)strlen(rerun), head = (int)strlen("lastbit ");
-    if (length <= head)
+    if (strncmp(rerun, run, (size_t)head) != 0) { /* there is none, or it is Python */
+        fputs(rerun, out);
         return;
+    }
     head += (int)strcspn(rerun + head, " ;");
     fprintf(out, "%.*s --out lastbit-replay", head, rerun);
     if (strncmp(rerun, run, (size_t)head) == 0) { /* the only command with --filter */
@@ -23,6 +26,10 @@ void lb_print_rerun(FILE *out, const lb_report *report, const char *case_name, b
         lb_print_shell_word(out, lb_report_fact(report, "baseline"));
     }
     fprintf(out, "%.*s", length - head, rerun + head);
+}
+
+void lb_print_rerun(FILE *out, const lb_report *report, const char *case_name, bool compared) {
+    print_rerun(out, report, lb_report_fact(report, "rerun"), case_name, compared);
 }
 
 static const char *explain_command(const lb_report *report, const lb_report_row *row) {
@@ -42,7 +49,9 @@ lb_command_text lb_replay_of(const lb_report *report, const lb_report_row *row) 
         lb_append(command.text, sizeof command.text, "%s", explain_command(report, row));
     FILE *out = *command.text ? NULL : fmemopen(command.text, sizeof command.text - 1, "w");
     if (out) {
-        lb_print_rerun(out, report, row->name, lb_change_of(report, row) == LB_WORSE);
+        const char *own = lb_part_cell(report, row, LB_TIMING, "rerun");
+        print_rerun(out, report, *own ? own : lb_report_fact(report, "rerun"), row->name,
+                    lb_change_of(report, row) == LB_WORSE);
         fclose(out);
     }
     return command;

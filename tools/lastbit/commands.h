@@ -16,7 +16,8 @@ typedef enum {
     LB_MERGE = 1 << 5,
     LB_DIFF = 1 << 6,
     LB_REPORT = 1 << 7,
-    LB_SERVE = 1 << 8
+    LB_SERVE = 1 << 8,
+    LB_JOIN = 1 << 9
 } lb_command;
 
 /* A flag's text is null if it was not given, and "true" for one that takes no value. */
@@ -26,7 +27,8 @@ typedef struct {
     const char *lib, *symbol, *abi, *suite, *export, *case_name, *label, *position, *dumps, *batch,
         *repeat;
     const char *served, *name, *golden, *replaces_baseline, *withdraw, *definition,
-        *describe; /* of the Python package */
+        *describe;           /* of the Python package */
+    const char *below, *pin; /* of its joins */
     struct lb_given_field {
         const char *key, *text;
         const char *output; /* the one that --for has named for a term; or null */
@@ -90,7 +92,8 @@ bool lb_set_origin(const lb_options *options, lb_plan *plan, size_t first, const
 typedef bool lb_command_function(const lb_options *options, lb_plan *plan, int *status,
                                  lb_error *error);
 lb_command_function lb_command_run, lb_command_list, lb_command_explain, lb_command_check,
-    lb_command_export, lb_command_merge, lb_command_diff, lb_command_report, lb_command_serve;
+    lb_command_export, lb_command_merge, lb_command_diff, lb_command_report, lb_command_serve,
+    lb_command_join;
 /* Runs a finished plan, and writes its report. */
 lb_command_function lb_judge_plan;
 

@@ -33,7 +33,7 @@ static const char usage[] =
     "  --shard I/N|auto[/N]              one part of the work; auto asks Slurm or MPI which\n"
     "  --resume                          go on with an unfinished run\n"
     "  --out DIR                         the report's folder (lastbit-out)\n"
-    "  --baseline DIR                    a row that is worse than in this report fails the run\n"
+    "  --baseline DIR|FILE               a row that is worse than in this report fails the run\n"
     "  --strict                          so does a row that is skipped, missing or not compared\n"
     "  --no-charts\n"
     "lastbit list [SUITE.lua|DIR]...     cases and their sizes; takes --level, --filter and -D\n"
@@ -85,6 +85,8 @@ static const char usage[] =
     "lastbit check DIR                   judge what the device wrote there\n"
     "lastbit check TABLE.csv DIR         judge the vendor's dumps of a table\n"
     "lastbit merge DIR... --out DIR      the report of a run's shards; flags from --out on\n"
+    "lastbit join DIR... --out DIR       one report from those with different rows; the same "
+    "flags\n"
     "lastbit diff OLD NEW [--strict]     what has changed, and whether anything is worse\n"
     "lastbit report DIR... [--out DIR]   redraw a report; of several, the newest, with a trend\n"
     "\n"
@@ -105,16 +107,16 @@ static bool select_isa(const char *name, lb_error *error) {
 }
 
 static bool gives_verdict(const char *command) {
-    return lb_name_index(command, (const char *[]){"run", "check", "merge", NULL}) >= 0;
+    return lb_name_index(command, (const char *[]){"run", "check", "merge", "join", NULL}) >= 0;
 }
 
 static bool dispatch(int count, char **arguments, lb_arena *arena, lb_plan *plan, int *status,
                      lb_error *error) {
     static const char *const names[] = {"run",  "list",   "explain", "check", "export", "merge",
-                                        "diff", "report", "serve",   "help",  NULL};
+                                        "diff", "report", "serve",   "join",  "help",   NULL};
     static lb_command_function *const commands[] = {
         lb_command_run,   lb_command_list, lb_command_explain, lb_command_check, lb_command_export,
-        lb_command_merge, lb_command_diff, lb_command_report,  lb_command_serve};
+        lb_command_merge, lb_command_diff, lb_command_report,  lb_command_serve, lb_command_join};
     int index;
     lb_options options;
     if (asks_for(count, arguments, "--version")) {

@@ -17,7 +17,7 @@ enum {
     SELECTING = LB_RUN | LB_LIST | LB_EXPORT,
     PLANNING = SELECTING | LB_EXPLAIN,
     JUDGING = LB_RUN | LB_CHECK,
-    REPORTING = JUDGING | LB_MERGE,
+    REPORTING = JUDGING | LB_MERGE | LB_JOIN,
     CALLING = LB_RUN | LB_EXPLAIN,
     ONE_CASE = LB_EXPLAIN | LB_CHECK,
     WITH_KERNEL = LB_RUN | LB_LIST | ONE_CASE
@@ -71,6 +71,8 @@ static const struct flag {
     FLAG("--name", name, LB_CHECK, true, NOTHING),
     FLAG("--replaces-baseline", replaces_baseline, LB_CHECK, false, NOTHING),
     FLAG("--withdraw", withdraw, LB_REPORT, false, NOTHING),
+    FLAG("--below", below, LB_JOIN, true, NOTHING),
+    FLAG("--pin", pin, LB_JOIN, true, NOTHING),
     FLAG("--describe", describe, LB_CHECK, false, NOTHING),
     FLAG("--definition", definition, LB_CHECK, false, NOTHING),
     FLAG("--golden", golden, LB_CHECK, false, NOTHING),

@@ -12,18 +12,24 @@
 
 enum { MOST_CHANGES_SHOWN = 20 }; /* of each kind */
 
-bool lb_publisher_start(lb_publisher *it, const lb_options *options, lb_plan *plan,
-                        const char *folder, lb_error *error) {
+bool lb_publisher_open(lb_publisher *it, const lb_options *options, lb_plan *plan,
+                       const char *folder, lb_error *error) {
     *it = (lb_publisher){.options = options, .plan = plan, .console = lb_console_start()};
     lb_facts_add(&it->facts, "tool_version", LB_VERSION);
-    if (!lb_folder_open(&it->folder, folder, false, error) ||
-        !lb_withdraw_verdict(&it->folder, error))
+    if (!lb_folder_open(&it->folder, folder, false, error))
         return false;
     if (!options->baseline)
         return true;
     it->replaces_baseline = options->replaces_baseline || lb_same_file(options->baseline, folder);
     return lb_baseline_read(&it->baseline, options->baseline, error) ||
            lb_fail_in(error, "--baseline");
+}
+
+bool lb_publisher_start(lb_publisher *it, const lb_options *options, lb_plan *plan,
+                        const char *folder, lb_error *error) {
+    lb_error later;
+    bool ok = lb_publisher_open(it, options, plan, folder, error);
+    return it->folder.lock.held && lb_withdraw_verdict(&it->folder, ok ? error : &later) && ok;
 }
 
 void lb_publisher_end(lb_publisher *it) {
@@ -73,7 +79,8 @@ static bool write_facts(lb_publisher *it, bool complete, lb_error *error) {
     lb_facts_add(&all, "complete", complete ? "true" : "false");
     for (size_t i = 0; i < it->facts.count; i++)
         lb_facts_add(&all, it->facts.item[i].key, "%s", it->facts.item[i].value);
-    lb_facts_add(&all, "strict", it->options->strict ? "true" : "false");
+    if (!lb_facts_find(&all, "strict"))
+        lb_facts_add(&all, "strict", it->options->strict ? "true" : "false");
     if (it->options->baseline) {
         lb_facts_add(&all, "baseline", "%s", it->options->baseline);
         lb_facts_add(
@@ -124,22 +131,28 @@ static bool write_changes(lb_publisher *it, lb_error *error) {
 }
 
 bool lb_publish(lb_publisher *it, lb_outcome *outcome, lb_error *error) {
-    const char *draft = it->folder.draft.text;
-    lb_report report = {0};
-    bool ok =
-        lb_folder_start_draft(&it->folder, error) && lb_write_tables(draft, &it->results, error);
+    bool ok = lb_folder_start_draft(&it->folder, error) &&
+              lb_write_tables(it->folder.draft.text, &it->results, error);
     lb_results_free(&it->results); /* the tables take their place in memory */
     lb_arena_free(&it->plan->arena);
+    return ok && lb_publish_draft(it, outcome, error);
+}
+
+bool lb_publish_draft(lb_publisher *it, lb_outcome *outcome, lb_error *error) {
+    const char *draft = it->folder.draft.text;
+    lb_report report = {0};
     malloc_trim(0);
-    ok = ok && write_facts(it, true, error) &&
-         (!it->options->baseline || write_changes(it, error)) &&
-         lb_report_read(&report, draft, LB_READ_TO_DRAW, error) &&
-         lb_draw_report(&report, !it->options->no_charts, error) &&
-         (!it->interrupted || !*it->interrupted || lb_fail(error, "interrupted")) &&
-         lb_folder_publish(&it->folder, error) && lb_mark_finished(it, error) &&
-         lb_console_survey(&report, error);
+    bool ok = write_facts(it, true, error) &&
+              (!it->options->baseline || write_changes(it, error)) &&
+              lb_report_read(&report, draft, LB_READ_TO_DRAW, error) &&
+              lb_draw_report(&report, !it->options->no_charts, error) &&
+              (!it->interrupted || !*it->interrupted || lb_fail(error, "interrupted")) &&
+              lb_folder_publish(&it->folder, error) && lb_mark_finished(it, error) &&
+              lb_console_survey(&report, it->is_joined, error);
     if (ok) {
         *outcome = lb_outcome_of(&report);
+        if (it->is_joined)
+            lb_console_count(&it->console, &report);
         lb_console_totals(&it->console);
         lb_console_outcome(outcome, it->folder.path);
     }

@@ -1,4 +1,4 @@
-/* From results to a report folder, for run, check and merge. */
+/* From results to a report folder, for run, check, merge and join. */
 #ifndef LB_TOOLS_PUBLISH_H
 #define LB_TOOLS_PUBLISH_H
 
@@ -15,7 +15,7 @@ typedef struct {
     lb_plan *plan;
     lb_folder folder;
     lb_report baseline;
-    bool replaces_baseline;
+    bool replaces_baseline, is_joined;
     lb_facts facts;
     lb_console console;
     lb_results results;
@@ -25,6 +25,9 @@ typedef struct {
 /* Before any work: fails if the baseline or the folder will not do. End it even on failure. */
 bool lb_publisher_start(lb_publisher *it, const lb_options *options, lb_plan *plan,
                         const char *folder, lb_error *error);
+/* The same, but the report that is there keeps its verdict. */
+bool lb_publisher_open(lb_publisher *it, const lb_options *options, lb_plan *plan,
+                       const char *folder, lb_error *error);
 void lb_publisher_end(lb_publisher *it);
 
 /* Adds where and how this process runs to the facts. */
@@ -48,6 +51,13 @@ void lb_withdraw_for(char **arguments);
 /* Writes the report of results that have their verdicts, and prints how the run ended. It frees the
  * plan and the results on the way. */
 bool lb_publish(lb_publisher *it, lb_outcome *outcome, lb_error *error);
+/* The same, once the draft has the tables. */
+bool lb_publish_draft(lb_publisher *it, lb_outcome *outcome, lb_error *error);
+
+/* Fails if a run into the folder can still be resumed, whose work must not be ended. */
+bool lb_check_idle(const char *folder, lb_error *error);
+/* Fails if the report there is an earlier run's than the last. */
+bool lb_check_fresh(const char *folder, lb_error *error);
 
 /* A broken run fails, with its reason. */
 bool lb_exit_with(const lb_outcome *outcome, int *status, lb_error *error);

@@ -6,8 +6,7 @@
 #include "reports/pages/pages.h"
 #include "tools/lastbit/publish.h"
 
-/* A merge must not end the work of another run. */
-static bool check_idle(const char *folder, lb_error *error) {
+bool lb_check_idle(const char *folder, lb_error *error) {
     return !lb_file_exists(folder, LB_CHECKPOINT_FILE) ||
            lb_fail(error,
                    "the last run into %s is unfinished; finish it with --resume, or give it up by "
@@ -20,6 +19,14 @@ static bool is_stale(const char *folder) {
     return lb_file_exists(folder, LB_UNFINISHED_FILE);
 }
 
+bool lb_check_fresh(const char *folder, lb_error *error) {
+    return !is_stale(folder) ||
+           lb_fail(error,
+                   "the last run into %s is unfinished, or was refused; run it again, or remove "
+                   "its " LB_UNFINISHED_FILE " to go by the report before",
+                   folder);
+}
+
 bool lb_command_merge(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
     lb_publisher it;
     lb_outcome outcome;
@@ -27,7 +34,7 @@ bool lb_command_merge(const lb_options *options, lb_plan *plan, int *status, lb_
     bool ok =
         lb_publisher_start(&it, options, plan, options->out ? options->out : LB_DEFAULT_OUT,
                            error) &&
-        check_idle(it.folder.path, error) &&
+        lb_check_idle(it.folder.path, error) &&
         lb_merge_shards(options->words, options->word_count, plan, &it.results, &it.facts, error);
     if (ok && !it.facts.failed)
         printf("merging %s shards, the oldest of %s\n", lb_facts_find(&it.facts, "shards"),
@@ -50,15 +57,9 @@ bool lb_command_diff(const lb_options *options, lb_plan *plan, int *status, lb_e
         return lb_fail(error, "diff takes two report folders: OLD NEW");
     lb_report before, now = {0};
     lb_comparison changes = {0};
-    bool ok =
-        lb_baseline_read(&before, options->words[0], error) &&
-        lb_report_read(&now, options->words[1], LB_READ_TO_COMPARE, error) &&
-        (!is_stale(now.folder) ||
-         lb_fail(error,
-                 "the last run into %s is unfinished, or was refused; run it again, or remove "
-                 "its " LB_UNFINISHED_FILE " to go by the report before",
-                 now.folder)) &&
-        lb_compare(&changes, &before, &now, error);
+    bool ok = lb_baseline_read(&before, options->words[0], error) &&
+              lb_report_read(&now, options->words[1], LB_READ_TO_COMPARE, error) &&
+              lb_check_fresh(now.folder, error) && lb_compare(&changes, &before, &now, error);
     if (ok) {
         lb_console_changes(&changes, SIZE_MAX);
         bool lacks_rows = changes.of_kind[LB_MISSING] || lb_count_uncompared(changes.of_kind);

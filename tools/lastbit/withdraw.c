@@ -1,4 +1,5 @@
 /* Takes back a folder's junit.xml, so that an earlier run's pass cannot stand for this run's. */
+#include "core/names.h"
 #include "engine/jobs/merge.h"
 #include "reports/pages/pages.h"
 #include "tools/lastbit/publish.h"
@@ -64,12 +65,23 @@ static const char *next_value(char **arguments, int *at, const char *flag) {
     return NULL;
 }
 
+/* A report that is joined into itself would then count as unfinished. */
+static bool is_joined(char **arguments, const char *folder) {
+    for (char **word = arguments + 2; strcmp(arguments[1], "join") == 0 && *word; word++)
+        if (lb_name_index(word[-1], (const char *[]){"--out", "--baseline", NULL}) < 0 &&
+            lb_same_file(*word, folder))
+            return true;
+    return false;
+}
+
 void lb_withdraw_for(char **arguments) {
     int at = 1;
     const char *shard = next_value(arguments, &(int){1}, "--shard");
     const char *out = next_value(arguments, &at, "--out");
-    for (out = out ? out : LB_DEFAULT_OUT; out; out = next_value(arguments, &at, "--out")) {
-        if (*out)
+    if (!out && strcmp(arguments[1], "join") != 0)
+        out = LB_DEFAULT_OUT;
+    for (; out; out = next_value(arguments, &at, "--out")) {
+        if (*out && !is_joined(arguments, out))
             lb_withdraw_from(out);
         if (*out && shard)
             withdraw_shard(out, shard);
