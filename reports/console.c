@@ -9,7 +9,6 @@
 #include "engine/results/range_words.h"
 #include "engine/results/words.h"
 #include "reports/files/failures.h"
-#include "reports/findings/accuracy.h"
 
 #define INDENT "      "
 #define TERMINAL_INTERVAL 0.1
@@ -227,64 +226,6 @@ void lb_console_changes(const lb_comparison *changes, size_t most) {
     fputs("against ", stdout);
     lb_print_text(stdout, changes->before->folder);
     printf(": %s\n", counts);
-}
-
-enum { HAS_STAR = 1, HAS_BANG = 2, HAS_SWEEP = 4, HAS_SHARE = 8, HAS_BAND = 16 };
-
-static lb_accuracy_text format_cell(const lb_report *report, const lb_accuracy_cell *cell) {
-    lb_accuracy_text text = lb_format_accuracy(report, cell),
-                     cover = lb_format_cover(report, cell, "all");
-    if (*cover.text)
-        lb_append(text.text, sizeof text.text, " (%s)", cover.text);
-    return text;
-}
-
-/* Widens the columns of figures to hold the line's, and returns the marks that those use. */
-static unsigned measure_line(const lb_report *report, const lb_accuracy_line *line, size_t *width) {
-    unsigned marks = 0;
-    for (const lb_accuracy_cell *cell = line->cell; cell < line->cell + LB_TYPE_COUNT; cell++) {
-        lb_accuracy_text text = format_cell(report, cell);
-        *width = strlen(text.text) > *width ? strlen(text.text) : *width;
-        marks |= (strchr(text.text, '*') ? HAS_STAR : 0) | (strchr(text.text, '!') ? HAS_BANG : 0) |
-                 (cell->banded ? HAS_BAND : 0) |
-                 (cell->allowed    ? HAS_SHARE
-                  : cell->coverage ? HAS_SWEEP
-                                   : 0);
-    }
-    return marks;
-}
-
-bool lb_console_survey(const lb_report *report, bool always, lb_error *error) {
-    lb_accuracy table;
-    bool ok = lb_accuracy_of(report, &table, error);
-    bool shown = always ? table.count : table.is_survey && table.count <= LB_MOST_ACCURACY_LINES;
-    unsigned marks = 0;
-    size_t width = 8, figures = 26;
-    for (size_t i = 0; shown && i < table.count; i++) {
-        width = strlen(table.lines[i].op) < width ? width : strlen(table.lines[i].op) + 1;
-        marks |= measure_line(report, &table.lines[i], &figures);
-    }
-    for (size_t i = 0; shown && i <= table.count; i++) {
-        const lb_accuracy_line *line = i ? &table.lines[i - 1] : NULL; /* null for the heading */
-        fputs(line ? "" : "\n", stdout);
-        lb_print_text(stdout, line ? line->op : "op");
-        printf("%*s", (int)(width - strlen(line ? line->op : "op")), "");
-        for (int type = 0; type < LB_TYPE_COUNT; type++)
-            if (table.has_type[type])
-                printf("%-*s ", (int)figures,
-                       line ? format_cell(report, &line->cell[type]).text : lb_types[type].name);
-        lb_print_text(stdout, line ? line->kernels : "kernel");
-        putchar('\n');
-    }
-    if (shown)
-        printf("The worst error in ULP%s%s%s%s%s.\n\n",
-               marks & HAS_SWEEP ? ", over all inputs or a sample" : "",
-               marks & HAS_SHARE ? "; an allowed share of the inputs was not judged" : "",
-               marks & HAS_BAND ? "; where the band is the terms, 1 is all of it" : "",
-               marks & HAS_STAR ? "; * none misrounded" : "",
-               marks & HAS_BANG ? "; ! special results too" : "");
-    free(table.lines);
-    return ok;
 }
 
 /* The reason of a broken run goes to standard error, as every error does. */

@@ -28,7 +28,7 @@ void lb_console_count(lb_console *console, const lb_report *report);
 void lb_console_totals(const lb_console *console);
 /* Up to `most` rows of each kind, and then the counts. */
 void lb_console_changes(const lb_comparison *changes, size_t most);
-/* Prints the accuracy table of a survey, and of any other report only `always`. */
+/* Prints the accuracy table of a survey or of kernels side by side, and any other only `always`. */
 bool lb_console_survey(const lb_report *report, bool always, lb_error *error);
 void lb_console_outcome(const lb_outcome *outcome, const char *folder);
 

@@ -110,6 +110,7 @@ class Result:
     invariant: bool
     call_file: str
     within_1ulp: int
+    searched: bool
     kernel_ns: float = field(compare=False)  # NaN for an array of results
 
     _stored: Stored = field(compare=False)

@@ -6,7 +6,7 @@
 #include "engine/ops/layouts.h"
 #include "reports/charts/cast_matrix.h"
 #include "reports/charts/grades.h"
-#include "reports/findings/accuracy.h"
+#include "reports/findings/accuracy_words.h"
 
 enum { MOST_GROUPS = 40 };
 
@@ -87,7 +87,7 @@ static bool chart_verdicts(lb_charts *charts, lb_error *error) {
                                  .forgiven = it->forgiven,
                                  .coverage = it->swept ? LB_SWEPT : LB_SAMPLED};
         lb_script_text(out, "%zu row%s, max %s ULP (%s)%s", it->total, it->total == 1 ? "" : "s",
-                       *most ? most : "-", lb_format_cover(charts->report, &cell, "all").text,
+                       *most ? most : "-", lb_cell_cover(&cell, lb_cell_inputs(&cell, "all")).text,
                        it->specials ? ", specials" : "");
         fprintf(out, " at 100,%zu left offset 1,0\n", i);
     }

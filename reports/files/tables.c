@@ -77,7 +77,8 @@ static figures figures_of(const lb_result *result) {
     COLUMN("band_used", ERROR, lb_format_band_used(result).text, LB_ON_PAGE | LB_IN_JUNIT)         \
     COLUMN("invariant", TRUTH, terms->invariant, LB_ON_PAGE)                                       \
     COLUMN("call_file", TEXT, lb_call_file(result).text, LB_ON_PAGE)                               \
-    COLUMN("within_1ulp", COUNT, lb_count_within_1ulp(tally), LB_ON_PAGE)
+    COLUMN("within_1ulp", COUNT, lb_count_within_1ulp(tally), LB_ON_PAGE)                          \
+    COLUMN("searched", TRUTH, c->search_calls > 0, 0)
 const lb_column lb_summary_columns[] = LB_COLUMNS(SUMMARY);
 
 static bool summary_lines(lb_csv_writer *csv, const lb_result *result, lb_error *error) {

@@ -3,8 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/results/words.h"
-#include "reports/findings/accuracy.h"
-#include "reports/findings/loosened.h"
+#include "reports/pages/accuracy_table.h"
 #include "reports/pages/commands.h"
 #include "reports/pages/page_data.h"
 
@@ -72,7 +71,8 @@ static void print_verdict(FILE *out, const lb_report *report, const lb_outcome *
     lb_print_markup(out, "</p>\n<p class=\"quiet\">lastbit, <time>%s</time>, on %s</p>\n",
                     lb_report_fact(report, "date"), lb_report_fact(report, "host"));
     if (report->summary.rows)
-        fputs("<nav aria-label=\"Parts of the page\"><a href=\"#rows\">All results</a> <a "
+        fputs("<nav aria-label=\"Parts of the page\"><a href=\"#accuracy\">Accuracy</a> "
+              "<a href=\"#rows\">All results</a> <a "
               "href=\"#words\">What the words mean</a> "
               "<a href=\"#sign-off\">Sign-off</a></nav>\n",
               out);
@@ -187,98 +187,6 @@ static void print_rows(const lb_page *page, int worst, int best, const char *id,
     fputs(count ? "</ul>\n</section>\n" : "", page->out);
 }
 
-static void print_accuracy_cell(FILE *out, const lb_report *report, const lb_accuracy_cell *cell,
-                                const char *type) {
-    lb_accuracy_cell unbanded = *cell;
-    unbanded.banded = NULL;
-    lb_accuracy_text cover = lb_format_cover(report, &unbanded, "all inputs");
-    const char *error = cell->measured ? lb_report_cell(report, cell->worst, "max_ulp") : "";
-    const char *remark = cell->special ? "leaving out special results"
-                         : *error && !cell->misrounded && !cell->allowed ? "perfect"
-                                                                         : "";
-    fprintf(out, "<td class=\"number\" data-type=\"%s\">", type);
-    lb_open_link(out, cell->banded ? cell->banded : cell->worst);
-    lb_band_share share = cell->banded ? lb_band_share_of(report, cell->banded)
-                                       : (lb_band_share){*error ? error : "none", ""};
-    lb_print_markup(out, "%s</a>", share.figure);
-    if (cell->verdict > LB_SKIP || cell->verdict == LB_KNOWN)
-        lb_print_markup(out, " <span class=\"tag %s\">%s</span>", lb_verdict_names[cell->verdict],
-                        lb_verdict_names[cell->verdict]);
-    if (cell->banded)
-        lb_print_markup(out, *error ? " <small>%s; %s ULP</small>" : " <small>%s</small>",
-                        share.words, error);
-    lb_print_markup(out, " <small>%s%s%s</small>", cover.text, *cover.text && *remark ? ", " : "",
-                    remark);
-    lb_field_text budget = lb_budget_in_short(report, cell->worst);
-    if (*budget.text && !lb_is_held_to_band(report, cell->worst) &&
-        (cell->misrounded || cell->allowed))
-        lb_print_markup(out, " <small>budget %s</small>", budget.text);
-    fputs("</td>", out);
-}
-
-static void print_accuracy_table(FILE *out, const lb_report *report, const lb_accuracy *table) {
-    fputs("<p class=\"quiet\">The worst error in ULP, the gap between two neighbouring values of "
-          "the type. "
-          "Perfect rounding is at most 0.5 off.",
-          out);
-    bool banded = false;
-    for (size_t i = 0; i < table->count; i++)
-        for (int type = 0; type < LB_TYPE_COUNT; type++)
-            banded |= table->lines[i].cell[type].banded != NULL;
-    fputs(banded ? " Where terms cancel, a sound sum is far off, so it is held to its band: over 1 "
-                   "of that fails."
-                 : "",
-          out);
-    fputs("</p>\n<div class=\"wide\" tabindex=\"0\" role=\"group\" "
-          "aria-label=\"Accuracy\"><table>\n<thead><tr><th>function</th><th>kernel</th>",
-          out);
-    for (int type = 0; type < LB_TYPE_COUNT; type++)
-        if (table->has_type[type])
-            fprintf(out, "<th class=\"number\">%s</th>", lb_types[type].name);
-    fputs("</tr></thead>\n", out);
-    for (size_t i = 0; i < table->count && i < LB_MOST_ACCURACY_LINES; i++) {
-        const lb_accuracy_line *line = &table->lines[i];
-        lb_print_markup(out, "<tr><td>%s</td><td>%s</td>", line->op, line->kernels);
-        for (int type = 0; type < LB_TYPE_COUNT; type++)
-            if (line->cell[type].worst)
-                print_accuracy_cell(out, report, &line->cell[type], lb_types[type].name);
-            else if (table->has_type[type])
-                fputs("<td></td>", out);
-        fputs("</tr>\n", out);
-    }
-    fputs("</table></div>\n", out);
-    if (table->count > LB_MOST_ACCURACY_LINES)
-        lb_print_markup(out, "<p>and %z more lines, whose rows are in summary.csv</p>\n",
-                        table->count - LB_MOST_ACCURACY_LINES);
-}
-
-static bool print_accuracy(const lb_page *page, lb_error *error) {
-    const lb_report *report = page->report;
-    size_t others = 0, wrong = 0;
-    lb_accuracy table;
-    bool ok = lb_accuracy_of(report, &table, error);
-    fputs("<section id=\"accuracy\">\n<h2>How accurate each kernel is</h2>\n", page->out);
-    if (table.count)
-        print_accuracy_table(page->out, report, &table);
-    free(table.lines);
-    for (const lb_report_row *row = report->rows; row < report->rows + report->summary.rows;
-         row++) {
-        bool counts =
-            lb_report_figure(report, row, "inputs") > 0 && !lb_row_approximates(report, row);
-        others += counts;
-        wrong += counts && lb_report_figure(report, row, "misrounded") +
-                                   lb_report_figure(report, row, "special") >
-                               0;
-    }
-    if (others)
-        lb_print_markup(page->out,
-                        "<p>Rows that follow an exact rule, as casts and layouts do: %s. With a "
-                        "wrong result: %s.</p>\n",
-                        lb_format_count(others).text, wrong ? lb_format_count(wrong).text : "none");
-    fputs("</section>\n", page->out);
-    return ok;
-}
-
 /* With no case to show, the overview stands in. */
 static bool print_featured(lb_page *page, const lb_report_row *featured, lb_error *error) {
     if (!featured)
@@ -290,8 +198,10 @@ static bool print_featured(lb_page *page, const lb_report_row *featured, lb_erro
     return true;
 }
 
-/* Two columns. Trouble takes the first; with none, the accuracy table does. */
+/* Trouble comes first, with the chart beside it. With none, that place is the accuracy table's, if
+ * it is narrow enough. */
 bool lb_print_first_screen(lb_page *page, const lb_report_row *featured, lb_error *error) {
+    enum { MOST_BESIDE = 3 }; /* columns of figures */
     int best_fault = page->outcome.strict ? LB_SKIP : LB_FIXED;
     const size_t *changes = page->outcome.changes;
     size_t trouble =
@@ -302,18 +212,26 @@ bool lb_print_first_screen(lb_page *page, const lb_report_row *featured, lb_erro
     print_verdict(page->out, page->report, &page->outcome);
     if (!page->report->summary.rows)
         return true;
-    fputs("<div id=\"first\">\n<div>\n", page->out);
+    lb_accuracy table;
+    bool ok = lb_accuracy_of(page->report, &table, error), wide = false;
+    for (size_t i = 0; i < table.block_count; i++)
+        wide |= table.blocks[i].columns > MOST_BESIDE;
+    fprintf(page->out, "<div id=\"first\"%s>\n<div>\n",
+            wide && !trouble ? " class=\"stacked\"" : "");
     if (trouble) {
         print_rows(page, LB_ERROR, best_fault, "failures", "What failed");
         print_changes(page);
-        fputs("</div>\n<div>\n", page->out);
+    } else {
+        lb_page_print_accuracy(page, &table);
     }
-    bool ok = print_accuracy(page, error);
-    fputs(trouble ? "" : "</div>\n<div>\n", page->out);
+    fputs("</div>\n<div>\n", page->out);
     ok = ok && print_featured(page, featured, error);
     fputs("</div>\n</div>\n", page->out);
-    if (!trouble)
+    if (trouble)
+        lb_page_print_accuracy(page, &table);
+    else
         print_changes(page);
+    lb_accuracy_free(&table);
     print_rows(page, LB_KNOWN, LB_KNOWN, "known", "Known faults, and their reasons");
     return ok;
 }

@@ -35,7 +35,7 @@ class Page(BrowserCase):
             self.assertLessEqual(self.each("html", "it.scrollWidth"), [width])
             self.assertTrue(self.in_view("#failures code"))
         for part in ("h1", "#coverage", "#changed", "#changes code",
-                     "#accuracy table", "#featured .area"):
+                     "#featured .area"):
             self.assertTrue(self.in_view(part), part)
         self.assertEqual(self.one("h1").text, "FAIL")
         self.assertIn("a sample", self.one("#coverage").text)
@@ -53,11 +53,13 @@ class Page(BrowserCase):
         self.quick_run()
         self.open()
         self.assertEqual(self.one("h1").text, "PASS")
-        self.assertTrue(self.in_view("#accuracy .wide"))
+        self.assertTrue(self.in_view("#accuracy tbody tr"))
         self.assertTrue(self.in_view("#featured .area"))
         self.assertRegex(self.one("#accuracy").text, r"\d\s+of the band")
-        self.assertRegex(self.one("#accuracy").text, r"936\.837859\s+sample")
-        self.assertRegex(self.one("#accuracy").text, r"0\.589335\s+all inputs")
+        self.assertRegex(self.one("#accuracy").text,
+                         r"936\.837859[\s\d.%]+sample")
+        self.assertRegex(self.one("#accuracy").text,
+                         r"0\.589335[\s\d.%]+all inputs")
         known = [it["note"] for it in self.table() if it["verdict"] == "known"]
         self.assertIn(known[0], self.one("#known").text)
         sheets = self.sheets()
@@ -74,8 +76,8 @@ class Page(BrowserCase):
             type = "f32", {function("tanh_by_exp")}, max_ulp = 1,
             inputs = gen.values {{ 60, 70 }} }}'''), status=1)
         self.open()
-        self.assertRegex(self.one("#accuracy .number[data-type]").text,
-                         r"^none fail")
+        self.assertRegex(self.one("#accuracy td.number").text,
+                         r"^none\s+0%\s+0%\s+fail")
         self.assertIn("from 60 to 70", self.sheets()[0])
 
     def test_each_command_can_be_copied(self):
