@@ -61,6 +61,9 @@ add_library(laid_out MODULE plugins/laid_out.c)
 add_library(failures MODULE plugins/failures.c)
 target_link_libraries(failures PRIVATE m)
 
+add_library(flawed MODULE plugins/flawed.c)
+target_link_libraries(flawed PRIVATE lb_core m)
+
 add_library(backward MODULE plugins/backward.c)
 target_link_libraries(backward PRIVATE m)
 

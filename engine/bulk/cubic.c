@@ -6,6 +6,7 @@
 #include "engine/bulk/cubic_errors.h"
 #include "engine/bulk/records.h"
 #include "engine/judge/distance.h"
+#include "engine/tally/slices.h"
 
 enum { MOST_ERROR = 999 }; /* from 1,000, figures have fewer decimals */
 
@@ -211,5 +212,9 @@ bool lb_judge_cubic(const lb_judge *judge, const lb_piece_results *results, cons
     stretch->count += count;
     stretch->misrounded += counts.misrounded;
     stretch->errors.pending += found.sum;
+    lb_grade_run(judge->axis, stretch,
+                 &(lb_graded_run){judge->in_type[0], results->piece->first, count,
+                                  lb_raise_grade(0, found.most),
+                                  found.has_each ? found.error : NULL});
     return true;
 }

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "engine/tally/slices.h"
+
 _Static_assert((int)LB_CLASSES >= (int)LB_LISTED, "see least_listed");
 
 static double upper_bound(const lb_errors *errors, size_t i) {
@@ -157,6 +159,9 @@ bool lb_keep_records(const lb_judge *judge, const lb_block *block, const lb_erro
                      lb_error *error) {
     lb_tally *tally = judge->tally;
     lb_stretch *stretch = lb_common_stretch(judge, block);
+    if (judge->keeps_ranges)
+        lb_grade_block(judge->axis, tally, judge->in_type[0], block->in[0], block->truth->range,
+                       block->count, errors->error, errors->most);
     return (stretch ? keep_in_one_stretch(judge, block, errors, stretch, error)
                     : keep_scattered(judge, block, errors, error)) &&
            keep_maximum(judge, block, errors, errors->unit, errors->most_abs,

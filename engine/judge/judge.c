@@ -8,6 +8,7 @@
 #include "engine/judge/excuses.h"
 #include "engine/judge/flags.h"
 #include "engine/judge/slopes.h"
+#include "engine/tally/slices.h"
 #include "ref/exact/kinks.h"
 #include "ref/exact/record.h"
 #include "ref/formulas/names.h"
@@ -402,4 +403,8 @@ void lb_judge_add(const lb_judge *judge, const lb_finding *finding, size_t stret
     stretch->misrounded += sample->misrounded * times;
     stretch->errors.pending += distance->error * times;
     record(tally, stretch, finding);
+    if (judge->keeps_ranges)
+        lb_grade_run(judge->axis, stretch,
+                     &(lb_graded_run){judge->in_type[0], sample->in[0].part[0], times,
+                                      .grade = lb_grade_of(sample->error)});
 }

@@ -135,6 +135,12 @@ static inline bool lb_op_converts(const lb_op *op) {
     return op->operand[LB_OUT].types;
 }
 
+/* Only a function of one input has an error that follows that input closely. */
+static inline bool lb_op_has_fine_axis(const lb_op *op) {
+    return op->axis == LB_MAGNITUDE_AXIS && op->inputs == 1 && lb_op_is_elementwise(op) &&
+           !lb_op_converts(op);
+}
+
 /* Whether a case's tensor is the result, from which the input is made. */
 static inline bool lb_op_is_reversed(const lb_op *op, const lb_params *params) {
     return op->reverse && params->direction == LB_UNPACK;

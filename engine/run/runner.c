@@ -22,7 +22,7 @@ lb_runner *lb_runner_new(const lb_case *c, const lb_oracle_options *options, lb_
         complete &= !runner->scout || lb_answers_start(&runner->scout[i], &runner->judged[i],
                                                        &(lb_oracle_options){.scouting = true});
     }
-    lb_axis_make(c->op->axis, &runner->axis);
+    lb_axis_make(c->op->axis, lb_op_has_fine_axis(c->op), &runner->axis);
     size_t room = lb_span_size(c) < c->count ? lb_span_size(c) : c->count;
     room = (room / LB_BLOCK + 1) * LB_BLOCK;
     for (int i = 0; i < c->op->inputs; i++)

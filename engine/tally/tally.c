@@ -79,6 +79,16 @@ lb_stretch *lb_tally_stretch(lb_tally *tally, size_t index) {
     return &tally->stretches[tally->slot[index] - 1];
 }
 
+void lb_stretch_merge(lb_stretch *restrict into, const lb_stretch *restrict from) {
+    into->count += from->count;
+    into->misrounded += from->misrounded;
+    lb_sum_merge(&into->errors, &from->errors);
+    if (from->has_worst)
+        lb_offer_worst(&into->worst, &into->has_worst, &from->worst);
+    for (size_t i = 0; i < LB_SLICES; i++)
+        into->grade[i] = from->grade[i] > into->grade[i] ? from->grade[i] : into->grade[i];
+}
+
 bool lb_sample_precedes(const lb_sample *a, const lb_sample *b) {
     return a->position < b->position;
 }
@@ -256,13 +266,6 @@ void lb_tally_merge(lb_tally *into, lb_type type, const lb_tally *from) {
     into->kernel_seconds += from->kernel_seconds;
     into->kernel_elements += from->kernel_elements;
     into->mpfr_calls += from->mpfr_calls;
-    for (size_t i = 0; i < from->stretch_count; i++) {
-        const lb_stretch *theirs = &from->stretches[i];
-        lb_stretch *ours = lb_tally_stretch(into, theirs->index);
-        ours->count += theirs->count;
-        ours->misrounded += theirs->misrounded;
-        lb_sum_merge(&ours->errors, &theirs->errors);
-        if (theirs->has_worst)
-            lb_offer_worst(&ours->worst, &ours->has_worst, &theirs->worst);
-    }
+    for (const lb_stretch *it = from->stretches; it < from->stretches + from->stretch_count; it++)
+        lb_stretch_merge(lb_tally_stretch(into, it->index), it);
 }

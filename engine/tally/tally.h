@@ -36,6 +36,9 @@ typedef struct {
     lb_sample worst;
     bool has_worst;
     uint16_t index; /* on the axis */
+    /* Of an op with one input: by how many bins of the histogram the worst error of each slice is
+     * above half an ULP. */
+    uint8_t grade[LB_SLICES];
 } lb_stretch;
 
 /* All but the last add up. */
@@ -163,6 +166,7 @@ enum { LB_NO_REGION = -1 };
 void lb_tally_count(lb_tally *tally, int region, const lb_counts *counts);
 
 lb_stretch *lb_tally_stretch(lb_tally *tally, size_t index);
+void lb_stretch_merge(lb_stretch *into, const lb_stretch *from);
 /* `type` is that of the first input. */
 void lb_tally_merge(lb_tally *into, lb_type type, const lb_tally *from);
 

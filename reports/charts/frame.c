@@ -131,7 +131,7 @@ void lb_frame_of(const lb_report *report, const lb_report_row *rows, size_t coun
         int kind = lb_name_index(lb_part_cell(report, row, LB_PROFILE, "axis"), lb_axis_names);
         it.kind = kind < 0 ? it.kind : (lb_axis_kind)kind;
     }
-    lb_axis_make(it.kind, &it.axis);
+    lb_axis_make(it.kind, false, &it.axis);
     for (const lb_report_row *row = rows; row < rows + count; row++)
         note_row(&it, report, row);
     if (it.low >= it.high) {

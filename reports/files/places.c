@@ -1,6 +1,7 @@
 #include "reports/files/places.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "engine/judge/regions.h"
 #include "engine/ops/layouts.h"
@@ -17,6 +18,26 @@ static lb_numeral unless_zero(uint64_t count) {
     return lb_print_numeral("%.0" PRIu64, count);
 }
 
+typedef struct {
+    char text[LB_SLICES + 1];
+} slices_text;
+
+/* A letter for each grade, and after it how many slices in a row have it, if several do. */
+static slices_text format_slices(const lb_stretch *stretch) {
+    slices_text out = {""};
+    for (int first = 0, end = 1, length = 0; end <= LB_SLICES; end++) {
+        int grade = stretch->grade[first];
+        if (end < LB_SLICES ? stretch->grade[end] == grade : !grade)
+            continue;
+        out.text[length++] = (char)('a' + grade);
+        if (end - first > 1)
+            length +=
+                snprintf(out.text + length, sizeof out.text - (size_t)length, "%d", end - first);
+        first = end;
+    }
+    return out;
+}
+
 #define PROFILE(COLUMN)                                                                            \
     LB_KEY_COLUMNS(COLUMN)                                                                         \
     COLUMN("axis", TEXT, lb_axis_names[result->c->op->axis], 0)                                    \
@@ -29,18 +50,47 @@ static lb_numeral unless_zero(uint64_t count) {
     COLUMN("worst_input", VALUES, lb_format_sample(result->c, &stretch->worst).bits.text, 0)       \
     COLUMN("worst_value", NUMBER, first_input(result->c, &stretch->worst).text, 0)                 \
     COLUMN("region", COUNT, unless_zero(number).text, 0)                                           \
-    COLUMN("bound", NUMBER, bound >= 0 ? lb_short_numeral(bound).text : "", 0)
+    COLUMN("bound", NUMBER, bound >= 0 ? lb_short_numeral(bound).text : "", 0)                     \
+    COLUMN("worst_position", COUNT, stretch->worst.position, 0)                                    \
+    COLUMN("slices", TEXT, format_slices(stretch).text, 0)
 const lb_column lb_profile_columns[] = LB_COLUMNS(PROFILE);
 
+static const lb_stretch *measured_stretch(const lb_tally *tally, size_t index) {
+    const lb_stretch *it = index < LB_MAX_STRETCHES && tally->slot[index]
+                               ? &tally->stretches[tally->slot[index] - 1]
+                               : NULL;
+    return it && it->count ? it : NULL;
+}
+
+/* Whether a stretch adds nothing to those before it in its binade, which are `so_far`: all the
+ * results are right, and the worst errors about the same. */
+static bool is_more_of(const lb_axis *axis, const lb_stretch *so_far, const lb_stretch *next) {
+    enum { ALIKE = 50000 }; /* 0.05 ULP */
+    double low, high;
+    if (!next || next->misrounded || so_far->misrounded)
+        return false;
+    lb_axis_bounds(axis, next->index, &low, &high);
+    return isfinite(low) && low != 0 && fabs(frexp(low, &(int){0})) != 0.5 &&
+           llabs(next->worst.error - so_far->worst.error) <= ALIKE;
+}
+
+/* Moves `index` to the last stretch that the line has. */
 static bool profile_line(lb_csv_writer *csv, const lb_result *result, const lb_axis *axis,
-                         const lb_stretch *stretch, lb_regions *regions, lb_error *error) {
+                         size_t *index, lb_regions *regions, lb_error *error) {
+    lb_stretch joined = *measured_stretch(result->tally, *index), *stretch = &joined;
+    while (lb_op_has_fine_axis(result->c->op) &&
+           is_more_of(axis, stretch, measured_stretch(result->tally, *index + 1)))
+        lb_stretch_merge(stretch, measured_stretch(result->tally, ++*index));
+    if (*index != stretch->index) /* those of a directed mode would now be out of place */
+        memset(stretch->grade, 0, sizeof stretch->grade);
     double low, high;
     int region = 0;
     double bound = -1;
     if (regions &&
         !lb_regions_gauge(regions, stretch->worst.in, stretch->worst.want, &region, &bound, error))
         return false;
-    lb_axis_bounds(axis, stretch->index, &low, &high);
+    lb_axis_bounds(axis, stretch->index, &low, &(double){0});
+    lb_axis_bounds(axis, *index, &(double){0}, &high);
     uint64_t number = bound >= 0 && result->row->terms.has_spec ? (uint64_t)region + 1 : 0;
     LB_WRITE_LINE(csv, PROFILE);
     return true;
@@ -55,12 +105,11 @@ bool lb_profile_lines(lb_csv_writer *csv, const lb_result *result, lb_error *err
     lb_axis axis;
     bool varies = terms->has_spec || terms->has_max_abs || terms->has_max_rel;
     lb_regions *regions = varies ? lb_regions_new(terms, result->c->op, &result->c->params) : NULL;
-    lb_axis_make(result->c->op->axis, &axis);
+    lb_axis_make(result->c->op->axis, lb_op_has_fine_axis(result->c->op), &axis);
     bool ok = regions || !varies || lb_out_of_memory(error);
     for (size_t index = 0; ok && index < LB_MAX_STRETCHES; index++)
-        if (tally->slot[index] && tally->stretches[tally->slot[index] - 1].count)
-            ok = profile_line(csv, result, &axis, &tally->stretches[tally->slot[index] - 1],
-                              regions, error);
+        if (measured_stretch(tally, index))
+            ok = profile_line(csv, result, &axis, &index, regions, error);
     lb_regions_free(regions);
     return ok;
 }
