@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/clock.h"
 #include "engine/kernels/command_id.h"
 #include "engine/kernels/laid_out.h"
 #include "engine/ops/blocks.h"
@@ -266,7 +267,10 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
         it.extents = lb_block_extents(shape);
     bool ok =
         (!lb_op_has_band(call->op) || lb_find_extents(&call->params, shape, &it.extents, error)) &&
-        write_inputs(&it, scratch->text, error) && start(&it, &status, error);
+        write_inputs(&it, scratch->text, error);
+    double begun = lb_seconds();
+    ok = ok && start(&it, &status, error);
+    reply->program_seconds = lb_seconds() - begun;
     lb_arena_free(&it.arena);
     if (ok && status != 0)
         keep_errors(&it, status, reply);

@@ -309,6 +309,26 @@ static void stop(lb_watch *watch, const lb_call *call, lb_stop why, uint64_t pos
             lb_tally_stop(tally_of(watch, i), why, position, text);
 }
 
+/* A call that is not one of the case's own would say little of the kernel's speed. */
+static void time_call(lb_watch *watch, const lb_call *call, const lb_reply *reply, bool is_own) {
+    int64_t count =
+        call->params.has_layouts ? lb_shape_count(&call->operand[LB_OUT].shape) : call->count;
+    lb_timed_call it = {reply->program_seconds ? reply->program_seconds : reply->seconds,
+                        (uint64_t)(count > 0 ? count : 0)};
+    watch->seconds = reply->seconds;
+    watch->tally->timing.all_seconds += reply->seconds;
+    for (int i = 0; i < call->op->outputs; i++) {
+        lb_tally *tally = tally_of(watch, i);
+        if (tally && reply->program_seconds && reply->status == LB_PLUGIN_OK && !reply->died)
+            lb_time_program(&tally->timing, it);
+        if (tally && is_own)
+            lb_time_call(&tally->timing, &watch->timed, it);
+    }
+    if (is_own &&
+        !lb_op_is_over_tensors(call->op)) /* whose results' length says little of the work */
+        watch->timed = lb_after_call(&watch->timed, it);
+}
+
 /* Returns whether the kernel ran and gave the expected status. */
 static bool attempt(lb_watch *watch, const lb_call *call, const lb_placement *placement,
                     arena_map *map, lb_status expected, uint64_t position, int fill) {
@@ -328,16 +348,7 @@ static bool attempt(lb_watch *watch, const lb_call *call, const lb_placement *pl
     bool loaded = lb_kernel_call(watch->kernel, &given, &reply, &error);
     beat(watch->pulse);
     bool extra = watch->repeating || call->repeat;
-    watch->seconds = reply.seconds;
-    for (int i = 0; i < call->op->outputs; i++) {
-        lb_tally *tally = tally_of(watch, i);
-        if (!tally || call->raised || extra) /* those would say little of its speed */
-            continue;
-        tally->kernel_seconds += reply.seconds;
-        int64_t count =
-            call->params.has_layouts ? lb_shape_count(&call->operand[LB_OUT].shape) : call->count;
-        tally->kernel_elements += (uint64_t)(count > 0 ? count : 0);
-    }
+    time_call(watch, call, &reply, !extra && !call->raised);
     if (reply.left_wrong)
         report(watch, call, whole_call(position), "%s", reply.left_wrong);
     if (reply.misshapen) {

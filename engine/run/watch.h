@@ -47,6 +47,7 @@ typedef struct {
     bool repeating; /* the call is an extra one, which the kernel may decline */
     char declined[120]; /* why it declined the last call; empty if it did not */
     double seconds;     /* that the last call took */
+    lb_last_call timed;
 
     bool counting; /* the call's input is not stored: it counts up from `first` */
     uint32_t first, ready_from;

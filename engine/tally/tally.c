@@ -263,8 +263,7 @@ void lb_tally_merge(lb_tally *into, lb_type type, const lb_tally *from) {
         lb_tally_stop(into, from->stop, from->stopped.position, from->stopped.text);
     into->refusal = from->refusal != LB_OK ? from->refusal : into->refusal;
     into->seconds += from->seconds;
-    into->kernel_seconds += from->kernel_seconds;
-    into->kernel_elements += from->kernel_elements;
+    lb_timing_merge(&into->timing, &from->timing);
     into->mpfr_calls += from->mpfr_calls;
     for (const lb_stretch *it = from->stretches; it < from->stretches + from->stretch_count; it++)
         lb_stretch_merge(lb_tally_stretch(into, it->index), it);

@@ -9,6 +9,7 @@
 #include "engine/tally/method.h"
 #include "engine/tally/ranges.h"
 #include "engine/tally/sum.h"
+#include "engine/tally/timing.h"
 #include "ref/tensors/band.h"
 
 typedef struct {
@@ -138,8 +139,9 @@ typedef struct {
     lb_event broken, stopped;
     lb_stop stop;
     lb_status refusal; /* that the case's one call had to get, if no `status` said so */
-    double seconds, kernel_seconds;
-    uint64_t mpfr_calls, kernel_elements;
+    double seconds;
+    lb_timing timing;
+    uint64_t mpfr_calls;
 
     /* Only the stretches in use take space, in the order of their first use. */
     size_t stretch_count;

@@ -163,16 +163,17 @@ static bool histogram_lines(lb_csv_writer *csv, const lb_result *result, lb_erro
     COLUMN("mpfr_calls", COUNT, tally->mpfr_calls, 0)                                              \
     COLUMN("kernel_ns", NUMBER, each.text, LB_ON_PAGE)                                             \
     COLUMN("kernel_hash", TEXT, result->row->kernel_hash, 0)                                       \
-    COLUMN("kernel_files", TEXT, result->row->kernel_files, 0)
+    COLUMN("kernel_files", TEXT, result->row->kernel_files, 0)                                     \
+    COLUMN("kernel_seconds", NUMBER, lb_print_numeral("%.3f", tally->timing.all_seconds).text, 0)  \
+    COLUMN("warm_calls", COUNT, tally->timing.warm_calls, 0)
 const lb_column lb_timing_columns[] = LB_COLUMNS(TIMING);
 
 static bool timing_lines(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
     (void)error;
     const lb_tally *tally = result->tally;
     lb_numeral each = {""};
-    if (tally->kernel_elements && !result->row->kernel.file)
-        each =
-            lb_print_numeral("%.3f", 1e9 * tally->kernel_seconds / (double)tally->kernel_elements);
+    if (!isnan(lb_seconds_each(&tally->timing)) && !result->row->kernel.file)
+        each = lb_print_numeral("%.3f", 1e9 * lb_seconds_each(&tally->timing));
     LB_WRITE_LINE(csv, TIMING);
     return true;
 }
