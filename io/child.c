@@ -66,9 +66,27 @@ static int redirect(posix_spawn_file_actions_t *actions, const lb_program *progr
     int problem = posix_spawn_file_actions_addopen(actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     for (int i = 0; !problem && i < (int)LB_COUNT(from); i++)
         problem = from[i] ? posix_spawn_file_actions_adddup2(actions, from[i], i) : 0;
-    return problem || !program->folder
-               ? problem
-               : posix_spawn_file_actions_addchdir_np(actions, lb_anchored(program->folder).text);
+    return problem;
+}
+
+/* Returns 0 or an errno value. */
+static int spawn(pid_t *pid, posix_spawn_file_actions_t *actions, const lb_program *program) {
+    int problem = 0, back = -1;
+    if (program->folder) {
+        lb_path folder = lb_anchored(program->folder);
+#if __GLIBC_PREREQ(2, 29)
+        problem = posix_spawn_file_actions_addchdir_np(actions, folder.text);
+#else /* RHEL 8 has 2.28 */
+        if ((back = open(".", O_PATH | O_CLOEXEC)) < 0 || chdir(folder.text) != 0)
+            problem = errno;
+#endif
+    }
+    if (!problem)
+        problem = posix_spawnp(pid, *program->words, actions, NULL, (char *const *)program->words,
+                               environ);
+    if (back >= 0 && (fchdir(back) | close(back)) != 0 && !problem)
+        problem = errno;
+    return problem;
 }
 
 bool lb_child_spawn(lb_child *child, const lb_program *program, lb_error *error) {
@@ -79,8 +97,7 @@ bool lb_child_spawn(lb_child *child, const lb_program *program, lb_error *error)
         return lb_out_of_memory(error);
     int problem = redirect(&actions, program);
     if (!problem)
-        problem = posix_spawnp(&child->pid, *program->words, &actions, NULL,
-                               (char *const *)program->words, environ);
+        problem = spawn(&child->pid, &actions, program);
     posix_spawn_file_actions_destroy(&actions);
     return !problem || lb_fail(error, "%s", strerror(problem));
 }
