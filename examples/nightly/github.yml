@@ -27,7 +27,9 @@ jobs:
           key: lastbit-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: lastbit-
       - name: Judge, and compare with the last good report
-        run: LASTBIT=build/lastbit lastbit/examples/nightly/nightly.sh reports --strict suites
+        run: |
+          rm -f reports/latest # so that an older report is never uploaded as tonight's
+          LASTBIT=build/lastbit lastbit/examples/nightly/nightly.sh reports --strict suites
       - name: Keep 30 days of reports, and the last good one
         if: always()
         run: |

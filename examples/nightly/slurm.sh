@@ -8,11 +8,10 @@
 #   STRICT    if set, the merge has --strict
 #   TASKS     the tasks to submit again, such as 2,5; each goes on from its checkpoint
 #   CPUS      cores for a task (1)
-#   LASTBIT   the program, if it is not on the PATH
+#   LASTBIT   the program, if it is neither on the PATH nor installed or built with this script
 #
 # sbatch takes the rest from its own variables, such as SBATCH_PARTITION and SBATCH_TIMELIMIT.
 set -eu
-lastbit=${LASTBIT:-lastbit}
 usage="usage: slurm.sh SHARDS OUT [arguments of lastbit run]"
 shards=${1:?$usage}
 out=${2:?$usage}
@@ -26,13 +25,27 @@ case ${LASTBIT_JOB:-} in
     for word; do
       case $word in --jobs | --jobs=*) jobs= ;; --resume) resume= ;; esac
     done
-    exec "$lastbit" run --shard "auto/$shards" --out "$out" ${jobs:+"$jobs"} ${resume:+"$resume"} "$@"
+    exec "$LASTBIT" run --shard "auto/$shards" --out "$out" ${jobs:+"$jobs"} ${resume:+"$resume"} "$@"
     ;;
   merge)
-    exec "$lastbit" merge "$out" --out "$out" ${BASELINE:+--baseline "$BASELINE"} \
+    exec "$LASTBIT" merge "$out" --out "$out" ${BASELINE:+--baseline "$BASELINE"} \
       ${STRICT:+--strict}
     ;;
 esac
+
+# A job runs a copy of this script from elsewhere, so it is told where the program is.
+place=$(readlink -f "$0")
+case $place in
+  */share/lastbit/examples/nightly/*) PATH=$PATH:${place%/share/*}/bin ;;
+  */examples/nightly/*) PATH=$PATH:${place%/examples/*}/build ;;
+esac
+for program in sbatch "${LASTBIT:-lastbit}"; do
+  if ! found=$(command -v "$program") || [ ! -x "$found" ]; then
+    echo "Cannot find $program. The PATH is $PATH" >&2
+    exit 2
+  fi
+done
+export LASTBIT="$found"
 
 # If tonight's tasks all failed to start, the merge would pass off older shards as theirs.
 if [ -z "${TASKS:-}" ] && [ -e "$out/logs" ]; then
