@@ -3,6 +3,7 @@
 include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lastbit)
+set(modules_folder ${CMAKE_INSTALL_LIBDIR}/lastbit)
 set(data_folder ${CMAKE_INSTALL_DATADIR}/lastbit)
 
 install(TARGETS lastbit_kernels EXPORT lastbit ARCHIVE INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
@@ -30,10 +31,10 @@ endif()
 
 # The Python package carries this component alone.
 install(TARGETS lastbit RUNTIME COMPONENT program)
-install(TARGETS lastbit_blas lastbit_rows
-        LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/lastbit COMPONENT program)
+install(TARGETS lastbit_blas lastbit_rows LIBRARY DESTINATION ${modules_folder} COMPONENT program)
+include(cmake/notices.cmake)
 install(DIRECTORY suites DESTINATION ${data_folder} COMPONENT program)
-install(DIRECTORY examples share/annotations DESTINATION ${data_folder}
+install(DIRECTORY examples share/annotations DESTINATION ${data_folder} COMPONENT program
         USE_SOURCE_PERMISSIONS PATTERN CMakeLists.txt EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(FILES share/lastbit.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES share/lastbit.bash RENAME lastbit

@@ -74,8 +74,8 @@ static bool run_batch(const lb_charts *charts, size_t *next, lb_error *warning, 
     int status = lb_child_end(&child, INFINITY).status;
     if (!started) {
         lb_error_set(warning,
-                     "no charts were drawn: cannot run gnuplot (%s). Install it (Debian: "
-                     "gnuplot-nox); the scripts are in the report's charts folder",
+                     "cannot run gnuplot (%s), so there are no SVG charts. A report's page has its "
+                     "error charts all the same. For the rest, install gnuplot",
                      error->message);
         *next = charts->count;
     } else if (*next < charts->count || status != 0) {

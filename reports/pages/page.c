@@ -7,6 +7,7 @@
 
 #define FILE_AT(path) ".incbin \"" path "\"\n.byte 10\n"
 #define ASSET(file) FILE_AT(LB_ASSETS "/" file)
+#define COMMENT(path) ".ascii \"/*!\\n\"\n" FILE_AT(path) ".ascii \"*/\\n\"\n"
 #define EMBED(name, files)                                                                         \
     __asm__(".pushsection .rodata\n" #name ":\n" files ".byte 0\n.popsection");                    \
     extern const char name[] __attribute__((visibility("hidden")))
@@ -14,7 +15,7 @@
 EMBED(lb_page_style, ASSET("page.css"));
 EMBED(lb_page_rows, ASSET("rows.html"));
 EMBED(lb_page_words, ASSET("words.html"));
-EMBED(lb_page_plotter, FILE_AT(LB_DYGRAPHS));
+EMBED(lb_page_plotter, COMMENT(LB_DYGRAPHS_LICENSE) FILE_AT(LB_DYGRAPHS));
 EMBED(lb_page_script,
       ASSET("rows.js") ASSET("plot.js") ASSET("map.js") ASSET("cases.js") ASSET("page.js"));
 
