@@ -101,6 +101,7 @@ class Install(Case):
                      "liblastbit_kernels.a", "lastbit-kernels.pc",
                      "lastbitConfig.cmake", "completions/lastbit",
                      "annotations/lastbit.lua", "nightly/slurm.sh",
+                     "notices/LGPL-3", "relink/liblb_ref.a",
                      "lastbit/liblastbit_blas.so",
                      "lastbit/liblastbit_rows.so"]:
             self.assertTrue(list((self.dir / "deb/usr").rglob(name)), name)

@@ -38,6 +38,12 @@ class Charts(BrowserCase):
         self.assertGreater(right - left, 0.7)
         self.assertNotIn("e3", " ".join(self.tics()))
 
+    def test_it_is_drawn_without_gnuplot(self):
+        self.lastbit("run", self.suite(SUITE), "-Dknown=x",
+                     env={"PATH": "/absent"})
+        self.open()
+        self.assertGreater(self.pixels(FIRST)[0], 100)
+
     def test_dragging_zooms_and_the_button_undoes_it(self):
         self.asin()
         whole = self.tics()

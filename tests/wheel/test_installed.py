@@ -1,5 +1,6 @@
 """The package as pip installs it. tools/test-python runs these."""
 import importlib.metadata
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -39,6 +40,16 @@ def test_its_command_finds_the_shipped_suites(tmp_path):
 
     assert importlib.metadata.version("lastbit") in run("--version")
     assert " pass" in run("run", "--filter", "asin/*", "--no-charts")
+
+
+def test_the_readmes_example_finds_what_it_says(tmp_path):
+    readme = (Path(__file__).parents[2] / "README.md").read_text()
+    [example] = re.findall("```python\n(.*?)```", readme, re.S)
+    (tmp_path / "test_gelu.py").write_text(example)
+    printed = subprocess.run([sys.executable, "-m", "pytest"], cwd=tmp_path,
+                             capture_output=True, text=True).stdout
+    assert "AccuracyError" in printed and " 1 failed" in printed
+    assert re.search(r"FAIL .*my_gelu.* over budget", printed)
 
 
 def test_it_imports_no_other_library():
