@@ -225,6 +225,8 @@ void lb_console_changes(const lb_comparison *changes, size_t most) {
     lb_describe_changes(changes->of_kind, counts, sizeof counts);
     fputs("against ", stdout);
     lb_print_text(stdout, changes->before->folder);
+    if (changes->slack)
+        printf(", with a slack of %g%%", changes->slack);
     printf(": %s\n", counts);
 }
 

@@ -11,7 +11,7 @@ _lastbit_paths() {
 _lastbit_flags() {
   local selecting="--level --filter --seed -D"
   local kernel="--kernel --lib --symbol --abi"
-  local reporting="--out --baseline --strict --no-charts"
+  local reporting="--out --baseline --slack --strict --no-charts"
   local judging="--max-ulp --compare --standard --timeout --jobs --oracle --shard --resume $reporting"
   local one_case="--type --to --mode --sat --packed --pattern --c0 --direction --shape $kernel --batch
                   --tolerance --contract --input --output --format --seed --alpha --beta --negative-slope
@@ -27,7 +27,7 @@ _lastbit_flags() {
     check) echo "$one_case --filter --isa $judging" ;;
     export) echo "$selecting --out" ;;
     merge | join) echo "$reporting" ;;
-    diff) echo "--strict" ;;
+    diff) echo "--slack --strict" ;;
     report) echo "--out --no-charts" ;;
   esac
 }

@@ -49,9 +49,9 @@ def check(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
             `range=(lo, hi)`, `samples` and `seed` choose
             inputs, and `device` says where the arrays go. `out` is a folder
             for the report, in which `name` and `label` name the case and the
-            kernel. `jobs`, `batch`, `oracle` and `baseline` are as in a run.
-            `repeats=False` leaves out the calls of other lengths, shapes and
-            strides, which the function may also decline by raising.
+            kernel. `jobs`, `batch`, `oracle`, `baseline` and `slack` are as in
+            a run. `repeats=False` leaves out the calls of other lengths,
+            shapes and strides, which the function may also decline by raising.
             An op over rows has a band in place of a budget. `accumulate`,
             `compute` and `depth` say what precision the kernel claims,
             `axis` what it works along, and `sizes` and `families` choose

@@ -12,7 +12,7 @@ from ._libraries import library_of_dtype
 from ._types import Vocabulary, unknown
 
 OF_THE_RUN = ["range", "samples", "seed", "jobs", "batch", "oracle", "name",
-              "baseline"]
+              "baseline", "slack"]
 OF_THE_PACKAGE = ["device", "label", "out", "outputs"]
 REFUSED = {
     "call": "it is about buffers, and a Python function makes its own",

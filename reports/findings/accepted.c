@@ -36,8 +36,10 @@ static bool write_table(const lb_comparison *all, const bool *kept, lb_part part
 }
 
 bool lb_write_accepted(const lb_comparison *all, const char *folder, lb_error *error) {
-    if (!lb_awaits_acceptance(all->of_kind))
+    if (!lb_awaits_acceptance(all->of_kind) && !all->moved_count)
         return true;
+    for (const lb_slack_cell *it = all->moved; it < all->moved + all->moved_count; it++)
+        *it->cell = it->before;
     bool *kept = calloc(all->before->summary.rows, sizeof *kept);
     if (!kept)
         return lb_out_of_memory(error);

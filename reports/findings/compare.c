@@ -32,17 +32,6 @@ static bool same_inputs(const lb_comparison *all, const lb_change *change) {
                       lb_report_cell(all->now, change->now, "inputs_id")) == 0;
 }
 
-/* By more than the oracles may differ, or than a spreadsheet may round. */
-static bool drifts(const lb_comparison *all, const lb_change *change, char *what, size_t size) {
-    const char *from = lb_report_cell(all->before, change->before, "mean_ulp");
-    const char *to = lb_report_cell(all->now, change->now, "mean_ulp");
-    long double a = strtold(from, NULL), b = strtold(to, NULL);
-    bool differs = *from && *to && fabsl(a - b) > 2e-5L + 0.005L * fmaxl(a, b);
-    if (differs)
-        lb_append(what, size, "%smean_ulp %s to %s", *what ? "; " : "", from, to);
-    return differs;
-}
-
 /* A line in each report: of the summary, or of regions.csv. */
 typedef struct {
     const lb_table *old, *new;
@@ -60,6 +49,31 @@ static const char *new_cell(line_pair it, const char *column) {
 static line_pair summary_lines(const lb_comparison *all, const lb_change *change) {
     return (line_pair){&all->before->summary, &all->now->summary, change->before->index,
                        change->now->index};
+}
+
+/* Whether a count or a mean has moved by no more than the slack. One that was zero gets none. */
+static bool is_within_slack(lb_comparison *all, line_pair it, const char *name, bool is_count) {
+    long double from = strtold(old_cell(it, name), NULL), to = strtold(new_cell(it, name), NULL);
+    if (from == to || !(100 * fabsl(to - from) <= all->slack * (1 + 1e-15L) * from))
+        return false;
+    if (is_count && to < from) /* the lower one is the baseline from now on */
+        return true;
+    lb_slack_cell *grown = lb_arena_grow(&all->arena, all->moved, all->moved_count, sizeof *grown);
+    if (!(all->is_out_of_memory |= !grown))
+        (all->moved = grown)[all->moved_count++] = (lb_slack_cell){
+            &it.new->lines[it.now + 1].cells[lb_table_column(it.new, name)], old_cell(it, name)};
+    return true;
+}
+
+/* By more than the oracles may differ, or than a spreadsheet may round. */
+static bool drifts(lb_comparison *all, line_pair row, char *what, size_t size) {
+    const char *from = old_cell(row, "mean_ulp"), *to = new_cell(row, "mean_ulp");
+    long double a = strtold(from, NULL), b = strtold(to, NULL);
+    bool differs = *from && *to && !is_within_slack(all, row, "mean_ulp", false) &&
+                   fabsl(a - b) > 2e-5L + 0.005L * fmaxl(a, b);
+    if (differs)
+        lb_append(what, size, "%smean_ulp %s to %s", *what ? "; " : "", from, to);
+    return differs;
 }
 
 static bool same_standard(line_pair row) {
@@ -100,20 +114,21 @@ typedef struct {
 } finding;
 
 /* A figure that a report lacks has not changed. `place` starts the words for each that has. */
-static void compare_figures(line_pair it, bool absolute, const char *place, finding *found) {
+static void compare_figures(lb_comparison *all, line_pair it, bool absolute, const char *place,
+                            finding *found) {
     static const struct {
         const char *name;
-        bool if_absolute;
-    } figures[] = {{"max_ulp", false}, {"special", false}, {"misrounded", false},
-                   {"allowed", false}, {"max_abs", true},  {"max_rel", true}};
+        enum { MAXIMUM, COUNT, IF_ABSOLUTE } kind;
+    } figures[] = {{"max_ulp", MAXIMUM}, {"special", COUNT},       {"misrounded", COUNT},
+                   {"allowed", COUNT},   {"max_abs", IF_ABSOLUTE}, {"max_rel", IF_ABSOLUTE}};
     for (size_t i = 0; i < LB_COUNT(figures); i++) {
         const char *name = figures[i].name, *from = old_cell(it, name), *to = new_cell(it, name);
-        bool counts = *from && *to && (absolute || !figures[i].if_absolute);
+        bool counts = *from && *to && (absolute || figures[i].kind != IF_ABSOLUTE);
         int rise = counts && strcmp(from, to) != 0 ? lb_rise(from, to) : 0;
-        if (rise)
-            lb_append(found->what, sizeof found->what, "%s%s%s %s to %s%s",
-                      *found->what ? "; " : "", place, name, from, to,
-                      i || *place ? "" : found->over.text);
+        if (!rise || (figures[i].kind == COUNT && is_within_slack(all, it, name, true)))
+            continue;
+        lb_append(found->what, sizeof found->what, "%s%s%s %s to %s%s", *found->what ? "; " : "",
+                  place, name, from, to, i || *place ? "" : found->over.text);
         if (rise < 0 && found->kind == LB_UNCHANGED)
             found->kind = LB_BETTER;
         if (rise > 0 &&
@@ -168,7 +183,7 @@ static size_t count_measured(const lb_report *report, const lb_report_row *row) 
 }
 
 /* Where only one region measured anything, the row's own errors are that region's. */
-static void compare_regions(const lb_comparison *all, const lb_change *change, finding *found) {
+static void compare_regions(lb_comparison *all, const lb_change *change, finding *found) {
     lb_lines before = change->before->part[LB_REGIONS], now = change->now->part[LB_REGIONS];
     line_pair row = summary_lines(all, change);
     line_pair it = {&all->before->part[LB_REGIONS], &all->now->part[LB_REGIONS], before.first, 0};
@@ -184,7 +199,7 @@ static void compare_regions(const lb_comparison *all, const lb_change *change, f
             it.now++;
         if (it.now < now.end) {
             lb_append(place, sizeof place, "region %s: ", new_cell(it, "region"));
-            compare_figures(it,
+            compare_figures(all, it,
                             strstr(old_cell(it, "bound"), "max_abs") ||
                                 strstr(new_cell(it, "bound"), "max_abs"),
                             place, found);
@@ -220,7 +235,7 @@ static void describe_other_inputs(const lb_comparison *all, line_pair row, findi
               same_op ? "the inputs differ" : "the op differs", list, *list ? ")" : "");
 }
 
-static void classify(const lb_comparison *all, const lb_change *change, finding *found) {
+static void classify(lb_comparison *all, const lb_change *change, finding *found) {
     line_pair row = summary_lines(all, change);
     lb_verdict now = change->now->verdict;
     lb_verdict before =
@@ -239,14 +254,14 @@ static void classify(const lb_comparison *all, const lb_change *change, finding 
     }
     if (!had_figures || now == LB_SKIP || !*new_cell(row, "max_ulp"))
         return;
-    compare_figures(row,
+    compare_figures(all, row,
                     lb_has_tolerance(all->before, change->before) ||
                         lb_has_tolerance(all->now, change->now),
                     "", found);
     compare_repeats(row, found);
     compare_band(row, found);
     compare_regions(all, change, found);
-    if (found->kind == LB_UNCHANGED && drifts(all, change, found->what, sizeof found->what))
+    if (found->kind == LB_UNCHANGED && drifts(all, row, found->what, sizeof found->what))
         found->kind = LB_DRIFTED;
 }
 
@@ -325,9 +340,9 @@ static int by_kind(const void *a, const void *b) {
     return x->kind != y->kind ? (int)x->kind - (int)y->kind : (i > j) - (i < j);
 }
 
-bool lb_compare(lb_comparison *all, const lb_report *before, const lb_report *now,
+bool lb_compare(lb_comparison *all, const lb_report *before, const lb_report *now, double slack,
                 lb_error *error) {
-    *all = (lb_comparison){.before = before, .now = now};
+    *all = (lb_comparison){.before = before, .now = now, .slack = slack};
     for (size_t i = 0; i < now->summary.rows; i++)
         if (!add(all, lb_report_find(before, &now->rows[i]), &now->rows[i], error))
             return false;
@@ -336,7 +351,7 @@ bool lb_compare(lb_comparison *all, const lb_report *before, const lb_report *no
             return false;
     if (all->count)
         qsort(all->item, all->count, sizeof *all->item, by_kind);
-    return true;
+    return !all->is_out_of_memory || lb_out_of_memory(error);
 }
 
 void lb_describe_changes(const size_t of_kind[LB_UNCHANGED], char *text, size_t size) {
@@ -357,55 +372,4 @@ bool lb_comparable(size_t rows_now, const size_t of_kind[LB_UNCHANGED], lb_error
            lb_fail(error, "the baseline has no comparable row: each row %s%s%s",
                    added ? "is new by its suite, case and kernel" : "",
                    added && other ? ", or " : "", other ? "has other inputs or another op" : "");
-}
-
-#define BASELINE(COLUMN)                                                                           \
-    COLUMN("suite", TEXT, row->suite, 0)                                                           \
-    COLUMN("case", TEXT, row->name, 0)                                                             \
-    COLUMN("kernel", TEXT, row->kernel, 0)                                                         \
-    COLUMN("max_ulp", ERROR, lb_table_cell(profile, i, "max_ulp"), 0)                              \
-    COLUMN("worst_value", NUMBER, lb_full_numeral(lb_cell_number(profile, i, "worst_value")).text, \
-           0)
-static const lb_column baseline_columns[] = LB_COLUMNS(BASELINE);
-
-/* The baseline's errors, so that the page can draw them after the baseline is gone. */
-static bool write_baseline(const lb_comparison *all, const char *folder, lb_error *error) {
-    const lb_table *profile = &all->before->part[LB_PROFILE];
-    lb_csv_writer csv;
-    if (!lb_create_table(&csv, folder, "baseline.csv", baseline_columns, error))
-        return false;
-    for (const lb_report_row *row = all->now->rows; row < all->now->rows + all->now->summary.rows;
-         row++) {
-        const lb_report_row *before = lb_report_find(all->before, row);
-        lb_lines lines = before ? before->part[LB_PROFILE] : (lb_lines){0};
-        for (size_t i = lines.first; i < lines.end; i++)
-            LB_WRITE_LINE(&csv, BASELINE);
-    }
-    return lb_csv_close(&csv, error);
-}
-
-#define CHANGES(COLUMN)                                                                            \
-    COLUMN("suite", TEXT, row->suite, 0)                                                           \
-    COLUMN("case", TEXT, row->name, 0)                                                             \
-    COLUMN("kernel", TEXT, row->kernel, 0)                                                         \
-    COLUMN("change", TEXT, lb_change_cell(it->kind), 0)                                            \
-    COLUMN("old_verdict", TEXT, it->before ? lb_verdict_names[it->before->verdict] : "", 0)        \
-    COLUMN("new_verdict", TEXT, it->now ? lb_verdict_names[it->now->verdict] : "", 0)              \
-    COLUMN("what", TEXT, it->what, LB_ON_PAGE)                                                     \
-    COLUMN("where", TEXT, it->where, LB_ON_PAGE)                                                   \
-    COLUMN("replay", TEXT, it->replay, 0)
-const lb_column lb_changes_columns[] = LB_COLUMNS(CHANGES);
-
-static void write_change(lb_csv_writer *csv, const lb_change *it) {
-    const lb_report_row *row = it->now ? it->now : it->before;
-    LB_WRITE_LINE(csv, CHANGES);
-}
-
-bool lb_write_changes(const lb_comparison *all, const char *folder, lb_error *error) {
-    lb_csv_writer csv;
-    if (!lb_create_table(&csv, folder, "changes.csv", lb_changes_columns, error))
-        return false;
-    for (size_t i = 0; i < all->count; i++)
-        write_change(&csv, &all->item[i]);
-    return lb_csv_close(&csv, error) && write_baseline(all, folder, error);
 }

@@ -39,16 +39,30 @@ typedef struct {
     const char *where, *replay; /* "" unless the row is worse */
 } lb_change;
 
+/* A cell of the new report that only the slack let move, and its text in the baseline. */
+typedef struct {
+    const char **cell, *before;
+} lb_slack_cell;
+
 typedef struct {
     const lb_report *before, *now;
+    double slack; /* in percent */
     lb_arena arena;
+    lb_slack_cell *moved;
+    size_t moved_count;
+    bool is_out_of_memory;
     lb_change *item; /* the rows that are not unchanged */
     size_t count, of_kind[LB_UNCHANGED + 1];
 } lb_comparison;
 
+/* That with which a report was compared; 0 if it had none. */
+static inline double lb_slack_of(const lb_report *report) {
+    return strtod(lb_report_fact(report, "baseline_slack"), NULL);
+}
+
 /* The caller frees its arena even on failure. */
 bool lb_compare(lb_comparison *comparison, const lb_report *before, const lb_report *now,
-                lb_error *error);
+                double slack, lb_error *error);
 
 /* Whether the comparison says anything about any row. If not, the error says why. */
 bool lb_comparable(size_t rows_now, const size_t of_kind[LB_UNCHANGED], lb_error *error);

@@ -83,5 +83,8 @@ lb_outcome lb_outcome_of(const lb_report *report) {
                   it.compared ? ", and none is worse than the baseline" : "",
                   lb_count_uncompared(it.changes) ? ", though some could not be fully compared"
                                                   : "");
+    if (it.compared && lb_slack_of(report))
+        lb_append(it.reason, sizeof it.reason, " (counts and means had a slack of %s%%)",
+                  lb_report_fact(report, "baseline_slack"));
     return it;
 }

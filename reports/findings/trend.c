@@ -87,7 +87,8 @@ static bool write_night(trend *t, size_t number, const lb_report *before, const 
                         lb_error *error) {
     size_t verdicts[LB_VERDICT_COUNT] = {0};
     lb_comparison changes = {0};
-    bool related = false, ok = !before || lb_compare(&changes, before, now, error);
+    bool related = false,
+         ok = !before || lb_compare(&changes, before, now, lb_slack_of(now), error);
     lb_arena_free(&changes.arena);
     for (const lb_report_row *row = now->rows; row < now->rows + now->summary.rows; row++) {
         const lb_report_row *newest = lb_report_find(&t->newest, row);

@@ -24,6 +24,8 @@ static void print_rerun(FILE *out, const lb_report *report, const char *rerun,
     if (compared) {
         fputs(" --baseline ", out);
         lb_print_shell_word(out, lb_report_fact(report, "baseline"));
+        if (lb_slack_of(report))
+            fprintf(out, " --slack %.15g", lb_slack_of(report));
     }
     fprintf(out, "%.*s", length - head, rerun + head);
 }

@@ -23,7 +23,7 @@ typedef enum {
 /* A flag's text is null if it was not given, and "true" for one that takes no value. */
 typedef struct {
     const char *level, *seed, *kernel, *isa, *timeout, *jobs, *oracle, *out, *strict, *no_charts,
-        *ops, *standards, *samples, *shard, *resume, *baseline;
+        *ops, *standards, *samples, *shard, *resume, *baseline, *slack;
     const char *lib, *symbol, *abi, *suite, *export, *case_name, *label, *position, *dumps, *batch,
         *repeat;
     const char *served, *name, *golden, *replaces_baseline, *withdraw, *definition,
@@ -69,6 +69,7 @@ bool lb_flag_integer(const char *flag, const char *text, uint64_t least, uint64_
 bool lb_flag_choice(const char *flag, const char *text, const char *const *names, int *out,
                     lb_error *error);
 bool lb_flag_timeout(const lb_options *options, double *seconds, lb_error *error);
+bool lb_flag_slack(const lb_options *options, double *percent, lb_error *error);
 bool lb_flag_shard(const char *text, lb_shard *shard, lb_error *error);
 
 /* Loads the suites that the options name, and selects their cases. `list` takes both levels. */

@@ -35,6 +35,7 @@ static const char usage[] =
     "  --out DIR                         the report's folder (lastbit-out)\n"
     "  --baseline DIR|FILE               a row that is worse than in this report fails the run\n"
     "  --strict                          so does a row that is skipped, missing or not compared\n"
+    "  --slack PERCENT                   counts and means may move this much from the baseline's\n"
     "  --no-charts\n"
     "lastbit list [SUITE.lua|DIR]...     cases and their sizes; takes --level, --filter and -D\n"
     "lastbit list --ops                  ops, types, kernels and instruction sets\n"
@@ -87,7 +88,8 @@ static const char usage[] =
     "lastbit merge DIR... --out DIR      the report of a run's shards; flags from --out on\n"
     "lastbit join DIR... --out DIR       one report from those with different rows; the same "
     "flags\n"
-    "lastbit diff OLD NEW [--strict]     what has changed, and whether anything is worse\n"
+    "lastbit diff OLD NEW [--strict] [--slack PERCENT]\n"
+    "                                    what has changed, and whether anything is worse\n"
     "lastbit report DIR... [--out DIR]   redraw a report; of several, the newest, with a trend\n"
     "\n"
     "Exit status: 0 passed, 1 a kernel is at fault or got worse, 2 the run itself is broken.\n";

@@ -51,6 +51,7 @@ static const struct flag {
     FLAG("--resume", resume, JUDGING, false, NOTHING),
     FLAG("--out", out, REPORTING | LB_EXPORT | LB_REPORT, true, NOTHING),
     FLAG("--baseline", baseline, REPORTING, true, NOTHING),
+    FLAG("--slack", slack, REPORTING | LB_DIFF, true, NOTHING),
     FLAG("--strict", strict, REPORTING | LB_DIFF, false, NOTHING),
     FLAG("--no-charts", no_charts, REPORTING | LB_REPORT, false, NOTHING),
     FLAG("--ops", ops, LB_LIST, false, NOTHING),
@@ -335,6 +336,14 @@ bool lb_flag_timeout(const lb_options *options, double *seconds, lb_error *error
     *seconds = options->timeout ? strtod(options->timeout, &end) : 60;
     return (!*end && isfinite(*seconds) && *seconds > 0) ||
            lb_fail(error, "--timeout must be a number more than 0, not \"%s\"", options->timeout);
+}
+
+bool lb_flag_slack(const lb_options *options, double *percent, lb_error *error) {
+    char *end = "";
+    *percent = options->slack ? strtod(options->slack, &end) : 0;
+    return (end != options->slack && !end[*end == '%'] && isfinite(*percent) && *percent >= 0) ||
+           lb_fail(error, "--slack takes a percentage of 0 or more, such as 5, not \"%s\"",
+                   options->slack);
 }
 
 bool lb_flag_choice(const char *flag, const char *text, const char *const *names, int *out,

@@ -16,7 +16,8 @@ bool lb_publisher_open(lb_publisher *it, const lb_options *options, lb_plan *pla
                        const char *folder, lb_error *error) {
     *it = (lb_publisher){.options = options, .plan = plan, .console = lb_console_start()};
     lb_facts_add(&it->facts, "tool_version", LB_VERSION);
-    if (!lb_folder_open(&it->folder, folder, false, error))
+    if (!lb_folder_open(&it->folder, folder, false, error) ||
+        !lb_flag_slack(options, &it->slack, error))
         return false;
     if (!options->baseline)
         return true;
@@ -86,6 +87,8 @@ static bool write_facts(lb_publisher *it, bool complete, lb_error *error) {
         lb_facts_add(
             &all, "baseline_date", "%s",
             lb_report_fact(&it->baseline, *it->baseline.prefix ? "baseline_date" : "date"));
+        if (it->slack)
+            lb_facts_add(&all, "baseline_slack", "%.15g", it->slack);
     }
     bool ok = all.failed || it->facts.failed ? lb_out_of_memory(error)
                                              : lb_write_facts(it->folder.draft.text, &all, error);
@@ -116,7 +119,7 @@ static bool write_changes(lb_publisher *it, lb_error *error) {
     lb_report now;
     lb_comparison changes = {0};
     bool ok = lb_report_read(&now, draft, LB_READ_TO_COMPARE, error) &&
-              lb_compare(&changes, &it->baseline, &now, error) &&
+              lb_compare(&changes, &it->baseline, &now, it->slack, error) &&
               (!it->replaces_baseline || lb_write_accepted(&changes, draft, error)) &&
               lb_write_changes(&changes, draft, error);
     if (ok)

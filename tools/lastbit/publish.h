@@ -15,6 +15,7 @@ typedef struct {
     lb_plan *plan;
     lb_folder folder;
     lb_report baseline;
+    double slack;
     bool replaces_baseline, is_joined;
     lb_facts facts;
     lb_console console;

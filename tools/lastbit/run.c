@@ -41,9 +41,11 @@ static bool read_flags(const lb_options *options, lb_run_options *run, lb_identi
     identity->started = time(NULL);
     identity->mpfr_only = run->oracle.mpfr_only = mpfr_only;
     lb_append(identity->isa, sizeof identity->isa, "%s", options->isa ? options->isa : "");
-    return !options->shard || !(options->baseline || options->strict) ||
+    return !options->shard || !(options->baseline || options->slack || options->strict) ||
            lb_fail(error, "a shard gives no verdicts: %s goes with lastbit merge",
-                   options->baseline ? "--baseline" : "--strict");
+                   options->baseline ? "--baseline"
+                   : options->slack  ? "--slack"
+                                     : "--strict");
 }
 
 static bool resume(lb_checkpoint *checkpoint, const char *path, lb_error *error) {

@@ -55,11 +55,15 @@ bool lb_command_diff(const lb_options *options, lb_plan *plan, int *status, lb_e
     (void)plan;
     if (options->word_count != 2)
         return lb_fail(error, "diff takes two report folders: OLD NEW");
+    double slack;
+    if (!lb_flag_slack(options, &slack, error))
+        return false;
     lb_report before, now = {0};
     lb_comparison changes = {0};
     bool ok = lb_baseline_read(&before, options->words[0], error) &&
               lb_report_read(&now, options->words[1], LB_READ_TO_COMPARE, error) &&
-              lb_check_fresh(now.folder, error) && lb_compare(&changes, &before, &now, error);
+              lb_check_fresh(now.folder, error) &&
+              lb_compare(&changes, &before, &now, slack, error);
     if (ok) {
         lb_console_changes(&changes, SIZE_MAX);
         bool lacks_rows = changes.of_kind[LB_MISSING] || lb_count_uncompared(changes.of_kind);
