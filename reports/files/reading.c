@@ -16,7 +16,7 @@ static const struct {
 } parts[LB_PARTS] = {[LB_WORST] = {"worst.csv", LB_READ_TO_COMPARE, true},
                      [LB_PROFILE] = {"profile.csv", LB_READ_TO_COMPARE, true},
                      [LB_HISTOGRAM] = {"histogram.csv", LB_READ_TO_DRAW, true},
-                     [LB_TIMING] = {"timing.csv", LB_READ_TO_DRAW, false},
+                     [LB_TIMING] = {"timing.csv", LB_READ_TO_COMPARE, false},
                      [LB_CHANGES] = {"changes.csv", LB_READ_TO_DRAW, false},
                      [LB_TREND] = {"trend.csv", LB_READ_TO_DRAW, false},
                      [LB_REGIONS] = {"regions.csv", LB_READ_SUMMARY, false},

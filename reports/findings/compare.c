@@ -6,10 +6,11 @@
 
 #include "reports/findings/locate.h"
 #include "reports/findings/loosened.h"
+#include "reports/findings/slower.h"
 
-const char *const lb_change_names[] = {"worse",         "missing", "loosened", "new",
-                                       "mended",        "better",  "drifted",  "other inputs",
-                                       "other regions", NULL};
+const char *const lb_change_names[] = {"worse",        "missing",       "loosened", "new",
+                                       "mended",       "better",        "drifted",  "slower",
+                                       "other inputs", "other regions", NULL};
 
 const char *lb_change_cell(lb_change_kind kind) {
     return kind == LB_MENDED ? "fixed" : lb_change_names[kind];
@@ -297,7 +298,7 @@ static bool keep(lb_comparison *all, lb_change change, const char *what, const c
 /* Looser terms may be why a row looks better, so they outrank that. Unless the row is worse or
  * missing anyway, what could not be compared is a change of its own. */
 static bool add_pair(lb_comparison *all, lb_change change, lb_error *error) {
-    char where[128] = "", looser[400] = "";
+    char where[128] = "", looser[400] = "", slower[100] = "";
     finding found;
     classify(all, &change, &found);
     lb_describe_loosening(all->before, change.before, all->now, change.now, looser, sizeof looser);
@@ -308,6 +309,12 @@ static bool add_pair(lb_comparison *all, lb_change change, lb_error *error) {
         if (!keep(all, change, found.uncompared, "", error))
             return false;
     }
+    change.kind = LB_SLOWER;
+    if (same_inputs(all, &change) &&
+        lb_is_slower(all->before, change.before, all->now, change.now, all->slower_from, slower,
+                     sizeof slower) &&
+        !keep(all, change, slower, "", error))
+        return false;
     if (*looser)
         lb_append(found.what, sizeof found.what, "%s%s", *found.what ? "; " : "", looser);
     change.kind = *looser && found.kind > LB_LOOSENED ? LB_LOOSENED : found.kind;
@@ -342,7 +349,8 @@ static int by_kind(const void *a, const void *b) {
 
 bool lb_compare(lb_comparison *all, const lb_report *before, const lb_report *now, double slack,
                 lb_error *error) {
-    *all = (lb_comparison){.before = before, .now = now, .slack = slack};
+    *all = (lb_comparison){
+        .before = before, .now = now, .slack = slack, .slower_from = lb_slower_from(before, now)};
     for (size_t i = 0; i < now->summary.rows; i++)
         if (!add(all, lb_report_find(before, &now->rows[i]), &now->rows[i], error))
             return false;

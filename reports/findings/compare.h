@@ -14,7 +14,8 @@ typedef enum {
     LB_MENDED,
     LB_BETTER,
     LB_DRIFTED,      /* only in its mean error */
-    LB_OTHER_INPUTS, /* these two may come beside another kind, from `loosened` on */
+    LB_SLOWER,       /* this may come beside any of those, */
+    LB_OTHER_INPUTS, /* and these two beside one from `loosened` on */
     LB_OTHER_REGIONS,
     LB_UNCHANGED
 } lb_change_kind;
@@ -46,7 +47,8 @@ typedef struct {
 
 typedef struct {
     const lb_report *before, *now;
-    double slack; /* in percent */
+    double slack;       /* in percent */
+    double slower_from; /* a ratio of times */
     lb_arena arena;
     lb_slack_cell *moved;
     size_t moved_count;

@@ -11,7 +11,7 @@
 
 const VERDICTS = ["error", "crash", "timeout", "fail", "fixed", "skip", "known", "pass"];
 const CHANGES = ["worse", "missing", "loosened", "new", "mended", "better", "drifted",
-  "other inputs", "other regions", ""];
+  "slower", "other inputs", "other regions", ""];
 
 /** @param {string} id */
 const byId = id => /** @type {HTMLElement} */ (document.getElementById(id));
