@@ -534,6 +534,12 @@ static account figures_of(const lb_result *result) {
     for (int bin = 0; bin < LB_BINS; bin++)
         if (tally->histogram[bin])
             SAY(it, "[%d] %" PRIu64 " ", bin - LB_ZERO_BIN, tally->histogram[bin]);
+    uint64_t grades = 0;
+    for (const lb_stretch *at = tally->stretches; at < tally->stretches + tally->stretch_count;
+         at++)
+        for (size_t i = 0; i < LB_SLICES; i++)
+            grades += at->grade[i] * lb_hash(at->index, i);
+    SAY(it, "slices %" PRIx64, grades);
     return it;
 }
 
