@@ -5,6 +5,7 @@ import functools
 import os
 import re
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +17,16 @@ from ._laid_out import LaidOutKernel
 from ._libraries import NUMPY, library_of_array
 from ._operands import PAIRS, Operands, Shape, dtype_name, names_of
 from ._progress import Progress
+from ._replay import Replays, Request
 from ._report import report_folder, write_into
 from ._result import AccuracyError, Result, read_result
 from ._session import BROKEN, Outcome, Session, open_session
+from ._stored import Stored
 from ._tensors import Promoted, Reader, TensorKernel
 from ._types import Bits
+from ._watching import WATCHERS
 
+__tracebackhide__ = True  # pytest then shows only the user's frames
 DEVICE_BATCH = 1 << 22  # elements in a call that has to travel
 
 
@@ -61,19 +66,18 @@ def check(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
             `shapes`, that gets the inputs' row-major shapes.
 
     Raises:
-        AccuracyError: The kernel failed. Its text is the console's.
+        AccuracyError: The kernel failed. Its text says how, and ends with
+            a line of Python that calls the kernel so again.
         ValueError: An argument is bad, a result has the wrong dtype or shape,
             or the terms left nothing to judge.
         RuntimeError: lastbit could not finish.
 
     An exception of the kernel's own passes through.
     """
-    __tracebackhide__ = True  # pytest then shows the test's own line
     return _required(measure(op, kernel, dtype, inputs=inputs, **fields))
 
 
 def _required(result: Result) -> Result:
-    __tracebackhide__ = True
     if result.passed:
         return result
     if result.verdict == "skip" or result.inputs == result.allowed:
@@ -84,18 +88,35 @@ def _required(result: Result) -> Result:
 def measure(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
             **fields: Any) -> Result:
     """Judges a kernel as `check` does, but returns a failure as a Result."""
-    __tracebackhide__ = True
+    request = _request(op, kernel, dtype, inputs, fields)
+    return _watched(request, functools.partial(
+        _judge, request, op, kernel, dtype, inputs, fields))
+
+
+def _request(op: str, kernel: Any, dtype: Any, inputs: Any,
+             fields: dict[str, Any]) -> Request:
+    return Request(op, kernel, dtype, inputs, dict(fields),
+                   str(fields.get("label") or _label_of(kernel)))
+
+
+def _watched(request: Request, judge: Callable[[], Result]) -> Result:
+    return WATCHERS[-1](request, judge) if WATCHERS else judge()
+
+
+def _judge(request: Request, op: str, kernel: Any, dtype: Any, inputs: Any,
+           fields: dict[str, Any]) -> Result:
+    """For a gradient, the arguments are not those of the request."""
     try:
-        return _measure(op, kernel, dtype, inputs, dict(fields))
+        return _measure(request, op, kernel, dtype, inputs, dict(fields))
     except Promoted as promoted:
         fields["to"] = promoted.to
-    return _measure(op, kernel, dtype, inputs, fields)
+    return _measure(request, op, kernel, dtype, inputs, fields)
 
 
-def _measure(op: str, kernel: Any, dtype: Any, inputs: Any,
+def _measure(request: Request, op: str, kernel: Any, dtype: Any, inputs: Any,
              fields: dict[str, Any]) -> Result:
-    __tracebackhide__ = True
-    remake = functools.partial(_inputs_of, op, dtype, inputs, dict(fields))
+    remake = functools.partial(_inputs_of, request, op, dtype, inputs,
+                               dict(fields))
     out = report_folder(fields.pop("out", None))
     arrays = _listed(inputs)
     results = ([] if callable(kernel) else
@@ -104,7 +125,8 @@ def _measure(op: str, kernel: Any, dtype: Any, inputs: Any,
             arrays and results and all(map(library_of_array, results))):
         raise ValueError("kernel must be a function, or an array of results "
                          "together with their `inputs`")
-    label = str(fields.pop("label", None) or _label_of(kernel))
+    label = request.label
+    fields.pop("label", None)
     with open_session() as session:
         operands = _operands(session, op, dtype, arrays, results, fields)
         reader = Reader(operands, fields.get("axis"))
@@ -139,8 +161,12 @@ def _measure(op: str, kernel: Any, dtype: Any, inputs: Any,
                 raise RuntimeError("lastbit could not finish: "
                                    + outcome.errors.partition("; the work")[0])
             raise ValueError(in_python_terms(outcome.errors))
-        text = _console_text(outcome, session, report, out)
-        result = read_result(report, operands, served, whole, remake,
+        stored, text = Replays(request, operands, whole, served).put_into(
+            Stored.read(report), _console_text(outcome))
+        if out is not None:
+            stored.write(report)
+        text = _publish(session, report, out, text)
+        result = read_result(stored, operands, served, whole, remake,
                              outcome.status == 0, text)
     if result.verdict in ("error", "crash", "timeout"):
         raise RuntimeError(text)
@@ -155,14 +181,15 @@ class _Taken(Exception):
     """Ends a run at its first call, whose arrays are the args."""
 
 
-def _inputs_of(op: str, dtype: Any, inputs: Any, fields: dict[str, Any],
-               family: str, sizes: str) -> tuple[Any, ...] | None:
+def _inputs_of(request: Request, op: str, dtype: Any, inputs: Any,
+               fields: dict[str, Any], family: str,
+               sizes: str) -> tuple[Any, ...] | None:
     """Those of one call, whose values do not depend on the others."""
     def take(*arrays: Any) -> None:
         raise _Taken(*arrays)
 
     try:
-        _measure(op, take, dtype, inputs, {
+        _measure(request, op, take, dtype, inputs, {
             **fields, "families": family or None, "sizes": sizes or None,
             "jobs": 1, "out": None, "baseline": None})
     except _Taken as taken:
@@ -305,20 +332,21 @@ def _save(session: Session, operands: Operands, arrays: list[Any],
     return flags
 
 
-def _console_text(outcome: Outcome, session: Session, report: Path,
-                  out: str | None) -> str:
-    """Writes the report to `out`. The last line says where that is, if so."""
+def _console_text(outcome: Outcome) -> str:
+    """Less its last line, which names a folder of the session's."""
     lines = outcome.output.splitlines()[:-1]
-    if outcome.status == BROKEN:
-        lines.append(outcome.errors)
-    if out is not None:
-        drawing = write_into(session, out, ["report", str(report)])
-        if drawing.status == BROKEN:  # the verdict must not be lost
-            raise ValueError("\n".join([drawing.errors, *lines]))
-        if drawing.errors:
-            warnings.warn(drawing.errors)
-        lines.append(drawing.output.splitlines()[-1])
-    text = "\n".join(lines).replace(" in ranges.csv", " in result.ranges")
-    return re.sub(r"(?m)^( +)(the report keeps the call as \S+)$",
-                  r"\1function(*result.worst_call) makes that call again"
-                  + r"\n\1\2" * (out is not None), text)
+    return "\n".join(lines + [outcome.errors] * (outcome.status == BROKEN)
+                     ).replace(" in ranges.csv", " in result.ranges")
+
+
+def _publish(session: Session, report: Path, out: str | None,
+             text: str) -> str:
+    """Writes the report to `out`, if there is one, and adds that to `text`."""
+    if out is None:
+        return re.sub(r"\n +the report keeps the call as \S+", "", text)
+    drawing = write_into(session, out, ["report", str(report)])
+    if drawing.status == BROKEN:  # the verdict must not be lost
+        raise ValueError(f"{drawing.errors}\n{text}")
+    if drawing.errors:
+        warnings.warn(drawing.errors)
+    return f"{text}\n{drawing.output.splitlines()[-1]}"

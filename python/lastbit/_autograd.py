@@ -9,6 +9,7 @@ import numpy
 
 from ._libraries import JAX, TORCH, Library
 
+__tracebackhide__ = True
 Function = Callable[..., Any]
 USUAL, MOST_PARTS = 1 << 16, 32  # the elements in a call of a sweep
 ELEMENTWISE = set("""

@@ -16,6 +16,7 @@ from ._libraries import NUMPY
 from ._operands import Operand, Operands
 from ._types import Bits
 
+__tracebackhide__ = True
 Place = tuple[int, tuple[int, ...]]  # an array's offset and shape
 Repeat = tuple[int, int]  # its row's output, and its number
 MOST_REQUEST = 1 << 15

@@ -11,6 +11,7 @@ from ._floats import from_scalar, to_text
 from ._libraries import library_of_dtype
 from ._types import Vocabulary, unknown
 
+__tracebackhide__ = True
 OF_THE_RUN = ["range", "samples", "seed", "jobs", "batch", "oracle", "name",
               "baseline", "slack"]
 OF_THE_PACKAGE = ["device", "label", "out", "outputs"]

@@ -1,4 +1,5 @@
 """check_grad and measure_grad, which check a formula of derivatives."""
+import functools
 import itertools
 import re
 from collections.abc import Sequence
@@ -7,14 +8,16 @@ from typing import Any
 
 import numpy
 
-from ._api import _command, _label_of, _listed, _required, measure
+from ._api import _command, _judge, _listed, _request, _required, _watched
 from ._autograd import Function, autograd_of
 from ._libraries import Library, library_of_array
 from ._operands import Operands, dtype_name
+from ._replay import Request
 from ._result import Result
 from ._session import open_session
 from ._types import unknown
 
+__tracebackhide__ = True
 MOST_ROWS, MOST_NAME = 4, 900
 
 
@@ -34,7 +37,6 @@ def check_grad(op: str, function: Function, dtype: Any = None, *,
         ValueError: As for `check`, or the library cannot differentiate the
             function, or an input in `wrt` is an integer.
     """
-    __tracebackhide__ = True
     return _required(measure_grad(op, function, dtype, inputs=inputs, wrt=wrt,
                                   **fields))
 
@@ -43,15 +45,19 @@ def measure_grad(op: str, function: Function, dtype: Any = None, *,
                  inputs: Any = None, wrt: str | Sequence[str] | None = None,
                  **fields: Any) -> Result:
     """Judges as `check_grad` does, but returns a failure as a Result."""
-    __tracebackhide__ = True
-    if not callable(function):
+    request = _request(op, function, dtype, inputs, {**fields, "wrt": wrt})
+    return _watched(request, functools.partial(_judge_grad, request, fields))
+
+
+def _judge_grad(request: Request, fields: dict[str, Any]) -> Result:
+    if not callable(request.kernel):
         raise ValueError("a gradient needs a function; for an array of "
                          'results, check an op such as "gelu_backward"')
-    arrays = _listed(inputs)
-    forward = _Forward.of(op, dtype, arrays, fields)
-    chosen = forward.choose(wrt)
-    label = str(fields.pop("label", None) or _label_of(function))
-    kernel = _Backward(function, label, forward, chosen)
+    arrays = _listed(request.inputs)
+    forward = _Forward.of(request.op, request.dtype, arrays, fields)
+    chosen = forward.choose(request.fields["wrt"])
+    request.gradient_inputs = len(forward.inputs)
+    kernel = _Backward(request.kernel, request.label, forward, chosen)
     summed = forward.summed(arrays, fields.get("axis"))
     formula, rows = forward.gradient(chosen, summed)
     fields["name"] = fields.get("name") or forward.case[:MOST_NAME]
@@ -68,8 +74,7 @@ def measure_grad(op: str, function: Function, dtype: Any = None, *,
         if numpy.ndim(fields.get("range", 0)) == 2:
             fields["range"] = [*fields["range"],
                                *[(-1, 1)] * len(forward.float_outputs)]
-    return measure(formula, kernel, dtypes, inputs=arrays or None, label=label,
-                   **fields)
+    return _judge(request, formula, kernel, dtypes, arrays or None, fields)
 
 
 def _split(outputs: str) -> list[str]:

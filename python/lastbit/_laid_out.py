@@ -11,6 +11,8 @@ from ._operands import Operand, Shape
 from ._tensors import TensorKernel
 from ._types import Bits
 
+__tracebackhide__ = True
+
 
 class LaidOutKernel(TensorKernel):
     """A function that gets and returns arrays as their layouts have them."""

@@ -13,6 +13,8 @@ import numpy
 
 from ._types import Bits
 
+__tracebackhide__ = True
+
 
 def _numpy_dtype(name: str) -> "numpy.dtype[Any] | None":
     found = vars(numpy).get("bool_" if name == "bool" else name)

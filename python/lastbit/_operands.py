@@ -10,6 +10,7 @@ from ._libraries import (JAX, NUMPY, Library, library_of_array,
                          library_of_dtype)
 from ._types import Bits, Type, Vocabulary
 
+__tracebackhide__ = True
 Shape = tuple[int, ...]
 PAIRS = "_x2"  # ends the name of a dtype that has two values in a byte
 

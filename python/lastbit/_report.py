@@ -13,6 +13,8 @@ from ._fields import as_flags, in_python_terms
 from ._result import Result
 from ._session import Outcome, Session, open_session
 
+__tracebackhide__ = True
+
 
 @dataclass(frozen=True, repr=False)
 class Report:
@@ -53,10 +55,8 @@ def report(results: Iterable[Result], out: Any, *, baseline: Any = None,
             if not isinstance(result, Result):
                 raise ValueError(f"results[{i}] must be a Result, not "
                                  + type(result).__name__)
-            for name, row in result.rows.items():
-                row._stored.run_by(sys.orig_argv).write(
-                    session.folder / (f"results[{i}]" + f".rows[{name}]" * (
-                        len(result.rows) > 1)))
+            result._whole().run_by(sys.orig_argv).write(
+                session.folder / f"results[{i}]")
         if not any(session.folder.iterdir()):
             raise ValueError("results is empty")
         return join(session, session.folder, folder, [
@@ -77,7 +77,7 @@ def join(session: Session, below: Path, out: str, flags: list[str]) -> Report:
             warnings.warn(it)
         else:
             lines.append(f"BROKEN: {it}")
-    return Report(outcome.status, "\n".join([*lines, last]).strip(),
+    return Report(outcome.status, "\n".join([*lines, last]).strip("\n"),
                   Path(out, "index.html"))
 
 

@@ -1,9 +1,10 @@
 """What a run found, read from its report."""
 import functools
+import io
+import re
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
-from pathlib import Path
 from typing import Any
 
 import numpy
@@ -122,6 +123,9 @@ class Result:
         """A Result for each output, by its name or else its position."""
         return _Rows((self._rows or {self._output: self}).items())
 
+    def _whole(self) -> Stored:
+        return Stored.of_rows([it._stored for it in self.rows.values()])
+
     def __repr__(self) -> str:
         return self.text
 
@@ -163,14 +167,17 @@ class AccuracyError(AssertionError):
     __module__ = "lastbit"
 
     def __init__(self, result: Result) -> None:
-        super().__init__(result.text)
+        # A table of one figure, and the totals, would add nothing.
+        super().__init__(re.sub(
+            r"\n(\n.+)+\n(?=\n)|\n\d.* results judged.*|\n(FAIL|WORSE): .*",
+            "", result.text))
         self.result = result
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.result,)
 
 
-def read_result(folder: Path, operands: Operands, kernel: Kernel | None,
+def read_result(tables: Stored, operands: Operands, kernel: Kernel | None,
                 arrays: list[Any], remake: Callable[[str, str], Any],
                 passed: bool, text: str) -> Result:
     """Of a report with a row for each output, in their order.
@@ -178,7 +185,6 @@ def read_result(folder: Path, operands: Operands, kernel: Kernel | None,
     `remake` gives the inputs of a call that was too large for it to keep, or
     that has layouts, since it keeps them row-major.
     """
-    tables = Stored.read(folder)
     rows = {}
     for name, summary in zip(operands.outputs, tables["summary.csv"],
                              strict=True):
@@ -190,8 +196,8 @@ def read_result(folder: Path, operands: Operands, kernel: Kernel | None,
         if "band" in operands.traits and summary["verdict"] == "fail":
             rows[name] = replace(rows[name], worst_call=(
                 operands.copies(arrays)
-                or _kept_call(folder, "" if isinstance(kernel, LaidOutKernel)
-                              else summary["call_file"], operands)
+                or _kept_call(None if isinstance(kernel, LaidOutKernel) else
+                              own.calls.get(summary["call_file"]), operands)
                 or next((remake(it["family"], it["sizes"])
                          for it in own["maps.csv"]), None)))
     worst = max(rows.values(), key=lambda it: (
@@ -200,12 +206,12 @@ def read_result(folder: Path, operands: Operands, kernel: Kernel | None,
     return replace(worst, passed=passed, _rows=rows if len(rows) > 1 else {})
 
 
-def _kept_call(folder: Path, name: str,
+def _kept_call(data: bytes | None,
                operands: Operands) -> tuple[Any, ...] | None:
     """The file has the inputs in order, and then the results."""
-    if not name:
+    if not data:
         return None
-    with numpy.load(folder / name) as file:
+    with numpy.load(io.BytesIO(data)) as file:
         arrays = [file[key].view(it.type.storage)
                   for key, it in zip(file.files, operands.inputs)]
     return tuple(operands.wrap_input(
@@ -231,7 +237,6 @@ def _read_row(tables: Stored, operands: Operands,
             (int(it["repeat"]) for it in tables["worst.csv"] if it["call"]),
             0) or kernel.misshapen.get(index)):
         arguments = kernel.arguments((index, repeat))
-        text += "\nThe Result's `arguments` are those of the failing call."
     make = functools.partial(_make, _readers(operands,
                                              operands.outputs[output]))
     result: Result = make(

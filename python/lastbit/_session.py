@@ -21,6 +21,7 @@ from ._fields import in_python_terms
 from ._progress import Progress
 from ._types import Vocabulary
 
+__tracebackhide__ = True
 MOST_BYTES, MOST_WORDS = 1 << 16, 256  # of a packet
 BROKEN = 2  # the exit status of a command that could not do its work
 

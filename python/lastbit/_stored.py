@@ -70,13 +70,25 @@ class Stored:
         return self.tables[name].lines if name in self.tables else []
 
     def of_row(self, summary: Line) -> "Stored":
-        """A check has one kernel, so the case tells its rows apart."""
-        case, call = summary["case"], summary["call_file"]
+        """With the lines that belong to no row, as those of run.csv."""
+        call = summary["call_file"]
         return Stored(
-            {name: replace(table, lines=[it for it in table.lines
-                                         if it.get("case", case) == case])
+            {name: replace(table, lines=[
+                it for it in table.lines if "case" not in it or all(
+                    it[key] == summary[key]
+                    for key in ("suite", "case", "kernel"))])
              for name, table in self.tables.items()},
             {call: self.calls[call]} if call else {})
+
+    @staticmethod
+    def of_rows(rows: list["Stored"]) -> "Stored":
+        """The reverse, for the rows of one check."""
+        return Stored(
+            {name: replace(table, lines=[line for it in rows
+                                         for line in it[name]])
+             if "case" in table.columns else table
+             for name, table in rows[0].tables.items()},
+            {name: data for it in rows for name, data in it.calls.items()})
 
     def with_lines(self, change: Callable[[str, Line], Line]) -> "Stored":
         """`change` gets each line after its table's name."""

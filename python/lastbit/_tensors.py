@@ -10,6 +10,8 @@ from ._libraries import NUMPY, library_of_array
 from ._operands import PAIRS, Operand, Operands, Shape, dtype_name
 from ._types import Bits
 
+__tracebackhide__ = True
+
 
 class Promoted(Exception):
     """An output is wider or packed, so the check must start again."""

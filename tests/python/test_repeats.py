@@ -47,7 +47,7 @@ def blames_the_call(result, call):
 def test_each_kind_of_call_is_named(function, call):
     result = lastbit.measure("sqrt", function, "f16")
     blames_the_call(result, call)
-    assert "`arguments`" in result.text
+    assert ").arguments)\n" in result.text
     assert (function(*result.arguments) != numpy.sqrt(*result.arguments)).any()
 
 

@@ -76,22 +76,23 @@ def test_a_failure_prints_what_the_console_prints(tmp_path):
 
     def lasting(text):
         return [re.sub(r" in [0-9.]+ s$", "", it) for it in text.splitlines()
-                if "lastbit explain" not in it and "report:" not in it]
+                if not re.search(r"lastbit explain|report:|\.full\(", it)]
 
     error = caught.value
     assert type(error) is lastbit.AccuracyError
-    assert lasting(str(error)) == lasting(console.stdout)
+    assert lasting(error.result.text) == lasting(console.stdout)
     assert "index  [1, 0]" in str(error)
-    assert str(error) == error.result.text == repr(error.result)
+    assert error.result.text == repr(error.result)
+    assert str(error) == error.result.text.partition("\n\n")[0]
     assert pickle.loads(pickle.dumps(error)).result == error.result
 
 
 @pytest.mark.parametrize("op, kernel, fields, shown", [
     ("sqrt", spoiled_sqrt, {}, "0x40000000"),
     ("layout", numpy.ravel, {"pattern": "dn"}, "(1, 0)")])
-def test_the_printed_command_works(op, kernel, fields, shown):
+def test_the_command_for_an_array_of_results_works(op, kernel, fields, shown):
     x = numpy.arange(6, dtype="f4").reshape(2, 3)
-    text = lastbit.measure(op, kernel, inputs=x, **fields).text
+    text = lastbit.measure(op, kernel(x), inputs=x, **fields).text
     done = command(*re.search("lastbit (explain .*)", text)[1].split())
     assert done.returncode == 0 and shown in done.stdout, done
 

@@ -150,12 +150,12 @@ bool lb_publish_draft(lb_publisher *it, lb_outcome *outcome, lb_error *error) {
               lb_report_read(&report, draft, LB_READ_TO_DRAW, error) &&
               lb_draw_report(&report, !it->options->no_charts, error) &&
               (!it->interrupted || !*it->interrupted || lb_fail(error, "interrupted")) &&
-              lb_folder_publish(&it->folder, error) && lb_mark_finished(it, error) &&
-              lb_console_survey(&report, it->is_joined, error);
+              lb_folder_publish(&it->folder, error) && lb_mark_finished(it, error);
+    if (ok && it->is_joined)
+        lb_console_count(&it->console, &report);
+    ok = ok && lb_console_survey(&report, it->is_joined, error);
     if (ok) {
         *outcome = lb_outcome_of(&report);
-        if (it->is_joined)
-            lb_console_count(&it->console, &report);
         lb_console_totals(&it->console);
         lb_console_outcome(outcome, it->folder.path);
     }
