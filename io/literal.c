@@ -1,10 +1,11 @@
 #include "io/literal.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+#include "core/count.h"
 
 #define SPACE " \t\r\n"
 
@@ -105,12 +106,12 @@ const lb_literal *lb_literal_get(const lb_literal *dict, const char *key) {
 
 /* Returns what follows the extent, or null. */
 static const char *add_extent(const char *text, lb_shape *shape) {
-    char *end;
-    errno = 0;
-    if (!text || !isdigit((unsigned char)*text) || shape->rank == LB_MAX_RANK)
+    uint64_t extent;
+    if (!text || shape->rank == LB_MAX_RANK || !(text = lb_read_count(text, &extent)) ||
+        extent > INT64_MAX)
         return NULL;
-    shape->extent[shape->rank++] = strtoll(text, &end, 10);
-    return errno ? NULL : end;
+    shape->extent[shape->rank++] = (int64_t)extent;
+    return text;
 }
 
 static bool check_shape(bool well_formed, const lb_shape *shape, lb_error *error) {
@@ -125,7 +126,8 @@ bool lb_literal_shape(const lb_literal *literal, lb_shape *shape, lb_error *erro
     *shape = (lb_shape){0};
     for (size_t i = 0; ok && i < literal->count; i++) {
         const char *rest = add_extent(literal->items[i].text, shape);
-        ok = rest && (!*rest || strcmp(rest, "L") == 0); /* as Python 2 wrote it */
+        ok = rest && !strpbrk(literal->items[i].text, ".eE^") &&
+             (!*rest || strcmp(rest, "L") == 0); /* as Python 2 wrote it */
     }
     return check_shape(ok, shape, error);
 }

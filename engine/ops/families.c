@@ -1,25 +1,25 @@
 #include "engine/ops/families.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
+#include "core/count.h"
 #include "core/names.h"
 #include "io/literal.h"
 
 static bool add_length(const char *text, struct lb_lengths *list, lb_error *error) {
-    char *end;
-    long long length = strtoll(text, &end, 10);
+    uint64_t length;
+    const char *end = lb_read_count(text, &length);
     if (!*text)
         return lb_fail(error, "a length is missing; write them with no space, as in k=64,4096");
     if (lb_has_stray_zero(text))
         return lb_fail(error, "\"%.40s\" has a leading zero; a comma parts two lengths", text);
-    if (!isdigit((unsigned char)*text) || *end || length < 1 || length > 1 << LB_MAX_TENSOR_LOG2)
+    if (!end || *end || length < 1 || length > 1 << LB_MAX_TENSOR_LOG2)
         return lb_fail(error, "a length is a whole number from 1 to 2^%d, not \"%.40s\"",
                        LB_MAX_TENSOR_LOG2, text);
     int at = 0;
-    while (at < list->count && list->length[at] < length)
+    while (at < list->count && list->length[at] < (int32_t)length)
         at++;
-    if (at < list->count && list->length[at] == length)
+    if (at < list->count && list->length[at] == (int32_t)length)
         return true;
     if (list->count == LB_MOST_SIZES)
         return lb_fail(error, "it is past the limit of %d lengths", LB_MOST_SIZES);

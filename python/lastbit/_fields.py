@@ -37,8 +37,6 @@ def _text(what: str, value: Any, without: str = "") -> str:
         value = os.fspath(value)
     if isinstance(value, bool) or not isinstance(value, (str, int, float)):
         raise ValueError(f"{what} must be a number or a string, not {value!r}")
-    if what in ("samples", "seed") and isinstance(value, float):
-        value = int(value) if value.is_integer() else value
     for mark in without:
         if mark in str(value):
             raise ValueError(f'{what} cannot have a "{mark}": {value!r}')
@@ -114,6 +112,8 @@ def _spec(value: Any) -> str:
 
 def _ranges(value: Any) -> list[str]:
     example = "(-1, 1), or a list with such a pair for each input"
+    if isinstance(value, str):
+        return [f"--range={value}"]
     _expect("range", value, (list, tuple), example)
     pairs = value if isinstance(value[0], (list, tuple)) else [value]
     if any(not isinstance(it, (list, tuple)) or len(it) != 2 for it in pairs):

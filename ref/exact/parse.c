@@ -11,8 +11,8 @@
 
 enum { LONGEST_TEXT = 4096 };
 
-static bool convert(const lb_type_info *type, mpfr_ptr x, const char *shown, uint64_t *bits,
-                    lb_error *error) {
+bool lb_convert_real(const lb_type_info *type, mpfr_ptr x, const char *shown, uint64_t *bits,
+                     lb_error *error) {
     if (type->kind == LB_INTEGER && !mpfr_integer_p(x))
         return lb_fail(error, "%.100s is not a whole number, as %s needs", shown, type->name);
     bool out_of_range;
@@ -62,7 +62,7 @@ bool lb_parse_value(const lb_type_info *type, const char *text, uint64_t *bits, 
         mpfr_nextabove(x);
     if (inexact > 0 && mpfr_min_prec(x) < mpfr_get_prec(x))
         mpfr_nextbelow(x);
-    return convert(type, x, text, bits, error);
+    return lb_convert_real(type, x, text, bits, error);
 }
 
 bool lb_parse_result(const lb_type_info *type, const char *text, uint64_t *bits, lb_error *error) {
@@ -91,10 +91,10 @@ bool lb_convert_number(const lb_type_info *type, long double number, uint64_t *b
         return true;
     MPFR_DECL_INIT(x, 128);
     mpfr_set_ld(x, number, MPFR_RNDN);
-    if (convert(type, x, "", bits, error))
+    if (lb_convert_real(type, x, "", bits, error))
         return true;
     char shown[40]; /* formatted only when it is needed */
     snprintf(shown, sizeof shown, "%.*Lg", mpfr_integer_p(x) && mpfr_get_exp(x) <= 64 ? 20 : 15,
              number);
-    return convert(type, x, shown, bits, error);
+    return lb_convert_real(type, x, shown, bits, error);
 }

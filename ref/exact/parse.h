@@ -2,6 +2,8 @@
 #ifndef LB_REF_EXACT_PARSE_H
 #define LB_REF_EXACT_PARSE_H
 
+#include <mpfr.h>
+
 #include "core/error.h"
 #include "core/type.h"
 
@@ -12,5 +14,8 @@ bool lb_parse_value(const lb_type_info *type, const char *text, uint64_t *bits, 
 bool lb_parse_result(const lb_type_info *type, const char *text, uint64_t *bits, lb_error *error);
 bool lb_convert_number(const lb_type_info *type, long double number, uint64_t *bits,
                        lb_error *error);
+/* `shown` stands for the number in a message. */
+bool lb_convert_real(const lb_type_info *type, mpfr_ptr x, const char *shown, uint64_t *bits,
+                     lb_error *error);
 
 #endif

@@ -122,6 +122,10 @@ def test_a_range_for_each_input():
 
     lastbit.check("add", add, "i32", range=[(-1, 1), (5, 6)])
     assert seen == {(x, y) for x in (-1, 0, 1) for y in (5, 6)}
+    for ends in ("-2^3", "-7"), "-8:1-8":
+        seen.clear()
+        lastbit.check("add", add, "i32", range=ends, samples=1e5, batch=1e3)
+        assert seen == {(x, y) for x in (-8, -7) for y in (-8, -7)}
 
 
 def test_the_search_climbs_a_peak_that_a_sample_would_miss():

@@ -1,10 +1,11 @@
 /* The inputs of lastbit check, where no file has them: a sweep, a search or a sample. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "engine/inputs/gen_search.h"
 #include "engine/inputs/gen_simple.h"
 #include "engine/plan/terms.h"
-#include "ref/exact/parse.h"
+#include "ref/formulas/constant.h"
 #include "tools/lastbit/commands.h"
 
 enum { SAMPLE = 1 << 20, MOST_TAKEN_LOG2 = 32, FAIR_PART = 64 };
@@ -15,17 +16,18 @@ static bool read_range(const lb_options *options, const lb_case *c, int operand,
     const lb_type_info *type = &lb_types[c->params.in[operand]];
     const char *text = options->ranges[options->range_count > 1 ? operand : 0],
                *colon = strchr(text, ':');
-    char low[200] = "";
     if (!colon || type->kind == LB_COMPLEX)
         return lb_fail(error,
                        colon ? "--range %s: complex values have no order"
                              : "--range takes LO:HI, as in -1:1, not \"%s\"",
                        text);
-    lb_append(low, sizeof low, "%.*s", (int)(colon - text), text);
-    return (lb_parse_value(type, low, &limits->low, error) &&
-            lb_parse_value(type, colon + 1, &limits->high, error) &&
-            lb_gen_check_order(type, limits->low, limits->high, error)) ||
-           lb_fail_in(error, "--range %s", text);
+    char *low = strndup(text, (size_t)(colon - text));
+    bool ok = (low || lb_out_of_memory(error)) &&
+              lb_parse_constant(type, low, &limits->low, error) &&
+              lb_parse_constant(type, colon + 1, &limits->high, error) &&
+              lb_gen_check_order(type, limits->low, limits->high, error);
+    free(low);
+    return ok || lb_fail_in(error, "--range %s", text);
 }
 
 static long double count_inputs(const lb_case *c, const lb_limits *limits) {

@@ -98,6 +98,15 @@ static bool list_standards(const lb_options *options, lb_plan *plan, lb_error *e
     return true;
 }
 
+/* A row has a built-in kernel's name even where its op has no such kernel. */
+static const char *kernel_of(const lb_case *c, const lb_row *row) {
+    if (c->foreign_op)
+        return "(not judged)";
+    if (!c->awaits_kernel && lb_case_fit(c, &row->kernel, &(lb_error){""}) != LB_NO_SUCH)
+        return row->kernel.label;
+    return row->skip ? "(not judged)" : "(needs --kernel)";
+}
+
 bool lb_command_list(const lb_options *options, lb_plan *plan, int *status, lb_error *error) {
     (void)status;
     if (options->standards)
@@ -121,12 +130,7 @@ bool lb_command_list(const lb_options *options, lb_plan *plan, int *status, lb_e
                lb_format_count(c->search_calls ? c->search_calls : c->count).text);
         for (size_t k = 0; k < c->row_count && c->rows[k].output == c->rows->output; k++) {
             putchar(' ');
-            lb_print_text(stdout, c->foreign_op ? "(not judged)"
-                                  : !c->rows[k].skip &&
-                                          (c->awaits_kernel ||
-                                           lb_case_fit(c, &c->rows[k].kernel, error) == LB_NO_SUCH)
-                                      ? "(needs --kernel)"
-                                      : c->rows[k].kernel.label);
+            lb_print_text(stdout, kernel_of(c, &c->rows[k]));
         }
         puts(lb_case_is_slow(c) ? "  (slow: MPFR judges each input)" : "");
         total += c->search_calls ? c->search_calls : c->count;

@@ -1,10 +1,9 @@
 /* Parses flags. Only "--" and "-D" start one, so that "-0" and "-inf" can be values. */
-#include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/count.h"
 #include "core/names.h"
 #include "io/shell.h"
 #include "io/utf8.h"
@@ -323,10 +322,8 @@ bool lb_flag_integer(const char *flag, const char *text, uint64_t least, uint64_
                      uint64_t *out, lb_error *error) {
     if (!text)
         return true;
-    char *end;
-    errno = 0;
-    *out = strtoull(text, &end, 10);
-    return (isdigit((unsigned char)*text) && !*end && !errno && *out >= least && *out <= most) ||
+    const char *end = lb_read_count(text, out);
+    return (end && !*end && *out >= least && *out <= most) ||
            lb_fail(error, "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"",
                    flag, least, most, text);
 }
