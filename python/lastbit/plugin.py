@@ -3,6 +3,8 @@
 Every run of pytest loads this, so NumPy and the program are left alone until
 there is a check, or an option that asks for them.
 """
+from __future__ import annotations
+
 import os
 import shutil
 import tempfile
@@ -53,6 +55,11 @@ def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line(
         "markers", "lastbit_unpinned: the test's checks are neither pinned "
         "nor compared, as when its inputs are random")
+    if not hasattr(pytest, "version_tuple"):  # its other runs must still work
+        if any(config.getoption(f"lastbit_{it}") or config.getini(
+                f"lastbit_{it}") for it in OPTIONS):
+            raise pytest.UsageError("lastbit's options need pytest 7")
+        return
     given = getattr(config, "workerinput", {}).get("lastbit")
     run = Run(Settings(**given) if given else _settings(config), not given)
     config.pluginmanager.register(run, "lastbit-run")
@@ -107,6 +114,21 @@ def _name_of(node: Any) -> str:
     return "::".join(it.name for it in chain[files[-1] + 1:]) if files else ""
 
 
+def _failure(item: pytest.Item, text: str) -> Any:
+    """The text alone, whose first line the short summary gets too."""
+    __tracebackhide__ = False
+    try:
+        pytest.fail(text, pytrace=False)
+    except pytest.fail.Exception:
+        caught = pytest.ExceptionInfo.from_current()
+    failure: Any = caught.getrepr(style="value")
+    failure.reprcrash = crash = caught.getrepr(style="no").reprcrash
+    if crash:
+        crash.path, crash.lineno = str(item.path), (item.location[1] or 0) + 1
+        crash.message = text
+    return failure
+
+
 class Run:
     """The hooks. Under xdist, only the controller `leads`."""
 
@@ -118,16 +140,16 @@ class Run:
         self._outcomes: dict[str, set[str]] = {}
         self._summary: list[str] = []
         self._is_idle = False
-        self._made: "Ledger | None" = None
+        self._made: Ledger | None = None
 
-    def _ledger(self) -> "Ledger":
+    def _ledger(self) -> Ledger:
         """It is no property, since pytest reads all of a plugin's."""
         from ._ledger import Ledger
         self._made = self._made or Ledger(self._settings)
         return self._made
 
-    def watch(self, request: "Request",
-              judge: Callable[[], "Result"]) -> "Result":
+    def watch(self, request: Request,
+              judge: Callable[[], Result]) -> Result:
         """Makes a check, and keeps its rows."""
         return self._ledger().keep(self._owners[-1], request, judge,
                                    self._complaints.append)
@@ -216,16 +238,13 @@ class Run:
         report = (yield).get_result()
         if not self._complaints or (call.when == "setup" and report.passed):
             return
-        text = "\n".join(self._complaints)
+        complaints = self._complaints[:]
         self._complaints.clear()
-        if report.failed:
-            report.sections.append(("lastbit", text))
+        if report.failed:  # then it could not be pinned anyway
+            report.sections += [("lastbit", it) for it in complaints
+                                if not it.startswith("new ")]
             return
-        try:
-            pytest.fail(text, pytrace=False)
-        except pytest.fail.Exception:
-            report.longrepr = item.repr_failure(
-                pytest.ExceptionInfo.from_current())
+        report.longrepr = _failure(item, "\n".join(complaints))
         report.outcome = "failed"
         vars(report).pop("wasxfail", None)
 

@@ -87,6 +87,7 @@ def test_twenty_tests_on_two_workers(project):
     pinned = (project.folder / PINNED).read_bytes()
     output = project.run("-n2", BASELINE, REPORT, WORSE="[7]", status=1)
     assert failed(output) == ["test_root[7]"]
+    assert "::test_root[7] - WORSE test_root[7]" in output
     assert "root(numpy.full(3, 4.0, numpy.float32))[0]" in output
     assert re.search(r"\nsqrt +1\.000000 \(sample\) +root\n.*\n\n"
                      r"20 pass.*\n.*\nreport: out/index.html\n.*\n$", output)
@@ -217,6 +218,14 @@ def test_a_bad_pinned_file_stops_the_run(project):
     assert path.read_text() == text
     assert "missing" in project.run(BASELINE + "v", status=4)
     assert "needs" in project.run("--lastbit-update", status=4)
+
+
+def test_a_report_may_be_its_own_baseline(project):
+    project.write("def test_one(): check()\ndef test_two(): check()")
+    project.run(REPORT)
+    for _ in range(2):
+        assert failed(project.run(REPORT, "--lastbit-baseline=out", status=1,
+                                  WORSE="two")) == ["test_two"]
 
 
 def test_a_check_with_no_verdict_breaks_the_report(project):
