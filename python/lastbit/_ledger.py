@@ -123,6 +123,10 @@ class Ledger:
         with open_session() as session:
             pinned = _pinned.read_pinned(session, baseline,
                                          self._folder / "pinned.csv")
+            refusal = session.run(["diff", f"--slack={settings.slack}", *[
+                str(self._folder / "pinned.csv")] * 2]).errors
+        if refusal.startswith("--slack"):
+            raise ValueError("--lastbit" + refusal[1:])
         settings.root = _pinned.find_root(pinned, baseline, settings.root)
 
     @functools.cached_property
@@ -171,7 +175,8 @@ class Ledger:
         if owner.is_pinned and not settings.update and pins.exists():
             lines = self._pins.get(note.key)
             note.complaint = (
-                _pinned.compare(folder, Table([], lines)) if lines else
+                _pinned.compare(folder, Table([], lines), settings.slack)
+                if lines else
                 f"new   {note.case}  [{note.kernel}]  is not pinned")
         if note.complaint:
             note.complaint += (
@@ -297,7 +302,8 @@ class Ledger:
                 it.write_error()
         flags = ["--no-charts"] * (not settings.report)
         if settings.baseline and not settings.update:
-            flags.append(f"--baseline={_pinned.shown(settings.baseline)}")
+            flags += [f"--baseline={_pinned.shown(settings.baseline)}",
+                      f"--slack={settings.slack}"]
         with open_session() as session:
             report = join(session, self._gather(notes),
                           _pinned.shown(settings.report) if settings.report

@@ -38,11 +38,11 @@ def find_root(pinned: Table, baseline: str, root: str) -> str:
         key=lambda it: sum(os.path.isfile(it / name) for name in suites)))
 
 
-def compare(folder: Path, pinned: Table) -> str:
+def compare(folder: Path, pinned: Table, slack: str) -> str:
     """What fails a check's report against its pinned lines; "" if nothing."""
     with open_session() as session:
         pinned.write(session.folder / "pinned.csv")
-        outcome = session.run(["diff", "--",
+        outcome = session.run(["diff", f"--slack={slack}", "--",
                                f"{session.folder}/pinned.csv", str(folder)])
     if not outcome.status and not re.search(r"(?m)^(new|other) ",
                                             outcome.output):

@@ -37,12 +37,14 @@ class Report:
 
 
 def report(results: Iterable[Result], out: Any, *, baseline: Any = None,
-           strict: bool = False, charts: bool = True) -> Report:
+           slack: Any = None, strict: bool = False,
+           charts: bool = True) -> Report:
     """Writes one report of many checks into the folder `out`.
 
     Results with one `name` are one case, and their `label`s name its kernels.
     With a `baseline`, a row that has got worse makes the report fail, and
     with `strict` so does one that is skipped, missing or not compared.
+    `slack` is as in a run.
 
     Raises:
         ValueError: No report was written, as when two results have the same
@@ -60,7 +62,8 @@ def report(results: Iterable[Result], out: Any, *, baseline: Any = None,
         if not any(session.folder.iterdir()):
             raise ValueError("results is empty")
         return join(session, session.folder, folder, [
-            *as_flags(session.vocabulary, {"baseline": baseline}),
+            *as_flags(session.vocabulary, {"baseline": baseline,
+                                           "slack": slack}),
             *["--strict"] * strict, *["--no-charts"] * (not charts)])
 
 

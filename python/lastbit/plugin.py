@@ -29,7 +29,8 @@ Wrapper = Generator[None, Any, None]
 OPTIONS = {
     "report": ("DIR", "write one report for all the checks"),
     "baseline": ("PATH", "a pinned file or a report; a check that is worse "
-                 "than there, or is not there, fails its test")}
+                 "than there, or is not there, fails its test"),
+    "slack": ("PERCENT", "how far counts and means may move from those")}
 Hook = TypeVar("Hook")
 
 
@@ -75,6 +76,7 @@ class Settings:
     root: str  # from which the suites are named
     report: str
     baseline: str
+    slack: str
     update: bool
     command: list[str]
 
@@ -91,7 +93,9 @@ def _settings(config: pytest.Config) -> Settings:
     return Settings(
         os.path.join(tempfile.gettempdir(), f"lastbit-{os.urandom(12).hex()}"),
         str(config.rootpath), path("lastbit_report"),
-        path("lastbit_baseline"), config.getoption("lastbit_update"),
+        path("lastbit_baseline"),
+        str(config.getoption("lastbit_slack") or config.getini("lastbit_slack")
+            or 0), config.getoption("lastbit_update"),
         ["pytest", *map(str, config.invocation_params.args)])
 
 
@@ -115,17 +119,15 @@ def _name_of(node: Any) -> str:
 
 
 def _failure(item: pytest.Item, text: str) -> Any:
-    """The text alone, whose first line the short summary gets too."""
+    """With no traceback, and with the test as its place."""
     __tracebackhide__ = False
     try:
-        pytest.fail(text, pytrace=False)
-    except pytest.fail.Exception:
-        caught = pytest.ExceptionInfo.from_current()
-    failure: Any = caught.getrepr(style="value")
-    failure.reprcrash = crash = caught.getrepr(style="no").reprcrash
+        raise AssertionError(text)
+    except AssertionError:
+        failure = pytest.ExceptionInfo.from_current().getrepr(style="no")
+    crash = failure.reprcrash
     if crash:
         crash.path, crash.lineno = str(item.path), (item.location[1] or 0) + 1
-        crash.message = text
     return failure
 
 

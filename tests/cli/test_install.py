@@ -126,7 +126,7 @@ class Install(Case):
             r'{"(\w+)",\s+\w+,\s+LB_FLAG', fields) + ["tolerance"]}
         flags ^= {"--params", "--param"}  # it gives one at a time
         flags -= {"--served", "--name", "--golden", "--replaces-baseline",
-                  "--describe", "--definition",
+                  "--describe", "--definition", "--below", "--pin",
                   "--withdraw"}  # Python's own
         self.assertGreater(len(flags), 30)
         for flag in flags:

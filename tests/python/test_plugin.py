@@ -87,7 +87,7 @@ def test_twenty_tests_on_two_workers(project):
     pinned = (project.folder / PINNED).read_bytes()
     output = project.run("-n2", BASELINE, REPORT, WORSE="[7]", status=1)
     assert failed(output) == ["test_root[7]"]
-    assert "::test_root[7] - WORSE test_root[7]" in output
+    assert "::test_root[7] - AssertionError: WORSE test_root" in output
     assert "root(numpy.full(3, 4.0, numpy.float32))[0]" in output
     assert re.search(r"\nsqrt +1\.000000 \(sample\) +root\n.*\n\n"
                      r"20 pass.*\n.*\nreport: out/index.html\n.*\n$", output)
@@ -218,6 +218,21 @@ def test_a_bad_pinned_file_stops_the_run(project):
     assert path.read_text() == text
     assert "missing" in project.run(BASELINE + "v", status=4)
     assert "needs" in project.run("--lastbit-update", status=4)
+
+
+def test_a_count_may_move_within_the_slack(project):
+    project.write('''
+        def test_one():
+            y = numpy.sqrt(numpy.arange(1, 11, dtype="f4")**2)
+            y[:int(os.environ["WRONG"])].view("u4")[:] += 1
+            lastbit.check("sqrt", y, inputs=y.round()**2, max_ulp=1)
+        ''')
+    project.run(*UPDATE, WRONG="5")
+    project.run(BASELINE, "--lastbit-slack=19", WRONG="6", status=1)
+    assert "no change" in project.run(BASELINE, "--lastbit-slack=20",
+                                      WRONG="6")
+    assert "--lastbit-slack takes" in project.run(
+        BASELINE, "--lastbit-slack=lots", status=4)
 
 
 def test_a_report_may_be_its_own_baseline(project):
