@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "core/clock.h"
-#include "engine/results/range_words.h"
+#include "engine/results/listing.h"
 #include "engine/results/words.h"
 #include "reports/files/failures.h"
 
@@ -64,6 +64,19 @@ static void print_indented(const char *line) {
     putchar('\n');
 }
 
+static void print_replay(const lb_result *result, const lb_sample *sample) {
+    char *replay = lb_replay_command(result, sample);
+    print_indented(replay ? replay : "(out of memory)");
+    free(replay);
+}
+
+static void print_briefly(const lb_result *result, const lb_sample *sample) {
+    lb_sample_text shown = lb_format_sample(result->c, sample);
+    printf(INDENT "also   %s gave %s in place of %s\n", shown.values.text, shown.got_value.text,
+           shown.want_value.text);
+    print_replay(result, sample);
+}
+
 static void print_sample(const lb_result *result, const lb_sample *sample) {
     lb_sample_text shown = lb_format_sample(result->c, sample);
     size_t width = strlen(shown.bits.text);
@@ -78,25 +91,25 @@ static void print_sample(const lb_result *result, const lb_sample *sample) {
                lb_sample_is_tie(result->c, sample) ? "  (a tie)" : "");
     printf(INDENT "got    %-*s  %s\n", (int)width, shown.got.text, shown.got_value.text);
     printf(INDENT "want   %-*s  %s\n", (int)width, shown.want.text, shown.want_value.text);
-    char *replay = lb_replay_command(result, sample);
-    print_indented(replay ? replay : "(out of memory)");
-    free(replay);
+    print_replay(result, sample);
 }
 
-/* Of many, those with the most failures, in their order. */
-static void print_ranges(const lb_result *result) {
-    enum { MOST_SHOWN = 6 };
-    lb_range ranges[LB_MAX_RANGES];
-    size_t count = lb_result_ranges(result, ranges);
-    for (size_t i = 0; i < count; i++) {
-        size_t ahead = 0;
-        for (size_t k = 0; k < count; k++)
-            ahead += ranges[k].failed + (k < i) > ranges[i].failed;
-        if (ahead < MOST_SHOWN)
-            print_indented(lb_describe_range(result, &ranges[i]).text);
-    }
-    if (count > MOST_SHOWN)
-        printf(INDENT "and %zu more in ranges.csv\n", count - MOST_SHOWN);
+/* The gravest ranges in their order, the gravest result, and then the worst of each other range. */
+static void print_failures(const lb_result *result) {
+    lb_listing listing;
+    lb_result_listing(result, &listing);
+    size_t count = listing.range_count;
+    for (const lb_range *it = listing.range; it < listing.range + count; it++)
+        if (it->rank < LB_RANGES_SHOWN)
+            print_indented(lb_describe_range(result, it).text);
+    if (count > LB_RANGES_SHOWN)
+        printf(INDENT "and %zu more in ranges.csv\n", count - LB_RANGES_SHOWN);
+    if (!listing.guilty)
+        return;
+    print_sample(result, listing.guilty);
+    for (size_t i = 0; i < count && i < LB_RANGES_SHOWN; i++)
+        if (memcmp(listing.worst[i].in, listing.guilty->in, sizeof listing.guilty->in) != 0)
+            print_briefly(result, &listing.worst[i]);
 }
 
 static void print_heading(const char *word, bool loud, const char *name, const char *kernel) {
@@ -129,7 +142,7 @@ static void print_note(const lb_result *result) {
 void lb_console_result(void *context, const lb_result *result) {
     lb_console *console = context;
     const lb_counts *counts = &result->tally->count;
-    const lb_sample *largest = lb_result_largest(result), *guilty = lb_result_guilty(result);
+    const lb_sample *largest = lb_result_largest(result);
     console->verdicts[result->verdict]++;
     console->inputs += counts->inputs - counts->allowed;
     console->allowed += counts->allowed;
@@ -163,9 +176,7 @@ void lb_console_result(void *context, const lb_result *result) {
     }
     print_note(result);
     if (result->verdict == LB_FAIL)
-        print_ranges(result);
-    if (result->verdict == LB_FAIL && guilty)
-        print_sample(result, guilty);
+        print_failures(result);
     if (result->verdict == LB_FAIL && *lb_call_file(result).text)
         printf(INDENT "the report keeps the call as %s\n", lb_call_file(result).text);
     fflush(stdout);

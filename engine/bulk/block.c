@@ -1,6 +1,7 @@
 #include "engine/bulk/block.h"
 
 #include "engine/bulk/aside.h"
+#include "engine/bulk/failing.h"
 #include "engine/bulk/histogram.h"
 #include "engine/bulk/limits.h"
 #include "engine/bulk/records.h"
@@ -31,35 +32,16 @@ static bool count_singly(const lb_judge *judge, const lb_block *block, lb_error 
     return true;
 }
 
-/* Whether two floats lie in one binade of normal numbers, as they do for most failures. */
-static bool share_binade(const lb_type_info *type, uint64_t a, uint64_t b) {
-    uint64_t exponent = a & type->infinity;
-    return type->kind == LB_FLOAT && !lb_is_small(type) && (a ^ b) >> type->fraction_bits == 0 &&
-           exponent && exponent != type->infinity;
-}
-
-/* Results that fail in one way, and whose inputs rise within a span, are added together. */
-static void add_ranges(const lb_judge *judge, const lb_block *block, const uint8_t *fails) {
-    const lb_type_info *from = &lb_types[judge->in_type[0]], *to = &lb_types[judge->out_type];
-    lb_ranges *ranges = &judge->tally->ranges;
-    uint64_t first = 0, last = 0, reach = 0, count = 0;
-    lb_fault fault = LB_ERROR_FAULT;
-    for (size_t i = 0; i < block->count; i++) {
-        if (!fails[i])
-            continue;
-        uint64_t bits = lb_load_bits(block->in[0], from->size, i);
-        uint64_t got = lb_load_bits(block->got, to->size, i),
-                 want = lb_load_bits(block->truth->want, to->size, i);
-        lb_fault its = share_binade(to, got, want) ? LB_ERROR_FAULT : lb_fault_of(to, got, want);
-        if (its != fault || bits <= last || bits > reach) {
-            lb_ranges_add_some(ranges, from, fault, first, last, count);
-            first = bits, count = 0, fault = its;
-            reach = lb_ranges_reach(ranges, from, first);
-        }
-        last = bits;
-        count++;
-    }
-    lb_ranges_add_some(ranges, from, fault, first, last, count);
+LB_VECTORIZED(size_t, count_zero_signs, (type, block, state), const lb_type_info *type,
+              const lb_block *block, const uint8_t *restrict state) {
+    uint16_t found = 0;
+    LB_BY_WIDTH(type->size, element, {
+        const element *restrict got = block->got, *restrict want = (const void *)block->truth->want;
+        const element size = (element)lb_size_bits(type);
+        for (size_t i = 0, count = block->count; i < count; i++)
+            found += (state[i] == LB_SPECIAL) & !(element)((got[i] | want[i]) & size);
+    });
+    return found;
 }
 
 LB_VECTORIZED(void, grade, (state, fails, count, steps), const uint8_t *restrict state,
@@ -98,8 +80,6 @@ static void add(const lb_judge *judge, const lb_block *block, const uint8_t *sta
     lb_tally_count(judge->tally, block->place->region, counts);
     for (size_t i = 0; counts->failed && judge->failing && i < block->count; i++)
         judge->failing[(block->position + i) % LB_BLOCK] = fails[i];
-    if (counts->failed && judge->keeps_ranges)
-        add_ranges(judge, block, fails);
     if (judge->keeps_heat) {
         grade(state, fails, block->count, steps);
         lb_heat_add(&judge->tally->heat, judge->in_type, block->in, steps, block->count);
@@ -128,9 +108,12 @@ static bool judge_in_loops(const lb_judge *judge, const lb_block *block, const l
                         .special = found.count[LB_SPECIAL],
                         .measured = errors->measured,
                         .max_steps = found.max_steps};
+    if (counts.special)
+        counts.zero_sign = count_zero_signs(&lb_types[judge->out_type], block, errors->state);
     unsigned may_excuse = (judge->excuses_signal ? LB_SIGNALLING_NAN : 0) |
                           (judge->derived && judge->inputs > 1 ? LB_INFINITE : 0);
-    *singly = (counts.special && tally->specials.count < LB_LISTED) ||
+    *singly = (counts.zero_sign && lb_lists_special(tally, true)) ||
+              (counts.special > counts.zero_sign && lb_lists_special(tally, false)) ||
               (counts.special && may_excuse && has_input(judge, block, may_excuse)) ||
               (counts.misrounded &&
                (!judge->shortcuts.for_blocks || has_input(judge, block, judge->shortcuts.inputs)));
@@ -148,13 +131,16 @@ static bool judge_in_loops(const lb_judge *judge, const lb_block *block, const l
     if (has_errors && !lb_find_failures(judge, block, errors, &counts, fails, error))
         return false;
     mark_failures(judge, block, errors->state, &counts, fails);
+    bool has_steps = judge->keeps_heat || (judge->keeps_ranges && counts.failed);
     if (!are_plain(judge, block, &counts, fails) ||
-        (has_errors &&
-         !lb_add_to_histogram(errors, tally->histogram, judge->keeps_heat ? steps : NULL)))
+        (has_errors && !lb_add_to_histogram(errors, tally->histogram, has_steps ? steps : NULL)))
         return *singly = true;
     tally->method.pairs += found.count[LB_RIGHT];
-    add(judge, block, errors->state, &counts, fails,
-        memset(steps, 0, judge->keeps_heat && !has_errors ? block->count : 0));
+    memset(steps, 0, has_steps && !has_errors ? block->count : 0);
+    if (has_steps && counts.failed &&
+        !lb_add_block_to_ranges(judge, block, errors, has_errors, fails, steps, error))
+        return false;
+    add(judge, block, errors->state, &counts, fails, steps);
     if (!has_errors) {
         tally->histogram[LB_ZERO_BIN] += errors->measured;
         if (stretch)

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "engine/bulk/cubic_errors.h"
+#include "engine/bulk/failing.h"
 #include "engine/bulk/records.h"
 #include "engine/judge/distance.h"
 #include "engine/tally/slices.h"
@@ -81,31 +82,6 @@ static bool count_failures(const lb_judge *judge, const lb_cubic *cubic, const l
     return true;
 }
 
-/* On a grid that holds neither zero nor infinity, each failure is a mere error. */
-static void add_ranges(const lb_judge *judge, uint32_t first, const lb_cubic_errors *found,
-                       double limit, uint64_t failed) {
-    const lb_type_info *type = &lb_types[judge->in_type[0]];
-    lb_ranges *ranges = &judge->tally->ranges;
-    if (failed == found->count) {
-        lb_ranges_add(ranges, type, LB_ERROR_FAULT, first, failed);
-        return;
-    }
-    for (size_t low = 0, end; failed; low = end) {
-        while (fabs(found->error[low]) <= limit)
-            low++;
-        uint64_t reach = lb_ranges_reach(ranges, type, first + low) - first, here = 0;
-        size_t high = reach < found->count ? reach : found->count - 1;
-        end = high + 1;
-        while (fabs(found->error[high]) <= limit)
-            high--;
-        for (size_t i = low; end < found->count && i <= high; i++)
-            here += fabs(found->error[i]) > limit;
-        here = end < found->count ? here : failed;
-        lb_ranges_add_some(ranges, type, LB_ERROR_FAULT, first + low, first + high, here);
-        failed -= here;
-    }
-}
-
 /* Every edge of a bin is a multiple of 1/8, and an error up to 5e-7 above it still has its figure.
  * This gives the eighths that each figure reaches into, with its sign. False if one is in doubt. */
 LB_VECTORIZED(bool, find_eighths, (found, side, eighths), const lb_cubic_errors *restrict found,
@@ -172,7 +148,8 @@ static bool is_sharp(const lb_tally *tally, const lb_region_tally *region, const
                       tally->max_vendor_rel);
 }
 
-bool lb_judge_cubic(const lb_judge *judge, const lb_piece_results *results, const lb_place *place) {
+bool lb_judge_cubic(const lb_judge *judge, const lb_piece_results *results, const lb_place *place,
+                    bool *judged, lb_error *error) {
     const lb_cubic *cubic = &results->piece->cubic;
     size_t count = results->piece->count, stretch_index = results->stretch;
     lb_tally *tally = judge->tally;
@@ -181,11 +158,11 @@ bool lb_judge_cubic(const lb_judge *judge, const lb_piece_results *results, cons
     bool may_be_tiny = cubic->bottom * cubic->unit < 2 * FLT_MIN;
     /* Only a bound in ULP takes an infinity for the next value. */
     if (may_be_infinite && judge->budget->uses >> LB_IN_STEPS)
-        return false;
+        return true;
     if (judge->budget->clauses & LB_FLUSH_OUTPUTS && cubic->bottom < 0x1p23)
-        return false;
+        return true;
     if (!tally->slot[stretch_index]) /* the stretch's first result is a record */
-        return false;
+        return true;
     lb_stretch *stretch = lb_tally_stretch(tally, stretch_index);
     lb_cubic_errors found;
     lb_counts counts = {count, .measured = count};
@@ -198,9 +175,11 @@ bool lb_judge_cubic(const lb_judge *judge, const lb_piece_results *results, cons
                            may_be_infinite || (may_be_tiny && judge->shortcuts.wants))) ||
         !is_sharp(tally, region, cubic, &found) ||
         !add_to_histogram(&found, cubic->base >> 31 ? -1 : 1, tally->histogram))
+        return true;
+    *judged = true;
+    if (counts.failed &&
+        !lb_add_cubic_to_ranges(judge, results, place, &found, limit, counts.failed, error))
         return false;
-    if (counts.failed)
-        add_ranges(judge, results->piece->first, &found, limit, counts.failed);
     counts.max_steps = (uint64_t)floor(found.most + 0.5);
     lb_tally_count(tally, place->region, &counts);
     tally->method.pairs += count;

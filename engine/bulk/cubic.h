@@ -5,7 +5,9 @@
 
 #include "engine/judge/judge.h"
 
-/* False, with the tally's figures unchanged, if a count is in doubt or a result may be listed. */
-bool lb_judge_cubic(const lb_judge *judge, const lb_piece_results *results, const lb_place *place);
+/* Leaves `judged` and the tally's figures unchanged if a count is in doubt, or a result may be
+ * listed. */
+bool lb_judge_cubic(const lb_judge *judge, const lb_piece_results *results, const lb_place *place,
+                    bool *judged, lb_error *error);
 
 #endif

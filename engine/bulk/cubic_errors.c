@@ -106,3 +106,10 @@ bool lb_measure_cubic(const lb_cubic *cubic, const void *got, size_t count, doub
     return out->most + out->radius < limit && cubic->least + out->low > cubic->bottom - 0.5 &&
            cubic->most + out->high < cubic->top + 0.5;
 }
+
+void lb_fill_cubic_errors(const lb_cubic *cubic, const void *got, lb_cubic_errors *found) {
+    for (size_t i = 0; !found->has_each && i < found->count; i++)
+        found->error[i] =
+            error_at(cubic, units_at(cubic, got, i), (double)i - (double)found->count / 2);
+    found->has_each = true;
+}

@@ -16,5 +16,6 @@ typedef struct {
 /* False if a result may be off the cubic's grid, or errs by `limit` or more. */
 bool lb_measure_cubic(const lb_cubic *cubic, const void *got, size_t count, double limit,
                       lb_cubic_errors *out);
+void lb_fill_cubic_errors(const lb_cubic *cubic, const void *got, lb_cubic_errors *found);
 
 #endif

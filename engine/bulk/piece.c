@@ -41,7 +41,7 @@ static bool stands_for_all(const lb_judge *judge, const lb_finding *finding) {
         (finding->excused_by || (budget->clauses & LB_PAST_LARGEST && sample->special)))
         return false;
     if (finding->allowed || sample->special)
-        return finding->allowed || tally->specials.count == LB_LISTED;
+        return finding->allowed || !lb_lists_special(tally, sample->zero_sign);
     return (judge->rule || judge->directed) &&
            !(sample->misrounded &&
              (budget->sizes_vary || (!judge->rule && budget->uses & by_size))) &&
@@ -84,10 +84,8 @@ bool lb_judge_piece(const lb_judge *judge, const lb_piece_results *results, lb_t
     if (*judged || piece->form == LB_NO_FORMULA || may_excuse_inputs(judge, piece) ||
         !judge->shortcuts.for_right)
         return true;
-    if (piece->form == LB_CUBIC) {
-        *judged = !judge->directed && lb_judge_cubic(judge, results, &place);
-        return true;
-    }
+    if (piece->form == LB_CUBIC)
+        return judge->directed || lb_judge_cubic(judge, results, &place, judged, error);
     if (!are_alike(judge, results) || !lb_answer_piece(judge->params, piece, scratch) ||
         lb_is_left_in_doubt(judge, scratch, 0,
                             lb_load_bits(results->got, lb_types[judge->out_type].size, 0)))

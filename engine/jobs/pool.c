@@ -110,9 +110,12 @@ static void swap_in(pool *p, lb_worker *worker, uint64_t kernels) {
 static bool assign(pool *p, lb_worker *worker, lb_task task, lb_error *error) {
     task.rows = 0;
     task.probe.count = 0;
-    for (size_t k = 0; k < p->plan->cases[task.case_index]->row_count; k++)
-        if (lb_result_needs(&p->cases[task.case_index].rows[k], task.chunk))
-            task.rows |= (lb_row_set)1 << k;
+    for (size_t k = 0; k < p->plan->cases[task.case_index]->row_count; k++) {
+        const lb_result *row = &p->cases[task.case_index].rows[k];
+        task.rows |= (lb_row_set)lb_result_needs(row, task.chunk) << k;
+        if (row->tally)
+            task.shifts[k] = row->tally->ranges.shift;
+    }
     if (!task.rows)
         return finish_chunk(p, task, error);
     swap_in(p, worker, lb_foreign_kernels(p->plan->cases[task.case_index]));

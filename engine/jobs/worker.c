@@ -62,6 +62,7 @@ static int serve(void *context) {
                 return ENOMEM;
         }
         runner->rows = task.rows;
+        runner->shifts = task.shifts;
         if (task.probe.count && !task.probe.step && lb_is_searched(c, task.probe.first))
             lb_probe_search(runner, (size_t)__builtin_ctz(task.rows), task.probe.first);
         else if (task.probe.count)

@@ -11,6 +11,7 @@ typedef struct {
     uint64_t chunk;
     lb_row_set rows;
     uint64_t inputs;                 /* what it adds to the progress */
+    lb_shifts shifts[LB_MAX_ROWS];   /* that the ranges of each row have reached */
     lb_probe_order probe;            /* if its count is not 0. There is then one row. */
     lb_value suspect[LB_MAX_INPUTS]; /* the input that a probe has found */
 } lb_task;

@@ -64,6 +64,7 @@ static void compare(const lb_judge *judge, const lb_answer *answer, lb_finding *
     const lb_type_info *type = lb_part_of(judge->out_type);
     lb_sample *sample = &finding->sample;
     int parts = lb_part_count(judge->out_type);
+    bool has_other_fault = answer->by_class;
     sample->want = answer->want;
     if (answer->by_class) {
         complex_class got = class_of(type, sample->got);
@@ -76,11 +77,13 @@ static void compare(const lb_judge *judge, const lb_answer *answer, lb_finding *
         if (lb_is_same(type, given, want) || (zeros && lb_ignores_zero_sign(judge)))
             continue;
         sample->misrounded = true;
+        has_other_fault |= !zeros;
         sample->special |= zeros || lb_is_nan(type, given) || answer->beyond[part] ||
                            !answer->finite || given > type->all_ones || lb_is_unheld(judge, sample);
         uint64_t steps = lb_steps_between(type, given, want);
         finding->steps = steps > finding->steps ? steps : finding->steps;
     }
+    sample->zero_sign = sample->special && !has_other_fault;
     finding->measured = answer->finite && !sample->special;
 }
 
@@ -342,6 +345,35 @@ bool lb_judge_rank(const lb_judge *judge, const lb_block *block, size_t index, l
     return true;
 }
 
+static void add_to_ranges(const lb_judge *judge, const lb_finding *finding, uint64_t times) {
+    const lb_sample *sample = &finding->sample;
+    lb_ranges *ranges = &judge->tally->ranges;
+    lb_failure it = {
+        sample->position,    {sample->in[0].part[0], judge->inputs > 1 ? sample->in[1].part[0] : 0},
+        sample->got.part[0], sample->want.part[0],
+        sample->error,       sample->misrounded,
+        sample->special};
+    lb_finding value = *finding;
+    value.sample.missing = value.sample.spurious = 0;
+    uint8_t layer = lb_layer_of(
+        lb_finding_fails(&value) ? lb_fault_of(&lb_types[judge->out_type], it.got, it.want)
+                                 : LB_FLAG_FAULT,
+        (uint8_t)(lb_bin_of(it.error, false) - LB_ZERO_BIN), it.got, it.want);
+    for (uint64_t now; times; times -= now, it.position += now, it.in[0] += now) {
+        uint64_t more =
+            times == 1
+                ? 0
+                : lb_ranges_reach(ranges, &lb_types[judge->in_type[0]], layer, it.in[0]) - it.in[0];
+        now = more < times ? more + 1 : times;
+        lb_failures some = {judge->inputs,
+                            judge->in_type,
+                            layer,
+                            {{it.in[0], it.in[0] + now - 1}, {it.in[1], it.in[1]}},
+                            now};
+        lb_offer_failure(lb_ranges_add(ranges, &some), &it);
+    }
+}
+
 /* Notes where among the inputs the finding lies. */
 static void map(const lb_judge *judge, const lb_finding *finding, uint64_t times) {
     const lb_sample *sample = &finding->sample;
@@ -354,15 +386,8 @@ static void map(const lb_judge *judge, const lb_finding *finding, uint64_t times
         lb_heat_add(&tally->heat, judge->in_type, (const void *[]){&sample->in[0], &sample->in[1]},
                     &(uint8_t){(uint8_t)(step | (sample->fails ? LB_HEAT_FAILS : 0))}, 1);
     }
-    if (!judge->keeps_ranges || !sample->fails)
-        return;
-    lb_finding value = *finding;
-    value.sample.missing = value.sample.spurious = 0;
-    lb_ranges_add(&tally->ranges, &lb_types[judge->in_type[0]],
-                  lb_finding_fails(&value) ? lb_fault_of(&lb_types[judge->out_type],
-                                                         sample->got.part[0], sample->want.part[0])
-                                           : LB_FLAG_FAULT,
-                  sample->in[0].part[0], times);
+    if (sample->fails && (judge->keeps_ranges || judge->keeps_heat))
+        add_to_ranges(judge, finding, times);
 }
 
 void lb_judge_add(const lb_judge *judge, const lb_finding *finding, size_t stretch_index,
@@ -377,9 +402,10 @@ void lb_judge_add(const lb_judge *judge, const lb_finding *finding, size_t stret
     lb_tally_count(
         tally, finding->place.region,
         &(lb_counts){times, .misrounded = sample->misrounded * times,
-                     .special = sample->special * times, .measured = finding->measured * times,
-                     .over = finding->over * times, .missed = finding->missed * times,
-                     .wrong_side = finding->wrong_side * times, .failed = sample->fails * times,
+                     .special = sample->special * times, .zero_sign = sample->zero_sign * times,
+                     .measured = finding->measured * times, .over = finding->over * times,
+                     .missed = finding->missed * times, .wrong_side = finding->wrong_side * times,
+                     .failed = sample->fails * times,
                      .max_steps = finding->measured ? finding->steps : 0});
     map(judge, finding, times);
     if (sample->missing | sample->spurious && !tally->flagged++)
@@ -387,7 +413,8 @@ void lb_judge_add(const lb_judge *judge, const lb_finding *finding, size_t stret
     if (finding->by_method)
         lb_method_add(&tally->method, &finding->method, times);
     if (sample->special)
-        lb_list_offer(&tally->specials, lb_sample_precedes, sample);
+        lb_list_offer(sample->zero_sign ? &tally->zeros : &tally->specials, lb_sample_precedes,
+                      sample);
     else if (sample->fails)
         lb_list_offer(&tally->failures, lb_sample_precedes, sample);
     if (!finding->measured)

@@ -96,7 +96,7 @@ bool lb_result_add_evidence(lb_result *result, const lb_evidence *evidence, lb_e
 }
 
 void lb_result_count_ranges(lb_result *result) {
-    if (!result->tally->ranges.count || result->c->search_calls ||
+    if (!result->tally->ranges.count || result->c->search_calls || result->c->op->inputs > 1 ||
         result->tally->stop != LB_RUNNING)
         return;
     lb_ranges_count(&result->tally->ranges, result->c->input[0].gen, result->c->count);
@@ -116,48 +116,13 @@ const lb_sample *lb_result_largest(const lb_result *result) {
 
 const lb_sample *lb_result_worst(const lb_result *result) {
     const lb_sample *worst = lb_result_largest(result);
-    if (result->tally->specials.count && (!worst || worst->error == 0))
-        return &result->tally->specials.item[0];
-    return worst;
+    const lb_tally *tally = result->tally;
+    const lb_sample_list *specials = tally->specials.count ? &tally->specials : &tally->zeros;
+    return specials->count && (!worst || worst->error == 0) ? specials->item : worst;
 }
 
 const lb_misfit *lb_result_misfit(const lb_result *result) {
     const lb_misfit *misfit = &result->tally->repeats.misfit;
     bool lenient = result->tally->count.failed || lb_needs_fair_sample(&result->row->terms);
     return *misfit->call && (misfit->is_stark || !lenient) ? misfit : NULL;
-}
-
-const lb_sample *lb_result_guilty(const lb_result *result) {
-    const lb_tally *tally = result->tally;
-    lb_listing listing = lb_result_listing(result);
-    if (tally->specials.count && tally->specials.item[0].fails && !lb_result_misfit(result) &&
-        !tally->band.has_failure)
-        return &tally->specials.item[0];
-    return listing.count && listing.item[0]->fails ? listing.item[0] : NULL;
-}
-
-static void list_some(lb_listing *listing, const lb_sample_list *list, bool failing, size_t most) {
-    for (const lb_sample *it = list->item; it < list->item + list->count; it++) {
-        bool wanted = it->fails == failing && listing->count < most;
-        for (size_t i = 0; wanted && i < listing->count; i++)
-            wanted = memcmp(listing->item[i]->in, it->in, sizeof it->in) != 0 ||
-                     !lb_same_bits(listing->item[i]->got, it->got);
-        if (wanted)
-            listing->item[listing->count++] = it;
-    }
-}
-
-lb_listing lb_result_listing(const lb_result *result) {
-    const lb_tally *tally = result->tally;
-    const lb_misfit *misfit = lb_result_misfit(result);
-    const lb_sample *first = misfit                    ? &misfit->sample
-                             : tally->band.has_failure ? &tally->band.failure
-                                                       : NULL;
-    lb_listing listing = {.count = first != NULL, .item = {first}};
-    list_some(&listing, &tally->worst, true, LB_LISTED);
-    list_some(&listing, &tally->failures, true, LB_LISTED);
-    list_some(&listing, &tally->specials, true, LB_COUNT(listing.item));
-    list_some(&listing, &tally->specials, false, LB_COUNT(listing.item));
-    list_some(&listing, &tally->worst, false, LB_COUNT(listing.item));
-    return listing;
 }

@@ -72,7 +72,8 @@ bool lb_result_add_evidence(lb_result *result, const lb_evidence *evidence, lb_e
  */
 void lb_result_count_ranges(lb_result *result);
 
-/* The first input that reaches max_ulp; where that is 0, the first special. May be null. */
+/* The first input that reaches max_ulp; where that is 0, the first special, and a signed zero
+ * only if there is no other. May be null. */
 const lb_sample *lb_result_worst(const lb_result *result);
 /* The measured result with the largest error. May be null. */
 const lb_sample *lb_result_largest(const lb_result *result);
@@ -84,18 +85,5 @@ static inline const char *lb_call_of(const lb_result *result, const lb_sample *s
     const lb_misfit *misfit = &result->tally->repeats.misfit;
     return sample == &misfit->sample ? misfit->call : "";
 }
-
-/* The failure to show first. May be null. */
-const lb_sample *lb_result_guilty(const lb_result *result);
-
-typedef struct {
-    size_t count;
-    const lb_sample *item[3 * LB_LISTED + 1];
-} lb_listing;
-
-/* The results that a report names: a misfit or the first outside its band, measured ones that fail,
- * specials, and then the largest errors that pass. An input that gave the same result twice stands
- * once. */
-lb_listing lb_result_listing(const lb_result *result);
 
 #endif

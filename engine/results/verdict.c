@@ -113,10 +113,21 @@ static bool has_specials(const row *it) {
     return it->count->special && !it->budget.by_method && !it->budget.by_band && !has_referee(it);
 }
 
+static void say_first(row *it, const lb_sample_list *list) {
+    lb_sample_text first = lb_format_sample(it->result->c, list->item);
+    say(it, ", the first at %s%s", *first.bits.text ? "input " : first.place, first.bits.text);
+}
+
 static void say_specials(row *it) {
-    lb_sample_text first = lb_format_sample(it->result->c, it->tally->specials.item);
-    remark(it, "%s special, the first at %s%s", COUNT(it->count->special),
-           *first.bits.text ? "input " : first.place, first.bits.text);
+    uint64_t zeros = it->count->zero_sign, others = it->count->special - zeros;
+    if (others) {
+        remark(it, "%s special", COUNT(others));
+        say_first(it, &it->tally->specials);
+    }
+    if (zeros) {
+        remark(it, "%s zero%s of the wrong sign", COUNT(zeros), zeros == 1 ? "" : "s");
+        say_first(it, &it->tally->zeros);
+    }
 }
 
 static bool breaks_regions(const row *it) {

@@ -5,7 +5,7 @@
 #include "engine/plan/terms.h"
 #include "engine/run/plain.h"
 
-enum { FAR_MORE = 16, MOST_SUSPECTS = 3 * LB_LISTED };
+enum { FAR_MORE = 16, MOST_SUSPECTS = 4 * LB_LISTED };
 
 bool lb_is_same_result(lb_type type, lb_value a, lb_value b) {
     return lb_is_same(lb_part_of(type), a.part[0], b.part[0]) &&
@@ -72,7 +72,8 @@ static void describe_own_call(const lb_runner *runner, lb_misfit *misfit) {
 }
 
 static size_t list_suspects(const lb_tally *tally, const lb_sample **suspects) {
-    const lb_sample_list *lists[] = {&tally->specials, &tally->worst, &tally->failures};
+    const lb_sample_list *lists[] = {&tally->specials, &tally->worst, &tally->failures,
+                                     &tally->zeros};
     size_t count = 0;
     for (size_t k = 0; k < LB_COUNT(lists); k++)
         for (size_t i = 0; i < lists[k]->count; i++)

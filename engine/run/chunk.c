@@ -32,9 +32,11 @@ static void run(lb_runner *runner, uint64_t first, uint64_t count, lb_row_set ro
     lb_start_chunk(runner, first, count);
     runner->rows = rows;
     for (lb_row_set left = rows; left; left &= left - 1) {
-        lb_tally_clear(runner->tally[__builtin_ctz(left)]);
-        runner->watch[__builtin_ctz(left)].begun =
-            c->one_call ? runner->one.turn.start[LB_CALLS] > 0 : first > 0;
+        int k = __builtin_ctz(left);
+        lb_tally_clear(runner->tally[k]);
+        if (runner->shifts)
+            runner->tally[k]->ranges.shift = runner->shifts[k];
+        runner->watch[k].begun = c->one_call ? runner->one.turn.start[LB_CALLS] > 0 : first > 0;
     }
 
     lb_error error;

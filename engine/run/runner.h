@@ -30,10 +30,11 @@ typedef struct {
     lb_tally *tally[LB_MAX_ROWS];
     lb_witness *witness[LB_MAX_ROWS]; /* null unless the op has a band */
 
-    lb_row_set rows;       /* that the chunk in hand is for */
-    bool plainly;          /* its own calls are at fault, so it is run again in plain ones */
-    lb_finding *wanted;    /* by lb_replay, until it is found */
-    uint64_t first, count; /* of the chunk in hand */
+    const lb_shifts *shifts; /* from which each row's ranges start; may be null */
+    lb_row_set rows;         /* that the chunk in hand is for */
+    bool plainly;            /* its own calls are at fault, so it is run again in plain ones */
+    lb_finding *wanted;      /* by lb_replay, until it is found */
+    uint64_t first, count;   /* of the chunk in hand */
 
     /* A case that is one call keeps it, and the results of the rows that have made it. */
     lb_one_call one; /* of a case that is many: the one in hand, once its `c` has an op */

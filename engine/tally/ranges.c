@@ -2,11 +2,10 @@
 
 #include <stdlib.h>
 
-#include "core/array.h"
 #include "core/random.h"
 
-const char *const lb_fault_names[] = {"nan",  "number", "inf",  "finite", "zero",
-                                      "sign", "error",  "flag", NULL};
+const char *const lb_fault_names[] = {"nan",  "number",    "inf",  "finite", "zero",
+                                      "sign", "zero_sign", "flag", "error",  NULL};
 
 lb_fault lb_fault_of(const lb_type_info *type, uint64_t got, uint64_t want) {
     if (lb_is_nan(type, got) != lb_is_nan(type, want))
@@ -15,7 +14,24 @@ lb_fault lb_fault_of(const lb_type_info *type, uint64_t got, uint64_t want) {
         return lb_is_infinite(type, got) ? LB_INF_FAULT : LB_FINITE_FAULT;
     if (lb_is_zero(type, got) != lb_is_zero(type, want))
         return lb_is_zero(type, got) ? LB_ZERO_FAULT : LB_ERROR_FAULT;
-    return lb_same_sign(type, got, want) ? LB_ERROR_FAULT : LB_SIGN_FAULT;
+    return lb_same_sign(type, got, want) ? LB_ERROR_FAULT
+           : lb_is_zero(type, got)       ? LB_ZERO_SIGN_FAULT
+                                         : LB_SIGN_FAULT;
+}
+
+uint8_t lb_layer_of(lb_fault fault, uint8_t step, uint64_t got, uint64_t want) {
+    uint8_t layer = fault == LB_ERROR_FAULT ? lb_near_layer(step) : (uint8_t)fault;
+    uint64_t apart = got > want ? got - want : want - got;
+    while (layer >= LB_FAR_LAYER && layer + 1 < LB_LAYERS &&
+           apart >> lb_layer_powers[layer - LB_FAR_LAYER])
+        layer++;
+    return layer;
+}
+
+void lb_offer_failure(lb_failure *worst, const lb_failure *failure) {
+    if (failure->error != worst->error ? failure->error > worst->error
+                                       : failure->position < worst->position)
+        *worst = *failure;
 }
 
 enum { SMALL_NANS = 256 }; /* above every rank of a small float */
@@ -27,7 +43,7 @@ static uint64_t order_of(const lb_type_info *type, uint64_t bits) {
     return (lb_rank(type, bits) - lb_rank(type, type->infinity | type->sign)) & type->all_ones;
 }
 
-static uint64_t bits_at(const lb_type_info *type, uint64_t order) {
+uint64_t lb_bits_at(const lb_type_info *type, uint64_t order) {
     if (type->kind != LB_FLOAT || lb_is_small(type))
         return lb_is_small(type) && order >= SMALL_NANS ? order - SMALL_NANS
                                                         : lb_unrank(type, order);
@@ -41,102 +57,137 @@ static uint64_t last_number(const lb_type_info *type) {
 }
 
 /* The last input that would share a span with this one. NaNs never share with numbers. */
-static uint64_t span_end(const lb_ranges *ranges, const lb_type_info *type, uint64_t order) {
-    uint64_t end = order | lb_low_bits(ranges->shift);
+static uint64_t span_end(int shift, const lb_type_info *type, uint64_t order) {
+    uint64_t end = order | lb_low_bits(shift);
     return order <= last_number(type) && end > last_number(type) ? last_number(type) : end;
 }
 
-static void absorb(lb_span *span, const lb_span *other) {
+void lb_span_absorb(lb_span *span, const lb_span *other) {
     span->failed += other->failed;
-    if (other->low < span->low) {
-        span->low = other->low;
-        span->below = other->below;
+    span->below = other->low[0] < span->low[0] ? other->below : span->below;
+    span->through = other->high[0] > span->high[0] ? other->through : span->through;
+    for (int k = 0; k < 2; k++) {
+        span->low[k] = other->low[k] < span->low[k] ? other->low[k] : span->low[k];
+        span->high[k] = other->high[k] > span->high[k] ? other->high[k] : span->high[k];
     }
-    if (other->high > span->high) {
-        span->high = other->high;
-        span->through = other->through;
-    }
+    span->layer = other->layer < span->layer ? other->layer : span->layer;
+    lb_offer_failure(&span->worst, &other->worst);
 }
 
-static void coarsen(lb_ranges *ranges, const lb_type_info *type) {
-    lb_span *last = ranges->span;
-    ranges->shift++;
-    for (const lb_span *it = last + 1; it < ranges->span + ranges->count; it++)
-        if (it->fault == last->fault && it->low <= span_end(ranges, type, last->low))
-            absorb(last, it);
+static void coarsen(lb_ranges *ranges, const lb_type_info *type, int layer) {
+    lb_span *last = ranges->span, *end = last + ranges->count;
+    int shift = ++ranges->shift.of[layer];
+    if (!ranges->held[layer])
+        return;
+    for (const lb_span *it = last + 1; it < end; it++)
+        if (it->layer == layer && last->layer == layer &&
+            it->low[0] <= span_end(shift, type, last->low[0]))
+            lb_span_absorb(last, it);
+        else if (++last != it)
+            *last = *it;
+    size_t freed = (size_t)(end - ++last);
+    memset(last, 0, freed * sizeof *last); /* zeros take no space in a packed tally */
+    ranges->count -= (int)freed;
+    ranges->held[layer] -= (uint8_t)freed;
+}
+
+static void fit(lb_ranges *ranges, const lb_type_info *type) {
+    int layers = 0;
+    for (int layer = 0; layer < LB_LAYERS; layer++)
+        layers += ranges->held[layer] > 0;
+    for (int layer = 0; layer < LB_LAYERS; layer++)
+        while (ranges->held[layer] * layers > LB_MAX_SPANS)
+            coarsen(ranges, type, layer);
+}
+
+static int key_of(const lb_span *span) {
+    return span->layer << 8 | span->sides;
+}
+
+/* The one that `span` belongs in, if it is `found`; else the first that lies beyond it. */
+static lb_span *find(lb_ranges *ranges, const lb_type_info *type, const lb_span *span,
+                     bool *found) {
+    int shift = ranges->shift.of[span->layer], key = key_of(span), place = 0;
+    uint64_t end = span->sides ? UINT64_MAX : span_end(shift, type, span->low[0]);
+    for (int past = ranges->count; place < past;) {
+        const lb_span *middle = &ranges->span[(place + past) / 2];
+        if (key_of(middle) != key ? key_of(middle) < key : middle->low[0] <= end)
+            place = (place + past) / 2 + 1;
         else
-            *++last = *it;
-    ranges->count = ranges->count ? (int)(last - ranges->span) + 1 : 0;
-}
-
-static void insert(lb_ranges *ranges, const lb_type_info *type, const lb_span *span) {
-    for (;; coarsen(ranges, type)) {
-        uint64_t end = span_end(ranges, type, span->low);
-        int place = 0; /* of the first that lies beyond it */
-        for (int past = ranges->count; place < past;) {
-            const lb_span *middle = &ranges->span[(place + past) / 2];
-            if (middle->fault != span->fault ? middle->fault < span->fault : middle->low <= end)
-                place = (int)(middle - ranges->span) + 1;
-            else
-                past = (int)(middle - ranges->span);
-        }
-        lb_span *at = &ranges->span[place];
-        if (place && at[-1].fault == span->fault && span_end(ranges, type, at[-1].low) == end) {
-            absorb(at - 1, span);
-            return;
-        }
-        if (ranges->count < LB_MAX_SPANS) {
-            memmove(at + 1, at, (size_t)(ranges->count++ - place) * sizeof *at);
-            *at = *span;
-            return;
-        }
+            past = (place + past) / 2;
     }
+    lb_span *at = &ranges->span[place];
+    *found = place && key_of(at - 1) == key &&
+             (span->sides || span_end(shift, type, at[-1].low[0]) == end);
+    return at - *found;
 }
 
-static lb_span span_of(const lb_type_info *type, lb_fault fault, uint64_t first, uint64_t last) {
-    uint64_t a = order_of(type, first), b = order_of(type, last);
-    return (lb_span){a < b ? a : b, a < b ? b : a, .fault = fault};
-}
-
-void lb_ranges_add(lb_ranges *ranges, const lb_type_info *type, lb_fault fault, uint64_t first,
-                   uint64_t count) {
-    for (uint64_t now; count; first += now, count -= now) {
-        /* -infinity and the NaNs after it lie at opposite ends. */
-        now = lb_is_nan(type, first + count - 1) && !lb_is_nan(type, first) ? 1 : count;
-        lb_span rest = span_of(type, fault, first, first + now - 1);
-        for (bool done = false; !done;) {
-            lb_span part = rest;
-            uint64_t end = span_end(ranges, type, rest.low);
-            done = rest.high <= end;
-            part.high = done ? rest.high : end;
-            part.failed = part.high - part.low + 1;
-            insert(ranges, type, &part);
-            rest.low = end + 1;
-        }
+static lb_span *insert(lb_ranges *ranges, const lb_type_info *type, const lb_span *span) {
+    bool found;
+    lb_span *at = find(ranges, type, span, &found);
+    if (found) {
+        lb_span_absorb(at, span);
+        return at;
     }
+    memmove(at + 1, at, (size_t)(ranges->span + ranges->count++ - at) * sizeof *at);
+    *at = *span;
+    if (span->sides)
+        return at;
+    ranges->held[span->layer]++;
+    fit(ranges, type);
+    return find(ranges, type, span, &found);
 }
 
-uint64_t lb_ranges_reach(const lb_ranges *ranges, const lb_type_info *type, uint64_t first) {
+uint64_t lb_ranges_reach(const lb_ranges *ranges, const lb_type_info *type, uint8_t layer,
+                         uint64_t first) {
     if (lb_is_small(type))
         return first;
+    int shift = ranges->shift.of[layer];
     uint64_t order = order_of(type, first), of_its_sign = (first | type->all_ones >> 1) - first;
     uint64_t steps = type->kind == LB_FLOAT && first & type->sign
-                         ? order & lb_low_bits(ranges->shift)
-                         : span_end(ranges, type, order) - order;
+                         ? order & lb_low_bits(shift)
+                         : span_end(shift, type, order) - order;
     return first + (steps < of_its_sign ? steps : of_its_sign);
 }
 
-void lb_ranges_add_some(lb_ranges *ranges, const lb_type_info *type, lb_fault fault, uint64_t first,
-                        uint64_t last, uint64_t failed) {
-    lb_span span = span_of(type, fault, first, last);
-    span.failed = failed;
-    if (failed)
-        insert(ranges, type, &span);
+static int side_of(const lb_type_info *type, uint64_t bits) {
+    return lb_is_nan(type, bits) ? 2 : lb_is_negative(type, bits);
+}
+
+bool lb_share_a_span(const lb_ranges *ranges, const lb_failures *failures) {
+    for (int k = 0; k < failures->inputs; k++) {
+        const lb_type_info *type = &lb_types[failures->type[k]];
+        lb_bit_range bits = failures->bits[k];
+        if (bits.least != bits.most &&
+            (failures->inputs == 1
+                 ? bits.most > lb_ranges_reach(ranges, type, failures->layer, bits.least)
+                 : lb_is_small(type) || !lb_same_sign(type, bits.least, bits.most) ||
+                       side_of(type, bits.least) != side_of(type, bits.most)))
+            return false;
+    }
+    return true;
+}
+
+lb_failure *lb_ranges_add(lb_ranges *ranges, const lb_failures *failures) {
+    lb_span span = {.failed = failures->failed, .worst.error = -1, .layer = failures->layer};
+    int sides = 0;
+    for (int k = 0; k < failures->inputs; k++) {
+        const lb_type_info *type = &lb_types[failures->type[k]];
+        lb_bit_range bits = failures->bits[k];
+        uint64_t a = order_of(type, bits.least),
+                 b = bits.most == bits.least ? a : order_of(type, bits.most);
+        span.low[k] = a < b ? a : b;
+        span.high[k] = a < b ? b : a;
+        sides = sides * LB_SIDES + side_of(type, bits.least);
+    }
+    span.sides = (uint8_t)(failures->inputs == 1 ? 0 : 1 + sides);
+    return &insert(ranges, &lb_types[failures->type[0]], &span)->worst;
 }
 
 void lb_ranges_merge(lb_ranges *into, const lb_type_info *type, const lb_ranges *from) {
-    while (into->shift < from->shift)
-        coarsen(into, type);
+    for (int layer = 0; layer < LB_LAYERS; layer++)
+        while (into->shift.of[layer] < from->shift.of[layer])
+            coarsen(into, type, layer);
     for (int i = 0; i < from->count; i++)
         insert(into, type, &from->span[i]);
 }
@@ -187,8 +238,8 @@ static void count_inputs(census *it, const lb_gen *gen, uint64_t first, size_t c
 void lb_ranges_count(lb_ranges *ranges, const lb_gen *gen, uint64_t count) {
     census it = {.count = 0};
     for (int i = 0; i < ranges->count; i++) {
-        it.mark[it.count++] = ranges->span[i].low;
-        it.mark[it.count++] = ranges->span[i].high;
+        it.mark[it.count++] = ranges->span[i].low[0];
+        it.mark[it.count++] = ranges->span[i].high[0];
     }
     qsort(it.mark, it.count, sizeof *it.mark, by_size);
     for (uint64_t first = 0; first < count && it.count; first += LB_BLOCK)
@@ -196,49 +247,7 @@ void lb_ranges_count(lb_ranges *ranges, const lb_gen *gen, uint64_t count) {
     for (size_t slot = 1; slot <= 2 * it.count; slot++)
         it.inputs[slot] += it.inputs[slot - 1];
     for (lb_span *span = ranges->span; span < ranges->span + ranges->count; span++) {
-        span->below = it.inputs[slot_of(&it, span->low) - 1];
-        span->through = it.inputs[slot_of(&it, span->high)];
+        span->below = it.inputs[slot_of(&it, span->low[0]) - 1];
+        span->through = it.inputs[slot_of(&it, span->high[0])];
     }
-}
-
-/* The inputs that pass between two neighbours, for each that passes between failures inside them.
- */
-static double gap_between(const lb_span *a, const lb_span *b, const lb_type_info *type) {
-    if (a->fault != b->fault || (a->high <= last_number(type)) != (b->low <= last_number(type)))
-        return __builtin_inf();
-    if (!a->through) /* a search tries few inputs, so its gaps count in binades */
-        return (double)((b->low - a->high) >> type->fraction_bits);
-    double failed = (double)(a->failed + b->failed),
-           inputs = (double)(a->through - a->below + b->through - b->below);
-    return (double)(b->below - a->through) / ((inputs - failed) / failed + 0x1p-40);
-}
-
-static int by_low_end(const void *a, const void *b) {
-    const lb_span *x = a, *y = b;
-    return x->low != y->low ? by_size(&x->low, &y->low) : (int)x->fault - (int)y->fault;
-}
-
-/* Scattered failures make one range, unless a gap among them is too long for chance. */
-size_t lb_ranges_list(const lb_ranges *ranges, const lb_type_info *type,
-                      lb_range out[LB_MAX_RANGES]) {
-    enum { BY_CHANCE = 16 };
-    lb_span span[LB_MAX_SPANS];
-    size_t count = (size_t)ranges->count;
-    memcpy(span, ranges->span, sizeof span);
-    while (count > 1) {
-        lb_span *closest = span;
-        for (lb_span *it = span + 1; it + 1 < span + count; it++)
-            closest = gap_between(it, it + 1, type) < gap_between(closest, closest + 1, type)
-                          ? it
-                          : closest;
-        if (count <= LB_MAX_RANGES && gap_between(closest, closest + 1, type) > BY_CHANCE)
-            break;
-        absorb(closest, closest + 1);
-        memmove(closest + 1, closest + 2, (size_t)(span + --count - (closest + 1)) * sizeof *span);
-    }
-    qsort(span, count, sizeof *span, by_low_end);
-    for (size_t i = 0; i < count; i++)
-        out[i] = (lb_range){span[i].fault, bits_at(type, span[i].low), bits_at(type, span[i].high),
-                            span[i].failed, span[i].through - span[i].below};
-    return count;
 }

@@ -183,6 +183,7 @@ static void add_counts(lb_counts *into, const lb_counts *from) {
     into->allowed += from->allowed;
     into->misrounded += from->misrounded;
     into->special += from->special;
+    into->zero_sign += from->zero_sign;
     into->measured += from->measured;
     into->free += from->free;
     into->over += from->over;
@@ -222,7 +223,7 @@ lb_region_tally lb_tally_total(const lb_tally *tally) {
 }
 
 void lb_tally_shift(lb_tally *tally, uint64_t by) {
-    lb_sample_list *lists[] = {&tally->worst, &tally->specials, &tally->failures};
+    lb_sample_list *lists[] = {&tally->worst, &tally->specials, &tally->zeros, &tally->failures};
     for (size_t k = 0; k < LB_COUNT(lists); k++)
         for (size_t i = 0; i < lists[k]->count; i++)
             lists[k]->item[i].position += by;
@@ -230,6 +231,8 @@ void lb_tally_shift(lb_tally *tally, uint64_t by) {
         tally->region[i].worst.position += tally->region[i].has_worst ? by : 0;
     for (size_t i = 0; i < tally->stretch_count; i++)
         tally->stretches[i].worst.position += tally->stretches[i].has_worst ? by : 0;
+    for (int i = 0; i < tally->ranges.count; i++)
+        tally->ranges.span[i].worst.position += by;
     tally->band.failure.position += tally->band.has_failure ? by : 0;
     tally->blocks.failure.position += *tally->blocks.words ? by : 0;
 }
@@ -255,6 +258,7 @@ void lb_tally_merge(lb_tally *into, lb_type type, const lb_tally *from) {
         into->histogram[bin] += from->histogram[bin];
     merge_list(&into->worst, lb_sample_outranks, &from->worst);
     merge_list(&into->specials, lb_sample_precedes, &from->specials);
+    merge_list(&into->zeros, lb_sample_precedes, &from->zeros);
     merge_list(&into->failures, lb_sample_precedes, &from->failures);
     merge_repeats(&into->repeats, &from->repeats);
     if (from->broken.text[0])

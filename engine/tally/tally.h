@@ -17,6 +17,7 @@ typedef struct {
     lb_value in[LB_MAX_INPUTS], got, want;
     lb_ulps error;
     bool misrounded, special, fails;
+    bool zero_sign;            /* it is special, and wrong in nothing but the sign of a zero */
     bool undecided;            /* it is outside its band, and `want` is not known */
     uint8_t missing, spurious; /* exception flags, as engine/kernels/leftovers.h has them */
     unsigned
@@ -45,6 +46,7 @@ typedef struct {
 /* All but the last add up. */
 typedef struct {
     uint64_t inputs, allowed, misrounded, special, measured;
+    uint64_t zero_sign;                      /* of the specials */
     uint64_t free, over, missed, wrong_side; /* as in lb_finding */
     uint64_t failed;                         /* in any way, though a share may forgive them */
     uint64_t max_steps;
@@ -124,7 +126,8 @@ typedef struct {
     lb_method_tally method;
     uint64_t histogram[LB_BINS];
     lb_sample_list worst;    /* the largest errors above zero */
-    lb_sample_list specials; /* the first ones */
+    lb_sample_list specials; /* the first ones, but for those in the next list */
+    lb_sample_list zeros;    /* the first zeros of the wrong sign */
     lb_sample_list failures; /* the first others that fail */
     lb_sample first_flagged;
     lb_region_tally region[LB_MAX_REGIONS + 1];
@@ -151,6 +154,11 @@ typedef struct {
 
 static inline bool lb_has_died(const lb_tally *tally) {
     return tally->stop == LB_CRASHED || tally->stop == LB_KILLED;
+}
+
+/* Whether a special like this one would still be listed, if it came now. */
+static inline bool lb_lists_special(const lb_tally *tally, bool zero_sign) {
+    return (zero_sign ? &tally->zeros : &tally->specials)->count < LB_LISTED;
 }
 
 /* With space for every stretch. Null if memory runs out; free() frees it. */

@@ -1,6 +1,7 @@
 """What a run found, read from its report."""
 import functools
 import io
+import math
 import re
 import warnings
 from collections.abc import Callable
@@ -24,13 +25,18 @@ VERDICTS = ["pass", "known", "skip", "fixed", "fail", "timeout", "crash",
 
 @dataclass(frozen=True)
 class Range:
-    """Failing inputs from `lo` to `hi`: a line of ranges.csv."""
+    """Failing inputs from `lo` to `hi`: a line of ranges.csv.
 
-    kind: str  # nan, number, inf, finite, zero, sign or error
-    lo: Value
-    hi: Value
+    For an op of two inputs, those are the corners of a box, as tuples.
+    """
+
+    kind: str  # such as nan, zero_sign or error
+    lo: Input
+    hi: Input
     failed: int
-    inputs: int | None  # judged between them; None after a search
+    inputs: int | None  # judged between them; None after a search, or of two
+    max_ulp: float = field(default=math.nan, compare=False)  # NaN if special
+    worst_input: Input | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -112,6 +118,7 @@ class Result:
     call_file: str
     within_1ulp: int
     searched: bool
+    zero_sign: int
     kernel_ns: float = field(compare=False)  # NaN for an array of results
 
     _stored: Stored = field(compare=False)
@@ -201,7 +208,7 @@ def read_result(tables: Stored, operands: Operands, kernel: Kernel | None,
                 or next((remake(it["family"], it["sizes"])
                          for it in own["maps.csv"]), None)))
     worst = max(rows.values(), key=lambda it: (
-        VERDICTS.index(it.verdict), not it.passed, it.special > 0,
+        VERDICTS.index(it.verdict), not it.passed, it.special > it.zero_sign,
         it.max_ulp if it.max_ulp > 0 else 0))
     return replace(worst, passed=passed, _rows=rows if len(rows) > 1 else {})
 
@@ -228,8 +235,10 @@ def _read_row(tables: Stored, operands: Operands,
     failing = [it for it in tables["worst.csv"]
                if it["fails"] == "true" and not it["call"]]
     if failing and summary["verdict"] == "fail":
-        # The largest error is listed first, but a special is graver.
-        gravest = min(failing, key=lambda it: it["kind"] != "special")
+        # The largest error is listed first, but a special is graver, unless it
+        # is a mere signed zero.
+        gravest = min(failing, key=lambda it: it["kind"] != "special"
+                      or it["fault"] == "zero_sign")
         summary.update({f"worst_{key}": gravest[key]
                         for key in ("input", "got", "want")})
     arguments, index = None, list(operands.outputs).index(output)

@@ -153,23 +153,36 @@ bool lb_regions_lines(lb_csv_writer *csv, const lb_result *result, lb_error *err
     return true;
 }
 
+static lb_inputs_text bits_of(const lb_case *c, const uint64_t *in) {
+    return lb_format_inputs(c->params.in, c->op->inputs,
+                            (lb_value[]){lb_real(in[0]), lb_real(in[1])});
+}
+
+static lb_numeral value_of(const lb_case *c, const uint64_t *in, int k) {
+    return k < c->op->inputs ? lb_full_numeral(lb_to_real(&lb_types[c->params.in[k]], in[k]))
+                             : (lb_numeral){""};
+}
+
 #define RANGES(COLUMN)                                                                             \
     LB_KEY_COLUMNS(COLUMN)                                                                         \
     COLUMN("kind", TEXT, lb_fault_names[it->fault], 0)                                             \
-    COLUMN("lo", VALUES, lb_format_bits(type, lb_real(it->low)).text, 0)                           \
-    COLUMN("hi", VALUES, lb_format_bits(type, lb_real(it->high)).text, 0)                          \
+    COLUMN("lo", VALUES, bits_of(c, it->low).text, 0)                                              \
+    COLUMN("hi", VALUES, bits_of(c, it->high).text, 0)                                             \
     COLUMN("failed", COUNT, it->failed, LB_ON_PAGE)                                                \
     COLUMN("inputs", COUNT, unless_zero(it->inputs).text, LB_ON_PAGE)                              \
-    COLUMN("lo_value", NUMBER, lb_full_numeral(lb_to_real(&lb_types[type], it->low)).text,         \
-           LB_ON_PAGE)                                                                             \
-    COLUMN("hi_value", NUMBER, lb_full_numeral(lb_to_real(&lb_types[type], it->high)).text,        \
-           LB_ON_PAGE)                                                                             \
-    COLUMN("words", TEXT, lb_describe_range(result, it).text, LB_ON_PAGE)
+    COLUMN("lo_value", NUMBER, value_of(c, it->low, 0).text, LB_ON_PAGE)                           \
+    COLUMN("hi_value", NUMBER, value_of(c, it->high, 0).text, LB_ON_PAGE)                          \
+    COLUMN("words", TEXT, lb_describe_range(result, it).text, LB_ON_PAGE)                          \
+    COLUMN("max_ulp", ERROR, it->worst.special ? "" : lb_format_ulps(it->worst.error).text, 0)     \
+    COLUMN("worst_input", VALUES, bits_of(c, it->worst.in).text, 0)                                \
+    COLUMN("rank", COUNT, (uint64_t)it->rank + 1, 0)                                               \
+    COLUMN("y_lo_value", NUMBER, value_of(c, it->low, 1).text, 0)                                  \
+    COLUMN("y_hi_value", NUMBER, value_of(c, it->high, 1).text, 0)
 const lb_column lb_ranges_columns[] = LB_COLUMNS(RANGES);
 
 bool lb_ranges_lines(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
     (void)error;
-    lb_type type = result->c->params.in[0];
+    const lb_case *c = result->c;
     lb_range ranges[LB_MAX_RANGES];
     for (lb_range *it = ranges, *end = ranges + lb_result_ranges(result, ranges); it < end; it++)
         LB_WRITE_LINE(csv, RANGES);

@@ -70,14 +70,15 @@ bool lb_report_params(const lb_report *report, const lb_report_row *row, const l
                            lb_report_cell(report, row, "params"), params, &ignored);
 }
 
-/* A call that is at fault comes first, and then specials, which fail any budget. With a band, it
- * is the failure that the note names. */
+/* A call that is at fault comes first, and then specials other than signed zeros. With a band,
+ * it is the failure that the note names. */
 const char *lb_failing_replay(const lb_report *report, const lb_report_row *row) {
     const lb_table *worst = &report->part[LB_WORST];
     for (size_t i = row->part[LB_WORST].first;
          i < row->part[LB_WORST].end && !lb_row_has_band(report, row); i++)
         if (*lb_table_cell(worst, i, "call") ||
-            strcmp(lb_table_cell(worst, i, "kind"), "special") == 0)
+            (strcmp(lb_table_cell(worst, i, "kind"), "special") == 0 &&
+             strcmp(lb_table_cell(worst, i, "fault"), "zero_sign") != 0))
             return lb_table_cell(worst, i, "replay");
     return strcasecmp(lb_part_cell(report, row, LB_WORST, "fails"), "false") == 0
                ? ""

@@ -6,6 +6,7 @@
 
 #include "engine/ops/layouts.h"
 #include "engine/plan/chunks.h"
+#include "engine/results/listing.h"
 #include "engine/results/show.h"
 #include "engine/results/verdict.h"
 #include "engine/results/words.h"
@@ -78,7 +79,8 @@ static figures figures_of(const lb_result *result) {
     COLUMN("invariant", TRUTH, terms->invariant, LB_ON_PAGE)                                       \
     COLUMN("call_file", TEXT, lb_call_file(result).text, LB_ON_PAGE)                               \
     COLUMN("within_1ulp", COUNT, lb_count_within_1ulp(tally), LB_ON_PAGE)                          \
-    COLUMN("searched", TRUTH, c->search_calls > 0, 0)
+    COLUMN("searched", TRUTH, c->search_calls > 0, 0)                                              \
+    COLUMN("zero_sign", COUNT, tally->count.zero_sign, 0)
 const lb_column lb_summary_columns[] = LB_COLUMNS(SUMMARY);
 
 static bool summary_lines(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
@@ -112,7 +114,8 @@ static bool summary_lines(lb_csv_writer *csv, const lb_result *result, lb_error 
     COLUMN("call", TEXT, lb_call_of(result, sample), LB_ON_PAGE)                                   \
     COLUMN("repeat", COUNT, (uint64_t)sample->repeat, 0)                                           \
     COLUMN("family", TEXT, shown.family, LB_ON_PAGE)                                               \
-    COLUMN("sizes", TEXT, shown.sizes, LB_ON_PAGE)
+    COLUMN("sizes", TEXT, shown.sizes, LB_ON_PAGE)                                                 \
+    COLUMN("fault", TEXT, lb_fault_name_of(result, sample), LB_ON_PAGE)
 const lb_column lb_worst_columns[] = LB_COLUMNS(WORST);
 
 static bool worst_line(lb_csv_writer *csv, const lb_result *result, const lb_sample *sample,
@@ -128,7 +131,8 @@ static bool worst_line(lb_csv_writer *csv, const lb_result *result, const lb_sam
 }
 
 static bool worst_lines(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
-    lb_listing listing = lb_result_listing(result);
+    lb_listing listing;
+    lb_result_listing(result, &listing);
     bool ok = true;
     for (size_t i = 0; ok && i < listing.count; i++)
         ok = worst_line(csv, result, listing.item[i], error);

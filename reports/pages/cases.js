@@ -44,7 +44,7 @@ function samplesTable(samples) {
   /** @param {...string} lines */
   const bits = (...lines) => element("span", "bits", lines.join("\n"));
   return tableOf(["error (ULP)", "the result is", samples[0].input ? "input" : samples[0].family ? "index and call" : "index", "the kernel gave", "right result", "replay"],
-    samples.map(it => [it.ulp, element("span", "", it.kind, it.call && ` in ${it.call}`, " ",
+    samples.map(it => [it.ulp, element("span", "", it.fault === "zero_sign" ? "a zero of the wrong sign" : it.kind, it.call && ` in ${it.call}`, " ",
       tag(it.fails.toLowerCase() === "true" ? "fail" : "")),
       it.input ? bits(it.input_value, it.input) : bits(it.index, ...it.family ? [it.family, it.sizes] : []), bits(it.got_value, it.got), bits(it.want_value, it.want), it.replay && commandOf(it.replay)]));
 }

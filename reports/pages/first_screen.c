@@ -2,12 +2,13 @@
 
 #include <stdlib.h>
 
+#include "engine/results/range_words.h"
 #include "engine/results/words.h"
 #include "reports/pages/accuracy_table.h"
 #include "reports/pages/commands.h"
 #include "reports/pages/page_data.h"
 
-enum { MOST_LISTED = 25, MOST_RANGES = 3 };
+enum { MOST_LISTED = 25 };
 
 static void print_coverage(FILE *out, const lb_report *report) {
     size_t rows[LB_SWEPT + 1] = {0}, empty = 0, in_part = 0;
@@ -134,22 +135,20 @@ static void print_changes(const lb_page *page) {
     fputs("</ul>\n</section>\n", page->out);
 }
 
-/* Those with the most failures. */
 static void print_ranges(FILE *out, const lb_report *report, const lb_report_row *row) {
     const lb_table *ranges = &report->part[LB_RANGES];
     lb_lines lines = row->part[LB_RANGES];
+    size_t rest = lines.end - lines.first;
     for (size_t i = lines.first; i < lines.end; i++) {
-        size_t ahead = 0;
-        for (size_t k = lines.first; k < lines.end; k++)
-            ahead +=
-                lb_cell_number(ranges, k, "failed") + (k < i) > lb_cell_number(ranges, i, "failed");
-        if (ahead < MOST_RANGES)
-            lb_print_markup(out, "<p class=\"range\">%s</p>", lb_table_cell(ranges, i, "words"));
+        if (lb_cell_number(ranges, i, "rank") > LB_RANGES_SHOWN)
+            continue;
+        lb_print_markup(out, "<p class=\"range\">%s</p>", lb_table_cell(ranges, i, "words"));
+        rest--;
     }
-    if (lines.end - lines.first > MOST_RANGES)
+    if (rest)
         lb_print_markup(
-            out, "<p class=\"quiet\">and %z more ranges, in ranges.csv and under the case</p>",
-            lines.end - lines.first - MOST_RANGES);
+            out, "<p class=\"quiet\">and %z more range%s, in ranges.csv and under the case</p>",
+            rest, rest == 1 ? "" : "s");
 }
 
 /* That of a row with a map has many parts, so each gets a line. */

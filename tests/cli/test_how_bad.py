@@ -1,18 +1,40 @@
 """A report says how large each flaw is. The flaws here are planted."""
 import json
 import re
+import shlex
 import shutil
+import subprocess
 
 import numpy as np
 
-from support import ROOT, Case
+from support import BUILD, ROOT, SPECS, Case
+
+FLAWS = [(1.25, 1.2501, 4), (1.3, 1.3001, 1172698), (1.4, 1.4001, 4)]
+
+
+def between(low, high):
+    ends = np.float32([low, high]).view("u4")
+    return np.arange(ends[0], ends[1] + 1, dtype="u4").view("f4")
+
+
+def shifted(values, steps):
+    return (np.float32(values).view("i4") + np.int32(steps)).view("f4")
+
+
+def root_errors(x, steps):
+    """In ULP, for x in [1, 4). Doubles give them to 1e-9."""
+    return abs(shifted(np.sqrt(x), steps) - np.sqrt(np.float64(x))) * 2**23
+
+
+def value(bits):
+    return np.uint32([int(it, 16) for it in bits.split()]).view("f4").tolist()
 
 
 class HowBad(Case):
     def judge(self, op, inputs, results, *flags, status=1):
         """Checks a dump of f32 results. Returns the console's text."""
         words = []
-        for name, array in [*zip("xy", inputs), ("got", results)]:
+        for name, array in [*zip("xyz", inputs), ("got", results)]:
             np.save(self.dir / f"{name}.npy", np.float32(array))
             words += ["--output" if name == "got" else "--input",
                       f"{name}.npy"]
@@ -42,3 +64,155 @@ class HowBad(Case):
         self.assertGreater(len({new[key] for key in both}), 3)
         self.assertEqual([old[key] for key in both],
                          [new[key] for key in both])
+
+    def check_range(self, line, x, errors):
+        """`errors` are those of its failures, at the inputs `x`."""
+        self.assertEqual((value(line["lo"]), value(line["hi"]),
+                          int(line["failed"])), ([x[0]], [x[-1]], len(x)))
+        self.assertAlmostEqual(float(line["max_ulp"]), errors.max(),
+                               delta=max(5.1e-7, errors.max() * 5e-9))
+        [at] = errors[x == value(line["worst_input"])[0]]
+        self.assertAlmostEqual(at, errors.max(), delta=max(1e-6, at * 1e-8))
+        self.assertIn(f"the worst is {line['max_ulp']} ULP at", line["words"])
+
+    def sweep(self, symbol, *flags, status=1):
+        return self.lastbit(
+            "check", "sqrt", "--type=f32", "--lib", SPECS, "--symbol", symbol,
+            "--range=1:1.5", "--max-ulp=1", "--no-charts", *flags,
+            status=status).stdout
+
+    def test_each_flaw_of_a_sweep_reads_as_one_with_or_without_noise(self):
+        for symbol in "root_with_flaws", "root_with_flaws_and_noise":
+            shown = [self.sweep(symbol)] + [
+                (self.dir / "lastbit-out" / name).read_text()
+                for name in ("junit.xml", "index.html")]
+            shown[2] = shown[2].split('id="rows"')[0]
+            ranges = self.table("ranges.csv")
+            flaws = [it for it in ranges if float(it["max_ulp"]) > 2]
+            self.assertEqual(len(flaws), len(FLAWS))
+            for line, (low, high, steps) in zip(flaws, FLAWS):
+                x = between(low, high)
+                self.check_range(line, x, root_errors(x, steps))
+                for text in shown:
+                    self.assertIn(line["words"], text)
+            self.assertEqual(len(ranges) > 3, "noise" in symbol)
+            self.assertEqual(sum(int(it["failed"]) for it in ranges),
+                             int(self.table()[0]["failed"]))
+
+    def test_the_worst_of_noise_is_exact_however_the_work_is_split(self):
+        self.sweep("root_with_flaws_and_noise", "--jobs=1", "--out=one")
+        for shard in "1/2", "0/2":
+            self.sweep("root_with_flaws_and_noise", "--jobs=3", "--out=parts",
+                       "--isa=generic", "--shard", shard, status=0)
+        self.lastbit("merge", "parts", "--no-charts", status=1)
+        self.same_results("one", "lastbit-out")
+        x = between(1, 1.5)
+        errors = root_errors(x, x.view("u4") * np.uint32(2654435761) < 2**29)
+        for low, high, _ in FLAWS:
+            errors[(x >= np.float32(low)) & (x <= np.float32(high))] = 0
+        noise = [it for it in self.table("ranges.csv")
+                 if float(it["max_ulp"]) < 2]
+        self.assertTrue(noise)
+        for line in noise:
+            its = ((x >= value(line["lo"])[0]) & (x <= value(line["hi"])[0])
+                   & (errors > 1))
+            self.check_range(line, x[its], errors[its])
+
+    def test_the_worst_of_each_range_leads_and_replays(self):
+        console = self.sweep("root_with_flaws")
+        ranges = sorted(self.table("ranges.csv"), key=lambda it: it["rank"])
+        worst = self.table("worst.csv")
+        self.assertEqual([(it["input"], it["ulp"]) for it in worst[:3]],
+                         [(it["worst_input"], it["max_ulp"]) for it in ranges])
+        self.assertEqual(len(worst), 12)
+        for line in worst[:3]:
+            self.assertIn(line["replay"], console)
+            again = subprocess.run(
+                [BUILD / "lastbit", *shlex.split(line["replay"])[1:]],
+                capture_output=True, text=True)
+            self.assertIn(f"{line['ulp']} ULP", again.stdout)
+
+    def test_shapes_of_error_make_as_many_flaws_as_a_reader_would_see(self):
+        x = between(1, 1.01)
+        t = np.linspace(0, 1, len(x))
+        noise = np.random.default_rng(1).integers(0, 8, len(x)) == 0
+
+        def peak(at, size, width):
+            return size * np.exp(-((t - at) / width)**2)
+
+        for name, steps, sizes in [
+                ("a slope", 2**(1 + 19 * t), [2**20]),
+                ("a peak", peak(0.5, 900, 0.1), [900]),
+                ("a step", np.where(t < 0.5, 4, 50000), [4, 50000]),
+                ("a flaw in a flaw", np.where(abs(t - 0.3) < 1e-3, 7000, 5),
+                 [5, 7000]),
+                ("peaks in noise",
+                 peak(0.2, 900, 0.01) + peak(0.7, 40, 0.01) + noise,
+                 [900, 41]),
+                ("wide peaks", peak(0.3, 900, 0.07) + peak(0.7, 500, 0.07) + 1,
+                 [901, 501]),
+                ("wide patches in noise",
+                 np.where(abs(abs(t - 0.5) - 0.2) < 0.1, 4, noise), [4, 4]),
+                ("uneven patches in noise",
+                 np.where(abs(abs(t - 0.5) - 0.2) < 0.05, 3 + noise, noise),
+                 [4, 4]),
+                ("swelling noise", np.random.default_rng(2).random(len(x))
+                 * (4 + 2 * np.sin(40 * t)), [6]),
+                ("a patch in coarse noise",
+                 np.where(abs(t - 0.3) < 1e-3, 4, 2 * noise), [4])]:
+            with self.subTest(name):
+                self.judge("sqrt", [x], shifted(np.sqrt(x), np.rint(steps)),
+                           "--max-ulp=1")
+                found = [float(it["max_ulp"])
+                         for it in self.table("ranges.csv")]
+                found = [it for it in found if it > 3]
+                self.assertEqual(len(found), len(sizes), found)
+                np.testing.assert_allclose(found, sizes, atol=1.5)
+
+    def test_a_signed_zero_is_named_and_hides_nothing(self):
+        x = [-0.0] * 3000 + [9, 9] * 3000
+        for last, fault in (np.nan, "nan"), (3.5, "error"):
+            console = self.judge("sqrt", [x], [0] * 3000 + [3] * 5999 + [last])
+            [row] = self.table()
+            self.check(row, zero_sign=3000)
+            self.assertIn("3,000 zeros of the wrong sign", row["note"])
+            self.assertIn("input 0x41100000" if fault == "nan" else "1 of",
+                          row["note"].split(";")[0])
+            self.check(row, worst_input="0x41100000")
+            self.assertEqual(
+                [(it["kind"], it["rank"]) for it in self.table("ranges.csv")],
+                [("zero_sign", "2"), (fault, "1")])
+            self.assertIn("a zero of the wrong sign for the input -0", console)
+            self.assertIn("input  0x41100000", console)
+            worst = self.table("worst.csv")
+            self.assertEqual([it["fault"] for it in worst],
+                             [fault, "zero_sign"])
+            self.assertIn(f"replay: {worst[0]['replay']}\n", (
+                self.dir / "lastbit-out/junit.xml").read_text())
+
+    def test_ten_signed_zeros_do_not_crowd_out_a_nan(self):
+        x = np.arange(1, 20001)
+        results = np.full(len(x), 0.0)  # each should be -0
+        results[-1] = np.nan
+        self.judge("x * y * z", [x, 0 * x, -x], results)
+        self.assertEqual([it["fault"] for it in self.table("worst.csv")],
+                         ["nan"] + ["zero_sign"] * 10)
+
+    def test_a_failure_of_two_inputs_says_where_in_both(self):
+        x, y = (it.ravel() for it in np.meshgrid(np.arange(1., 201),
+                                                 np.arange(-100., 100)))
+        small = (x >= 30) & (x <= 40) & (y >= 7) & (y <= 9)
+        large = (x >= 150) & (y >= -5) & (y <= -2)
+        steps = 4 * small + (1000 + (x == 170) * (y == -3)) * large
+        console = self.judge("add", [x, y], shifted(x + y, steps))
+        self.assertEqual(
+            [(value(it["lo"]), value(it["hi"]), it["failed"],
+              float(it["max_ulp"]), value(it["worst_input"]))
+             for it in self.table("ranges.csv")],
+            [([30, 7], [40, 9], "33", 4, [30, 7]),
+             ([150, -5], [200, -2], "204", 1001, [170, -3])])
+        words = ("with x from 150 to 200 and y from -5 to -2; the worst is "
+                 "1001.00000 ULP at x = 170 and y = -3")
+        self.assertIn(words, console)
+        for name in "junit.xml", "index.html":
+            self.assertIn(words, (self.dir / "lastbit-out" / name).read_text())

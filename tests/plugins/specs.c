@@ -62,3 +62,19 @@ KERNEL(float, peaked_sum, (float x, float y),
 
 /* 4 ULP off in a sliver that no slope leads to. */
 KERNEL(double, abs_with_a_sliver, (double x), fabs(x) + 0x1p-44 * (x > 77.7 && x < 77.7001))
+
+/* Each root is right, but for `noise` steps at one input in eight, and flaws of known sizes. */
+static float flawed_root(float x, uint32_t noise) {
+    union {
+        float value;
+        uint32_t bits;
+    } in = {x}, out = {sqrtf(x)};
+    out.bits += x >= 1.25F && x <= 1.2501F  ? 4
+                : x >= 1.3F && x <= 1.3001F ? 1172698
+                : x >= 1.4F && x <= 1.4001F ? 4
+                                            : noise * (in.bits * 2654435761U >> 29 == 0);
+    return out.value;
+}
+
+KERNEL(float, root_with_flaws, (float x), flawed_root(x, 0))
+KERNEL(float, root_with_flaws_and_noise, (float x), flawed_root(x, 1))

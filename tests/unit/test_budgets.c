@@ -7,6 +7,7 @@
 #include "engine/bulk/piece.h"
 #include "engine/plan/complete.h"
 #include "engine/plan/terms.h"
+#include "engine/results/listing.h"
 #include "engine/results/verdict.h"
 #include "engine/run/stream.h"
 #include "tests/unit/budget_rules.h"
@@ -528,7 +529,11 @@ static account figures_of(const lb_result *result) {
         if (part->has_worst)
             SAY(it, "abs %Lg, %s at %" PRIu64 "\n", lb_six_digits(part->max_abs),
                 lb_format_ulps(part->worst.error).text, part->worst.position);
-    lb_listing listing = lb_result_listing(result);
+    lb_listing listing;
+    lb_result_listing(result, &listing);
+    for (const lb_range *range = listing.range; range < listing.range + listing.range_count;
+         range++)
+        SAY(it, "%" PRIu64 ": %s ", range->failed, lb_format_ulps(range->worst.error).text);
     for (size_t i = 0; i < listing.count; i++)
         SAY(it, "%" PRIu64 "%s ", listing.item[i]->position, listing.item[i]->fails ? "!" : "");
     for (int bin = 0; bin < LB_BINS; bin++)

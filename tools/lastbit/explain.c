@@ -184,7 +184,8 @@ bool lb_print_finding(const lb_question *question, const lb_finding *finding, co
         printf(", misrounded by %" PRIu64 " step%s", finding->steps,
                finding->steps == 1 ? "" : "s");
     else
-        fputs(sample->special     ? "  wrong (special)"
+        fputs(sample->zero_sign   ? "  wrong (special: a zero of the wrong sign)"
+              : sample->special   ? "  wrong (special)"
               : finding->measured ? ", right"
                                   : "  right",
               stdout);
