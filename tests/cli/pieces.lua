@@ -37,7 +37,8 @@ for _, first in ipairs { 0x00400000, 0x1e400000, 0x37400000, 0x3f2a8000, 0xbf400
 end
 function_case("ndtri", 0x20400000, { "3510", max_ulp = 1 })
 function_case("ndtri", 0x3e400000, { "3510", tolerance = { atol = 1e-7 } })
-function_case("log", 0x42400000)
+-- These errors lie on both sides of an edge between the layers of failing ranges.
+function_case("log", 0x42400000, { shifted(3), max_ulp = 2.7 }, { shifted(-8192), max_ulp = 1 })
 function_case("tanh", 0x43400000)
 function_case("sqrt", 0x40100000) -- some roots are exact
 -- These lie just above 1 and just below it, where a result may be on the other side.
