@@ -188,16 +188,20 @@ static void print_by_type(const lb_report *report, const lb_accuracy_line *lines
 
 /* It explains only the marks that the table has. */
 static void print_key(const lb_accuracy *table) {
-    bool covered = false, allowed = false, banded = false, perfect = false, special = false,
-         best = false;
+    bool covered = false, ranged = false, allowed = false, banded = false, perfect = false,
+         special = false, best = false;
     for (const lb_accuracy_cell *it = table->cells; it < table->cells + table->cell_count; it++) {
         covered |= it->coverage && !it->allowed, allowed |= it->allowed > 0;
+        ranged |= it->coverage == LB_RANGED;
         banded |= it->banded != NULL, perfect |= lb_is_perfect(it);
         special |= it->special, best |= it->is_best;
     }
     if (table->left_out)
         printf("Lines left out, whose rows are in summary.csv: %zu.\n", table->left_out);
-    printf("The worst error in ULP%s%s%s%s%s.\n", covered ? ", over all inputs or a sample" : "",
+    printf("The worst error in ULP%s%s%s%s%s.\n",
+           ranged    ? ", over the inputs named; a whole range is every input between two ends"
+           : covered ? ", over all inputs or a sample"
+                     : "",
            allowed ? "; an allowed share of the inputs was not judged" : "",
            banded ? "; where the band is the terms, 1 is all of it" : "",
            perfect ? "; * none misrounded" : "", special ? "; ! special results too" : "");

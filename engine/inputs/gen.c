@@ -81,7 +81,7 @@ static void fill_ranks(const lb_gen *gen, uint64_t first, size_t count, void *ou
         lb_store_bits(out, 1, i, lb_unrank(type, gen->start + first + i));
 }
 
-bool lb_gen_is_run(const lb_gen *gen) {
+static bool is_run(const lb_gen *gen) {
     return gen->fill == fill_bits || gen->fill == fill_ranks;
 }
 
@@ -284,4 +284,14 @@ bool lb_gen_gives_all(const lb_gen *const *gens, int count) {
             !lb_gen_gives_all(gens[i]->parts, 1))
             return false;
     return gens[0]->count >= each;
+}
+
+bool lb_gen_gives_ranges(const lb_gen *const *gens, int count) {
+    if (count == 1 && is_run(gens[0]))
+        return true;
+    uint64_t each = 1;
+    for (int i = count - 1; i >= 0; each *= gens[i--]->parts[0]->count)
+        if (gens[i]->fill != fill_spread || gens[i]->each != each || !is_run(gens[i]->parts[0]))
+            return false;
+    return gens[0]->count == each;
 }

@@ -51,8 +51,8 @@ static inline void lb_gen_fill(const lb_gen *gen, uint64_t first, size_t count, 
 /* Whether the generator knows that these inputs' bits count up by one, and from what. */
 bool lb_gen_counts_up(const lb_gen *gen, uint64_t first, size_t count, uint64_t *bits);
 
-/* Whether it gives each value between two ends, once. */
-bool lb_gen_is_run(const lb_gen *gen);
+/* Whether they give, once, each combination of the values between the two ends of each. */
+bool lb_gen_gives_ranges(const lb_gen *const *gens, int count);
 /* Whether generators for all of an op's inputs know that they give every combination of bits. */
 bool lb_gen_gives_all(const lb_gen *const *gens, int count);
 

@@ -66,7 +66,9 @@ bool lb_covers_all(const lb_case *c) {
 }
 
 bool lb_covers_run(const lb_case *c) {
-    const lb_gen *gen = c->input[0].gen;
-    return c->op->inputs == 1 && lb_op_is_elementwise(c->op) && gen && lb_gen_is_run(gen) &&
-           gen->count == c->count;
+    const lb_gen *gens[LB_MAX_INPUTS];
+    for (int k = 0; k < c->op->inputs; k++)
+        if (!(gens[k] = c->input[k].gen) || gens[k]->count != c->count)
+            return false;
+    return c->op->inputs && lb_op_is_elementwise(c->op) && lb_gen_gives_ranges(gens, c->op->inputs);
 }

@@ -7,7 +7,7 @@
 /* It may miss that they are all there, but only for over 16 bits of inputs in an unusual order. */
 bool lb_covers_all(const lb_case *c);
 
-/* Whether its one input takes every value between two ends, once. */
+/* Whether it has, once, every input between two ends, or in a box if its op has several. */
 bool lb_covers_run(const lb_case *c);
 
 #endif

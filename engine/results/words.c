@@ -31,7 +31,7 @@ lb_phrase lb_result_cover(const lb_result *result) {
     const lb_counts *counts = &result->tally->count;
     bool in_note = counts->allowed == result->tally->band.wide;
     return lb_describe_cover(c->covers_all,
-                             c->covers_run     ? "every input in a range"
+                             c->covers_run     ? LB_WHOLE_RANGE
                              : c->search_calls ? "a searched sample"
                                                : "a sample",
                              counts->inputs, in_note ? 0 : counts->allowed);

@@ -11,6 +11,8 @@ typedef struct {
 /* "49.6%". It is 0% or 100% only if that is exact. */
 lb_phrase lb_format_share(long double part, long double whole);
 
+#define LB_WHOLE_RANGE "every input in a range"
+
 /* "all inputs" or "a sample", and "a sweep, but for 12 inputs (0.02%) allowed and not judged". */
 lb_phrase lb_describe_cover(bool swept, const char *sample, uint64_t inputs, uint64_t allowed);
 lb_phrase lb_result_cover(const lb_result *result);

@@ -14,7 +14,8 @@ typedef struct {
     const char *op, *kernel;
     size_t rows[LB_GRADES], total, worst;
     long double inputs, allowed, forgiven;
-    bool specials, swept; /* the second: every row covers all inputs */
+    bool specials;
+    lb_coverage coverage; /* the least of its rows */
 } group;
 
 /* Past the limit, the last group takes all the rest. */
@@ -32,14 +33,16 @@ static size_t gather(const lb_report *report, group *groups) {
             groups[--at].op = "the rest";
             groups[at].kernel = "";
         } else if (at == count) {
-            groups[count++] = (group){.op = op, .kernel = kernel, .worst = row, .swept = true};
+            groups[count++] =
+                (group){.op = op, .kernel = kernel, .worst = row, .coverage = LB_SWEPT};
         }
         groups[at].rows[lb_grade_of(summary, row)]++;
         groups[at].total++;
         groups[at].inputs += lb_report_figure(report, &report->rows[row], "inputs");
         groups[at].allowed += lb_report_figure(report, &report->rows[row], "allowed");
         groups[at].forgiven += lb_report_figure(report, &report->rows[row], "forgiven");
-        groups[at].swept &= lb_coverage_of(report, &report->rows[row]) == LB_SWEPT;
+        lb_coverage its = lb_coverage_of(report, &report->rows[row]);
+        groups[at].coverage = its < groups[at].coverage ? its : groups[at].coverage;
         groups[at].specials |= lb_chart_number(summary, row, "special") > 0;
         if (strtold(lb_table_cell(summary, row, "max_ulp"), NULL) >
             strtold(lb_table_cell(summary, groups[at].worst, "max_ulp"), NULL))
@@ -85,7 +88,7 @@ static bool chart_verdicts(lb_charts *charts, lb_error *error) {
         lb_accuracy_cell cell = {.inputs = it->inputs,
                                  .allowed = it->allowed,
                                  .forgiven = it->forgiven,
-                                 .coverage = it->swept ? LB_SWEPT : LB_SAMPLED};
+                                 .coverage = it->coverage ? it->coverage : LB_SAMPLED};
         lb_script_text(out, "%zu row%s, max %s ULP (%s)%s", it->total, it->total == 1 ? "" : "s",
                        *most ? most : "-", lb_cell_cover(&cell, lb_cell_inputs(&cell, "all")).text,
                        it->specials ? ", specials" : "");

@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <strings.h>
 
+#include "core/names.h"
+
 const char *const lb_figure_names[LB_FIGURES] = {"max_ulp", "special", "misrounded"};
 
 const char *lb_report_fact(const lb_report *report, const char *key) {
@@ -40,9 +42,11 @@ int lb_rise(const char *before, const char *now) {
     return (value[1] > value[0]) - (value[1] < value[0]);
 }
 
+const char *const lb_coverage_names[] = {"", "sample", "range", "all", NULL};
+
 lb_coverage lb_coverage_of(const lb_report *report, const lb_report_row *row) {
-    const char *cell = lb_report_cell(report, row, "coverage");
-    return strcasecmp(cell, "all") == 0 ? LB_SWEPT : *cell ? LB_SAMPLED : LB_UNSAID;
+    int index = lb_name_index_any_case(lb_report_cell(report, row, "coverage"), lb_coverage_names);
+    return index < 0 ? LB_SAMPLED : (lb_coverage)index;
 }
 
 lb_phrase lb_over(const lb_report *report, const lb_report_row *row) {
@@ -50,7 +54,8 @@ lb_phrase lb_over(const lb_report *report, const lb_report_row *row) {
     lb_phrase out = {""};
     if (coverage != LB_UNSAID)
         lb_append(out.text, sizeof out.text, " over %s",
-                  lb_describe_cover(coverage == LB_SWEPT, "a sample",
+                  lb_describe_cover(coverage == LB_SWEPT,
+                                    coverage == LB_RANGED ? LB_WHOLE_RANGE : "a sample",
                                     (uint64_t)lb_report_figure(report, row, "inputs"),
                                     (uint64_t)lb_report_figure(report, row, "allowed"))
                       .text);

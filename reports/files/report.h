@@ -102,7 +102,8 @@ static inline double lb_cell_number(const lb_table *table, size_t line, const ch
 int lb_rise(const char *before, const char *now);
 
 /* What a row's figures are over. An empty cell does not say. */
-typedef enum { LB_UNSAID, LB_SAMPLED, LB_SWEPT } lb_coverage;
+typedef enum { LB_UNSAID, LB_SAMPLED, LB_RANGED, LB_SWEPT } lb_coverage;
+extern const char *const lb_coverage_names[]; /* ends with a null */
 lb_coverage lb_coverage_of(const lb_report *report, const lb_report_row *row);
 /* " over all inputs", " over a sample" and the like, or "". */
 lb_phrase lb_over(const lb_report *report, const lb_report_row *row);

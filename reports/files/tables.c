@@ -12,6 +12,7 @@
 #include "engine/results/words.h"
 #include "reports/files/failures.h"
 #include "reports/files/places.h"
+#include "reports/files/report.h"
 
 /* Those of a row that stopped early are empty. */
 typedef struct {
@@ -69,7 +70,7 @@ static figures figures_of(const lb_result *result) {
     COLUMN("status", TEXT, terms->has_status ? lb_status_names[terms->status] : "", 0)             \
     COLUMN("broken", TRUTH, *tally->broken.text || lb_result_misfit(result), 0)                    \
     COLUMN("failed", COUNT, failed, LB_IN_JUNIT)                                                   \
-    COLUMN("coverage", TEXT, is_swept ? "all" : "sample", LB_ON_PAGE | LB_IN_JUNIT)                \
+    COLUMN("coverage", TEXT, coverage, LB_ON_PAGE | LB_IN_JUNIT)                                   \
     COLUMN("flags", TRUTH, terms->flags, 0)                                                        \
     COLUMN("forgiven", COUNT, lb_forgiven_count(result), LB_ON_PAGE | LB_IN_JUNIT)                 \
     COLUMN("free", COUNT, tally->count.free, 0)                                                    \
@@ -92,7 +93,10 @@ static bool summary_lines(lb_csv_writer *csv, const lb_result *result, lb_error 
     lb_field_text type = lb_field_print(lb_param_fields, &c->params);
     figures found = figures_of(result);
     uint64_t failed = lb_failed_count(result, &tally->count) + tally->repeats.cleared;
-    bool is_swept = c->covers_all && tally->stop == LB_RUNNING;
+    const char *coverage = lb_coverage_names[tally->stop != LB_RUNNING ? LB_SAMPLED
+                                             : c->covers_all           ? LB_SWEPT
+                                             : c->covers_run           ? LB_RANGED
+                                                                       : LB_SAMPLED];
     LB_WRITE_LINE(csv, SUMMARY);
     return true;
 }

@@ -5,7 +5,7 @@
 #include "engine/jobs/facts.h"
 #include "reports/files/columns.h"
 
-enum { LB_REPORT_FORMAT = 1 };
+enum { LB_REPORT_FORMAT = 2 };
 
 extern const lb_column lb_summary_columns[], lb_worst_columns[], lb_timing_columns[];
 

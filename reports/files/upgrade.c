@@ -5,6 +5,9 @@
  *   6c6607b  has no `forgiven` or `free`, and no counts but `inputs` and `failed` in regions.csv.
  *   Neither  has `within_1ulp`, or a `rank` in ranges.csv.
  *
+ * Format 1 wrote `sample` for a sweep of a range too. Nothing in it tells the two apart, so the
+ * cell stays, as the weaker claim. No comparison reads it.
+ *
  * A cell that cannot be worked out stays empty, and an empty cell claims nothing. */
 #include "reports/files/upgrade.h"
 

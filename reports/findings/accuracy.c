@@ -119,10 +119,12 @@ static void add(const lb_report *report, const entry *it, lb_accuracy_cell *cell
         cell->worst = row;
     if (coverage == LB_SWEPT && is_worse(report, row, cell->swept))
         cell->swept = row;
+    cell->has_sample |= coverage == LB_SAMPLED;
     if (coverage != LB_UNSAID || cell->swept)
-        cell->coverage = is_worse(report, cell->worst, cell->swept) || cell->several_files
-                             ? LB_SAMPLED
-                             : LB_SWEPT;
+        cell->coverage = !is_worse(report, cell->worst, cell->swept) && !cell->several_files
+                             ? LB_SWEPT
+                         : cell->has_sample || cell->swept ? LB_SAMPLED
+                                                           : LB_RANGED;
     if (lb_row_has_band(report, row) && lb_is_held_to_band(report, row) &&
         (!cell->banded || lb_report_figure(report, row, "band_used") >
                               lb_report_figure(report, cell->banded, "band_used")))

@@ -15,7 +15,7 @@ typedef struct {
     bool several_files;   /* kernels of one name were made of different files */
     lb_verdict verdict;   /* the worst */
     lb_coverage coverage; /* LB_SWEPT only if one sweep accounts for the whole cell */
-    bool broken, searched;
+    bool broken, searched, has_sample;
     bool has_outputs; /* so that the name of its worst row ends in that of an output */
     long double judged, rounded, within_1ulp; /* the last is NaN if a row does not say */
     uint64_t inputs_id;

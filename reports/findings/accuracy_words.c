@@ -39,7 +39,7 @@ lb_phrase lb_cell_share(const lb_accuracy_cell *cell, long double part) {
 }
 
 const char *lb_cell_inputs(const lb_accuracy_cell *cell, const char *whole) {
-    const char *const covers[] = {"", cell->searched ? "searched sample" : "sample",
+    const char *const covers[] = {"", cell->searched ? "searched sample" : "sample", "whole range",
                                   cell->allowed ? "" : whole};
     return covers[cell->coverage];
 }

@@ -76,7 +76,7 @@ function bandFiguresOf(row) {
 /** @param {Row} row */
 function figuresOf(row) {
   const over = Number(row.allowed) ? `${grouped(row.inputs)} inputs (${coverOf(row).replace("allowed", "allowed and not judged")})` :
-    `${row.coverage === "all" ? "all " : row.coverage && "a sample of "}${grouped(row.inputs)} inputs`;
+    `${row.coverage === "all" ? "all " : row.coverage && `${coverOf(row).split(",")[0]} of `}${grouped(row.inputs)} inputs`;
   return (row.band_used ? bandFiguresOf(row) : `The worst error is ${row.max_ulp} ULP over ${over}, and the mean ${row.mean_ulp}. `) +
     `Misrounded: ${grouped(row.misrounded)}. Special: ${grouped(row.special)}. Allowed: ${grouped(row.allowed)}. ` +
     (Number(row.forgiven) ? `Forgiven by the tolerance's share: ${grouped(row.forgiven)}. ` : "") +

@@ -10,6 +10,11 @@
 
 enum { MOST_LISTED = 25 };
 
+static void print_rows_on(FILE *out, const char *format, size_t rows) {
+    if (rows)
+        lb_print_markup(out, format, lb_format_count(rows).text);
+}
+
 static void print_coverage(FILE *out, const lb_report *report) {
     size_t rows[LB_SWEPT + 1] = {0}, empty = 0, in_part = 0;
     long double inputs = 0, allowed = 0, forgiven = 0;
@@ -21,20 +26,20 @@ static void print_coverage(FILE *out, const lb_report *report) {
         ++*(its == left ? &empty : left && coverage == LB_SWEPT ? &in_part : &rows[coverage]);
         inputs += its, allowed += left, forgiven += lb_report_figure(report, row, "forgiven");
     }
-    if (in_part ||
-        (rows[LB_SWEPT] + rows[LB_SAMPLED] && (empty || (rows[LB_SWEPT] && rows[LB_SAMPLED]))))
-        lb_print_markup(
-            out, "Rows judged on <b>all inputs: %s</b>.%s%s%s On <b>a sample: %s</b>.%s%s%s",
-            lb_format_count(rows[LB_SWEPT]).text,
-            in_part ? " On a sweep, but for what was allowed: " : "",
-            in_part ? lb_format_count(in_part).text : "", in_part ? "." : "",
-            lb_format_count(rows[LB_SAMPLED]).text, empty ? " With no value judged: " : "",
-            empty ? lb_format_count(empty).text : "", empty ? "." : "");
-    else if (rows[LB_SWEPT] || rows[LB_SAMPLED])
-        fputs(rows[LB_SWEPT]
-                  ? "Each row was judged on <b>all inputs</b>."
-                  : "Each row was judged on <b>a sample</b>, so other inputs may be worse.",
-              out);
+    size_t said = rows[LB_SWEPT] + rows[LB_RANGED] + rows[LB_SAMPLED];
+    if (in_part || (said && (empty || (said != rows[LB_SWEPT] && said != rows[LB_RANGED] &&
+                                       said != rows[LB_SAMPLED])))) {
+        lb_print_markup(out, "Rows judged on <b>all inputs: %s</b>.",
+                        lb_format_count(rows[LB_SWEPT]).text);
+        print_rows_on(out, " On a sweep, but for what was allowed: %s.", in_part);
+        print_rows_on(out, " On <b>" LB_WHOLE_RANGE ": %s</b>.", rows[LB_RANGED]);
+        print_rows_on(out, " On <b>a sample: %s</b>.", rows[LB_SAMPLED]);
+        print_rows_on(out, " With no value judged: %s.", empty);
+    } else if (rows[LB_SWEPT])
+        fputs("Each row was judged on <b>all inputs</b>.", out);
+    else if (said)
+        lb_print_markup(out, "Each row was judged on <b>%s</b>, so other inputs may be worse.",
+                        rows[LB_RANGED] ? LB_WHOLE_RANGE : "a sample");
     else if (rows[LB_UNSAID])
         fputs("This report does not say which rows were judged on all inputs.", out);
     if (allowed)

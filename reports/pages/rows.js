@@ -51,9 +51,10 @@ const grouped = count => count.replace(/\B(?=(\d{3})+$)/g, ",");
 function coverOf(row) {
   const share = 100 * Number(row.allowed) / Number(row.inputs);
   const forgiven = Number(row.forgiven) ? `, ${grouped(row.forgiven)} forgiven` : "";
-  if (!share) return (row.coverage === "all" ? "all inputs" : row.coverage && "a sample") + forgiven;
+  const part = row.coverage === "range" ? "a whole range" : "a sample";
+  if (!share) return (row.coverage === "all" ? "all inputs" : row.coverage && part) + forgiven;
   const percent = share < 0.01 ? "under 0.01" : share > 99.9 && share < 100 ? "over 99.9" : Number(share.toPrecision(3));
-  return `${row.coverage === "all" ? "a sweep" : "a sample"}, ${percent}% allowed${forgiven}`;
+  return `${row.coverage === "all" ? "a sweep" : part}, ${percent}% allowed${forgiven}`;
 }
 
 /**

@@ -216,3 +216,31 @@ class HowBad(Case):
         self.assertIn(words, console)
         for name in "junit.xml", "index.html":
             self.assertIn(words, (self.dir / "lastbit-out" / name).read_text())
+
+    def test_a_sweep_of_a_range_is_neither_a_sample_nor_all_inputs(self):
+        for op, ranges in ("sqrt", ["1:1.01"]), ("pow", ["1:1.00001"] * 2):
+            console = self.lastbit(
+                "check", op, "--type=f32", "--lib=libm.so.6",
+                f"--symbol={op}f", "--max-ulp=1",
+                *(f"--range={it}" for it in ranges)).stdout
+            self.check(self.table()[0], coverage="range")
+            out = self.dir / "lastbit-out"
+            page = (out / "index.html").read_text().split('id="rows"')[0]
+            for text in [console, page.split("<h1>")[1],
+                         *(it.read_text() for it in out.glob("charts/*.svg"))]:
+                self.assertNotRegex(text, "sample|all inputs")
+            self.assertIn("whole range", console)
+            self.assertIn("<b>every input in a range</b>", page)
+        self.check(self.row("""op = "div", type = "f32", max_ulp = 1,
+            inputs = { gen.range(1, 1.01), gen.range(1, 1.01) }"""),
+                   coverage="sample")
+
+    def test_a_range_that_format_1_called_a_sample_has_not_changed(self):
+        self.sweep("root", "--out=old", status=0)
+        for name, now, then in [("summary.csv", ",range,", ",sample,"),
+                                ("run.csv", "version,2", "version,1")]:
+            path = self.dir / "old" / name
+            self.assertIn(now, path.read_text())
+            path.write_text(path.read_text().replace(now, then))
+        self.sweep("root", "--baseline=old", "--strict", status=0)
+        self.assertEqual(self.table("changes.csv"), [])

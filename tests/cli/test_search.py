@@ -105,7 +105,7 @@ class Search(Case):
 
     def test_a_range_that_fits_is_swept(self):
         row, _ = self.check_function("sqrt", "f32", "root", "--range", "1:2")
-        self.check(row, inputs=2**23 + 1, coverage="sample")
+        self.check(row, inputs=2**23 + 1, coverage="range")
 
     def test_faulty_flags_name_their_cause(self):
         for flags, message in [(["--range", "1"], "LO:HI"),

@@ -53,11 +53,11 @@ class Stored(Case):
 
     def test_a_newer_version_is_refused(self):
         self.copy("report", "new")
-        self.edit("new/run.csv", "format_version,1", "format_version,2")
+        self.edit("new/run.csv", "format_version,1", "format_version,3")
         for words in [("report", "new"), ("diff", STORED / "report", "new"),
                       ("run", STORED / "stored.lua", "--baseline", "new")]:
-            self.assertIn("new has report format version 2, and this lastbit "
-                          "reads up to version 1",
+            self.assertIn("new has report format version 3, and this lastbit "
+                          "reads up to version 2",
                           self.lastbit(*words, status=2).stderr)
 
     def through_a_spreadsheet(self, folder):

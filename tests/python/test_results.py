@@ -57,7 +57,7 @@ def test_ranges_have_values_and_kinds():
 @pytest.mark.parametrize("function", [numpy.sqrt, lambda x: numpy.sqrt(x)])
 def test_a_long_sweep_has_long_calls_and_a_short_last_one(function):
     result = lastbit.check("sqrt", function, "f32", range=(1, 2))
-    assert (result.inputs, result.coverage) == (2 ** 23 + 1, "sample")
+    assert (result.inputs, result.coverage) == (2 ** 23 + 1, "range")
 
 
 def test_one_wrong_result_in_a_long_sweep_is_found():
