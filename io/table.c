@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "core/names.h"
+#include "core/plural.h"
 #include "io/csv.h"
 #include "io/utf8.h"
 
@@ -34,7 +35,8 @@ static bool keep_row(void *context, const lb_csv_line *row, lb_error *error) {
         table->columns = row->count;
     for (size_t i = table->columns; i < row->count; i++)
         if (*row->cells[i])
-            return lb_fail(error, "%zu cells, but the header has %zu", row->count, table->columns);
+            return lb_fail(error, "%zu cell%s, but the header has %zu", row->count,
+                           lb_plural(row->count), table->columns);
     const char **cells = lb_arena_alloc(&table->arena, table->columns, sizeof *cells);
     table->lines = lb_arena_grow(&table->arena, table->lines, index, sizeof *table->lines);
     if (!cells || !table->lines)

@@ -1,5 +1,6 @@
 /* lb.gen and lb.tensor. A generator only records its arguments: they become bits when a case gives
  * them a type, so one generator can serve many cases. */
+#include "core/plural.h"
 #include "lua/generator.h"
 
 #define GENERATOR "lastbit generator"
@@ -88,7 +89,7 @@ static int make(lua_State *L, kind which) {
     codes = which == SEARCH && given > 1 ? "nvv" : codes;
     lb_enter(L, kinds[which].name);
     if (codes && (size_t)given != strlen(codes))
-        lb_raise(L, "it takes %zu argument%s, not %d", strlen(codes), strlen(codes) == 1 ? "" : "s",
+        lb_raise(L, "it takes %zu argument%s, not %d", strlen(codes), lb_plural(strlen(codes)),
                  given);
     generator *g = lb_new_object(L, GENERATOR, sizeof *g, 2);
     g->kind = which;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/clock.h"
+#include "core/plural.h"
 #include "engine/results/listing.h"
 #include "engine/results/words.h"
 #include "reports/files/failures.h"
@@ -37,7 +38,8 @@ void lb_console_progress(void *context, const lb_progress *progress) {
         return;
     console->last_shown = now;
     char line[256] = "";
-    lb_append(line, sizeof line, "%zu of %zu cases", progress->cases_done, progress->cases);
+    lb_append(line, sizeof line, "%zu of %zu case%s", progress->cases_done, progress->cases,
+              lb_plural(progress->cases));
     if (progress->inputs_done) {
         double rate = (double)progress->inputs_done / spent;
         long left = (long)((double)(progress->inputs - progress->inputs_done) / rate + 0.5);
@@ -206,7 +208,8 @@ void lb_console_totals(const lb_console *console) {
             gap = ", ";
         }
     }
-    printf("; %s results judged", lb_format_count(console->inputs).text);
+    printf("; %s result%s judged", lb_format_count(console->inputs).text,
+           lb_plural(console->inputs));
     if (console->allowed)
         printf(" (and %s allowed, not judged)", lb_format_count(console->allowed).text);
     if (console->started)

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "core/plural.h"
 #include "io/shipped.h"
 #include "ref/formulas/syntax.h"
 
@@ -165,7 +166,7 @@ bool lb_vendor_op(lb_table_row *r, const lb_vendor_ops *data, const lb_vendor_ca
         if (lb_literal_get(call->attributes, inputs[i]))
             return lb_row_skips(r, "the attribute \"%s\" sets an input's values", inputs[i]);
     lb_error_set(&why, "lastbit has no %s with %d input%s", call->name, call->inputs,
-                 call->inputs == 1 ? "" : "s");
+                 lb_plural(call->inputs));
     for (size_t entry = 0; entry < ops->rows; entry++) {
         const char *name = lb_table_cell(ops, entry, "name");
         int operands = (int)strtol(lb_table_cell(ops, entry, "inputs"), NULL, 10);

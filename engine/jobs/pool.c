@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "core/clock.h"
+#include "core/plural.h"
 #include "engine/inputs/gen_search.h"
 #include "engine/jobs/worker.h"
 #include "engine/judge/forecast.h"
@@ -194,10 +195,10 @@ static void describe_loss(const pool *p, const lb_case *c, const lb_pulse *pulse
         describe_repeat(c, pulse, text, size);
     else if (lb_op_is_over_tensors(c->op))
         lb_append(text, size, " in a call of %" PRId64 " result%s", pulse->count,
-                  pulse->count == 1 ? "" : "s");
+                  lb_plural(pulse->count));
     else if (pulse->count > 0)
         lb_append(text, size, " in a call of %" PRId64 " element%s, first input %s", pulse->count,
-                  pulse->count == 1 ? "" : "s", lb_format_case_inputs(c, pulse->in).text);
+                  lb_plural(pulse->count), lb_format_case_inputs(c, pulse->in).text);
 }
 
 /* `in` is null if no input is more guilty than another. */

@@ -1,5 +1,6 @@
 #include "engine/kernels/dump.h"
 
+#include "core/plural.h"
 #include "core/random.h"
 #include "io/arrays/bundle.h"
 
@@ -10,7 +11,7 @@ static bool prepare(lb_kernel *kernel, const lb_op *op, const lb_params *params,
         files++;
     if (kernel->words && files != op->outputs)
         return lb_fail(error, "%s has %d output%s, so a dump needs as many files, and not %d",
-                       op->name, op->outputs, op->outputs == 1 ? "" : "s", files);
+                       op->name, op->outputs, lb_plural(op->outputs), files);
     if (kernel->name && op->outputs > 1)
         return lb_fail(error,
                        "one column cannot hold several outputs; name the columns after them");

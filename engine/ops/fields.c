@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "core/names.h"
+#include "core/plural.h"
 #include "engine/ops/blocks.h"
 #include "ref/formulas/syntax.h"
 #include "ref/ops/layout.h"
@@ -100,7 +101,7 @@ static bool parse_types(const char *text, const char *what, int count, int most,
         text += length + more;
     }
     return given == 1 || given == count || !count ||
-           lb_fail(error, "the op has %d %s%s: give one type%s", count, what, count == 1 ? "" : "s",
+           lb_fail(error, "the op has %d %s%s: give one type%s", count, what, lb_plural(count),
                    count == 1 ? "" : ", or one for each");
 }
 

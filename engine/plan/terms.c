@@ -1,5 +1,6 @@
 #include "engine/plan/terms.h"
 
+#include "core/plural.h"
 #include "engine/plan/reach.h"
 #include "engine/plan/standards.h"
 #include "ref/blocks/rules.h"
@@ -46,7 +47,7 @@ static bool check_budget(const lb_case *c, const lb_terms *terms, lb_error *erro
                        c->op->name);
     if (reads >> c->op->inputs)
         return lb_fail(error, "the terms use %c, but %s has %d input%s", reads >> 2 ? 'z' : 'y',
-                       c->op->name, c->op->inputs, c->op->inputs == 1 ? "" : "s");
+                       c->op->name, c->op->inputs, lb_plural(c->op->inputs));
     for (int i = 0; i < budget.spec.count && !c->stored; i++)
         if (!check_region(c, &budget, i, error))
             return false;

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/plural.h"
 #include "engine/results/verdict.h"
 
 size_t lb_result_ranges(const lb_result *result, lb_range out[LB_MAX_RANGES]) {
@@ -102,7 +103,7 @@ lb_range_text lb_describe_range(const lb_result *result, const lb_range *range) 
     say(&out, "%s for ", faults[range->fault]);
     if (c->op->inputs == 2) {
         say(&out, "%s pair%s%s with ", lb_format_count(range->failed).text,
-            range->failed == 1 ? "" : "s", c->covers_all || c->covers_run ? "" : " tried");
+            lb_plural(range->failed), c->covers_all || c->covers_run ? "" : " tried");
         say_pair(c, range->low, range->high, &out);
     } else {
         say_inputs(c, range, &out);

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/plural.h"
 #include "engine/judge/flags.h"
 #include "engine/plan/chunks.h"
 #include "engine/plan/reach.h"
@@ -125,7 +126,7 @@ static void say_specials(row *it) {
         say_first(it, &it->tally->specials);
     }
     if (zeros) {
-        remark(it, "%s zero%s of the wrong sign", COUNT(zeros), zeros == 1 ? "" : "s");
+        remark(it, "%s zero%s of the wrong sign", COUNT(zeros), lb_plural(zeros));
         say_first(it, &it->tally->zeros);
     }
 }
@@ -357,7 +358,7 @@ static void remark_on_repeats(row *it) {
                    : "repeats were asked for, but this kind of case or kernel gets none");
     if (repeats->others && !has_misfit(it)) {
         remark(it, "%s result%s in repeats had other bits that pass", COUNT(repeats->others),
-               repeats->others == 1 ? "" : "s");
+               lb_plural(repeats->others));
         if (repeats->worst_other > 0)
             say(it, ", at worst %s ULP", lb_format_ulps(repeats->worst_other).text);
     }

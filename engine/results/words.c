@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/plural.h"
+
 lb_phrase lb_format_share(long double part, long double whole) {
     long double percent = 100 * part / whole;
     lb_phrase out = {""};
@@ -21,7 +23,7 @@ lb_phrase lb_describe_cover(bool swept, const char *sample, uint64_t inputs, uin
                         : "all inputs");
     if (allowed)
         lb_append(out.text, sizeof out.text, ", but for %s input%s (%s) allowed and not judged",
-                  lb_format_count(allowed).text, allowed == 1 ? "" : "s",
+                  lb_format_count(allowed).text, lb_plural(allowed),
                   lb_format_share((long double)allowed, (long double)inputs).text);
     return out;
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/plural.h"
 #include "engine/plan/terms.h"
 #include "engine/run/plain.h"
 
@@ -48,8 +49,7 @@ lb_elements_text lb_describe_elements(size_t count, size_t first, size_t last, s
     lb_count_text some = lb_format_count(count), all = lb_format_count(length);
     bool together = last - first + 1 == count;
     if (count == length)
-        lb_append(out.text, sizeof out.text, "a call of %s element%s", all.text,
-                  length == 1 ? "" : "s");
+        lb_append(out.text, sizeof out.text, "a call of %s element%s", all.text, lb_plural(length));
     else if (together && (first == 0 || last == length - 1))
         lb_append(out.text, sizeof out.text, "the %s %s of %s elements", first ? "last" : "first",
                   some.text, all.text);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "core/array.h"
+#include "core/plural.h"
 #include "engine/kernels/laid_out.h"
 #include "engine/run/passes.h"
 #include "io/child.h"
@@ -286,7 +287,7 @@ static void announce(lb_watch *watch, const lb_call *call, uint64_t position) {
         lb_append(pulse->words, sizeof pulse->words, "%s", call->repeat->words);
     else if (call->repeat)
         lb_append(pulse->words, sizeof pulse->words, "a call of %s element%s",
-                  lb_format_count((uint64_t)call->count).text, call->count == 1 ? "" : "s");
+                  lb_format_count((uint64_t)call->count).text, lb_plural(call->count));
     for (int i = 0; i < call->op->inputs; i++)
         if (lb_shape_count(&call->operand[i].shape) > 0)
             pulse->in[i] = input_at(watch, &call->operand[i], 0);

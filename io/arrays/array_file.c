@@ -9,6 +9,7 @@
 
 #include "core/array.h"
 #include "core/params.h"
+#include "core/plural.h"
 #include "core/value.h"
 #include "io/arrays/npz.h"
 #include "io/arrays/safetensors.h"
@@ -27,7 +28,7 @@ static bool is_in_bundle(const lb_array_file *file) {
 
 static lb_value_text bytes_text(uint64_t count) {
     lb_value_text out = {""};
-    lb_append(out.text, sizeof out.text, "%" PRIu64 " byte%s", count, count == 1 ? "" : "s");
+    lb_append(out.text, sizeof out.text, "%" PRIu64 " byte%s", count, lb_plural(count));
     return out;
 }
 
@@ -62,7 +63,7 @@ static bool take_extent(lb_array_file *file, const lb_extent *extent, lb_error *
     uint64_t count = (uint64_t)lb_shape_count(shape);
     uint64_t bytes = extent->nibbles ? (count + 1) / 2 : count * lb_types[file->type].size;
     if (bytes != extent->bytes)
-        return lb_fail(error, LB_BROKEN_PROMISE, bytes, extent->bytes);
+        return lb_fail(error, LB_BROKEN_PROMISE, bytes, lb_plural(bytes), extent->bytes);
     bool doubles = file->packed && !extent->nibbles;
     if (doubles && file->layout.fortran && shape->rank > 1)
         return lb_fail(error, "it is in Fortran order, so its pairs of values have no one order");
@@ -235,7 +236,7 @@ bool lb_array_expect(const lb_array_file *file, uint64_t count, const lb_shape *
     if (file->count != (count + each - 1) / each * each)
         return lb_fail(
             error, "%s holds %" PRIu64 " %s element%s (%s), but %" PRIu64 " (%s) %s expected",
-            file->path, file->count, type->name, file->count == 1 ? "" : "s",
+            file->path, file->count, type->name, lb_plural(file->count),
             bytes_text(file->count * type->size / each).text, count,
             bytes_text((count * type->size + each - 1) / each).text, count == 1 ? "is" : "are");
     return !file->has_shape || !shape || file->layout.shape.rank < 2 || shape->rank < 2 ||

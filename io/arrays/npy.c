@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "core/plural.h"
 #include "io/literal.h"
 
 enum { MAGIC = sizeof LB_NPY_MAGIC - 1, VERSION = 2, ALIGNMENT = 64 };
@@ -42,7 +43,7 @@ static bool interpret(const lb_literal *header, lb_type type, lb_npy *npy, lb_er
     return lb_npy_holds(code, type, npy) ||
            lb_fail(error, "it holds '%.20s' elements, but %s is '%s', of %zu byte%s", descr->text,
                    lb_types[type].name, lb_types[type].npy, lb_types[type].size,
-                   lb_types[type].size == 1 ? "" : "s");
+                   lb_plural(lb_types[type].size));
 }
 
 bool lb_npy_read_header(FILE *file, lb_type type, lb_npy *npy, lb_error *error) {

@@ -9,7 +9,7 @@
 #include "core/tensor.h"
 
 #define LB_NPY_MAGIC "\x93NUMPY"
-#define LB_BROKEN_PROMISE "its header promises %" PRIu64 " bytes of data, but it has %" PRIu64
+#define LB_BROKEN_PROMISE "its header promises %" PRIu64 " byte%s of data, but it has %" PRIu64
 
 enum { LB_MAX_NPY_HEADER = 1 << 16 };
 

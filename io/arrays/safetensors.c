@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/plural.h"
+
 /* F6_E2M3 and F6_E3M2 are left out: their values cross bytes, in an order that is not defined. */
 static const struct {
     const char *name;
@@ -72,8 +74,8 @@ static bool check_places(lb_bundle *bundle, uint64_t data_start, lb_error *error
             return lb_fail(error, "its data_offsets leave a hole before the tensor \"%.100s\"",
                            it->key);
     }
-    return end == bundle->size ||
-           lb_fail(error, LB_BROKEN_PROMISE, end - data_start, bundle->size - data_start);
+    return end == bundle->size || lb_fail(error, LB_BROKEN_PROMISE, end - data_start,
+                                          lb_plural(end - data_start), bundle->size - data_start);
 }
 
 static bool list(lb_bundle *bundle, lb_error *error) {

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "core/names.h"
+#include "core/plural.h"
 #include "io/csv.h"
 
 #define HEX_DIGITS "0123456789ABCDEFabcdef"
@@ -75,7 +76,7 @@ static bool may_be_row(const conversion *c, const lb_csv_line *line) {
 static bool check_cells(const conversion *c, const lb_csv_line *line, lb_error *error) {
     bool may_end_early = c->form.header && c->form.delimiter != ' ';
     return line->count == c->form.columns || (line->count < c->form.columns && may_end_early) ||
-           lb_fail(error, "%zu cells, but the %s has %zu", line->count,
+           lb_fail(error, "%zu cell%s, but the %s has %zu", line->count, lb_plural(line->count),
                    c->form.header ? "header" : "first row", c->form.columns);
 }
 

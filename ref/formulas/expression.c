@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "core/names.h"
+#include "core/plural.h"
 #include "ref/formulas/adjoint.h"
 #include "ref/formulas/library.h"
 
@@ -280,7 +281,7 @@ static lb_phrase arguments(lb_parser *p, const char *start, const lb_callable *c
         operand[i] = lb_step_of(p, given[i], i == 0 && callable->kind == LB_STEP_WHERE);
     if (count < callable->operands || count > most)
         return lb_fault(p, start, "%s takes %d argument%s%s%s, not %d", callable->name,
-                        callable->operands, callable->operands == 1 ? "" : "s",
+                        callable->operands, lb_plural(callable->operands),
                         callable->parameter ? " and perhaps " : "",
                         callable->parameter ? callable->parameter : "", count);
     if (count < most)

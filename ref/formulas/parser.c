@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "core/plural.h"
 #include "ref/formulas/derivative.h"
 #include "ref/formulas/dims.h"
 #include "ref/formulas/expression.h"
@@ -104,7 +105,8 @@ static void count_inputs(lb_parser *p, bool has_head, int given, lb_formula_name
     }
     if (given && (has_head ? names->inputs != given : names->inputs > given))
         lb_fault(p, has_head ? p->text : input[names->inputs - 1].first_use,
-                 "it has %d inputs, where the op has %d", names->inputs, given);
+                 "it has %d input%s, where the op has %d", names->inputs, lb_plural(names->inputs),
+                 given);
     names->inputs = given ? given : names->inputs;
     if (given || has_head)
         return;

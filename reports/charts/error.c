@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/plural.h"
 #include "reports/charts/frame.h"
 
 static double input_of(const lb_charts *charts, size_t row) {
@@ -165,8 +166,9 @@ bool lb_chart_errors(lb_charts *charts, const lb_report_row *rows, size_t count,
     lb_phrase cover = lb_over(charts->report, lb_most_allowed(charts->report, rows, count));
     const char *over = cover.text;
     if (alone)
-        lb_append(facts, sizeof facts, "%s: %s inputs, %s misrounded, %s special%s%s",
+        lb_append(facts, sizeof facts, "%s: %s input%s, %s misrounded, %s special%s%s",
                   lb_table_cell(summary, row, "verdict"), lb_table_cell(summary, row, "inputs"),
+                  lb_plural((uint64_t)lb_cell_number(summary, row, "inputs")),
                   lb_table_cell(summary, row, "misrounded"), lb_table_cell(summary, row, "special"),
                   *over ? ";" : "", over);
     else

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/plural.h"
 #include "engine/ops/layouts.h"
 #include "reports/charts/cast_matrix.h"
 #include "reports/charts/grades.h"
@@ -89,7 +90,7 @@ static bool chart_verdicts(lb_charts *charts, lb_error *error) {
                                  .allowed = it->allowed,
                                  .forgiven = it->forgiven,
                                  .coverage = it->coverage ? it->coverage : LB_SAMPLED};
-        lb_script_text(out, "%zu row%s, max %s ULP (%s)%s", it->total, it->total == 1 ? "" : "s",
+        lb_script_text(out, "%zu row%s, max %s ULP (%s)%s", it->total, lb_plural(it->total),
                        *most ? most : "-", lb_cell_cover(&cell, lb_cell_inputs(&cell, "all")).text,
                        it->specials ? ", specials" : "");
         fprintf(out, " at 100,%zu left offset 1,0\n", i);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <strings.h>
 
+#include "core/plural.h"
+
 typedef struct {
     const lb_report *old, *new;
     const lb_report_row *before, *now;
@@ -92,6 +94,6 @@ void lb_locate_worsening(const lb_report *old, const lb_report_row *before, cons
         lb_append(text, size, "for NaN inputs");
     else if (found.places)
         lb_append(text, size, "in %zu place%s among the %s, from %.6g to %.6g", found.places,
-                  found.places == 1 ? "" : "s",
-                  lb_row_has_band(new, now) ? "right results" : "inputs", found.least, found.most);
+                  lb_plural(found.places), lb_row_has_band(new, now) ? "right results" : "inputs",
+                  found.least, found.most);
 }

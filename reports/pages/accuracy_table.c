@@ -1,5 +1,6 @@
 #include "reports/pages/accuracy_table.h"
 
+#include "core/plural.h"
 #include "reports/findings/accuracy_words.h"
 #include "reports/findings/loosened.h"
 
@@ -44,8 +45,7 @@ static void print_sums(FILE *out, const lb_accuracy_line *lines, size_t count) {
         lb_print_markup(out,
                         "<td data-column=\"%s\"><div>%z line%s: %z&nbsp;best, %z&nbsp;perfect, "
                         "%z&nbsp;at&nbsp;fault</div></td>",
-                        lines->block->title[k], cells, cells == 1 ? "" : "s", best, perfect,
-                        at_fault);
+                        lines->block->title[k], cells, lb_plural(cells), best, perfect, at_fault);
     }
     fputs("</tr>\n", out);
 }

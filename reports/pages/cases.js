@@ -1,5 +1,5 @@
 // The cases in detail. A case's body is built when it is opened, so their number hardly matters.
-/* global byId, cases, caseKey, element, tag, grouped, coverOf, linkTo, byAttention, drawPlot, mapsOf */
+/* global byId, cases, caseKey, element, tag, grouped, counted, coverOf, linkTo, byAttention, drawPlot, mapsOf */
 /* exported caseOf, openCase, built, addCopyButton */
 
 /** @type {Map<string, HTMLDetailsElement>} */
@@ -70,13 +70,13 @@ function picturesOf(owner, row) {
 function bandFiguresOf(row) {
   return (row.band_used === "inf" ? "No multiple of its band would hold each result, so band_used is inf. " :
     `The largest share of its band that a result used (band_used) is ${row.band_used}. `) +
-    `The worst error is ${row.max_ulp} ULP over ${grouped(row.inputs)} results, and the mean ${row.mean_ulp}. `;
+    `The worst error is ${row.max_ulp} ULP over ${counted(row.inputs, "result")}, and the mean ${row.mean_ulp}. `;
 }
 
 /** @param {Row} row */
 function figuresOf(row) {
-  const over = Number(row.allowed) ? `${grouped(row.inputs)} inputs (${coverOf(row).replace("allowed", "allowed and not judged")})` :
-    `${row.coverage === "all" ? "all " : row.coverage && `${coverOf(row).split(",")[0]} of `}${grouped(row.inputs)} inputs`;
+  const over = Number(row.allowed) ? `${counted(row.inputs, "input")} (${coverOf(row).replace("allowed", "allowed and not judged")})` :
+    `${row.coverage === "all" ? "all " : row.coverage && `${coverOf(row).split(",")[0]} of `}${counted(row.inputs, "input")}`;
   return (row.band_used ? bandFiguresOf(row) : `The worst error is ${row.max_ulp} ULP over ${over}, and the mean ${row.mean_ulp}. `) +
     `Misrounded: ${grouped(row.misrounded)}. Special: ${grouped(row.special)}. Allowed: ${grouped(row.allowed)}. ` +
     (Number(row.forgiven) ? `Forgiven by the tolerance's share: ${grouped(row.forgiven)}. ` : "") +

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/plural.h"
 #include "engine/results/range_words.h"
 #include "engine/results/words.h"
 #include "reports/pages/accuracy_table.h"
@@ -153,7 +154,7 @@ static void print_ranges(FILE *out, const lb_report *report, const lb_report_row
     if (rest)
         lb_print_markup(
             out, "<p class=\"quiet\">and %z more range%s, in ranges.csv and under the case</p>",
-            rest, rest == 1 ? "" : "s");
+            rest, lb_plural(rest));
 }
 
 /* That of a row with a map has many parts, so each gets a line. */
@@ -187,7 +188,8 @@ static void print_rows(const lb_page *page, int worst, int best, const char *id,
             close_item(page->out, verdict != LB_KNOWN ? lb_replay_of(report, row).text : "");
         }
     }
-    print_rest(page->out, count, "rows", "summary.csv and under All results");
+    print_rest(page->out, count, count == MOST_LISTED + 1 ? "row" : "rows",
+               "summary.csv and under All results");
     fputs(count ? "</ul>\n</section>\n" : "", page->out);
 }
 

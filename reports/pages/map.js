@@ -1,5 +1,5 @@
 // Where the failures of a row lie in the output of a call, from its lines of maps.csv.
-/* global element, grouped */
+/* global element, grouped, counted */
 /* exported mapsOf */
 
 /** @type {Record<string, {colour: string, title: string}>} */
@@ -33,7 +33,7 @@ function mapOf(lines) {
   const [first] = lines, rows = Number(lines[lines.length - 1].last_row) + 1, columns = Number(first.columns);
   const failed = lines.reduce((sum, it) => sum + Number(it.failed), 0), items = rows / Number(first.item_rows);
   const height = Number(first.last_row) + 1, canvas = pictureOf(lines);
-  const facts = `${grouped(String(failed))} of ${grouped(String(rows * columns))} results fail` +
+  const facts = `${grouped(String(failed))} of ${counted(rows * columns, "result")} ${failed === 1 ? "fails" : "fail"}` +
     (first.family && ` in the family ${first.family} with ${first.sizes}`) + "." +
     (items > 1 ? ` The rows are those of ${grouped(String(items))} leading items, one after another.` : "") +
     (height * Number(first.cell_width) > 1 ? ` A cell is ${height} \u00d7 ${first.cell_width} results.` : "");

@@ -1,6 +1,6 @@
 // The table of all results, and getting about the page. Only the rows in view become elements.
 // Links are left to the browser, and each entry of its history keeps the view that it had.
-/* global byId, rows, cases, caseKey, element, tag, grouped, coverOf, linkTo, byAttention, VERDICTS, CHANGES,
+/* global byId, rows, cases, caseKey, element, tag, grouped, counted, coverOf, linkTo, byAttention, VERDICTS, CHANGES,
    caseOf, openCase, built, addCopyButton, drawPlot, mapsOf */
 
 const PAGE = 25;
@@ -88,7 +88,7 @@ function draw() {
   byId("table").children[1].replaceChildren(
     ...shown.map(row => element("tr", "", ...columns.map(column => cell(row, column)))));
   byId("list").replaceChildren(...new Set(shown.map(caseOf)));
-  byId("count").textContent = `${grouped(String(shown.length))} of ${grouped(String(found.length))} rows` +
+  byId("count").textContent = `${grouped(String(shown.length))} of ${counted(found.length, "row")}` +
     (found.length < rows.length ? ` that match, of ${grouped(String(rows.length))}` : "");
   byId("more").hidden = shown.length === found.length;
   document.querySelectorAll("#table th").forEach((it, i) => it.setAttribute("aria-sort",

@@ -1,6 +1,6 @@
 // The report's rows, and what the other scripts build their elements with. Users' text enters the
 // page as text nodes alone.
-/* exported byId, rows, cases, caseKey, element, tag, grouped, coverOf, linkTo, byAttention, VERDICTS, CHANGES */
+/* exported byId, rows, cases, caseKey, element, tag, grouped, counted, coverOf, linkTo, byAttention, VERDICTS, CHANGES */
 "use strict";
 
 /**
@@ -43,6 +43,13 @@ function element(tag, className, ...children) {
 const tag = name => (name ? element("span", `tag ${name}`, name) : "");
 /** @param {string} count */
 const grouped = count => count.replace(/\B(?=(\d{3})+$)/g, ",");
+
+/**
+ * "1 row", or "1,024 rows".
+ * @param {string | number} count
+ * @param {string} noun
+ */
+const counted = (count, noun) => `${grouped(String(count))} ${noun}${Number(count) === 1 ? "" : "s"}`;
 
 /**
  * What a row's figures are over.

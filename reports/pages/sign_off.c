@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "core/plural.h"
+
 enum { MOST_GROUPS = 200, MOST_NAMED = 12, KEYS = 4 };
 
 /* The columns of summary.csv by which a group's rows are named, and the word before each list. */
@@ -82,7 +84,7 @@ static void print_groups(const lb_page *page, const grouping *all,
         fputs("<li>", page->out);
         print_key(page->out, it);
         lb_print_markup(page->out, " <span class=\"quiet\">for %s row%s",
-                        lb_format_count(it->rows).text, it->rows == 1 ? "" : "s");
+                        lb_format_count(it->rows).text, lb_plural(it->rows));
         for (size_t k = first; k < LB_COUNT(namings); k++) {
             const name_list *list = &it->names[k];
             lb_print_markup(page->out, " %s ", namings[k].word);
@@ -93,8 +95,8 @@ static void print_groups(const lb_page *page, const grouping *all,
         fputs("</span></li>\n", page->out);
     }
     if (all->rows_left_out)
-        lb_print_markup(page->out, "<li>Those of %z more rows are in %s.</li>\n",
-                        all->rows_left_out, file);
+        lb_print_markup(page->out, "<li>Those of %z more row%s are in %s.</li>\n",
+                        all->rows_left_out, lb_plural(all->rows_left_out), file);
 }
 
 static void print_run(const lb_page *page) {

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "core/names.h"
+#include "core/plural.h"
 #include "engine/exchange/export.h"
 #include "engine/exchange/import.h"
 #include "engine/kernels/dump.h"
@@ -25,11 +26,12 @@ bool lb_command_export(const lb_options *options, lb_plan *plan, int *status, lb
     if (!lb_make_plan(options, LB_EXPORT, plan, error) ||
         !lb_export(plan, options->out, &counts, error))
         return false;
-    printf("%zu calls are in %s/manifest.csv\n", counts.calls, options->out);
+    printf("%zu call%s %s in %s/manifest.csv\n", counts.calls, lb_plural(counts.calls),
+           counts.calls == 1 ? "is" : "are", options->out);
     if (counts.left_out)
-        printf("%zu cases are left out: they test buffers, flags, invariance or one kernel's "
-               "refusals, or they search\n",
-               counts.left_out);
+        printf("%zu case%s %s left out, for testing buffers, flags, invariance or one kernel's "
+               "refusals, or for searching\n",
+               counts.left_out, lb_plural(counts.left_out), counts.left_out == 1 ? "is" : "are");
     if (counts.skipped)
         printf("Lines left out: %zu. lastbit cannot judge them, and `lastbit run` says why\n",
                counts.skipped);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "core/plural.h"
 #include "engine/judge/flags.h"
 #include "engine/kernels/builtin.h"
 #include "engine/plan/terms.h"
@@ -181,8 +182,7 @@ bool lb_print_finding(const lb_question *question, const lb_finding *finding, co
     if (finding->measured)
         printf("  %s ULP", lb_format_ulps(sample->error).text);
     if (sample->misrounded && !sample->special)
-        printf(", misrounded by %" PRIu64 " step%s", finding->steps,
-               finding->steps == 1 ? "" : "s");
+        printf(", misrounded by %" PRIu64 " step%s", finding->steps, lb_plural(finding->steps));
     else
         fputs(sample->zero_sign   ? "  wrong (special: a zero of the wrong sign)"
               : sample->special   ? "  wrong (special)"
@@ -326,7 +326,7 @@ static bool explain_all(const lb_options *options, const lb_case *c, int *status
     size_t each = lb_words_per_result(c);
     if (options->word_count == 1 || !each || (options->word_count - 1) % each)
         return lb_fail(error, "explain %s in %s takes %zu value%s for each result", c->op->name,
-                       lb_types[c->params.in[0]].name, each, each == 1 ? "" : "s");
+                       lb_types[c->params.in[0]].name, each, lb_plural(each));
     for (size_t first = 1; first < options->word_count; first += each) {
         lb_question question = {.c = c};
         if (!lb_read_input_words(c, options->words + first, question.in, error))

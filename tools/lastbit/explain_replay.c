@@ -1,6 +1,7 @@
 /* lastbit explain --case: makes a case again, and repeats the very call that gave one result. */
 #include <inttypes.h>
 
+#include "core/plural.h"
 #include "engine/results/show.h"
 #include "engine/run/chunk.h"
 #include "engine/run/shapes.h"
@@ -122,8 +123,9 @@ static bool replay_row(const lb_options *options, lb_question question, uint64_t
     if (c->count == 0 || question.row->skip)
         return lb_fail(error, "case \"%s\" has no results", c->name);
     if (it.has_input && options->word_count != lb_words_per_result(c))
-        return lb_fail(error, "an input of case \"%s\" is %zu words, not %zu", c->name,
-                       lb_words_per_result(c), options->word_count);
+        return lb_fail(error, "an input of case \"%s\" is %zu word%s, not %zu", c->name,
+                       lb_words_per_result(c), lb_plural(lb_words_per_result(c)),
+                       options->word_count);
     lb_repeat repeat = {.result =
                             lb_vector_shape((int64_t)lb_output_count(c, question.row->output))};
     if (!lb_flag_integer("--repeat", options->repeat, 0, UINT16_MAX, &it.repeat, error))

@@ -1,5 +1,6 @@
 /* lastbit list: the cases of some suites, or the op table. */
 #include "core/names.h"
+#include "core/plural.h"
 #include "core/simd/isa.h"
 #include "engine/judge/answers.h"
 #include "engine/ops/fields.h"
@@ -135,7 +136,7 @@ bool lb_command_list(const lb_options *options, lb_plan *plan, int *status, lb_e
         puts(lb_case_is_slow(c) ? "  (slow: MPFR judges each input)" : "");
         total += c->search_calls ? c->search_calls : c->count;
     }
-    printf("%zu case%s, %s inputs\n", plan->count, plan->count == 1 ? "" : "s",
-           lb_format_count(total).text);
+    printf("%zu case%s, %s input%s\n", plan->count, lb_plural(plan->count),
+           lb_format_count(total).text, lb_plural(total));
     return true;
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <time.h>
 
+#include "core/plural.h"
 #include "engine/jobs/merge.h"
 #include "engine/jobs/worker.h"
 #include "tools/lastbit/publish.h"
@@ -74,7 +75,8 @@ static bool resume(lb_checkpoint *checkpoint, const char *path, lb_error *error)
         if (!lb_result_close(row, error))
             return false;
     }
-    fprintf(stderr, "resuming after %s results\n", lb_format_count(judged).text);
+    fprintf(stderr, "resuming after %s result%s\n", lb_format_count(judged).text,
+            lb_plural(judged));
     return true;
 }
 

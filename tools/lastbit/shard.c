@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "core/plural.h"
 #include "tools/lastbit/commands.h"
 
 enum { MOST_SHARDS = 1000000 };
@@ -82,8 +83,8 @@ static bool find_place(lb_shard *shard, lb_error *error) {
                        "this Slurm array is not one unbroken range of tasks; use --shard auto/N");
     uint64_t ranks = rank.count ? rank.count : 1, all = ranks * (array.count ? array.count : 1);
     if (all > (shard->count ? shard->count : MOST_SHARDS))
-        return lb_fail(error, "%" PRIu64 " tasks or ranks are more than the %" PRIu64 " shards%s",
-                       all, shard->count ? shard->count : MOST_SHARDS,
+        return lb_fail(error, "%" PRIu64 " tasks or ranks are more than the %" PRIu64 " shard%s%s",
+                       all, shard->count ? shard->count : MOST_SHARDS, lb_plural(shard->count),
                        shard->count ? "" : " that are the limit");
     uint64_t places = shard->count / ranks;
     uint64_t task = !shard->count                     ? array.id / array.step

@@ -1,4 +1,5 @@
 /* The commands that work on what runs have stored: merge, diff and report. */
+#include "core/plural.h"
 #include "engine/jobs/merge.h"
 #include "engine/results/verdict.h"
 #include "reports/files/reading.h"
@@ -37,7 +38,8 @@ bool lb_command_merge(const lb_options *options, lb_plan *plan, int *status, lb_
         lb_check_idle(it.folder.path, error) &&
         lb_merge_shards(options->words, options->word_count, plan, &it.results, &it.facts, error);
     if (ok && !it.facts.failed)
-        printf("merging %s shards, the oldest of %s\n", lb_facts_find(&it.facts, "shards"),
+        printf("merging %s shard%s, the oldest of %s\n", lb_facts_find(&it.facts, "shards"),
+               lb_plural(strtoull(lb_facts_find(&it.facts, "shards"), NULL, 10)),
                lb_facts_find(&it.facts, "date"));
     for (lb_result *row = it.results.item; ok && row < it.results.item + it.results.count; row++) {
         ok = lb_result_open(row, error) && lb_result_conclude(row, error);
