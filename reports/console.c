@@ -246,7 +246,7 @@ void lb_console_changes(const lb_comparison *changes, size_t most) {
 
 /* The reason of a broken run goes to standard error, as every error does. */
 void lb_console_outcome(const lb_outcome *outcome, const char *folder) {
-    if (outcome->status == LB_EXIT_KERNEL_AT_FAULT)
+    if (outcome->status == LB_EXIT_KERNEL_AT_FAULT || (outcome->is_survey && !outcome->status))
         printf("%s: %s\n", outcome->word, outcome->reason);
     fputs("report: ", stdout);
     lb_print_text(stdout, folder);

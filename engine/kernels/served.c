@@ -11,7 +11,12 @@
 #include "engine/kernels/laid_out.h"
 
 enum { ALIGNMENT = 64, REQUEST_BYTES = (2 * LB_OPERANDS * (LB_MAX_RANK + 1) + 1) * 24 + 576 };
-enum { DECLINED = 16, MISSHAPEN = 32, UNMADE = 64 }; /* in an answer, beside the flags */
+enum {
+    DECLINED = 16,
+    MISSHAPEN = 32,
+    UNMADE = 64,
+    ERRED = 128
+}; /* in an answer, beside the flags */
 
 /* A worker's own way to the server. It has none while `memory` is null. */
 typedef struct {
@@ -146,8 +151,8 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
                          : 0;
     if (length < 1)
         return lb_fail(error, "the process of %s has gone", kernel->label);
-    if (*answer & (DECLINED | MISSHAPEN | UNMADE)) {
-        reply->status = LB_PLUGIN_UNSUPPORTED;
+    if (*answer & (DECLINED | MISSHAPEN | UNMADE | ERRED)) {
+        reply->status = *answer & ERRED ? LB_PLUGIN_ERROR : LB_PLUGIN_UNSUPPORTED;
         reply->misshapen = *answer & MISSHAPEN;
         reply->unmade = *answer & UNMADE;
         lb_append(reply->message, sizeof reply->message, "%.*s", (int)length - 1, answer + 1);

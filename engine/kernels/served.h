@@ -11,7 +11,8 @@
  *
  * A repeat starts with "POSITION,OUTPUT,NUMBER,LAYOUT,INPUTS,FEW:", as the call and its kind have
  * them. Its answer may instead be 16 for a function that raised, 32 for a result of a wrong shape,
- * or 64 for a call that the library is not given. The reason follows that byte. */
+ * or 64 for a call that the library is not given. The reason follows that byte. For any other call,
+ * 16 ends the row as a skip, and 128 as an error. */
 #ifndef LB_ENGINE_KERNELS_SERVED_H
 #define LB_ENGINE_KERNELS_SERVED_H
 

@@ -7,7 +7,10 @@ from ._session import find_program
 
 
 def main() -> None:
-    """Becomes the program."""
+    """Becomes the program, for every command but the survey."""
+    if sys.argv[1:2] == ["survey"]:
+        from ._survey import survey
+        sys.exit(survey(sys.argv[2:]))
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it
     os.execv(find_program(), ["lastbit", *sys.argv[1:]])
 

@@ -14,14 +14,14 @@ import numpy
 from ._calls import Kernel
 from ._fields import as_flags, in_python_terms
 from ._laid_out import LaidOutKernel
-from ._libraries import NUMPY, library_of_array
+from ._libraries import NUMPY, library_of_array, versions
 from ._operands import PAIRS, Operands, Shape, dtype_name, names_of
 from ._progress import Progress
 from ._replay import Replays, Request
 from ._report import report_folder, write_into
 from ._result import AccuracyError, Result, read_result
 from ._session import BROKEN, Outcome, Session, open_session
-from ._stored import Stored
+from ._stored import Stored, add_facts
 from ._tensors import Promoted, Reader, TensorKernel
 from ._types import Bits
 from ._watching import WATCHERS
@@ -52,7 +52,8 @@ def check(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
             correctly rounded. `params` is a dict with a formula's parameters,
             and `outputs` one with a dict of terms for single outputs.
             `range=(lo, hi)`, `samples` and `seed` choose
-            inputs, and `device` says where the arrays go. `out` is a folder
+            inputs, and with `search=False` they are the same for any kernel.
+            `device` says where the arrays go. `out` is a folder
             for the report, in which `name` and `label` name the case and the
             kernel. `jobs`, `batch`, `oracle`, `baseline` and `slack` are as in
             a run. `repeats=False` leaves out the calls of other lengths,
@@ -161,6 +162,8 @@ def _measure(request: Request, op: str, kernel: Any, dtype: Any, inputs: Any,
                 raise RuntimeError("lastbit could not finish: "
                                    + outcome.errors.partition("; the work")[0])
             raise ValueError(in_python_terms(outcome.errors))
+        add_facts(report, libraries=versions(),
+                  device=operands.library.name_device(operands.device))
         stored, text = Replays(request, operands, whole, served).put_into(
             Stored.read(report), _console_text(outcome))
         if out is not None:
@@ -169,12 +172,20 @@ def _measure(request: Request, op: str, kernel: Any, dtype: Any, inputs: Any,
         result = read_result(stored, operands, served, whole, remake,
                              outcome.status == 0, text)
     if result.verdict in ("error", "crash", "timeout"):
-        raise RuntimeError(text)
+        unjudged = Unjudged(text)
+        unjudged.result = result
+        raise unjudged
     if outcome.status == BROKEN and "baseline" in outcome.errors:
         raise ValueError(text + (
             "\nA row is known by its `name` and `label`; the label is the "
             "function's name by default." if "new" in outcome.errors else ""))
     return result
+
+
+class Unjudged(RuntimeError):
+    """A check's row ended in an error. `result` has that row."""
+
+    result: Result
 
 
 class _Taken(Exception):

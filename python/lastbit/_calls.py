@@ -24,7 +24,16 @@ MOST_REQUEST = 1 << 15
 FLAGS = {"invalid value": 1, "divide by zero": 2, "overflow": 4,
          "underflow": 8}
 DECLINED, MISSHAPEN, UNMADE = 16, 32, 64  # answers to a repeat
+ERRED = 128  # an answer to any call
 MOST_REASON = 100  # characters
+
+
+class NoResults(Exception):
+    """A function raises it to end its row as a skip, or else as an error."""
+
+    def __init__(self, reason: str, is_skip: bool) -> None:
+        super().__init__(reason)
+        self.answer = _answer(DECLINED if is_skip else ERRED, reason)
 
 
 @functools.lru_cache(maxsize=64)
@@ -121,7 +130,10 @@ class Kernel:
             refusal = self._repeat(worker, inputs, outputs,
                                    (int(output), int(number)), *how)
         else:
-            self._serve(worker, int(position), inputs, outputs)
+            try:
+                self._serve(worker, int(position), inputs, outputs)
+            except NoResults as none:
+                refusal = none.answer
         with contextlib.suppress(ConnectionError):
             worker.socket.send(refusal or bytes([self._raised]),
                                socket.MSG_NOSIGNAL)

@@ -13,7 +13,7 @@ from ._types import Vocabulary, unknown
 
 __tracebackhide__ = True
 OF_THE_RUN = ["range", "samples", "seed", "jobs", "batch", "oracle", "name",
-              "baseline", "slack"]
+              "baseline", "slack", "search"]
 OF_THE_PACKAGE = ["device", "label", "out", "outputs"]
 REFUSED = {
     "call": "it is about buffers, and a Python function makes its own",
@@ -170,10 +170,11 @@ def as_flags(vocabulary: Vocabulary, fields: Mapping[str, Any]) -> list[str]:
         if vocabulary.is_switch.get(key):
             _expect(key, value, bool, "True or False")
             flags.append(flag)
-        elif key == "repeats":
+        elif key in ("repeats", "search"):
             if not isinstance(value, bool):
                 raise ValueError(f"{key} must be True or False, not {value!r}")
-            flags.append(f"{flag}={str(value).lower()}")
+            flags += ([f"{flag}={str(value).lower()}"] if key == "repeats" else
+                      ["--no-search"] * (not value))
         elif key == "range":
             flags += _ranges(value)
         elif key == "params":

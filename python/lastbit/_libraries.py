@@ -5,6 +5,7 @@ PyTorch and JAX are never imported here: if the caller has one of their
 objects, it has imported them.
 """
 import importlib
+import platform
 import sys
 from copy import deepcopy
 from typing import Any
@@ -14,6 +15,15 @@ import numpy
 from ._types import Bits
 
 __tracebackhide__ = True
+RECORDED = ("numpy", "scipy", "ml_dtypes", "torch", "jax", "jaxlib", "triton",
+            "cupy", "numba")
+
+
+def versions() -> str:
+    """Of Python and of what it has loaded, since a function may call any."""
+    found = [f"{it} {version}" for it in RECORDED
+             if (version := getattr(sys.modules.get(it), "__version__", ""))]
+    return "; ".join([f"python {platform.python_version()}", *found])
 
 
 def _numpy_dtype(name: str) -> "numpy.dtype[Any] | None":
@@ -63,6 +73,10 @@ class NumPy:
         """Whether the device has memory of its own."""
         return False
 
+    def name_device(self, device: Any) -> str:
+        """For a report."""
+        return "cpu"
+
     def wrap(self, bits: Bits, name: str, device: Any) -> Any:
         """An array of the named dtype, which may keep the memory of `bits`."""
         return bits.view(self.dtype_named(name))
@@ -103,9 +117,10 @@ class Jax(NumPy):
     def find_device(self, device: Any, like: Any) -> Any:
         jax = sys.modules["jax"]
         if isinstance(device, str):
+            kind, _, index = device.partition(":")
             try:
-                return jax.devices(device)[0]
-            except RuntimeError as error:
+                return jax.devices(kind)[int(index or 0)]
+            except (RuntimeError, ValueError, IndexError) as error:
                 raise ValueError(f"device={device!r}: {error}") from None
         if device is None and like is not None:
             return min(like.devices(), key=lambda it: int(it.id))
@@ -114,6 +129,11 @@ class Jax(NumPy):
     def is_remote(self, device: Any) -> bool:
         return bool(device.platform != "cpu" if device else
                     sys.modules["jax"].default_backend() != "cpu")
+
+    def name_device(self, device: Any) -> str:
+        device = device or sys.modules["jax"].devices()[0]
+        return (f"{device} ({device.device_kind})" if self.is_remote(device)
+                else "cpu")
 
     def wrap(self, bits: Bits, name: str, device: Any) -> Any:
         given = super().wrap(bits, name, None)
@@ -150,6 +170,12 @@ class Torch(NumPy):
 
     def is_remote(self, device: Any) -> bool:
         return bool(device.type != "cpu")
+
+    def name_device(self, device: Any) -> str:
+        if device.type != "cuda":
+            return str(device)
+        name = sys.modules["torch"].cuda.get_device_name(device)
+        return f"{device} ({name})"
 
     def wrap(self, bits: Bits, name: str, device: Any) -> Any:
         if bits.dtype.kind == "u":

@@ -7,6 +7,7 @@ import math
 import os
 import sys
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy
@@ -37,6 +38,17 @@ def _nodes(file: str) -> list[ast.Call | ast.Lambda]:
 def _name_in(names: Mapping[str, Any], value: Any) -> str:
     return next((name for name, it in list(names.items()) if it is value
                  and name.isidentifier() and name.strip("_0123456789")), "")
+
+
+@dataclass(frozen=True)
+class Written:
+    """A function that was made from a text, which names whole modules."""
+
+    text: str
+    function: Any
+
+    def __call__(self, *arrays: Any) -> Any:
+        return self.function(*arrays)
 
 
 class Speller:
@@ -82,6 +94,8 @@ class Speller:
         """A name that outlasts the test is best. "" if there is none."""
         if found := _name_in(self._globals, function):
             return found
+        if isinstance(function, Written):
+            return function.text
         if isinstance(function, functools.partial):
             inner = self.function(function.func)
             return inner and self.call(
@@ -90,7 +104,7 @@ class Speller:
         name = str(getattr(function, "__name__", ""))
         for home in (*HOMES, getattr(function, "__module__", None)):
             short = name.removeprefix("special_")  # as PyTorch has them
-            if home in sys.modules and vars(sys.modules[home]).get(
+            if home and sys.modules.get(home) and vars(sys.modules[home]).get(
                     short) is function:
                 return f"{self.module(home)}.{short}"
         if not inspect.isfunction(function) or name != "<lambda>":

@@ -102,3 +102,9 @@ class Stored:
         return self.with_lines(
             lambda _, it: {**it, "value": shlex.join(words)}
             if it.get("key") == "command" else it)
+
+
+def add_facts(folder: Path, **facts: str) -> None:
+    """Adds to a report's run.csv what the program cannot know."""
+    with open(folder / "run.csv", "a", encoding="utf-8", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows(facts.items())

@@ -267,11 +267,19 @@ static void add_values(lb_facts *facts, const char *key, const char *values) {
         lb_facts_add(facts, key, "%s", values);
 }
 
-/* As with shards, the date is the oldest. */
+static bool are_surveys(const joining *it) {
+    for (size_t i = 0; i < it->count; i++)
+        if (!*lb_report_fact(&it->reports[i], "survey"))
+            return false;
+    return true;
+}
+
+/* As with shards, the date is the oldest. A survey's leniency must not reach other reports' rows.
+ */
 static void add_facts(const joining *it, bool with_changes, lb_facts *facts) {
     static const char *const own[] = {"format_version", "complete", "date", "strict", NULL};
     const char *oldest = NULL;
-    bool keeps_rerun = has_one_rerun(it);
+    bool keeps_rerun = has_one_rerun(it), is_survey = are_surveys(it);
     for (const lb_report *report = it->reports; report < it->reports + it->count; report++) {
         const char *date = lb_report_fact(report, "date");
         oldest = *date && (!oldest || strcmp(date, oldest) < 0) ? date : oldest;
@@ -280,6 +288,7 @@ static void add_facts(const joining *it, bool with_changes, lb_facts *facts) {
         for (size_t i = 0; i < report->run.rows; i++) {
             const char *key = lb_table_cell(&report->run, i, "key");
             if (lb_name_index_any_case(key, own) < 0 &&
+                (is_survey || strcasecmp(key, "survey") != 0) &&
                 (keeps_rerun || strcmp(key, "rerun") != 0) &&
                 (with_changes || strncmp(key, "baseline", strlen("baseline")) != 0))
                 add_values(facts, key, lb_table_cell(&report->run, i, "value"));

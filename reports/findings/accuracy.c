@@ -11,6 +11,7 @@
 typedef struct {
     const lb_op *op;
     const char *name, *params, *mixed; /* the last: its inputs' types, if they differ */
+    size_t length;                     /* of the name */
     lb_type type;
     const lb_report_row *row;
     lb_accuracy_cell *cell;
@@ -21,7 +22,9 @@ typedef struct {
 static int by_function(const entry *x, const entry *y) {
     size_t a = *x->op->name ? (size_t)(x->op - lb_ops) : lb_op_count;
     size_t b = *y->op->name ? (size_t)(y->op - lb_ops) : lb_op_count;
-    int order = a != b ? (a > b) - (a < b) : strcmp(x->name, y->name);
+    size_t shorter = x->length < y->length ? x->length : y->length;
+    int order = a != b ? (a > b) - (a < b) : strncmp(x->name, y->name, shorter);
+    order = order ? order : (x->length > shorter) - (y->length > shorter);
     order = order ? order : strverscmp(x->params, y->params);
     return order ? order : strcmp(x->mixed, y->mixed);
 }
@@ -60,6 +63,12 @@ static bool approximates(const lb_report *report, entry *it) {
         return false;
     it->type = params.in[0];
     it->name = lb_report_cell(report, it->row, "op");
+    it->length = strlen(it->name);
+    const char *type = strrchr(it->row->name, '/');
+    if (!*it->op->name && type && *lb_report_fact(report, "survey")) { /* as gradient/gelu/f16 */
+        it->name = it->row->name;
+        it->length = (size_t)(type - it->name);
+    }
     it->params = lb_report_cell(report, it->row, "params");
     it->mixed = lb_report_cell(report, it->row, "type");
     it->mixed = strchr(it->mixed, ',') ? it->mixed : "";
@@ -282,8 +291,9 @@ static void fill_lines(const entry *entries, lb_accuracy *table) {
         line->block = it->block;
         line->cell[column_of(it->block, it->block->by_kernel ? kernel : type)] = it->cell;
         if (starts)
-            lb_append(line->op, sizeof line->op, "%.60s%s%s%s%s%s", it->name,
-                      strlen(it->name) > 60 ? "..." : "", *it->mixed ? " of " : "", it->mixed,
+            lb_append(line->op, sizeof line->op, "%.*s%s%s%s%s%s",
+                      it->length > 60 ? 60 : (int)it->length, it->name,
+                      it->length > 60 ? "..." : "", *it->mixed ? " of " : "", it->mixed,
                       *it->params ? " " : "", it->params);
         if (starts || (!it->block->by_kernel && by_kernel(it - 1, it) != 0))
             lb_append(line->aside, sizeof line->aside, "%s%s", starts ? "" : ", ",

@@ -23,10 +23,19 @@ const char *lb_uncompared(const lb_report *report, const lb_report_row *row) {
                : "";
 }
 
+static bool verdict_fails_run(const lb_outcome *outcome, const lb_report_row *row) {
+    return row->verdict > (outcome->is_survey ? LB_FAIL : LB_SKIP);
+}
+
 bool lb_row_fails_run(const lb_report *report, const lb_outcome *outcome,
                       const lb_report_row *row) {
-    return row->verdict > LB_SKIP || lb_change_of(report, row) == LB_WORSE ||
+    return verdict_fails_run(outcome, row) || lb_change_of(report, row) == LB_WORSE ||
            (outcome->strict && (row->verdict == LB_SKIP || *lb_uncompared(report, row)));
+}
+
+bool lb_row_is_trouble(const lb_report *report, const lb_outcome *outcome,
+                       const lb_report_row *row) {
+    return row->verdict > LB_SKIP || lb_row_fails_run(report, outcome, row);
 }
 
 static void add_cause(lb_outcome *outcome, size_t rows, const char *cause) {
@@ -53,11 +62,12 @@ static const char *why_broken(const lb_report *report, const lb_outcome *outcome
 
 lb_outcome lb_outcome_of(const lb_report *report) {
     lb_outcome it = {.strict = strcasecmp(lb_report_fact(report, "strict"), "true") == 0,
+                     .is_survey = *lb_report_fact(report, "survey"),
                      .compared = report->part[LB_CHANGES].columns > 0};
     size_t at_fault = 0;
     for (size_t i = 0; i < report->summary.rows; i++) {
         it.verdicts[report->rows[i].verdict]++;
-        at_fault += report->rows[i].verdict > LB_SKIP;
+        at_fault += verdict_fails_run(&it, &report->rows[i]);
     }
     for (size_t i = 0; i < report->part[LB_CHANGES].rows; i++)
         if (lb_change_at(report, i) != LB_UNCHANGED)
@@ -77,12 +87,15 @@ lb_outcome lb_outcome_of(const lb_report *report) {
     add_cause(&it, it.strict ? lb_count_uncompared(it.changes) : 0,
               "not fully compared, under --strict");
     it.status = *it.reason ? LB_EXIT_KERNEL_AT_FAULT : LB_EXIT_PASS;
-    it.word = !*it.reason ? "PASS" : !at_fault && it.changes[LB_WORSE] ? "WORSE" : "FAIL";
-    if (!*it.reason)
-        lb_append(it.reason, sizeof it.reason, "no row is at fault%s%s",
+    it.word = !at_fault && it.changes[LB_WORSE] ? "WORSE" : "FAIL";
+    if (it.status == LB_EXIT_PASS) {
+        it.word = it.is_survey ? "SURVEY" : "PASS";
+        add_cause(&it, it.verdicts[LB_FAIL], "at fault");
+        lb_append(it.reason, sizeof it.reason, "%s%s%s", *it.reason ? "" : "no row is at fault",
                   it.compared ? ", and none is worse than the baseline" : "",
                   lb_count_uncompared(it.changes) ? ", though some could not be fully compared"
                                                   : "");
+    }
     if (it.compared && lb_slack_of(report))
         lb_append(it.reason, sizeof it.reason, " (counts and means had a slack of %s%%)",
                   lb_report_fact(report, "baseline_slack"));

@@ -8,9 +8,10 @@ enum { LB_EXIT_PASS, LB_EXIT_KERNEL_AT_FAULT, LB_EXIT_BROKEN };
 
 typedef struct {
     int status;
-    const char *word; /* PASS, WORSE, FAIL, BROKEN or UNFINISHED */
+    const char *word; /* PASS, SURVEY, WORSE, FAIL, BROKEN or UNFINISHED */
     char reason[400];
     bool strict, compared;
+    bool is_survey; /* it measures, so a row that fails does not fail the run */
     size_t verdicts[LB_VERDICT_COUNT], changes[LB_UNCHANGED];
 } lb_outcome;
 
@@ -25,5 +26,8 @@ const char *lb_uncompared(const lb_report *report, const lb_report_row *row);
 
 /* Whether this row alone keeps the run from passing. */
 bool lb_row_fails_run(const lb_report *report, const lb_outcome *outcome, const lb_report_row *row);
+/* Whether it does, or is at fault in a survey. */
+bool lb_row_is_trouble(const lb_report *report, const lb_outcome *outcome,
+                       const lb_report_row *row);
 
 #endif

@@ -52,14 +52,23 @@ static void print_coverage(FILE *out, const lb_report *report) {
                         lb_format_count((uint64_t)forgiven).text);
 }
 
+/* What a check from Python records. */
+static void print_libraries(FILE *out, const lb_report *report) {
+    const char *device = lb_report_fact(report, "device");
+    if (*device)
+        lb_print_markup(out, " (%s)</p>\n<p id=\"libraries\" class=\"quiet\">With %s", device,
+                        lb_report_fact(report, "libraries"));
+}
+
 static void print_verdict(FILE *out, const lb_report *report, const lb_outcome *outcome) {
     const char *date = lb_report_fact(report, "baseline_date");
     char counts[200] = "";
     lb_describe_changes(outcome->changes, counts, sizeof counts);
     lb_print_markup(
         out,
-        "<header class=\"status-%z\">\n<h1>%s</h1>\n<p id=\"reason\">%s.</p>\n<p id=\"counts\">",
-        (size_t)outcome->status, outcome->word, outcome->reason);
+        "<header class=\"status-%z%s\">\n<h1>%s</h1>\n<p id=\"reason\">%s.</p>\n<p id=\"counts\">",
+        (size_t)outcome->status, outcome->is_survey ? " survey" : "", outcome->word,
+        outcome->reason);
     for (int verdict = LB_VERDICT_COUNT - 1; verdict >= 0; verdict--)
         if (outcome->verdicts[verdict])
             lb_print_markup(out, "<span class=\"tag %s\">%s %s</span> ", lb_verdict_names[verdict],
@@ -69,14 +78,18 @@ static void print_verdict(FILE *out, const lb_report *report, const lb_outcome *
           "id=\"coverage\">",
           out);
     print_coverage(out, report);
+    lb_print_markup(out, outcome->is_survey ? "</p>\n<p id=\"survey\">%s" : "",
+                    lb_report_fact(report, "survey"));
     fputs("</p>\n<p id=\"changed\">", out);
     if (outcome->compared)
         lb_print_markup(out, "Compared with the baseline %s%s%s: <b>%s</b>.",
                         lb_report_fact(report, "baseline"), *date ? " of " : "", date, counts);
     else if (report->summary.rows)
         fputs("Not compared with an earlier run, since no baseline was given.", out);
-    lb_print_markup(out, "</p>\n<p class=\"quiet\">lastbit, <time>%s</time>, on %s</p>\n",
+    lb_print_markup(out, "</p>\n<p class=\"quiet\">lastbit, <time>%s</time>, on %s",
                     lb_report_fact(report, "date"), lb_report_fact(report, "host"));
+    print_libraries(out, report);
+    fputs("</p>\n", out);
     if (report->summary.rows)
         fputs("<nav aria-label=\"Parts of the page\"><a href=\"#accuracy\">Accuracy</a> "
               "<a href=\"#rows\">All results</a> <a "
@@ -213,7 +226,8 @@ bool lb_print_first_screen(lb_page *page, const lb_report_row *featured, lb_erro
     size_t trouble =
         changes[LB_WORSE] +
         (page->outcome.strict ? changes[LB_MISSING] + lb_count_uncompared(changes) : 0);
-    for (int verdict = best_fault; verdict < LB_VERDICT_COUNT; verdict++)
+    bool is_survey = page->outcome.is_survey; /* its table comes before its faults */
+    for (int verdict = is_survey ? LB_FAIL + 1 : best_fault; verdict < LB_VERDICT_COUNT; verdict++)
         trouble += page->outcome.verdicts[verdict];
     print_verdict(page->out, page->report, &page->outcome);
     if (!page->report->summary.rows)
@@ -223,9 +237,9 @@ bool lb_print_first_screen(lb_page *page, const lb_report_row *featured, lb_erro
     for (size_t i = 0; i < table.block_count; i++)
         wide |= table.blocks[i].columns > MOST_BESIDE;
     fprintf(page->out, "<div id=\"first\"%s>\n<div>\n",
-            wide && !trouble ? " class=\"stacked\"" : "");
+            (wide || is_survey) && !trouble ? " class=\"stacked\"" : "");
     if (trouble) {
-        print_rows(page, LB_ERROR, best_fault, "failures", "What failed");
+        print_rows(page, LB_ERROR, is_survey ? LB_FAIL + 1 : best_fault, "failures", "What failed");
         print_changes(page);
     } else {
         lb_page_print_accuracy(page, &table);
@@ -238,6 +252,8 @@ bool lb_print_first_screen(lb_page *page, const lb_report_row *featured, lb_erro
     else
         print_changes(page);
     lb_accuracy_free(&table);
+    if (is_survey)
+        print_rows(page, LB_FAIL, LB_FAIL, "faults", "The libraries' faults");
     print_rows(page, LB_KNOWN, LB_KNOWN, "known", "Known faults, and their reasons");
     return ok;
 }

@@ -97,7 +97,7 @@ static bool print_charts(lb_page *page, const lb_report_row *featured, lb_error 
             bool fails = false;
             count = lb_rows_of_case(report, rows);
             for (size_t k = 0; k < count; k++)
-                fails |= lb_row_fails_run(report, &page->outcome, &rows[k]);
+                fails |= lb_row_is_trouble(report, &page->outcome, &rows[k]);
             if (turn == (rows == featured ? 0
                          : fails          ? 1
                                           : 2) &&
@@ -140,12 +140,12 @@ static void print_row(const lb_page *page, const lb_report_row *row) {
                 lb_summary_columns);
     print_cells(out, ",", &report->part[LB_TIMING], row->part[LB_TIMING], lb_timing_columns);
     fprintf(out, ",\"verdict\":\"%s\",\"fails\":%s", lb_verdict_names[row->verdict],
-            lb_row_fails_run(report, &page->outcome, row) ? "true" : "false");
+            lb_row_is_trouble(report, &page->outcome, row) ? "true" : "false");
     if (lb_change_of(report, row) != LB_UNCHANGED) {
         fprintf(out, ",\"change\":\"%s\"", lb_change_names[lb_change_of(report, row)]);
         print_cells(out, ",", &report->part[LB_CHANGES], row->part[LB_CHANGES], lb_changes_columns);
     }
-    if (lb_row_fails_run(report, &page->outcome, row)) {
+    if (lb_row_is_trouble(report, &page->outcome, row)) {
         fputs(",\"replay\":", out);
         lb_print_json(out, lb_replay_of(report, row).text);
     }

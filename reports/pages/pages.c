@@ -19,7 +19,9 @@ static bool write_page(const lb_report *report, bool junit, bool with_charts, lb
 
 bool lb_draw_report(const lb_report *report, bool with_charts, lb_error *error) {
     lb_error warning = {""};
-    bool ok = !with_charts || lb_draw_charts(report, &warning, error);
+    /* A survey's thousands of pictures would take minutes. Its page still draws the errors. */
+    bool ok = !with_charts || *lb_report_fact(report, "survey") ||
+              lb_draw_charts(report, &warning, error);
     if (ok && *warning.message)
         fprintf(stderr, "warning: %s\n", warning.message);
     return ok && write_page(report, false, with_charts, error) &&

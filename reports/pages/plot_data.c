@@ -17,7 +17,7 @@ static bool has_plot(const lb_page *page, const lb_report_row *row) {
 
 /* Within a band, a large error in ULP is no news. */
 static int need_of(const lb_page *page, const lb_report_row *row) {
-    return 8 * lb_row_fails_run(page->report, &page->outcome, row) +
+    return 8 * lb_row_is_trouble(page->report, &page->outcome, row) +
            4 * lb_row_approximates(page->report, row) + 2 * (row->verdict != LB_KNOWN) +
            !lb_row_has_band(page->report, row);
 }

@@ -1,8 +1,5 @@
 """PyTorch, JAX and ml_dtypes. tools/test-python runs these."""
 import math
-import subprocess
-import sys
-from pathlib import Path
 
 import jax
 import jax.numpy as jnp
@@ -127,12 +124,3 @@ def test_a_gelu_that_cancels_is_caught():
                for it in result.ranges)
     assert lastbit.reference("gelu", torch.tensor([-6.])).view(
         torch.uint32).item() == 0xb1cb64b3
-
-
-def test_the_survey_runs():
-    survey = Path(__file__).parents[2] / "examples/torch_survey.py"
-    printed = subprocess.run(
-        [sys.executable, survey, "softsign", "--samples", "10000"],
-        capture_output=True, text=True, check=True).stdout
-    for type_ in ("bf16", "f16", "f32"):
-        assert f"softsign in {type_}: nan at -inf" in printed

@@ -1,7 +1,4 @@
 """Ops over rows and matrices, with PyTorch, JAX and ml_dtypes."""
-import runpy
-from pathlib import Path
-
 import jax
 import jax.numpy as jnp
 import ml_dtypes
@@ -11,11 +8,30 @@ import torch
 from torch.nn import functional
 
 import lastbit
+from lastbit._survey_cases import Surveyed, cases
 
-SURVEY = runpy.run_path(str(Path(__file__).resolve().parents[2]
-                            / "examples/tensor_survey.py"))
-TORCH = SURVEY["of_torch"]()
-JAX = {**SURVEY["of_jax"](), **{op: jax.jit(it) for op, it in {
+
+def surveyed(library):
+    return {it.line["op"]: Surveyed(library, "cpu").function(it.line)
+            for it in cases(["f32"])
+            if it.name.startswith("rows/") and it.is_in(library)}
+
+
+def attention(*inputs):
+    """JAX wants an axis for the heads, and keys as wide as the values."""
+    width = max(it.shape[-1] for it in inputs)
+    q, k, v = [jnp.pad(
+        it.reshape(-1, it.shape[-2], 1, it.shape[-1]),
+        [(0, 0)] * 3 + [(0, width - it.shape[-1])]) for it in inputs]
+    return jax.nn.dot_product_attention(
+        q, k, v, scale=inputs[0].shape[-1]**-0.5)[
+            ..., :inputs[2].shape[-1]].reshape(*inputs[0].shape[:-1], -1)
+
+
+TORCH = {**surveyed("torch"),
+         "rms_norm": lambda x, w: functional.rms_norm(x, w.shape, w, 2**-23)}
+JAX = {**surveyed("jax"), **{op: jax.jit(it) for op, it in {
+    "attention": attention,
     # JAX's own max and min lose a NaN in a large array.
     "amax": lambda x: jnp.take_along_axis(x, x.argmax(-1)[:, None], -1),
     "amin": lambda x: jnp.take_along_axis(x, x.argmin(-1)[:, None], -1),

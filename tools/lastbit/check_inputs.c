@@ -125,7 +125,7 @@ bool lb_choose_inputs(const lb_options *options, lb_plan *plan, lb_case *c, lb_g
     long double all = count_inputs(c, limits);
     bool few = all <= (uint64_t)1 << MOST_TAKEN_LOG2,
          takes_all = options->samples ? all <= count : few;
-    bool fair = !takes_all && needs_fair_sample(plan, c);
+    bool fair = !takes_all && (options->no_search || needs_fair_sample(plan, c));
     if (!(takes_all                       ? every_input(sources, limits, gens, error)
           : !fair && can_search(c, count) ? lb_gen_search(sources, count, limits, gens, error)
                                           : sample(sources, limits, count, fair, gens, error)))

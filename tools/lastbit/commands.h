@@ -26,7 +26,7 @@ typedef struct {
         *ops, *standards, *samples, *shard, *resume, *baseline, *slack;
     const char *lib, *symbol, *abi, *suite, *export, *case_name, *label, *position, *dumps, *batch,
         *repeat;
-    const char *served, *name, *golden, *replaces_baseline, *withdraw, *definition,
+    const char *served, *name, *golden, *replaces_baseline, *withdraw, *definition, *no_search,
         *describe;           /* of the Python package */
     const char *below, *pin; /* of its joins */
     struct lb_given_field {

@@ -89,6 +89,7 @@ static const char usage[] =
     "lastbit merge DIR... --out DIR      the report of a run's shards; flags from --out on\n"
     "lastbit join DIR... --out DIR       one report from those with different rows; the same "
     "flags\n"
+    "lastbit survey LIBRARY...           numpy, scipy, torch or jax; it needs the Python package\n"
     "lastbit diff OLD NEW [--strict] [--slack PERCENT]\n"
     "                                    what has changed, and whether anything is worse\n"
     "lastbit report DIR... [--out DIR]   redraw a report; of several, the newest, with a trend\n"
@@ -131,6 +132,8 @@ static bool dispatch(int count, char **arguments, lb_arena *arena, lb_plan *plan
         fputs(usage, stdout);
         return true;
     }
+    if (strcmp(arguments[1], "survey") == 0)
+        return lb_fail(error, "survey is in the Python package: python -m lastbit survey");
     if (gives_verdict(arguments[1]))
         lb_withdraw_for(arguments);
     return lb_name_find("command", arguments[1], names, &index, error) &&

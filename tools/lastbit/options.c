@@ -70,6 +70,7 @@ static const struct flag {
     FLAG("--served", served, LB_CHECK, true, NOTHING),
     FLAG("--name", name, LB_CHECK, true, NOTHING),
     FLAG("--replaces-baseline", replaces_baseline, LB_CHECK, false, NOTHING),
+    FLAG("--no-search", no_search, LB_CHECK, false, NOTHING),
     FLAG("--withdraw", withdraw, LB_REPORT, false, NOTHING),
     FLAG("--below", below, LB_JOIN, true, NOTHING),
     FLAG("--pin", pin, LB_JOIN, true, NOTHING),
