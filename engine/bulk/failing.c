@@ -29,7 +29,7 @@ static bool offer(const lb_judge *judge, const lb_block *block, lb_failure it, d
     return true;
 }
 
-enum { PASSES = UINT8_MAX, UNSORTED = LB_LAYERS };
+enum { PASSES = UINT8_MAX, UNSORTED = LB_FAR_LAYER };
 
 typedef struct {
     const lb_judge *judge;
@@ -40,23 +40,28 @@ typedef struct {
     uint8_t layer[LB_BLOCK];
 } sorted;
 
-/* Most failures are mere errors, between finite values of one sign that are not zero. */
+/* Most failures are mere errors, between finite floats of one sign that are not zero. Any other
+ * pair sets the top bit of `odd`. */
 LB_VECTORIZED(void, sort_errors, (type, block, fails, steps, layers), const lb_type_info *type,
               const lb_block *block, const uint8_t *restrict fails, const uint8_t *restrict steps,
               uint8_t *restrict layers) {
     const size_t count = block->count;
     LB_BY_WIDTH(type->size, element, {
         const element *restrict got = block->got, *restrict want = (const void *)block->truth->want;
-        const element sign = (element)type->sign, size = (element)lb_size_bits(type),
-                      most = type->kind == LB_FLOAT ? (element)type->largest : size;
-        for (size_t i = 0; i < count; i++)
-            layers[i] = !((got[i] ^ want[i]) & sign) & ((element)((got[i] & size) - 1) < most) &
-                        ((element)((want[i] & size) - 1) < most);
+        const element size = type->kind == LB_FLOAT ? (element)~type->sign : 0,
+                      largest = (element)type->largest;
+        for (size_t i = 0; i < count; i++) {
+            element low = got[i] < want[i] ? got[i] : want[i],
+                    high = got[i] < want[i] ? want[i] : got[i];
+            element odd = (element)((element)((low & size) - 1) |
+                                    (element)(largest - (high & size)) | (low ^ high));
+            layers[i] = (uint8_t)(odd >> (8 * sizeof odd - 1));
+        }
     });
     for (size_t i = 0; i < count; i++) {
-        uint8_t layer = lb_near_layer(steps[i]);
-        layer = layers[i] & (layer < LB_FAR_LAYER) ? layer : UNSORTED;
-        layers[i] = fails[i] ? layer : PASSES;
+        uint8_t layer = lb_near_layer(steps[i]), odd = (uint8_t)-layers[i];
+        layer = layer > (odd & UNSORTED) ? layer : odd & UNSORTED;
+        layers[i] = layer | (uint8_t) - (fails[i] == 0);
     }
 }
 

@@ -18,7 +18,8 @@ typedef struct {
     const lb_type_info *type[2];
     lb_span group[LB_MAX_SPANS];
     size_t count;
-    double level; /* the top of the layer in hand */
+    uint64_t errors; /* the failures that are mere errors */
+    double level;    /* the top of the layer in hand */
 } grouping;
 
 static lb_fault fault_of(const lb_span *it) {
@@ -90,16 +91,16 @@ static double density_of(const lb_span *it) {
 }
 
 /* By a step in size, as a narrow peak, or as a dense patch among sparse failures. */
-static bool stands_out(const lb_span *flaw, const lb_span *other) {
+static bool stands_out(const grouping *all, const lb_span *flaw, const lb_span *other) {
     if (fault_of(other) != LB_ERROR_FAULT || flaw->layer <= other->layer ||
         flaw->worst.error <= other->worst.error)
         return false;
     long double step = bottom_of(flaw->layer) / size_of(other);
     double width = inputs_of(other) / inputs_of(flaw);
-    return flaw->failed < MANY
-               ? step > 3.9
-               : step > 1.9 || (width > WIDER && size_of(flaw) >= 2 * size_of(other)) ||
-                     (width > 1 && density_of(flaw) > fmax(0.25, 4 * density_of(other)));
+    return step > (all->errors >= MANY * MANY || flaw->failed >= MANY ? 1.9 : 3.9) ||
+           (flaw->failed >= MANY &&
+            ((width > WIDER && size_of(flaw) >= 2 * size_of(other)) ||
+             (width > 1 && density_of(flaw) > fmax(0.25, 4 * density_of(other)))));
 }
 
 /* Over the layer in hand. Noise that swells and ebbs is neither so high nor so solid. */
@@ -112,14 +113,14 @@ static bool is_peak(const grouping *all, const lb_span *it) {
 static bool bridges(const grouping *all, const lb_span *peak, const lb_span *valley) {
     for (const lb_span *it = all->group; it < all->group + all->count; it++)
         if (it != valley && are_near(all, valley, it) && !are_near(all, peak, it) &&
-            is_peak(all, it) && !stands_out(it, peak))
+            is_peak(all, it) && !stands_out(all, it, peak))
             return true;
     return false;
 }
 
 static bool belong_together(const grouping *all, const lb_span *a, const lb_span *b) {
     const lb_span *larger = a->worst.error > b->worst.error ? a : b, *lesser = larger == a ? b : a;
-    return are_near(all, a, b) && !stands_out(larger, lesser) &&
+    return are_near(all, a, b) && !stands_out(all, larger, lesser) &&
            !(is_peak(all, larger) && bridges(all, larger, lesser));
 }
 
@@ -135,7 +136,7 @@ static void join_neighbours(const grouping *all, lb_span *span, size_t *count, d
         double least = INFINITY;
         for (lb_span *it = span; it + 1 < span + *count; it++) {
             double gap = gap_between(all, it, it + 1);
-            if (stands_out(it, it + 1) || stands_out(it + 1, it))
+            if (stands_out(all, it, it + 1) || stands_out(all, it + 1, it))
                 gap += 0x1p200;
             closest = gap < least ? it : closest;
             least = fmin(least, gap);
@@ -241,7 +242,9 @@ static void rank(lb_range *range, size_t count) {
 
 size_t lb_ranges_list(const lb_ranges *ranges, const lb_type *types, lb_range out[LB_MAX_RANGES]) {
     grouping all;
-    all.count = 0;
+    all.count = all.errors = 0;
+    for (int i = 0; i < ranges->count; i++)
+        all.errors += fault_of(&ranges->span[i]) == LB_ERROR_FAULT ? ranges->span[i].failed : 0;
     for (int k = 0; k < 2; k++)
         all.type[k] = &lb_types[types[ranges->span->sides ? k : 0]];
     for (int layer = LB_LAYERS - 1; layer >= 0; layer--)

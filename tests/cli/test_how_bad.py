@@ -156,6 +156,8 @@ class HowBad(Case):
                 ("uneven patches in noise",
                  np.where(abs(abs(t - 0.5) - 0.2) < 0.05, 3 + noise, noise),
                  [4, 4]),
+                ("three inputs in noise",
+                 np.where(abs(t - 0.3) < 1.5 / len(x), 4, noise), [4]),
                 ("swelling noise", np.random.default_rng(2).random(len(x))
                  * (4 + 2 * np.sin(40 * t)), [6]),
                 ("a patch in coarse noise",
@@ -165,6 +167,9 @@ class HowBad(Case):
                            "--max-ulp=1")
                 found = [float(it["max_ulp"])
                          for it in self.table("ranges.csv")]
+                self.assertEqual(len(found) > len(sizes),
+                                 "in noise" in name or "coarse" in name
+                                 or name == "wide peaks", found)
                 found = [it for it in found if it > 3]
                 self.assertEqual(len(found), len(sizes), found)
                 np.testing.assert_allclose(found, sizes, atol=1.5)
