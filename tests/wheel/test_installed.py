@@ -44,12 +44,12 @@ def test_its_command_finds_the_shipped_suites(tmp_path):
 
 def test_the_readmes_example_finds_what_it_says(tmp_path):
     readme = (Path(__file__).parents[2] / "README.md").read_text()
-    [example] = re.findall("```python\n(.*?)```", readme, re.S)
+    example = re.search("```python\n(.*?)```", readme, re.S)[1]
     (tmp_path / "test_gelu.py").write_text(example)
     printed = subprocess.run([sys.executable, "-m", "pytest"], cwd=tmp_path,
                              capture_output=True, text=True).stdout
     assert "AccuracyError" in printed and " 1 failed" in printed
-    assert re.search(r"FAIL .*my_gelu.* over budget", printed)
+    assert re.search(r"FAIL .*my_gelu.* over the budget of 4 ULP", printed)
 
 
 def test_it_imports_no_other_library():
