@@ -86,6 +86,9 @@ static bool run_batch(const lb_charts *charts, size_t *next, lb_error *warning, 
 }
 
 bool lb_run_gnuplot(const lb_charts *charts, lb_error *warning, lb_error *error) {
+    /* In the C locale, which is cron's, gnuplot warns once for each chart. No kernel runs later. */
+    if (setenv("LC_ALL", "C.UTF-8", 1) != 0)
+        return lb_out_of_memory(error);
     for (size_t next = 0; next < charts->count;)
         if (!run_batch(charts, &next, warning, error))
             return false;

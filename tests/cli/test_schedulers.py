@@ -50,6 +50,8 @@ class Schedulers(Case):
         self.assertEqual(self.cron(command), "")
         [row] = self.table(out=self.reports / "last-good")
         self.assertEqual(row["verdict"], "pass")
+        self.assertTrue(list(self.reports.glob("latest/charts/*.svg")))
+        self.assertNotIn("warning", (self.dir / "lastbit.log").read_text())
         self.write("suites/a.lua", SUITE.replace("tuned", "absent"))
         self.assertIn("absent", self.cron(command))
 
