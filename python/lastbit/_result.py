@@ -141,9 +141,10 @@ class Result:
 
     @functools.cached_property
     def chart(self) -> str | None:
-        """The error against the inputs, as SVG. It takes gnuplot.
+        """The error against the inputs, as SVG.
 
         None if there is nothing to draw: no budget, and no wrong result.
+        Without gnuplot it warns, and is None too.
         """
         with open_session() as session:
             self._stored.write(session.folder)
