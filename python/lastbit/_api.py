@@ -4,7 +4,6 @@ import csv
 import functools
 import os
 import re
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -358,6 +357,5 @@ def _publish(session: Session, report: Path, out: str | None,
     drawing = write_into(session, out, ["report", str(report)])
     if drawing.status == BROKEN:  # the verdict must not be lost
         raise ValueError(f"{drawing.errors}\n{text}")
-    if drawing.errors:
-        warnings.warn(drawing.errors)
-    return f"{text}\n{drawing.output.splitlines()[-1]}"
+    return "\n".join([text, *drawing.errors.splitlines(),
+                      drawing.output.splitlines()[-1]])

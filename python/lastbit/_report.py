@@ -3,7 +3,6 @@ import contextlib
 import fcntl
 import os
 import sys
-import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -75,11 +74,9 @@ def join(session: Session, below: Path, out: str, flags: list[str]) -> Report:
         raise ValueError(in_python_terms(outcome.errors) + (
             ". Give each its own `name` or `label`"
             * (" both have " in outcome.errors)))
-    for it in outcome.errors.splitlines():
-        if it.startswith("warning: "):
-            warnings.warn(it)
-        else:
-            lines.append(f"BROKEN: {it}")
+    # Not Python's warnings, which many test suites turn into errors.
+    lines += [it if it.startswith("warning: ") else f"BROKEN: {it}"
+              for it in outcome.errors.splitlines()]
     return Report(outcome.status, "\n".join([*lines, last]).strip("\n"),
                   Path(out, "index.html"))
 

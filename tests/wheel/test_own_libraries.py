@@ -76,7 +76,7 @@ def test_a_kernel_gets_its_own_libraries(run):
                    input=KERNEL, text=True, check=True)
     assert "1 pass" in run(
         "check", "sqrt", "--type", "f32", "--lib", "libroot.so", "--symbol",
-        "root", "--range", "1,1.00001", OMP_WAIT_POLICY="passive").stdout
+        "root", "--range", "1:1.00001", OMP_WAIT_POLICY="passive").stdout
 
 
 def test_every_library_has_its_notice():
@@ -91,9 +91,17 @@ def test_every_library_has_its_notice():
         assert (notices / licence).exists()
 
 
-def test_without_gnuplot_a_result_says_why_it_has_no_chart():
-    done = subprocess.run([sys.executable, "-c", """import lastbit, numpy
-print(lastbit.check("tanh", numpy.tanh, "f16", max_ulp=1).chart)
-"""], env={**os.environ, "PATH": "/absent"}, capture_output=True, text=True)
-    assert done.stdout == "None\n"
-    assert "there are no SVG charts" in done.stderr
+def test_without_gnuplot_sound_kernels_pass_and_all_is_said(tmp_path):
+    (tmp_path / "test_it.py").write_text("""import lastbit, numpy, pytest
+def test_it():
+    result = lastbit.check("tanh", numpy.tanh, "f16", max_ulp=1, out="one")
+    assert "cannot run gnuplot" in result.text
+    with pytest.warns(match="cannot run gnuplot"):
+        assert result.chart is None
+""")
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-Werror", "--lastbit-report=all"],
+        cwd=tmp_path, env={**os.environ, "PATH": "/absent"},
+        capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "cannot run gnuplot" in done.stdout
