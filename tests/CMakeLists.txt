@@ -101,7 +101,8 @@ target_compile_definitions(test_three_inputs PRIVATE BUILD="${CMAKE_CURRENT_BINA
                                                      PYTHON="${Python3_EXECUTABLE}")
 
 # The slow ones repeat whole runs, or sweep 2^32 inputs; the sanitizer build leaves them out.
-set(slow benchmark install libm manual memory mpi page page_charts page_maps repeatable sweeps)
+set(slow benchmark install libm manual memory mpi notices page page_charts page_maps repeatable
+         schedulers sweeps)
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 list(TRANSFORM cli_tests REPLACE ".*/test_(.*)\\.py" "\\1")
 foreach(name ${cli_tests})
