@@ -22,8 +22,11 @@ ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1",
                "MKL_NUM_THREADS": "1", "PJRT_NPROC": "1",
                "XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
 TERMS = ("A survey measures, and fails only if it is worse than a baseline. A "
-         "row is at fault for a gross error, a result of the wrong kind (as "
-         "NaN for a number), or one outside its band.")
+         "row is at fault for a special result, such as NaN for a "
+         "number, for one outside its band, or for a gross error: over "
+         + ", ".join(f"{it[1]} ULP in {name}" for name, it in TYPES.items())
+         + ". An activation or a gradient may also be off by so many ULP of "
+         "1, so its tail may pass with a large figure.")
 FLUSHING = ("JAX flushes subnormals to zero on the CPU: the results that this "
             "explains count as allowed, and its figures are of the rest.")
 

@@ -121,6 +121,8 @@ static void add(const lb_report *report, const entry *it, lb_accuracy_cell *cell
     lb_coverage coverage =
         *lb_report_cell(report, row, "max_ulp") ? lb_coverage_of(report, row) : LB_UNSAID;
     cell->verdict = row->verdict > cell->verdict ? row->verdict : cell->verdict;
+    if (row->verdict == LB_FAIL && !cell->failing)
+        cell->failing = row;
     cell->several_files |=
         cell->worst && strcmp(lb_part_cell(report, row, LB_TIMING, "kernel_hash"),
                               lb_part_cell(report, cell->worst, LB_TIMING, "kernel_hash")) != 0;

@@ -10,6 +10,7 @@ typedef struct {
     const lb_report_row *swept; /* the worst of those over all inputs, or null */
     const lb_report_row
         *banded; /* of those whose terms are the band, the one that used most; or null */
+    const lb_report_row *failing; /* the first that fails, or null */
     bool measured, misrounded, special;
     long double inputs, allowed, forgiven;
     bool several_files;   /* kernels of one name were made of different files */

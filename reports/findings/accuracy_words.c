@@ -8,6 +8,29 @@ const char *lb_cell_verdict(const lb_accuracy_cell *cell) {
                                                                 : "";
 }
 
+lb_phrase lb_fault_in_short(const lb_report *report, const lb_report_row *row) {
+    const lb_table *ranges = &report->part[LB_RANGES];
+    lb_lines lines = row->part[LB_RANGES];
+    size_t count = lines.end - lines.first, widest = lines.first;
+    for (size_t i = lines.first; i < lines.end; i++)
+        if (lb_cell_number(ranges, i, "failed") > lb_cell_number(ranges, widest, "failed"))
+            widest = i;
+    lb_phrase out = {""};
+    const char *words = count ? lb_table_cell(ranges, widest, "words") : "",
+               *narrow = strstr(lb_report_cell(report, row, "note"), "would pass as if");
+    uint64_t failed = (uint64_t)lb_report_figure(report, row, "failed"),
+             special = (uint64_t)lb_report_figure(report, row, "special");
+    lb_append(out.text, sizeof out.text, "%.*s", (int)strcspn(words, ";"), words);
+    if (count != 1)
+        lb_append(out.text, sizeof out.text, count ? "; %s fail in all" : "%s fail",
+                  lb_format_count(failed).text);
+    if (count != 1 && special)
+        lb_append(out.text, sizeof out.text, ", %s special", lb_format_count(special).text);
+    if (narrow)
+        lb_append(out.text, sizeof out.text, "; it %.*s", (int)strcspn(narrow, "(;") - 1, narrow);
+    return out;
+}
+
 const char *lb_cell_error(const lb_report *report, const lb_accuracy_cell *cell) {
     return cell->measured                   ? lb_report_cell(report, cell->worst, "max_ulp")
            : cell->special || cell->allowed ? "none"

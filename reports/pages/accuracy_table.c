@@ -12,9 +12,9 @@ static void print_cell(const lb_page *page, const lb_accuracy_cell *cell, const 
     const char *figure = lb_cell_figure(report, cell), *verdict = lb_cell_verdict(cell);
     lb_phrase remarks = lb_cell_remarks(report, cell, "", lb_cell_inputs(cell, "all inputs"));
     lb_field_text budget = lb_budget_in_short(report, cell->worst);
-    const char *last = cell->special         ? "leaving out special results"
-                       : lb_is_perfect(cell) ? "perfect"
-                                             : "";
+    const char *last = cell->special && !page->outcome.is_survey ? "leaving out special results"
+                       : lb_is_perfect(cell)                     ? "perfect"
+                                                                 : "";
     lb_print_markup(out, "<td class=\"number%s\" data-column=\"%s\"><div><span>",
                     cell->is_best ? " best" : "", title);
     lb_open_link(out, cell->banded ? cell->banded : cell->worst);
@@ -25,7 +25,10 @@ static void print_cell(const lb_page *page, const lb_accuracy_cell *cell, const 
     fputs(cell->is_best ? "<b>best</b> " : "", out);
     lb_print_markup(out, *verdict ? "<span class=\"tag %s\">%s</span> " : "", verdict, verdict);
     lb_print_markup(out, "%s%s%s", remarks.text, *remarks.text && *last ? ", " : "", last);
-    if (*budget.text && !lb_is_held_to_band(report, cell->worst) &&
+    if (page->outcome.is_survey && cell->failing)
+        lb_print_markup(out, " <span class=\"fault\">%s</span>",
+                        lb_fault_in_short(report, cell->failing).text);
+    if (!page->outcome.is_survey && *budget.text && !lb_is_held_to_band(report, cell->worst) &&
         (cell->misrounded || cell->allowed))
         lb_print_markup(out, "%sbudget %s", *remarks.text || *last ? ", " : "", budget.text);
     fputs("</small></div></td>", out);

@@ -5,6 +5,7 @@
 #include "core/plural.h"
 #include "engine/results/range_words.h"
 #include "engine/results/words.h"
+#include "reports/findings/accuracy_words.h"
 #include "reports/pages/accuracy_table.h"
 #include "reports/pages/commands.h"
 #include "reports/pages/page_data.h"
@@ -52,14 +53,6 @@ static void print_coverage(FILE *out, const lb_report *report) {
                         lb_format_count((uint64_t)forgiven).text);
 }
 
-/* What a check from Python records. */
-static void print_libraries(FILE *out, const lb_report *report) {
-    const char *device = lb_report_fact(report, "device");
-    if (*device)
-        lb_print_markup(out, " (%s)</p>\n<p id=\"libraries\" class=\"quiet\">With %s", device,
-                        lb_report_fact(report, "libraries"));
-}
-
 static void print_verdict(FILE *out, const lb_report *report, const lb_outcome *outcome) {
     const char *date = lb_report_fact(report, "baseline_date");
     char counts[200] = "";
@@ -86,10 +79,12 @@ static void print_verdict(FILE *out, const lb_report *report, const lb_outcome *
                         lb_report_fact(report, "baseline"), *date ? " of " : "", date, counts);
     else if (report->summary.rows)
         fputs("Not compared with an earlier run, since no baseline was given.", out);
+    const char *libraries = lb_report_fact(report, "libraries"),
+               *device = lb_report_fact(report, "device");
+    lb_print_markup(out, *libraries ? "</p>\n<p id=\"libraries\">With %s." : "", libraries);
     lb_print_markup(out, "</p>\n<p class=\"quiet\">lastbit, <time>%s</time>, on %s",
                     lb_report_fact(report, "date"), lb_report_fact(report, "host"));
-    print_libraries(out, report);
-    fputs("</p>\n", out);
+    lb_print_markup(out, *device ? " (%s)</p>\n" : "</p>\n", device);
     if (report->summary.rows)
         fputs("<nav aria-label=\"Parts of the page\"><a href=\"#accuracy\">Accuracy</a> "
               "<a href=\"#rows\">All results</a> <a "
@@ -206,6 +201,46 @@ static void print_rows(const lb_page *page, int worst, int best, const char *id,
     fputs(count ? "</ul>\n</section>\n" : "", page->out);
 }
 
+static long double failing_share(const lb_report *report, const lb_report_row *row) {
+    return row && row->verdict == LB_FAIL
+               ? lb_report_figure(report, row, "failed") / lb_report_figure(report, row, "inputs")
+               : 0;
+}
+
+/* A survey's rows with the largest share of failing results, but each op and kernel only once. */
+static void print_widest_faults(const lb_page *page) {
+    enum { MOST = 10 };
+    const lb_report *report = page->report;
+    const lb_report_row *shown[MOST];
+    size_t count = 0;
+    for (; count < MOST; count++) {
+        const lb_report_row *widest = NULL;
+        for (const lb_report_row *row = report->rows; row < report->rows + report->summary.rows;
+             row++) {
+            bool leads = failing_share(report, row) > failing_share(report, widest);
+            for (size_t k = 0; leads && k < count; k++)
+                leads = strcmp(row->kernel, shown[k]->kernel) != 0 ||
+                        strcmp(lb_report_cell(report, row, "op"),
+                               lb_report_cell(report, shown[k], "op")) != 0;
+            widest = leads ? row : widest;
+        }
+        if (!widest)
+            break;
+        shown[count] = widest;
+        fputs(count
+                  ? ""
+                  : "<section id=\"widest\">\n<h2>The faults that spoil most results</h2>\n<ul>\n",
+              page->out);
+        open_item(page->out, &report->summary, widest->index, widest, "fail");
+        lb_print_markup(page->out, "<b>%s</b> of its results: %s</li>\n",
+                        lb_format_share(lb_report_figure(report, widest, "failed"),
+                                        lb_report_figure(report, widest, "inputs"))
+                            .text,
+                        lb_fault_in_short(report, widest).text);
+    }
+    fputs(count ? "</ul>\n</section>\n" : "", page->out);
+}
+
 /* With no case to show, the overview stands in. */
 static bool print_featured(lb_page *page, const lb_report_row *featured, lb_error *error) {
     if (!featured)
@@ -226,7 +261,7 @@ bool lb_print_first_screen(lb_page *page, const lb_report_row *featured, lb_erro
     size_t trouble =
         changes[LB_WORSE] +
         (page->outcome.strict ? changes[LB_MISSING] + lb_count_uncompared(changes) : 0);
-    bool is_survey = page->outcome.is_survey; /* its table comes before its faults */
+    bool is_survey = page->outcome.is_survey; /* its table shows its faults */
     for (int verdict = is_survey ? LB_FAIL + 1 : best_fault; verdict < LB_VERDICT_COUNT; verdict++)
         trouble += page->outcome.verdicts[verdict];
     print_verdict(page->out, page->report, &page->outcome);
@@ -242,6 +277,8 @@ bool lb_print_first_screen(lb_page *page, const lb_report_row *featured, lb_erro
         print_rows(page, LB_ERROR, is_survey ? LB_FAIL + 1 : best_fault, "failures", "What failed");
         print_changes(page);
     } else {
+        if (is_survey)
+            print_widest_faults(page);
         lb_page_print_accuracy(page, &table);
     }
     fputs("</div>\n<div>\n", page->out);
@@ -252,8 +289,6 @@ bool lb_print_first_screen(lb_page *page, const lb_report_row *featured, lb_erro
     else
         print_changes(page);
     lb_accuracy_free(&table);
-    if (is_survey)
-        print_rows(page, LB_FAIL, LB_FAIL, "faults", "The libraries' faults");
     print_rows(page, LB_KNOWN, LB_KNOWN, "known", "Known faults, and their reasons");
     return ok;
 }

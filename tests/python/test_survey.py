@@ -72,7 +72,10 @@ def test_a_fault_is_shown_and_only_a_regression_fails(survey, tmp_path):
     assert "SURVEY: 1 row is at fault" in done.stdout
     row = rows_of(tmp_path / "nan")["math/sqrt/f16"]
     assert (row["verdict"], row["special"]) == ("fail", "1")
-    assert "<h1>SURVEY</h1>" in (tmp_path / "nan/index.html").read_text()
+    page = (tmp_path / "nan/index.html").read_text()
+    assert "<h1>SURVEY</h1>" in page
+    assert "of its results: NaN for the input 4" in page
+    assert '<span class="fault">NaN for the input 4' in page
     assert not junit_failures(tmp_path / "nan")
     survey(*SQRT, "--baseline", "nan", site=SPOILED.format("'nan'"))
 

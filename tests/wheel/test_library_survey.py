@@ -63,6 +63,11 @@ def test_four_libraries_make_one_report(tmp_path):
     assert rows["math/ndtr/bf16", "scipy"]["verdict"] == "skip"
     assert [it["verdict"] for (case, _), it in rows.items()
             if case.startswith("rows/")] == ["pass"] * 5
+    with open(tmp_path / "worst.csv") as file:
+        replay = next(it["replay"] for it in csv.DictReader(file)
+                      if it["case"] == "activation/softsign/bf16"
+                      and it["kernel"] == "torch" and it["fails"] == "true")
+    assert eval(replay.removeprefix("import torch; ")).isnan()
     page = (tmp_path / "index.html").read_text().partition("</header>")[0]
     for words in (f"torch {torch.__version__}", f"jax {jax.__version__}",
                   "JAX flushes subnormals"):
