@@ -1,8 +1,10 @@
 """lastbit survey: one report on all that some libraries have of the ops."""
 import argparse
+import contextlib
 import os
 import signal
 import sys
+import textwrap
 import traceback
 import warnings
 from collections.abc import Sequence
@@ -25,8 +27,9 @@ TERMS = ("A survey measures, and fails only if it is worse than a baseline. A "
          "row is at fault for a special result, such as NaN for a "
          "number, for one outside its band, or for a gross error: over "
          + ", ".join(f"{it[1]} ULP in {name}" for name, it in TYPES.items())
-         + ". An activation or a gradient may also be off by so many ULP of "
-         "1, so its tail may pass with a large figure.")
+         + ".")
+TAILS = ("An activation or a gradient may also be off by so many ULP of 1, so "
+         "its tail may pass with a large figure.")
 FLUSHING = ("JAX flushes subnormals to zero on the CPU: the results that this "
             "explains count as allowed, and its figures are of the rest.")
 
@@ -90,7 +93,8 @@ def _libraries(options: argparse.Namespace) -> list[Surveyed]:
 
 
 def _say(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
+    with contextlib.suppress(OSError):  # a closed pipe must not cost it all
+        os.write(2, f"{text}\n".encode(errors="replace"))
 
 
 def _survey(options: argparse.Namespace, words: Sequence[str]) -> Report:
@@ -108,7 +112,11 @@ def _survey(options: argparse.Namespace, words: Sequence[str]) -> Report:
             if outcome.status == BROKEN:
                 raise ValueError(f"--baseline: {outcome.errors}")
         libraries = _libraries(options)
-        _say(f"Surveying {', '.join(it.title for it in libraries)}")
+        terms = " ".join([TERMS, *[TAILS] * (not options.search),
+                          *[FLUSHING] * any(it.flushes for it in libraries)])
+        _say(textwrap.fill(
+            f"Surveying {', '.join(it.title for it in libraries)}. {terms}",
+            79))
         for i, case in enumerate(chosen, 1):
             verdicts = []
             for library in (it for it in libraries if case.is_in(it.name)):
@@ -116,14 +124,11 @@ def _survey(options: argparse.Namespace, words: Sequence[str]) -> Report:
                 part = session.folder / f"{i}-{library.name}"
                 result._whole().run_by(["lastbit", "survey", *words]).write(
                     part)
-                add_facts(part, survey=TERMS + f" {FLUSHING}" * any(
-                    it.flushes for it in libraries))
+                add_facts(part, survey=terms)
                 verdicts.append(
                     f"{library.name} {result.verdict}" + f" ({result.note})"
                     * (result.verdict in ("skip", "error")))
             _say(f"[{i}/{len(chosen)}] {case.name}: {', '.join(verdicts)}")
-        if any(it.flushes for it in libraries):
-            _say(FLUSHING)
         return join(session, session.folder, out, as_flags(
             session.vocabulary, {"baseline": options.baseline}))
 

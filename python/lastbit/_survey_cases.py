@@ -76,7 +76,9 @@ class Case:
                 for key, it in sizes.items()} or None}
         if group != "rounding":
             fields["max_ulp"] = ulps
-        if self.is_gradient or group == "activation":
+        # A search would climb this bound, and not the error in ULP.
+        if not inputs["search"] and (self.is_gradient
+                                     or group == "activation"):
             fields["max_abs"] = f"{ulps} * {unit}"
         # f16 is computed in f32, where its subnormals are normal.
         flushes = flushes and self.type != "f16"
