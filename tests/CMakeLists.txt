@@ -101,8 +101,8 @@ target_compile_definitions(test_three_inputs PRIVATE BUILD="${CMAKE_CURRENT_BINA
                                                      PYTHON="${Python3_EXECUTABLE}")
 
 # The slow ones repeat whole runs, or sweep 2^32 inputs; the sanitizer build leaves them out.
-set(slow benchmark install libm manual memory mpi notices page page_charts page_maps repeatable
-         schedulers sweeps)
+set(slow benchmark install libm manual memory mpi notices page page_charts page_layout page_maps
+         repeatable schedulers sweeps)
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 list(TRANSFORM cli_tests REPLACE ".*/test_(.*)\\.py" "\\1")
 foreach(name ${cli_tests})
@@ -121,7 +121,7 @@ file(MAKE_DIRECTORY ${quick})
 add_test(NAME quick_run COMMAND sh -c "rm -rf lastbit-out && \"$0\" run" $<TARGET_FILE:lastbit>
          WORKING_DIRECTORY ${quick})
 set_tests_properties(quick_run PROPERTIES FIXTURES_SETUP quick_run)
-foreach(name page repeatable suites)
+foreach(name page page_layout repeatable suites)
   set_tests_properties(cli/${name} PROPERTIES FIXTURES_REQUIRED quick_run)
   set_property(TEST cli/${name} APPEND PROPERTY ENVIRONMENT LASTBIT_QUICK_RUN=${quick}/lastbit-out)
 endforeach()

@@ -42,7 +42,7 @@ lb_phrase lb_result_cover(const lb_result *result) {
 lb_phrase lb_format_band_used(const lb_result *result) {
     lb_phrase out = {""};
     double used = result->tally->band.used;
-    if (!lb_op_is_over_tensors(result->c->op) || result->tally->stop != LB_RUNNING)
+    if (!lb_op_has_band(result->c->op) || result->tally->stop != LB_RUNNING)
         return out;
     snprintf(out.text, sizeof out.text, "%.3e", used);
     double shown = strtod(out.text, NULL);

@@ -38,7 +38,10 @@ static bool write_scripts(lb_charts *charts, lb_error *error) {
         if (!chart_case(charts, rows, count, error))
             return false;
     }
-    return lb_chart_overviews(charts, error) && lb_chart_nights(charts, error);
+    for (int narrow = 0; narrow < 2; narrow++)
+        if (!lb_chart_overviews(charts, narrow, error) || !lb_chart_nights(charts, narrow, error))
+            return false;
+    return true;
 }
 
 bool lb_draw_charts(const lb_report *report, lb_error *warning, lb_error *error) {

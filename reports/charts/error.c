@@ -166,8 +166,9 @@ bool lb_chart_errors(lb_charts *charts, const lb_report_row *rows, size_t count,
     lb_phrase cover = lb_over(charts->report, lb_most_allowed(charts->report, rows, count));
     const char *over = cover.text;
     if (alone)
-        lb_append(facts, sizeof facts, "%s: %s input%s, %s misrounded, %s special%s%s",
+        lb_append(facts, sizeof facts, "%s: %s %s%s, %s misrounded, %s special%s%s",
                   lb_table_cell(summary, row, "verdict"), lb_table_cell(summary, row, "inputs"),
+                  lb_row_is_over_tensors(charts->report, rows) ? "result" : "input",
                   lb_plural((uint64_t)lb_cell_number(summary, row, "inputs")),
                   lb_table_cell(summary, row, "misrounded"), lb_table_cell(summary, row, "special"),
                   *over ? ";" : "", over);

@@ -142,8 +142,9 @@ void lb_frame_of(const lb_report *report, const lb_report_row *rows, size_t coun
     }
     if (it.kind == LB_UNIT_AXIS && fmax(-it.low, it.high) < 0.05) /* all in a few linear steps */
         it.kind = LB_MAGNITUDE_AXIS;
-    frame->title = lb_row_has_band(report, rows) ? "right result (stretched where the error is)"
-                                                 : titles[it.kind];
+    frame->title = lb_row_is_over_tensors(report, rows)
+                       ? "right result (stretched where the error is)"
+                       : titles[it.kind];
     set_knots(&it, frame);
     set_height(report, rows, count, frame);
 }

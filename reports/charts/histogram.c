@@ -20,8 +20,8 @@ bool lb_chart_histogram(lb_charts *charts, const lb_report_row *row, lb_error *e
     const lb_table *bins = &charts->report->part[LB_HISTOGRAM];
     lb_script script;
     if (!lb_script_open(&script, charts,
-                        lb_chart_name(charts->summary, row->index, true, "histogram").text, 900,
-                        440, error))
+                        lb_chart_name(charts->summary, row->index, true, "histogram").text,
+                        LB_NARROW, 380, error))
         return false;
     FILE *out = script.out;
     double budget = lb_chart_budget(charts->report, row), most = 1;
@@ -45,9 +45,9 @@ bool lb_chart_histogram(lb_charts *charts, const lb_report_row *row, lb_error *e
                     "signed error: blue within half an ULP, orange beyond; the middle bar is 0");
     fprintf(out,
             "\nset xrange [%g:%g]\nset yrange [0.5:%g]\nset logscale y\nset format y '%%g'\n"
-            "unset mytics\nset xlabel 'result - exact value (ULP; the bins widen)'\n"
+            "unset mytics\nset xlabel 'result - exact (ULP; the bins widen)'\n"
             "set ylabel 'results'\nset grid ytics linestyle 100\nunset key\n"
-            "set style fill solid noborder\nset xtics ('0' 0)\n",
+            "set style fill solid noborder\nset xtics ('0' 0) rotate right\n",
             -reach - 1, reach + 1, most * 4);
     int stride = reach <= MOST_TICS ? 1 : reach <= 2 * MOST_TICS ? 2 : 4;
     for (int step = stride; step <= reach && step < LB_ZERO_BIN; step += stride)
@@ -57,11 +57,12 @@ bool lb_chart_histogram(lb_charts *charts, const lb_report_row *row, lb_error *e
         fprintf(out, "set label 'all beyond %g' at %d, graph 0.03 left rotate front\n",
                 lb_bin_edges[LB_ZERO_BIN - 1], side * LB_ZERO_BIN);
     for (int side = -1; side <= 1 && budget >= 0; side += 2)
-        fprintf(out,
-                "set arrow from %g, graph 0 rto 0, graph 1 nohead dashtype 2 linecolor '%s' front\n"
-                "set label 'budget %.9g' at %g, graph 0.96 %s offset %d,0 textcolor '%s'\n",
-                side * (steps_to(budget) + 0.5), LB_BUDGET_COLOUR, budget,
-                side * (steps_to(budget) + 0.5), side < 0 ? "left" : "right", -side,
+        fprintf(
+            out,
+            "set arrow from %g, graph 0 rto 0, graph 1 nohead dashtype 2 linecolor '%s' front\n",
+            side * (steps_to(budget) + 0.5), LB_BUDGET_COLOUR);
+    if (budget >= 0)
+        fprintf(out, "set label 'budget %.9g' at graph 0.5, 1.04 center textcolor '%s'\n", budget,
                 LB_BUDGET_COLOUR);
     fputs("plot $bins using 1:2:3:4 with boxes linecolor rgb variable\n", out);
     return lb_script_close(&script, error);

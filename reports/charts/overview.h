@@ -4,6 +4,6 @@
 
 #include "reports/charts/script.h"
 
-bool lb_chart_overviews(lb_charts *charts, lb_error *error);
+bool lb_chart_overviews(lb_charts *charts, bool narrow, lb_error *error);
 
 #endif

@@ -15,6 +15,7 @@ bool lb_script_open(lb_script *script, lb_charts *charts, const char *name, int 
     if (!kept || !file || !names)
         return lb_out_of_memory(error);
     charts->names = names;
+    charts->width = width;
     names[charts->count++] = kept;
     if (!lb_path_join(&script->path, charts->folder.text, file, error) ||
         !(script->out = lb_file_create(script->path.text, error)))
@@ -40,14 +41,36 @@ lb_file_name lb_chart_name(const lb_table *summary, size_t row, bool with_kernel
                         with_kernel ? lb_table_cell(summary, row, "kernel") : "", kind);
 }
 
+lb_file_name lb_narrow_name(const char *name) {
+    lb_file_name out = {""};
+    lb_append(out.text, sizeof out.text, "%s-narrow", name);
+    return out;
+}
+
+void lb_script_lines(FILE *out, const lb_charts *charts, const char *text) {
+    enum { LONGEST = 46 };
+    while (charts->width == LB_NARROW && strlen(text) > LONGEST) {
+        const char *space = memrchr(text + 1, ' ', LONGEST), *end = space ? space : text + LONGEST;
+        while (end > text + 1 && (*end & 0xc0) == 0x80) /* within a character */
+            end--;
+        lb_script_text(out, "%.*s", (int)(end - text), text);
+        fputs(".\"\\n\".", out);
+        text = end + strspn(end, " ");
+    }
+    lb_script_text(out, "%s", text);
+}
+
 void lb_script_title(FILE *out, const lb_charts *charts, size_t row, bool with_kernel,
                      const char *second_line) {
     const char *kernel = lb_table_cell(charts->summary, row, "kernel");
-    lb_script_text(out, "%.70s%s%.30s%s%s", lb_table_cell(charts->summary, row, "case"),
-                   with_kernel ? "  [" : "", with_kernel ? kernel : "", with_kernel ? "]" : "",
-                   with_kernel && strncmp(kernel, "3510", 4) == 0 ? "  (CPU model)" : "");
+    lb_phrase first = {""};
+    lb_append(first.text, sizeof first.text, "%.70s%s%.30s%s%s",
+              lb_table_cell(charts->summary, row, "case"), with_kernel ? "  [" : "",
+              with_kernel ? kernel : "", with_kernel ? "]" : "",
+              with_kernel && strncmp(kernel, "3510", 4) == 0 ? "  (CPU model)" : "");
+    lb_script_lines(out, charts, first.text);
     fputs(".\"\\n\".", out);
-    lb_script_text(out, "%s", second_line);
+    lb_script_lines(out, charts, second_line);
 }
 
 double lb_chart_number(const lb_table *table, size_t row, const char *column) {

@@ -12,7 +12,13 @@ typedef struct {
     lb_arena arena;
     const char **names; /* of the scripts so far, without ".gp" */
     size_t count;
+    int width; /* of the last */
 } lb_charts;
+
+/* The width at which a chart's text is still easy to read on a phone. A small chart has no other,
+ * and one of a whole report has a narrow twin. */
+enum { LB_NARROW = 380 };
+lb_file_name lb_narrow_name(const char *name);
 
 /* As lb_safe_name gives it. */
 lb_file_name lb_chart_name(const lb_table *summary, size_t row, bool with_kernel, const char *kind);
@@ -27,7 +33,9 @@ bool lb_script_open(lb_script *script, lb_charts *charts, const char *name, int 
                     lb_error *error);
 bool lb_script_close(lb_script *script, lb_error *error);
 
-/* Prints the case and kernel as a string, with a second line. */
+/* Prints a string, in as many lines as a narrow chart needs. */
+void lb_script_lines(FILE *out, const lb_charts *charts, const char *text);
+/* The same for the case and kernel, and then a second line. */
 void lb_script_title(FILE *out, const lb_charts *charts, size_t row, bool with_kernel,
                      const char *second_line);
 

@@ -28,8 +28,8 @@ bool lb_chart_speed(lb_charts *charts, const lb_report_row *rows, size_t count, 
     if (timed < 2 || !deserves)
         return true;
     if (!lb_script_open(&script, charts,
-                        lb_chart_name(charts->summary, rows->index, false, "speed").text, 900, 400,
-                        error))
+                        lb_chart_name(charts->summary, rows->index, false, "speed").text, LB_NARROW,
+                        345 + 18 * (int)timed, error))
         return false;
     FILE *out = script.out;
     bool logarithmic = top > 8;
@@ -40,10 +40,10 @@ bool lb_chart_speed(lb_charts *charts, const lb_report_row *rows, size_t count, 
     lb_script_title(out, charts, rows->index, false, facts);
     fprintf(out,
             "\nset xrange [0:%.9g]\nset yrange [%g:%.9g]\n%sset grid linestyle 100\nset key "
-            "outside right top reverse Left\n"
+            "below vertical maxcols 1 reverse Left samplen 1 height 1\nset xtics %.0e\n"
             "set xlabel 'time for an element (ns)'\nset ylabel 'worst error (ULP)'\n",
             slowest * 1.1, logarithmic ? 0.1 : 0, top * (logarithmic ? 3 : 1.15),
-            logarithmic ? "set logscale y\nset format y '%g'\nunset mytics\n" : "");
+            logarithmic ? "set logscale y\nset format y '%g'\nunset mytics\n" : "", slowest / 3);
     const char *start = "plot ";
     for (const lb_report_row *row = rows; row < rows + count; row++) {
         if (time_of(report, row) <= 0)
@@ -55,9 +55,8 @@ bool lb_chart_speed(lb_charts *charts, const lb_report_row *rows, size_t count, 
             start, time_of(report, row),
             fmax(lb_chart_number(charts->summary, row->index, "max_ulp"), logarithmic ? 0.1 : 0),
             5 + 2 * ((size_t)(row - rows) % 5), lb_chart_colour((size_t)(row - rows)));
-        lb_script_text(out, "%.24s%s", row->kernel,
-                       lb_report_figure(report, row, "special") > 0 ? " (leaving out specials)"
-                                                                    : "");
+        lb_script_text(out, "%.22s%s", row->kernel,
+                       lb_report_figure(report, row, "special") > 0 ? " (without specials)" : "");
         start = ", \\\n    ";
     }
     fputc('\n', out);

@@ -2,20 +2,20 @@
 
 #include <math.h>
 
-enum { MOST_TICS = 8 };
 enum { MONTH_AT = 5, DAY_END = 10, TIME_AT = 11, TIME_END = 19 }; /* in 2026-03-01T01:30:00Z */
 
 /* Reports of one day are told apart by their times. */
-static void start_panels(FILE *out, const lb_table *nights) {
+static void start_panels(FILE *out, const lb_table *nights, bool narrow) {
     const char *first = lb_table_cell(nights, 0, "date");
     const char *last = lb_table_cell(nights, nights->rows - 1, "date");
     bool one_day = strncmp(first, last, DAY_END) == 0;
-    size_t stride = (nights->rows - 1) / MOST_TICS + 1;
+    size_t stride = (nights->rows - 1) / (narrow ? 3 : 8) + 1;
     fprintf(out,
             "\nset xrange [0.5:%zu.5]\nset xtics ()\nset grid ytics linestyle 100\nset lmargin 15\n"
-            "set rmargin 13\nset key at graph 1.01, graph 1 left top reverse Left samplen 2\n"
-            "set style fill solid noborder\n",
-            nights->rows);
+            "%s reverse Left samplen 1\nset style fill solid noborder\n",
+            nights->rows,
+            narrow ? "set rmargin 4\nset key above"
+                   : "set rmargin 13\nset key at graph 1.01, graph 1 left top");
     for (size_t i = (nights->rows - 1) % stride; i < nights->rows; i += stride) {
         const char *date = lb_table_cell(nights, i, "date");
         fputs("set xtics add (", out);
@@ -35,12 +35,13 @@ static void set_scale(FILE *out, const char *label, double least, double most, b
         label, bottom, most + margin, whole && most - bottom < 5 && most < 1e9 ? "1" : "autofreq");
 }
 
-bool lb_chart_nights(lb_charts *charts, lb_error *error) {
+bool lb_chart_nights(lb_charts *charts, bool narrow, lb_error *error) {
     const lb_table *nights = &charts->report->nights;
     lb_script script;
     if (!nights->rows)
         return true;
-    if (!lb_script_open(&script, charts, "trend", 900, 520, error))
+    if (!lb_script_open(&script, charts, narrow ? lb_narrow_name("trend").text : "trend",
+                        narrow ? LB_NARROW : 900, 520, error))
         return false;
     FILE *out = script.out;
     double most_rows = 0, most_changes = 0;
@@ -58,7 +59,7 @@ bool lb_chart_nights(lb_charts *charts, lb_error *error) {
         most_changes = fmax(most_changes, fmax(worse, better));
     }
     fputs("END\nset multiplot layout 2,1 title 'Trend over nights (UTC)'", out);
-    start_panels(out, nights);
+    start_panels(out, nights, narrow);
     set_scale(out, "rows changed\\nsince the night before", 0, most_changes, true);
     fputs("plot $nights using ($1-0.18):5:(0.34) with boxes linecolor '#e0604f' title 'worse', \\\n"
           "    $nights using ($1+0.18):6:(0.34) with boxes linecolor '#7fc69b' title 'better'\n",
@@ -100,13 +101,13 @@ bool lb_chart_trend(lb_charts *charts, const lb_report_row *row, lb_error *error
     if (!lb_has_part(row, LB_TREND) || !report->nights.rows)
         return true;
     if (!lb_script_open(&script, charts,
-                        lb_chart_name(&report->summary, row->index, true, "trend").text, 900, 500,
-                        error))
+                        lb_chart_name(&report->summary, row->index, true, "trend").text, LB_NARROW,
+                        460, error))
         return false;
     fputs("set multiplot layout 2,1 title ", script.out);
     lb_script_title(script.out, charts, row->index, true,
                     "over nights (UTC); the line breaks at other inputs, or no figures");
-    start_panels(script.out, &report->nights);
+    start_panels(script.out, &report->nights, true);
     plot_figure(script.out, &report->part[LB_TREND], row->part[LB_TREND], "max_ulp");
     plot_figure(script.out, &report->part[LB_TREND], row->part[LB_TREND], "misrounded");
     fputs("unset multiplot\n", script.out);

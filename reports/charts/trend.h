@@ -5,7 +5,7 @@
 #include "reports/charts/script.h"
 
 /* Neither draws anything unless the report has a trend. */
-bool lb_chart_nights(lb_charts *charts, lb_error *error);
+bool lb_chart_nights(lb_charts *charts, bool narrow, lb_error *error);
 bool lb_chart_trend(lb_charts *charts, const lb_report_row *row, lb_error *error);
 
 #endif

@@ -80,7 +80,7 @@ bool lb_report_params(const lb_report *report, const lb_report_row *row, const l
 const char *lb_failing_replay(const lb_report *report, const lb_report_row *row) {
     const lb_table *worst = &report->part[LB_WORST];
     for (size_t i = row->part[LB_WORST].first;
-         i < row->part[LB_WORST].end && !lb_row_has_band(report, row); i++)
+         i < row->part[LB_WORST].end && !lb_row_is_over_tensors(report, row); i++)
         if (*lb_table_cell(worst, i, "call") ||
             (strcmp(lb_table_cell(worst, i, "kind"), "special") == 0 &&
              strcmp(lb_table_cell(worst, i, "fault"), "zero_sign") != 0))

@@ -81,9 +81,15 @@ static inline long double lb_report_figure(const lb_report *report, const lb_rep
     return strtold(lb_report_cell(report, row, column), NULL);
 }
 
-/* Of a row with figures: whether its op has a band. Its profile is then over the right results. */
+/* Of a row with figures: whether its op has a band. */
 static inline bool lb_row_has_band(const lb_report *report, const lb_report_row *row) {
     return *lb_report_cell(report, row, "band_used");
+}
+
+/* Whether it has a band, or is a quantizer's. Its profile is then over the right results. */
+static inline bool lb_row_is_over_tensors(const lb_report *report, const lb_report_row *row) {
+    const lb_op *op = lb_op_named(lb_report_cell(report, row, "op"));
+    return op ? lb_op_is_over_tensors(op) : lb_row_has_band(report, row);
 }
 
 static inline bool lb_has_part(const lb_report_row *row, lb_part part) {

@@ -94,6 +94,7 @@ void lb_locate_worsening(const lb_report *old, const lb_report_row *before, cons
         lb_append(text, size, "for NaN inputs");
     else if (found.places)
         lb_append(text, size, "in %zu place%s among the %s, from %.6g to %.6g", found.places,
-                  lb_plural(found.places), lb_row_has_band(new, now) ? "right results" : "inputs",
-                  found.least, found.most);
+                  lb_plural(found.places),
+                  lb_row_is_over_tensors(new, now) ? "right results" : "inputs", found.least,
+                  found.most);
 }

@@ -1,18 +1,20 @@
 // The cases in detail. A case's body is built when it is opened, so their number hardly matters.
 /* global byId, cases, caseKey, element, tag, grouped, counted, coverOf, linkTo, byAttention, drawPlot, mapsOf */
-/* exported caseOf, openCase, built, addCopyButton */
+/* exported caseOf, openCase, built, addCopyButton, heatMapsOf */
 
 /** @type {Map<string, HTMLDetailsElement>} */
 const built = new Map();
 
 /**
- * The clipboard's own interface is missing where a page is served without TLS.
+ * The clipboard's own interface is missing where a page is served without TLS. A flag becomes a box,
+ * so that no line breaks at its dashes.
  * @param {Element} command
  */
 function addCopyButton(command) {
-  const button = element("button", "copy", "Copy");
+  const button = element("button", "copy", "Copy"), code = /** @type {Element} */ (command.querySelector("code"));
+  code.replaceChildren(...String(code.textContent).split(/(--[a-z-]+)/).map((it, i) => (i % 2 ? element("span", "", it) : it)));
   button.addEventListener("click", () => {
-    /** @type {Selection} */ (getSelection()).selectAllChildren(/** @type {Element} */ (command.querySelector("code")));
+    /** @type {Selection} */ (getSelection()).selectAllChildren(code);
     button.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
   });
   button.addEventListener("blur", () => (button.textContent = "Copy"));
@@ -57,14 +59,20 @@ function regionsTable(regions) {
 }
 
 /**
+ * @param {"row" | "case" | "heat"} owner
+ * @param {Row} row
+ */
+const copiesOf = (owner, row) => [...document.querySelectorAll(`template[data-${owner}="${row.index}"]`)]
+  .map(it => /** @type {HTMLTemplateElement} */ (it).content.cloneNode(true));
+
+/**
  * @param {"row" | "case"} owner
  * @param {Row} row
  */
-function picturesOf(owner, row) {
-  const templates = [...document.querySelectorAll(`template[data-${owner}="${row.index}"]`)];
-  return element("div", "charts", ...templates.map(
-    it => scrolling("picture", /** @type {HTMLTemplateElement} */ (it).content.cloneNode(true))));
-}
+const picturesOf = (owner, row) => element("div", "charts", ...copiesOf(owner, row));
+
+/** @param {Row[]} its */
+const heatMapsOf = its => [...its].sort(byAttention).flatMap(row => copiesOf("heat", row));
 
 /** @param {Row} row */
 function bandFiguresOf(row) {
@@ -82,7 +90,7 @@ function figuresOf(row) {
     (Number(row.forgiven) ? `Forgiven by the tolerance's share: ${grouped(row.forgiven)}. ` : "") +
     `Budget: ${row.budget || "none"}${row.contract && `. Contract: ${row.contract}`}.` +
     (row.invariant.toLowerCase() === "true" ? " Each row must have the same bits in any call." : "") +
-    (row.kernel_ns && ` The kernel took ${row.kernel_ns} ns ${row.band_used ? "a result" : "an element"}.`);
+    (row.kernel_ns && ` The kernel took ${row.kernel_ns} ns ${row.over_tensors ? "a result" : "an element"}.`);
 }
 
 /** @param {Row} row */
@@ -118,7 +126,7 @@ function rowBody(row) {
  */
 function fillCase(details, its) {
   if (details.children.length > 1 || !details.open) return;
-  const [first] = its, place = element("div", "");
+  const [first] = its, place = element("div", "", element("div", "maps", ...heatMapsOf(its)));
   const quoted = `'${first.case.replace(/'/g, "'\\''")}'`;
   details.append(element("p", "quiet", `Suite ${first.suite}: ${first.op} in ${first.type} ${first.params}`),
     place, ...[...its].sort(byAttention).map(rowBody), picturesOf("case", first));

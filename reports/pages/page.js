@@ -1,10 +1,11 @@
 // The table of all results, and getting about the page. Only the rows in view become elements.
 // Links are left to the browser, and each entry of its history keeps the view that it had.
 /* global byId, rows, cases, caseKey, element, tag, grouped, counted, coverOf, linkTo, byAttention, VERDICTS, CHANGES,
-   caseOf, openCase, built, addCopyButton, drawPlot, mapsOf */
+   caseOf, openCase, built, addCopyButton, drawPlot, mapsOf, heatMapsOf */
 
 const PAGE = 25;
 const OPEN_AT_FIRST = 3;
+const UNFOLDED = 5;
 const [COUNTS, NUMBERS] = ["counts", "numbers"].map(it => String(byId("data").dataset[it]).split(" "));
 
 /**
@@ -165,17 +166,37 @@ function showAge() {
 }
 
 /**
- * Where results have left their band, their places say more than their sizes.
+ * Where results have left their band, their places say more than their sizes. A plot shows only the
+ * first of two inputs.
  * @param {HTMLElement} place
  * @param {Row[]} its
  */
 function feature(place, its) {
-  const mapped = [...its].sort(byAttention).find(it => it.maps);
+  const mapped = [...its].sort(byAttention).find(it => it.maps), [heat] = heatMapsOf(its);
   if (mapped) place.append(mapsOf(mapped)[0]);
+  else if (heat) place.append(heat);
   else drawPlot(place, its);
 }
 
+/**
+ * A long list would push the rest of the page far down.
+ * @param {Element} list
+ */
+function fold(list) {
+  const rest = [...list.children].slice(UNFOLDED);
+  if (rest.length < 2) return;
+  const button = element("button", "", "Show more");
+  button.addEventListener("click", () => {
+    rest.forEach(it => it.classList.remove("folded"));
+    Object.assign(/** @type {HTMLElement} */ (rest[0]), { tabIndex: -1 }).focus();
+    button.remove();
+  });
+  rest.forEach(it => it.classList.add("folded"));
+  list.after(button);
+}
+
 function start() {
+  document.querySelectorAll(":is(#failures, #changes, #known) > ul").forEach(fold);
   showAge();
   byId("table").children[0].append(element("tr", "", ...columns.map(heading)));
   ["verdict", "change", "op", "type", "kernel"].forEach(addChooser);

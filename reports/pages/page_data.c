@@ -5,18 +5,20 @@
 #include "reports/files/places.h"
 #include "reports/files/tables.h"
 #include "reports/pages/commands.h"
+#include "reports/pages/heat_map.h"
 #include "reports/pages/plot_data.h"
 
 /* A chart that is not `with_kernel` belongs to the case. */
 static const struct {
     const char *kind, *title;
-    bool with_kernel, is_plotted; /* the second: the page can draw it itself */
-} kinds[] = {{"error", "The error at each input", true, true},
-             {"heat", "The error over both inputs", true, false},
-             {"histogram", "How many results have each error", true, false},
-             {"trend", "The error over nights", true, false},
-             {"kernels", "The kernels' errors at each input", false, true},
-             {"speed", "Error against time", false, false}};
+    bool with_kernel;
+    enum { AS_IT_IS, PLOTTED, MAPPED } drawn; /* how the page shows it, while it has room */
+} kinds[] = {{"error", "The error at each input", true, PLOTTED},
+             {"heat", "The error over both inputs", true, MAPPED},
+             {"histogram", "How many results have each error", true, AS_IT_IS},
+             {"trend", "The error over nights", true, AS_IT_IS},
+             {"kernels", "The kernels' errors at each input", false, PLOTTED},
+             {"speed", "Error against time", false, AS_IT_IS}};
 
 static lb_path chart_path(const lb_page *page, const char *name) {
     lb_path path = {""};
@@ -28,37 +30,75 @@ static bool has_chart(const lb_page *page, const char *name) {
     return lb_file_exists(chart_path(page, name).text, "");
 }
 
-static bool print_chart(lb_page *page, const char *name, const char *title, lb_error *error) {
-    lb_print_markup(page->out, "<img alt=\"%s\" src=\"", title);
+/* gnuplot opens many groups that stay empty, spells out two defaults in each, and pads its numbers.
+ * Lines with text are left as they are. */
+static void slim_down(char *line, FILE *svg) {
+    static const char defaults[] = " stroke-linecap=\"butt\" stroke-linejoin=\"miter\">\n";
+    if (strstr(line, "<t"))
+        return;
+    char *end = strstr(line, defaults), *kept = line, next[6];
+    long place = end ? ftell(svg) : 0;
+    if (end && fgets(next, sizeof next, svg) && strcmp(next, "</g>\n") == 0)
+        *line = '\0';
+    else if (end && fseek(svg, place, SEEK_SET) == 0)
+        memcpy(end, ">", 2);
+    for (const char *at = line + strspn(line, "\t"); *at; at++)
+        if (*at != ' ' || !(strchr(" ='", at[1]) || (kept > line && strchr("=,(", kept[-1]))))
+            *kept++ = (char)(*at == '"' ? '\'' : *at);
+    *kept = '\0';
+}
+
+/* The address in a srcset can have no space. */
+static bool print_address(lb_page *page, const char *name, bool in_set, lb_error *error) {
     if (page->embedded > LB_MOST_EMBEDDED) {
-        fprintf(page->out, "charts/%s.svg\">", name);
+        fprintf(page->out, "charts/%s.svg", name);
         return true;
     }
     lb_path path = chart_path(page, name);
     FILE *svg = fopen(path.text, "re");
+    char *line = NULL;
     if (!svg)
         return lb_fail_on_file(error, "read", path.text);
     fputs("data:image/svg+xml,", page->out);
-    for (int c; (c = getc_unlocked(svg)) != EOF; page->embedded++) {
-        if (c == '\t' || c == '\n' || (c >= ' ' && c <= '~' && !strchr("\"#%&<>", c)))
-            putc_unlocked(c < ' ' ? ' ' : c, page->out);
-        else
-            fprintf(page->out, "%%%02x", c);
+    for (size_t size = 0; getline(&line, &size, svg) > 0;) {
+        slim_down(line, svg);
+        for (const char *at = line; *at; at++, page->embedded++) {
+            int c = *at == '\t' || *at == '\n' ? ' ' : (unsigned char)*at;
+            if (c >= ' ' + in_set && c <= '~' && !strchr("\"#%&<>", c))
+                putc_unlocked(c, page->out);
+            else
+                fprintf(page->out, "%%%02x", c);
+        }
     }
-    fputs("\">", page->out);
-    bool ok = !ferror(svg) || lb_fail_on_file(error, "read", path.text);
+    bool ok = feof(svg) || lb_fail_on_file(error, "read", path.text);
+    free(line);
     fclose(svg);
+    return ok;
+}
+
+/* A small screen gets its narrow twin, if it has one. One that is not in the page may be too wide
+ * to read, so it opens on its own. */
+static bool print_chart(lb_page *page, const char *name, const char *title, lb_error *error) {
+    lb_file_name twin = lb_narrow_name(name);
+    bool ok = true, linked = page->embedded > LB_MOST_EMBEDDED;
+    lb_print_markup(page->out, linked ? "<a href=\"charts/%s.svg\"><picture>" : "<picture>", name);
+    if (has_chart(page, twin.text)) {
+        fputs("<source media=\"(max-width: 1000px)\" srcset=\"", page->out);
+        ok = print_address(page, twin.text, true, error);
+        fputs("\">", page->out);
+    }
+    lb_print_markup(page->out, "<img alt=\"%s\" src=\"", title);
+    ok = ok && print_address(page, name, false, error);
+    fputs(linked ? "\"></picture></a>" : "\"></picture>", page->out);
     return ok;
 }
 
 bool lb_page_print_overview(lb_page *page, const char *name, const char *title, lb_error *error) {
     if (!has_chart(page, name))
         return true;
-    fprintf(page->out,
-            "<section id=\"%s\">\n<h2>%s</h2>\n<div class=\"wide picture\" tabindex=\"0\">", name,
-            title);
+    fprintf(page->out, "<section id=\"%s\">\n<h2>%s</h2>\n", name, title);
     bool ok = print_chart(page, name, title, error);
-    fputs("</div>\n</section>\n", page->out);
+    fputs("\n</section>\n", page->out);
     return ok;
 }
 
@@ -75,7 +115,12 @@ static bool print_templates(lb_page *page, const lb_report_row *rows, size_t cou
     for (size_t kind = 0; kind < LB_COUNT(kinds); kind++) {
         for (size_t k = 0; k < (kinds[kind].with_kernel ? count : 1); k++) {
             lb_file_name name;
-            if ((plotted && kinds[kind].is_plotted) || !find_chart(page, &rows[k], kind, &name))
+            bool mapped = kinds[kind].drawn == MAPPED && page->embedded <= LB_MOST_EMBEDDED &&
+                          lb_has_heat_map(page, &rows[k]);
+            if (mapped)
+                lb_page_print_heat_map(page, &rows[k]);
+            if (mapped || (plotted && kinds[kind].drawn == PLOTTED) ||
+                !find_chart(page, &rows[k], kind, &name))
                 continue;
             fprintf(page->out, "<template data-%s=\"%zu\">",
                     kinds[kind].with_kernel ? "row" : "case", rows[k].index);
@@ -141,6 +186,8 @@ static void print_row(const lb_page *page, const lb_report_row *row) {
     print_cells(out, ",", &report->part[LB_TIMING], row->part[LB_TIMING], lb_timing_columns);
     fprintf(out, ",\"verdict\":\"%s\",\"fails\":%s", lb_verdict_names[row->verdict],
             lb_row_is_trouble(report, &page->outcome, row) ? "true" : "false");
+    if (lb_row_is_over_tensors(report, row))
+        fputs(",\"over_tensors\":true", out);
     if (lb_change_of(report, row) != LB_UNCHANGED) {
         fprintf(out, ",\"change\":\"%s\"", lb_change_names[lb_change_of(report, row)]);
         print_cells(out, ",", &report->part[LB_CHANGES], row->part[LB_CHANGES], lb_changes_columns);

@@ -22,7 +22,7 @@ const inputOf = text => (/inf/i.test(text) ? (text[0] === "-" ? -Infinity : Infi
  * A result that comes from whole rows has no one input.
  * @param {Row} row
  */
-const axisOf = row => (row.band_used ? "right result" : "input");
+const axisOf = row => (row.over_tensors ? "right result" : "input");
 
 /**
  * @param {number[]} from
@@ -153,7 +153,7 @@ function drawTerms(canvas, graph, plot, series) {
 /** @param {Mark} mark */
 function describe({ series, point: [input, error, bound, region] }) {
   const limit = typeof bound === "number" ? bound : series.old ? -1 : series.budget;
-  return `${series.name}: ${short(error, 9)} ULP at ${series.row.band_used && "the "}${axisOf(series.row)} ${short(inputOf(input), /64/.test(series.row.type) ? 17 : 9)}` +
+  return `${series.name}: ${short(error, 9)} ULP at ${series.row.over_tensors ? "the " : ""}${axisOf(series.row)} ${short(inputOf(input), /64/.test(series.row.type) ? 17 : 9)}` +
     (limit >= 0 ? `; ${region ? `region ${region} allows` : "the budget is"} ${short(limit, 6)}` : "");
 }
 

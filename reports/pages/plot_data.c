@@ -5,6 +5,7 @@
 #include "reports/charts/frame.h"
 #include "reports/charts/script.h"
 #include "reports/findings/accuracy.h"
+#include "reports/pages/heat_map.h"
 
 enum { LEAST_POINTS = 16 }; /* of a row that has neither a budget nor a fault */
 
@@ -19,7 +20,7 @@ static bool has_plot(const lb_page *page, const lb_report_row *row) {
 static int need_of(const lb_page *page, const lb_report_row *row) {
     return 8 * lb_row_is_trouble(page->report, &page->outcome, row) +
            4 * lb_row_approximates(page->report, row) + 2 * (row->verdict != LB_KNOWN) +
-           !lb_row_has_band(page->report, row);
+           !lb_row_is_over_tensors(page->report, row);
 }
 
 /* Of equal errors, the one with more inputs has the fuller chart. */
@@ -36,7 +37,8 @@ static bool outranks(const lb_page *page, const lb_report_row *a, const lb_repor
 const lb_report_row *lb_featured_case(const lb_page *page) {
     const lb_report_row *rows = page->report->rows, *best = NULL;
     for (const lb_report_row *row = rows; row < rows + page->report->summary.rows; row++)
-        if ((has_plot(page, row) || (page->with_charts && lb_has_part(row, LB_MAP_LINES))) &&
+        if ((has_plot(page, row) || lb_has_heat_map(page, row) ||
+             (page->with_charts && lb_has_part(row, LB_MAP_LINES))) &&
             (!best || outranks(page, row, best)))
             best = row;
     while (best && best > rows && lb_same_case(best - 1, best))

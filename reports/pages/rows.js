@@ -5,7 +5,7 @@
 
 /**
  * @typedef {Record<string, string>} Line The cells of a table's line whose columns are LB_ON_PAGE.
- * @typedef {Line & {fails: boolean, worst: Line[], ranges: Line[], regions: Line[], maps?: Line[], index: number}} Row
+ * @typedef {Line & {fails: boolean, over_tensors?: boolean, worst: Line[], ranges: Line[], regions: Line[], maps?: Line[], index: number}} Row
  *   Its own cells are from summary.csv, timing.csv and changes.csv.
  */
 

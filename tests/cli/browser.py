@@ -1,6 +1,8 @@
 """Opens a report's page in headless Chromium."""
+import base64
 import os
 import shutil
+import subprocess
 import unittest
 
 from support import Case
@@ -72,6 +74,12 @@ class BrowserCase(Case):
         """Whether the first such element is whole on the screen."""
         box = self.each(selector, "it.getBoundingClientRect().toJSON()")[0]
         return box["height"] > 0 and -1 <= box["top"] < box["bottom"] <= HEIGHT
+
+    def sheets(self):
+        pdf = self.browser.execute_cdp_cmd("Page.printToPDF", {})["data"]
+        return subprocess.run(
+            ["pdftotext", "-", "-"], input=base64.b64decode(pdf), check=True,
+            capture_output=True).stdout.decode().split("\f")[:-1]
 
     def image_widths(self):
         return self.browser.execute_async_script(

@@ -1,8 +1,6 @@
 """index.html: what it says, and how one gets about it."""
-import base64
 import hashlib
 import shutil
-import subprocess
 
 from browser import SUITE, BrowserCase
 from support import BUILD, function
@@ -20,12 +18,6 @@ class Page(BrowserCase):
         self.lastbit("run", self.suite(SUITE), "--out", "old", status=1)
         self.lastbit("run", "mine.lua", "--baseline", "old",
                      "-Dat=0x3f800000", *flags, status=1)
-
-    def sheets(self):
-        pdf = self.browser.execute_cdp_cmd("Page.printToPDF", {})["data"]
-        return subprocess.run(
-            ["pdftotext", "-", "-"], input=base64.b64decode(pdf), check=True,
-            capture_output=True).stdout.decode().split("\f")[:-1]
 
     def test_a_failing_night_answers_first_from_the_one_file(self):
         self.failing_night()

@@ -25,7 +25,7 @@ class Reports(Case):
                 self.assertEqual(self.table()[0]["case"],
                                  "'" * (name[0] in "=-") + name)
                 charts = list(self.dir.glob("lastbit-out/charts/*.svg"))
-                self.assertEqual(len(charts), 3)
+                self.assertEqual(len(charts), 4)
                 text = "".join(piece for chart in charts for piece in
                                xml.etree.ElementTree.parse(chart)
                                .getroot().itertext())
