@@ -37,7 +37,7 @@ endforeach()
 file(CREATE_LINK ../liblastbit_blas.so ${CMAKE_CURRENT_BINARY_DIR}/liblastbit_blas.so SYMBOLIC)
 target_link_options(test_budgets PRIVATE LINKER:--wrap=lb_judge_piece,--wrap=lb_judge_assess)
 
-foreach(name faults kernels stalls)
+foreach(name faults kernels pairs stalls)
   add_library(${name} MODULE plugins/${name}.c plugins/right.c)
   target_link_libraries(${name} PRIVATE lb_core lastbit_kernels)
 endforeach()

@@ -133,7 +133,7 @@ static bool keep_scattered(const lb_judge *judge, const lb_block *block, const l
     return true;
 }
 
-static bool may_raise(double bound, long double maximum) {
+bool lb_may_raise(double bound, long double maximum) {
     return bound > maximum && lb_six_digits(bound) > lb_six_digits(maximum);
 }
 
@@ -141,15 +141,15 @@ static bool may_raise(double bound, long double maximum) {
 static bool keep_maximum(const lb_judge *judge, const lb_block *block, const lb_errors *errors,
                          const double *factor, double most, const long double *maximum,
                          lb_error *error) {
-    if (!may_raise(most, *maximum))
+    if (!lb_may_raise(most, *maximum))
         return true;
     size_t top = block->count - 1;
     while (top > 0 && upper_bound(errors, top) * factor[top] < most)
         top--;
     if (!lb_judge_rank(judge, block, top, error))
         return false;
-    for (size_t i = may_raise(most, *maximum) ? 0 : block->count; i < block->count; i++)
-        if (may_raise(upper_bound(errors, i) * factor[i], *maximum) &&
+    for (size_t i = lb_may_raise(most, *maximum) ? 0 : block->count; i < block->count; i++)
+        if (lb_may_raise(upper_bound(errors, i) * factor[i], *maximum) &&
             !lb_judge_rank(judge, block, i, error))
             return false;
     return true;

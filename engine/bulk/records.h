@@ -15,4 +15,7 @@ bool lb_keep_records(const lb_judge *judge, const lb_block *block, const lb_erro
 /* The error that a result needs to be listed, or to be the worst of its region or its stretch. */
 double lb_least_record(const lb_tally *tally, int region, const lb_stretch *stretch);
 
+/* Whether a figure up to `bound` could change the printed digits of a maximum. */
+bool lb_may_raise(double bound, long double maximum);
+
 #endif

@@ -20,6 +20,7 @@ bool lb_answers_start(lb_answers *answers, const lb_case *c, const lb_oracle_opt
         !options->mpfr_only &&
         lb_screen_serves(screen, &c->params, options->scouting ? c->search_calls : c->count);
     answers->memory = NULL;
+    answers->strips = NULL;
     answers->tensors = lb_op_has_band(c->op) ? lb_tensors_new(&c->params) : NULL;
     if (lb_op_has_band(c->op))
         return (answers->oracle = answers->nearest = answers->screen =
@@ -30,7 +31,10 @@ bool lb_answers_start(lb_answers *answers, const lb_case *c, const lb_oracle_opt
         answers->nearest = lb_oracle_new(reference, &judged);
     answers->screen = answers->screened && screen != reference ? lb_oracle_new(screen, &judged)
                                                                : answers->nearest;
-    return answers->oracle && answers->nearest && answers->screen;
+    bool in_strips = answers->screened && !options->scouting && !c->one_call &&
+                     lb_op_approximates(c->op, &c->params) && lb_strips_serve(&c->params, c->count);
+    return answers->oracle && answers->nearest && answers->screen &&
+           (!in_strips || (answers->strips = lb_strips_new(&judged)));
 }
 
 void lb_answers_end(lb_answers *answers) {
@@ -42,6 +46,7 @@ void lb_answers_end(lb_answers *answers) {
         lb_tensors_free(answers->tensors);
     else
         lb_oracle_free(answers->oracle);
+    lb_strips_free(answers->strips);
     free(answers->memory);
 }
 
@@ -83,6 +88,28 @@ static bool audit(lb_answers *answers, const lb_block *block, lb_error *error) {
         if (answers->truth.mark[at - block->position] != LB_IN_DOUBT &&
             !lb_oracle_audit(answers->nearest, in, &answers->truth, at - block->position, error))
             return false;
+    }
+    return true;
+}
+
+bool lb_audit_strips(lb_answers *answers, const lb_block *block, uint32_t taken, lb_error *error) {
+    const lb_type_info *type = &lb_types[answers->c->params.to];
+    for (uint64_t at = block->position;
+         (at = next_audit(answers, at)) < block->position + block->count; at++) {
+        size_t index = at - block->position, lane = index % LB_STRIP;
+        lb_value in[LB_MAX_INPUTS];
+        lb_answer answer;
+        lb_load_inputs(answers->c, block->in, index, in);
+        if (!(taken >> index / LB_STRIP & 1) ||
+            !lb_oracle_glance(answers->oracle, in, &answer, &(lb_error){""}))
+            continue;
+        const lb_strip *strip =
+            lb_strip_at(answers->strips, (uint16_t)in[0].part[0], (uint16_t)(in[1].part[0] - lane));
+        uint64_t got = lb_load_bits(block->got, type->size, index), want = answer.want.part[0];
+        bool either_zero = answer.sideless && lb_is_zero(type, want) && lb_is_zero(type, got);
+        if (!strip || !lb_strip_agrees(strip, lane, answers->oracle) ||
+            !(lb_is_same(type, got, want) || either_zero))
+            return lb_audit_fails(answers->oracle, in, error);
     }
     return true;
 }
@@ -178,7 +205,8 @@ bool lb_case_is_slow(const lb_case *c) {
     const lb_reference *reference = lb_op_screen(c->op, &c->params);
     return reference && c->count >= SLOW_COUNT &&
            ((c->params.rounding && asks_singly(c)) ||
-            !(is_remembered(c) || lb_screen_serves(reference, &c->params, c->count)));
+            !(is_remembered(c) || lb_screen_serves_complex(reference, &c->params) ||
+              lb_screen_serves(reference, &c->params, c->count)));
 }
 
 /* An input that cannot be decided stays in doubt, since a region may excuse it. So do the later
@@ -270,11 +298,25 @@ static bool direct(lb_answers *answers, const lb_block *block, lb_error *error) 
     return true;
 }
 
+static bool audit_complex(lb_answers *answers, const lb_block *block, lb_error *error) {
+    for (uint64_t at = block->position;
+         (at = next_audit(answers, at)) < block->position + block->count; at++) {
+        lb_value in[LB_MAX_INPUTS];
+        lb_load_inputs(answers->c, block->in, at - block->position, in);
+        if (!lb_oracle_audit_complex(answers->oracle, in, error))
+            return false;
+    }
+    return true;
+}
+
 bool lb_find_truth(lb_answers *answers, lb_block *block, lb_error *error) {
     const lb_case *c = answers->c;
     bool singly =
         asks_singly(c) || (answers->options.mpfr_only && lb_op_approximates(c->op, &c->params));
     block->truth = singly ? NULL : &answers->truth;
+    if (lb_screen_serves_complex(lb_op_screen(c->op, &c->params), &c->params) &&
+        !answers->options.mpfr_only)
+        return audit_complex(answers, block, error);
     return singly || (find_nearest(answers, block, error) &&
                       (!c->params.rounding || direct(answers, block, error)));
 }

@@ -4,6 +4,7 @@
 #define LB_ENGINE_JUDGE_ANSWERS_H
 
 #include "engine/judge/judge.h"
+#include "ref/estimates/strips.h"
 
 typedef struct {
     uint64_t seed;
@@ -19,6 +20,7 @@ typedef struct {
     lb_oracle *oracle, *nearest;  /* the second rounds to nearest, and may be the first */
     lb_oracle *screen;            /* has the screen of lb_op_screen, and may be the second */
     lb_tensors *tensors;          /* of an op that has a band. They own the oracle. */
+    lb_strips *strips;            /* null unless they serve the case */
     struct lb_remembered *memory; /* MPFR's answers to a function's narrow inputs */
     uint64_t first, count;        /* of the chunk in hand, which the caller sets */
 } lb_answers;
@@ -39,6 +41,10 @@ bool lb_find_tensor_truth(lb_answers *answers, lb_block *block, lb_error *error)
  * the audit, for the piece at a position. */
 bool lb_answers_have_pieces(const lb_answers *answers);
 bool lb_find_piece(lb_answers *answers, uint64_t position, lb_piece *piece, lb_error *error);
+
+/* The audit of the strips of a block that `taken` has bits for, and whose results passed as right.
+ */
+bool lb_audit_strips(lb_answers *answers, const lb_block *block, uint32_t taken, lb_error *error);
 
 /* Writes the answer to the first input of a piece into the truth. False if it is not proved. */
 bool lb_answer_piece(const lb_params *params, const lb_piece *piece, lb_truth *truth);

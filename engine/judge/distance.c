@@ -126,10 +126,53 @@ static bool measure_screened(const lb_judge *judge, const lb_truth *truth, size_
                             lb_settles(low * weight, high * weight, judge->tally->max_vendor_rel));
 }
 
+bool lb_screen_and_measure(const lb_judge *judge, lb_answer *answer, lb_finding *finding) {
+    const lb_sample *sample = &finding->sample;
+    lb_complex_truth z;
+    if (judge->exact || !lb_screen_complex(judge->oracle, sample->in, &z))
+        return false;
+    double got[2], radius = 0;
+    long double apart[2];
+    lb_parts_to_doubles(judge->out_type, sample->got, got);
+    for (int part = 0; part < 2; part++) {
+        double steps = got[part] - z.value[part];
+        if (!isfinite(steps) || (steps == 0 && sample->got.part[part] != z.want.part[part]))
+            return false;
+        apart[part] = steps - z.excess[part];
+        radius += z.radius[part] + LB_SLACK * fabs(steps);
+    }
+    long double lead = fabsl(apart[1]) - fabsl(apart[0]), largest = fabsl(apart[lead > 0]);
+    long double abs = sqrtl(apart[0] * apart[0] + apart[1] * apart[1]);
+    long double real = z.value[0] + z.excess[0], imaginary = z.value[1] + z.excess[1];
+    long double size = sqrtl(real * real + imaginary * imaginary),
+                weight = 1 / (size + LB_REL_FLOOR), doubt = radius + LB_SLACK * abs;
+    lb_distance it = {.ulps = lb_ulps_near((largest - doubt) / z.unit),
+                      .below = apart[lead > 0] < 0,
+                      .error = largest / z.unit,
+                      .abs = abs,
+                      .rel = abs * weight,
+                      .radius = doubt / z.unit,
+                      .unit = z.unit,
+                      .size = size};
+    if ((largest != 0 && largest < 0x1p-400) || radius > LB_SHARP * largest ||
+        (fabsl(lead) < radius && (apart[0] < 0) != (apart[1] < 0)) ||
+        it.ulps != lb_ulps_near(it.error + it.radius) ||
+        !lb_settles(abs - doubt, abs + doubt,
+                    judge->tally->region[finding->place.region].max_abs) ||
+        !lb_settles((abs - doubt) * weight, (abs + doubt) * weight, judge->tally->max_vendor_rel))
+        return false;
+    finding->distance = it;
+    *answer = (lb_answer){z.want, LB_PLAIN, .finite = true, .tiny = {z.tiny[0], z.tiny[1]},
+                          .exact = z.excess[0] == 0};
+    return true;
+}
+
 bool lb_measure(const lb_judge *judge, const lb_truth *truth, size_t index, lb_finding *finding,
                 lb_error *error) {
     const lb_sample *sample = &finding->sample;
     if (!sample->misrounded && (judge->rule || (truth && truth->mark[index] == LB_SIDELESS)))
+        return true;
+    if (lb_part_count(judge->out_type) == 2 && finding->distance.unit)
         return true;
     bool may_be_fine = judge->band && !sample->misrounded;
     if (may_be_fine && truth && fabs(truth->offset[index]) < LB_FINE &&

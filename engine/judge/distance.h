@@ -20,6 +20,10 @@ bool lb_settles(long double low, long double high, long double maximum);
 bool lb_measure(const lb_judge *judge, const lb_truth *truth, size_t index, lb_finding *finding,
                 lb_error *error);
 
+/* Gives a complex result its answer and its distance from a screen, which lb_measure then keeps.
+ * False if that leaves either in doubt, or the result may be special. */
+bool lb_screen_and_measure(const lb_judge *judge, lb_answer *answer, lb_finding *finding);
+
 /* Adds to an answer what a truth does not say: whether `want` is the exact value, or else that has
  * no known side. */
 bool lb_sharpen_answer(const lb_judge *judge, const lb_truth *truth, size_t index,

@@ -199,7 +199,8 @@ static bool find(const lb_judge *judge, const lb_truth **truth, size_t index, co
         *truth = NULL;
     if (*truth)
         *answer = lb_answer_in(judge, *truth, index);
-    else if (!lb_oracle_ask(judge->oracle, finding->sample.in, answer, error))
+    else if (!lb_screen_and_measure(judge, answer, finding) &&
+             !lb_oracle_ask(judge->oracle, finding->sample.in, answer, error))
         return false;
     bool settled = false;
     bool ok = !judge->derived || lb_settle_slope(judge, answer, finding, &settled, error);

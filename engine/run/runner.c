@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/bulk/block.h"
+#include "engine/bulk/strip.h"
 #include "engine/plan/expect.h"
 #include "engine/run/plain.h"
 
@@ -223,15 +224,73 @@ bool lb_judge_rows(lb_runner *runner, int output, lb_block block, const void *co
     return true;
 }
 
+static bool judge_block(lb_runner *runner, int output, lb_block block, const void *const *outputs,
+                        size_t offset, lb_error *error) {
+    return !lb_has_results(runner, output, outputs) ||
+           (lb_find_truth(&runner->answers[output], &block, error) &&
+            lb_judge_rows(runner, output, block, outputs, offset, error));
+}
+
+/* Sets the rows that took each strip. After two in a row that none took, it tries no more. */
+static bool take_strips(lb_runner *runner, int output, lb_block block, const void *const *outputs,
+                        size_t offset, lb_row_set *took, lb_error *error) {
+    lb_answers *answers = &runner->answers[output];
+    lb_strip_work work[LB_MAX_ROWS];
+    lb_row_set rows = 0;
+    for (size_t k = 0; k < runner->c->row_count; k++) {
+        if (!outputs[k] || runner->c->rows[k].output != output || runner->raised[k])
+            continue;
+        block.got = (const uint16_t *)outputs[k] + offset;
+        if (!lb_start_strips(&runner->judge[k], &block, &work[k], error))
+            return false;
+        rows |= (lb_row_set)(work[k].judge != NULL) << k;
+    }
+    const uint16_t *x = block.in[0], *y = block.in[1];
+    for (size_t first = 0, misses = 0; rows && first < block.count && misses < 2;
+         first += LB_STRIP, took++) {
+        const lb_strip *strip = lb_strip_at(answers->strips, *x, y[first]);
+        for (lb_row_set left = strip ? rows : 0; left; left &= left - 1)
+            *took |= lb_take_strip(&work[lb_first_row(left)], first, strip) ? left & -left : 0;
+        misses = *took ? 0 : misses + 1;
+    }
+    for (; rows; rows &= rows - 1) {
+        const lb_strip_work *it = &work[lb_first_row(rows)];
+        lb_end_strips(it);
+        if (!lb_audit_strips(answers, &it->block, it->taken, error))
+            return false;
+    }
+    return true;
+}
+
+/* Each run of strips that the same rows have left is a block for those. */
+static bool judge_strips(lb_runner *runner, int output, lb_block block, const void *const *outputs,
+                         size_t offset, lb_error *error) {
+    lb_row_set took[LB_BLOCK / LB_STRIP] = {0};
+    if (!take_strips(runner, output, block, outputs, offset, took, error))
+        return false;
+    for (size_t first = 0, end = 0; first < block.count; first = end) {
+        const void *left[LB_MAX_ROWS];
+        while (end < block.count && took[end / LB_STRIP] == took[first / LB_STRIP])
+            end += LB_STRIP;
+        for (size_t k = 0; k < runner->c->row_count; k++)
+            left[k] = took[first / LB_STRIP] >> k & 1 ? NULL : outputs[k];
+        lb_block part = {block.position + first, .count = end - first};
+        lb_inputs_from(runner->c, block.in, first, part.in);
+        if (!judge_block(runner, output, part, left, offset + first, error))
+            return false;
+    }
+    return true;
+}
+
 bool lb_judge_blocks(lb_runner *runner, int output, uint64_t position, size_t count,
                      const void *const *outputs, size_t offset, lb_error *error) {
-    if (!lb_has_results(runner, output, outputs))
-        return true;
     for (size_t done = 0; done < count; done += LB_BLOCK) {
         lb_block block = lb_runner_block(runner, position + done, position + count);
         lb_inputs_from(runner->c, block.in, done, block.in);
-        if (!lb_find_truth(&runner->answers[output], &block, error) ||
-            !lb_judge_rows(runner, output, block, outputs, offset + done, error))
+        bool in_strips = runner->answers[output].strips && !runner->wanted &&
+                         lb_are_strips(block.in, block.count);
+        if (!(in_strips ? judge_strips : judge_block)(runner, output, block, outputs, offset + done,
+                                                      error))
             return false;
     }
     return true;

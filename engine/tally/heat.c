@@ -67,6 +67,10 @@ void lb_heat_add(lb_heat *heat, const lb_type *types, const void *const *in, con
     }
 }
 
+uint8_t *lb_heat_cell(lb_heat *heat, double x, const double y[2]) {
+    return index_of(y[0]) == index_of(y[1]) ? &heat->grade[index_of(x)][index_of(y[0])] : NULL;
+}
+
 void lb_heat_merge(lb_heat *into, const lb_heat *from) {
     for (size_t x = 0; x < LB_HEAT_SIDE; x++)
         for (size_t y = 0; y < LB_HEAT_SIDE; y++)

@@ -19,6 +19,8 @@ typedef struct {
 /* `types` are those of the two arrays of inputs. */
 void lb_heat_add(lb_heat *heat, const lb_type *types, const void *const *in, const uint8_t *grades,
                  size_t count);
+/* The grade for x and all of y between two ends of one sign; null if they are in several cells. */
+uint8_t *lb_heat_cell(lb_heat *heat, double x, const double y[2]);
 void lb_heat_merge(lb_heat *into, const lb_heat *from);
 
 /* The last steps hold infinities and NaNs too. */

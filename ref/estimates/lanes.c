@@ -246,10 +246,14 @@ static const lb_column *evaluate_known(lb_lanes *lanes, int step, lb_lane_set *n
     return result->value;
 }
 
-const lb_column *lb_lanes_evaluate(lb_lanes *lanes, lb_lane_set *need) {
+const lb_column *lb_lanes_evaluate_step(lb_lanes *lanes, int step, lb_lane_set *need) {
     forget(lanes, lanes->changed);
     lanes->changed = 0;
-    return evaluate_known(lanes, lanes->evaluator->program->result, need);
+    return evaluate_known(lanes, step, need);
+}
+
+const lb_column *lb_lanes_evaluate(lb_lanes *lanes, lb_lane_set *need) {
+    return lb_lanes_evaluate_step(lanes, lanes->evaluator->program->result, need);
 }
 
 const lb_column *lb_lanes_evaluate_from(lb_lanes *lanes, int step, const int *given,

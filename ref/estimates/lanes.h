@@ -22,7 +22,10 @@ void lb_lanes_load(lb_lanes *lanes, int input, lb_type type, const void *array, 
 /* Takes from `need` the lanes that are in doubt. */
 const lb_column *lb_lanes_evaluate(lb_lanes *lanes, lb_lane_set *need);
 
-/* The same for any step, from the values of some earlier ones, whose list ends with -1. Those are
+/* The same for any step. */
+const lb_column *lb_lanes_evaluate_step(lb_lanes *lanes, int step, lb_lane_set *need);
+
+/* The same, from the values of some earlier ones, whose list ends with -1. Those are
  * tidy or unknown, and stand in for the inputs. */
 const lb_column *lb_lanes_evaluate_from(lb_lanes *lanes, int step, const int *given,
                                         const lb_column *values, lb_lane_set *need);

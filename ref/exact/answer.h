@@ -72,6 +72,21 @@ typedef struct {
     bool flat;          /* a screen found one answer for all, and a right result has error 0 */
 } lb_truth;
 
+/* The answer to one input with a finite complex result. Each part of z is within `radius` of
+ * `value` plus `excess`, where `value` is that of `want`. The unit is the larger part's. */
+typedef struct {
+    lb_value want;
+    long double excess[2];
+    double value[2], radius[2], unit;
+    bool tiny[2];
+} lb_complex_truth;
+
+/* For a complex type of up to 64 bits. */
+static inline void lb_parts_to_doubles(lb_type type, lb_value value, double *out) {
+    uint64_t stored = value.part[0] | value.part[1] << 8 * lb_part_of(type)->size;
+    lb_array_to_doubles(lb_types[type].part, &stored, 2, out);
+}
+
 #define LB_SHARP 0x1p-22 /* the most doubt in a term of a mean, beside that term or the mean */
 
 /* Covers the rounding of the few double operations between an offset and an error. */

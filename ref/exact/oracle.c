@@ -313,6 +313,17 @@ bool lb_screen(lb_oracle *oracle, const void *const *in, size_t count, lb_truth 
     return oracle->reference->screen(oracle, in, count, truth, error);
 }
 
+bool lb_screen_serves_complex(const lb_reference *reference, const lb_params *params) {
+    return reference && reference->screen_complex && params->in[0] == params->to &&
+           params->in[1] == params->to && lb_types[params->to].size <= sizeof(uint64_t) &&
+           params->rounding == LB_RINT;
+}
+
+bool lb_screen_complex(const lb_oracle *oracle, const lb_value *in, lb_complex_truth *truth) {
+    return lb_screen_serves_complex(oracle->reference, &oracle->params) &&
+           oracle->reference->screen_complex(&oracle->params, in, truth);
+}
+
 bool lb_screen_describes(const lb_oracle *oracle) {
     return oracle->reference->describe && lb_types[oracle->params.in[0]].size == sizeof(uint32_t);
 }

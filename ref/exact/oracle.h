@@ -45,6 +45,11 @@ bool lb_screen_serves(const lb_reference *reference, const lb_params *params, ui
 bool lb_screen(lb_oracle *oracle, const void *const *in, size_t count, lb_truth *truth,
                lb_error *error);
 
+/* A screen of complex results takes one input at a time. The second is false if none serves, or the
+ * answer is in doubt. */
+bool lb_screen_serves_complex(const lb_reference *reference, const lb_params *params);
+bool lb_screen_complex(const lb_oracle *oracle, const lb_value *in, lb_complex_truth *truth);
+
 /* Whether the screen can also describe pieces. */
 bool lb_screen_describes(const lb_oracle *oracle);
 /* Takes the piece's first input and its greatest count. Gives it a form, and may shorten it. */

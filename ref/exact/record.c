@@ -106,3 +106,29 @@ bool lb_oracle_audit(lb_oracle *oracle, const lb_value *in, const lb_truth *scre
     return !lb_oracle_record(oracle, in, &exact, 0, &(lb_error){""}) ||
            agree(oracle, &exact, screen, index) || lb_audit_fails(oracle, in, error);
 }
+
+bool lb_oracle_audit_complex(lb_oracle *oracle, const lb_value *in, lb_error *error) {
+    lb_complex_truth truth;
+    lb_answer answer;
+    if (!lb_screen_complex(oracle, in, &truth) ||
+        !lb_oracle_ask(oracle, in, &answer, &(lb_error){""}))
+        return true;
+    bool agrees = answer.finite && !answer.by_class && lb_same_bits(answer.want, truth.want);
+    double unit = 0;
+    for (int part = 0; part < 2; part++) {
+        lb_enclosure *z = &oracle->z[part];
+        MPFR_DECL_INIT(low, 256);
+        MPFR_DECL_INIT(high, 256);
+        MPFR_DECL_INIT(excess, 128);
+        mpfr_set_ld(excess, truth.excess[part], MPFR_RNDN);
+        mpfr_sub_d(low, z->low, truth.value[part], MPFR_RNDD);
+        mpfr_sub(low, low, excess, MPFR_RNDD);
+        mpfr_sub_d(high, z->high, truth.value[part], MPFR_RNDU);
+        mpfr_sub(high, high, excess, MPFR_RNDU);
+        agrees &= mpfr_cmp_d(low, truth.radius[part]) <= 0 &&
+                  mpfr_cmp_d(high, -truth.radius[part]) >= 0 &&
+                  answer.tiny[part] == truth.tiny[part];
+        unit = fmax(unit, ldexp(1, (int)lb_unit_exponent(lb_part_of(oracle->params.to), z)));
+    }
+    return (agrees && unit == truth.unit) || lb_audit_fails(oracle, in, error);
+}

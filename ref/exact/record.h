@@ -24,4 +24,7 @@ bool lb_audit_fails(const lb_oracle *oracle, const lb_value *in, lb_error *error
 bool lb_oracle_audit(lb_oracle *oracle, const lb_value *in, const lb_truth *screen, size_t index,
                      lb_error *error);
 
+/* The same for the screen of complex results. */
+bool lb_oracle_audit_complex(lb_oracle *oracle, const lb_value *in, lb_error *error);
+
 #endif

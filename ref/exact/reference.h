@@ -68,6 +68,7 @@ struct lb_reference {
 
     bool (*screen_serves)(const lb_params *params, uint64_t count);
     lb_screen_function *screen;
+    bool (*screen_complex)(const lb_params *params, const lb_value *in, lb_complex_truth *truth);
     lb_piece_function *describe; /* these two may be null */
     void (*forget)(void *kept);
 

@@ -31,17 +31,24 @@ void lb_broadcast_gather(lb_type type, const void *operand, const lb_shape *shap
         return;
     }
     lb_shape own = lifted(shape, out->rank);
-    int64_t index[LB_MAX_RANK] = {0};
-    for (int axis = out->rank - 1; axis >= 0; axis--) {
+    int64_t index[LB_MAX_RANK], stride[LB_MAX_RANK], source = 0;
+    for (int64_t axis = out->rank - 1, inner = 1; axis >= 0; inner *= own.extent[axis--]) {
         index[axis] = (int64_t)(first % (uint64_t)out->extent[axis]);
         first /= (uint64_t)out->extent[axis];
+        stride[axis] = own.extent[axis] == 1 ? 0 : inner;
+        source += index[axis] * stride[axis];
     }
     for (size_t i = 0; i < count; i++) {
-        int64_t source = 0;
-        for (int axis = 0; axis < out->rank; axis++)
-            source = source * own.extent[axis] + (own.extent[axis] == 1 ? 0 : index[axis]);
-        lb_store(type, row, i, lb_load(type, operand, (size_t)source));
-        for (int axis = out->rank - 1; axis >= 0 && ++index[axis] == out->extent[axis]; axis--)
+        if (size > sizeof(uint64_t))
+            lb_store(type, row, i, lb_load(type, operand, (size_t)source));
+        else
+            lb_store_bits(row, size, i, lb_load_bits(operand, size, (size_t)source));
+        for (int axis = out->rank - 1; axis >= 0; axis--) {
+            source += stride[axis];
+            if (++index[axis] < out->extent[axis])
+                break;
+            source -= index[axis] * stride[axis];
             index[axis] = 0;
+        }
     }
 }

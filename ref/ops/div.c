@@ -64,4 +64,7 @@ const lb_reference lb_ref_div_integer = {.inputs = 2,
                                          .floors = true,
                                          .screen = lb_div_integer_screen};
 
-const lb_reference lb_ref_div_complex = {.inputs = 2, .enclose = enclose_complex, .rational = true};
+const lb_reference lb_ref_div_complex = {.inputs = 2,
+                                         .enclose = enclose_complex,
+                                         .rational = true,
+                                         .screen_complex = lb_div_complex_screen};

@@ -117,3 +117,52 @@ bool lb_div_integer_screen(lb_oracle *oracle, const void *const *in, size_t coun
             divide_64_bits(type, lb_load_bits(in[0], 8, i), lb_load_bits(in[1], 8, i), truth, i);
     return true;
 }
+
+typedef struct {
+    double head, rest;
+} pair;
+
+static pair exact_sum(double a, double b) {
+    double sum = a + b, part = sum - a;
+    return (pair){sum, (a - (sum - part)) + (b - part)};
+}
+
+/* One part of a complex quotient. What the double quotient leaves is found in four roundings, and
+ * without the norm's rest, so an exact quotient has no radius. False near a tie, near `want` or
+ * near an overflow. */
+static bool divide_part(const lb_type_info *type, pair top, pair norm, int part,
+                        lb_complex_truth *truth) {
+    const lb_grid grid = lb_grid_of(type);
+    double z = top.head / norm.head, size = fabs(z), sign = copysign(1, z);
+    if (!(size < grid.huge / 2 && norm.head < INFINITY))
+        return false;
+    double residual = fma(-z, norm.head, top.head), lost = z * norm.rest;
+    double terms = (fabs(residual) + fabs(top.rest) + fabs(lost)) / norm.head;
+    double scale = lb_units_per_one(grid, size), units = (size * scale + 0x1p52) - 0x1p52;
+    double want = units * lb_inverse_power(scale);
+    long double outward =
+        (size - want) + sign * ((residual + top.rest - lost) / (long double)norm.head);
+    double apart = fabs((double)outward);
+    double radius = terms == 0 ? 0 : 0x1p-50 * (terms + apart);
+    double inside = lb_double_of(lb_bits_of(want) - (outward < 0));
+    double unit = lb_inverse_power(lb_units_per_one(grid, inside));
+    truth->want.part[part] =
+        lb_with_sign(type, sign < 0, lb_grid_bits(grid, size, (uint64_t)units));
+    truth->value[part] = sign * want;
+    truth->excess[part] = sign * outward;
+    truth->radius[part] = radius;
+    truth->unit = lb_larger(unit, part ? truth->unit : 0);
+    truth->tiny[part] = inside < grid.least_normal;
+    return radius == 0 || (radius < apart && apart + radius < unit * (0.5 - 0x1p-40));
+}
+
+/* a conj(b) / |b|^2. Up to c64 each product is exact in a double, and so each sum in a pair. */
+bool lb_div_complex_screen(const lb_params *params, const lb_value *in, lb_complex_truth *truth) {
+    const lb_type_info *type = lb_part_of(params->to);
+    double a[2], b[2];
+    lb_parts_to_doubles(params->to, in[0], a);
+    lb_parts_to_doubles(params->to, in[1], b);
+    pair norm = exact_sum(b[0] * b[0], b[1] * b[1]);
+    return divide_part(type, exact_sum(a[0] * b[0], a[1] * b[1]), norm, 0, truth) &&
+           divide_part(type, exact_sum(a[1] * b[0], -(a[0] * b[1])), norm, 1, truth);
+}

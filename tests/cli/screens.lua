@@ -56,6 +56,15 @@ lb.case {
   name = "round", op = "round", type = "f32", kernel = kernels("tuned"), inputs = gen.concat(dense, gen.ties(5000)),
 }
 
+-- Quotients by a power of two times 1 + i are exact, and many are ties.
+lb.case {
+  name = "div/c64", op = "div", type = "c64",
+  kernel = { "tuned", "3510", { lb.plugin(library, "one-step"), max_ulp = 1.25, tolerance = { rtol = 1e-7 } } },
+  inputs = gen.concat(gen.cross(gen.uniform(-9, 9, 90), gen.uniform(-2, 2, 90)),
+    gen.cross(gen.random_bits(50), gen.random_bits(50)),
+    gen.cross(gen.uniform(-9, 9, 400), gen.values { { 4, -4 }, { 3, 0 }, { 0, 0x1p127 }, { 0x1p-126, 0x1p-149 } })),
+}
+
 for _, type in ipairs { "f16", "f32", "f64", "i8", "u16", "i32", "i64" } do
   local inputs = gen.concat(gen.cross(gen.edges(), gen.edges()), gen.ties(6000),
     gen.cross(gen.values { 3 }, gen.around(7, 2500)), gen.cross(gen.random_bits(80), gen.random_bits(80)))

@@ -5,6 +5,7 @@ from pathlib import Path
 from support import BUILD, RESULT_FILES, Case
 
 MEANS = {"mean_ulp": Decimal("1e-5"), "mean_rel": 0, "rmse": 0}
+MOVED = ("inputs_id", "position", "replay")  # by the order of the inputs
 
 
 class Screens(Case):
@@ -15,8 +16,9 @@ class Screens(Case):
         return names
 
     def run_suite(self, suite, out, *flags):
+        library = "pairs" if suite == "pairs.lua" else "kernels"
         self.lastbit("run", Path(__file__).with_name(suite), "-D",
-                     f"kernels={BUILD}/tests/libkernels.so", "--out", out,
+                     f"kernels={BUILD}/tests/lib{library}.so", "--out", out,
                      "--no-charts", *flags, status=1)
 
     def same_as_mpfr(self, out):
@@ -32,13 +34,13 @@ class Screens(Case):
                     del theirs[column]
                 self.assertEqual(ours, theirs)
 
-    def compare(self, suite):
+    def compare(self, suite, *flags):
         """Returns each row's name, and its MPFR calls under each oracle."""
-        self.run_suite(suite, "mpfr", "--oracle", "mpfr")
+        self.run_suite(suite, "mpfr", "--oracle", "mpfr", *flags)
         calls = []
         for isa in self.instruction_sets():
             with self.subTest(isa=isa):
-                self.run_suite(suite, isa, "--isa", isa)
+                self.run_suite(suite, isa, "--isa", isa, *flags)
                 self.assertEqual(self.facts(isa)["isa"], isa)
                 self.same_as_mpfr(isa)
                 self.same_results(isa, "generic")
@@ -64,6 +66,24 @@ class Screens(Case):
         for case, ours, theirs in self.compare("catalogue.lua"):
             if not case.startswith("unscreened/"):
                 self.assertLess(10 * ours, theirs, case)
+
+    def test_both_oracles_agree_on_strips_of_pairs(self):
+        for case, ours, theirs in self.compare("pairs.lua", "-D", "few=1"):
+            self.assertLess(10 * ours, theirs, case)
+
+    def test_strips_change_no_result(self):
+        self.run_suite("pairs.lua", "strips")
+        self.run_suite("pairs.lua", "blocks", "-D", "skewed=1")
+        for name in RESULT_FILES:
+            ours, theirs = ([{key: cell for key, cell in row.items()
+                              if not key.endswith(MOVED)}
+                             for row in self.table(name, out)]
+                            for out in ("strips", "blocks"))
+            for one, other in zip(ours, theirs, strict=True):
+                self.assertEqual(one, other, name)
+        [row] = [row for row in self.table(out="strips")
+                 if row["case"] == "planted"]
+        self.check(row, misrounded=1, worst_input="0x4155 0x3abc")
 
     def test_both_oracles_agree_in_f64(self):
         for case, ours, theirs in self.compare("doubles.lua"):

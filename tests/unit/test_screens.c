@@ -7,6 +7,8 @@
 #include "core/random.h"
 #include "engine/inputs/gen.h"
 #include "engine/ops/fields.h"
+#include "ref/estimates/strips.h"
+#include "ref/exact/measure.h"
 #include "ref/exact/record.h"
 #include "ref/exact/reference.h"
 #include "ref/ops/functions.h"
@@ -391,6 +393,151 @@ TEST(screens_are_right_on_random_formulas) {
     assert_true(proved > inputs / 4 * 3 && undecided <= (last - first) / 4);
 }
 
+/* Compares (|end| - |base| - more) / |base| with `share`. */
+static int compare_share(mpfr_srcptr end, double base, double more, double share) {
+    MPFR_DECL_INIT(it, 2200);
+    mpfr_abs(it, end, MPFR_RNDN);
+    mpfr_sub_d(it, it, fabs(base), MPFR_RNDN);
+    mpfr_sub_d(it, it, more, MPFR_RNDN);
+    mpfr_div_d(it, it, fabs(base), MPFR_RNDN);
+    return mpfr_cmp_d(it, share);
+}
+
+/* Whether the oracle's last z is as lb_strip has it. */
+static bool strip_holds(lb_oracle *oracle, const lb_strip *strip, size_t i) {
+    mpfr_srcptr near = lb_near_end(&oracle->z[0]), far = lb_far_end(&oracle->z[0]);
+    double value = strip->value[i], size = fabs(value), doubt = strip->doubt;
+    if (isnan(value) || mpfr_nan_p(near))
+        return isnan(value) && mpfr_nan_p(near);
+    if (!signbit(value) != !mpfr_signbit(far))
+        return false;
+    if (size == 0 || isinf(size))
+        return mpfr_cmp_d(near, value) == 0;
+    if (size > strip->most || fmod(size, strip->grain) != 0 || mpfr_zero_p(far) || mpfr_inf_p(near))
+        return false;
+    if (size >= LB_VAST || size <= strip->faint)
+        return size >= LB_VAST ? compare_share(far, LB_VAST, 0, -0.5) > 0
+                               : compare_share(near, strip->faint, 0, doubt) <= 0;
+    double rest = strip->rest ? strip->rest[i] * copysign(1, value) : 0;
+    return compare_share(far, value, 0, -doubt) >= 0 && compare_share(near, value, 0, doubt) <= 0 &&
+           (!strip->rest ||
+            (compare_share(far, value, rest, 0) >= 0 && compare_share(near, value, rest, 0) <= 0));
+}
+
+static void check_strips(subject *s) {
+    lb_strips *strips = lb_strips_new(&s->params);
+    for (int run = 0; run < (s->may_be_undecided ? 24 : 120); run++) {
+        uint16_t x, y;
+        lb_gen_fill(s->pool[0], lb_draw_below(&s->seed, s->pool[0]->count), 1, &x);
+        lb_gen_fill(s->pool[1], lb_draw_below(&s->seed, s->pool[1]->count), 1, &y);
+        x = run % 3 ? (uint16_t)lb_draw(&s->seed) : x;
+        y = run % 4 == 1 ? (uint16_t)lb_draw(&s->seed) : run % 4 == 2 ? x ^ 0x8000 : y;
+        lb_isa_set(lb_isa_available(run % LB_ISA_COUNT) ? run % LB_ISA_COUNT : LB_GENERIC);
+        const lb_strip *strip = lb_strip_at(strips, x, y - y % LB_STRIP);
+        s->inputs++;
+        s->proved += strip != NULL;
+        for (size_t i = y % 16; strip && i < LB_STRIP; i += 16) {
+            const lb_value in[LB_MAX_INPUTS] = {lb_real(x), lb_real(y - y % LB_STRIP + i)};
+            if (lb_oracle_ask(s->oracle, in, &(lb_answer){0}, &(lb_error){""}) &&
+                !(strip_holds(s->oracle, strip, i) && lb_strip_agrees(strip, i, s->oracle)))
+                fail_msg("%s --type %s, input %s: the strip has %a, doubt %a, faint %a",
+                         s->op->name, lb_field_print(lb_param_fields, &s->params).text,
+                         lb_format_inputs(s->params.in, 2, in).text, strip->value[i], strip->doubt,
+                         strip->faint);
+        }
+    }
+    lb_strips_free(strips);
+}
+
+TEST(strips_are_right) {
+    static const char *const types[] = {"f16", "bf16"};
+    for (const lb_op *op = lb_ops; op < lb_ops + lb_op_count; op++) {
+        subject s = {.op = op};
+        if (op->inputs != 2 || !op->formula || lb_op_is_over_tensors(op))
+            continue;
+        for (size_t k = 0; k < LB_COUNT(types); k++)
+            if (lb_glean_params(op, types[k], "", &s.params, &(lb_error){""}) &&
+                lb_strips_serve(&s.params, UINT32_MAX))
+                check_subject(&s, check_strips);
+        if (s.proved < s.inputs / 4 * 3)
+            fail_msg("%s has only %" PRIu64 " of %" PRIu64 " strips", op->name, s.proved, s.inputs);
+    }
+    static const char *const plain[] = {"exp(x*y)*y - x", "x*exp(-y^2) + y", "exp(x)*y/(x - y)",
+                                        "sqrt(x/3 + y)",  "exp(x*exp(y))",   "-(x + y)*0.1 + x*y"};
+    subject s = {.may_be_undecided = true};
+    for (size_t seed = 0; seed < 100; seed++) {
+        lb_arena arena = {0};
+        char text[1000] = "";
+        s.seed = seed;
+        if (seed < 4 * LB_COUNT(plain))
+            lb_append(text, sizeof text, "%s", plain[seed / 4]);
+        else
+            write_formula(&s.seed, lb_draw_between(&s.seed, 2, 3), 2, text, sizeof text);
+        SUCCEEDS(lb_op_define(&arena, text, text, 2, (lb_op **)&s.op, &error));
+        s.params = params_of(s.op, types[seed % 2], "");
+        check_subject(&s, check_strips);
+        lb_arena_free(&arena);
+    }
+    assert_true(s.proved > s.inputs / 4 * 3);
+}
+
+/* Parts with few bits give exact quotients and ties. */
+static uint64_t random_part(const lb_type_info *type, uint64_t *seed, int form) {
+    uint64_t bits = lb_draw(seed) & type->all_ones,
+             usual = lb_nearest_float(type, (double)lb_draw_between(seed, -4000, 4000) / 7);
+    return form == 0   ? bits
+           : form == 1 ? usual
+           : form == 2 ? lb_nearest_float(type, lb_draw_between(seed, -2, 2))
+                       : bits & ~(lb_least_normal(type) / 2 - 1);
+}
+
+static bool part_holds(lb_oracle *oracle, const lb_complex_truth *truth, int part) {
+    const lb_enclosure *z = &oracle->z[part];
+    MPFR_DECL_INIT(it, 2200);
+    MPFR_DECL_INIT(excess, 128);
+    mpfr_set_ld(excess, truth->excess[part], MPFR_RNDN);
+    bool holds =
+        oracle->answer.tiny[part] == truth->tiny[part] &&
+        lb_to_real(lb_part_of(oracle->params.to), truth->want.part[part]) == truth->value[part];
+    for (int side = -1; side <= 1; side += 2) {
+        mpfr_sub_d(it, side < 0 ? z->high : z->low, truth->value[part], MPFR_RNDN);
+        mpfr_sub(it, it, excess, MPFR_RNDN);
+        holds &= side * mpfr_cmp_d(it, side * truth->radius[part]) <= 0;
+    }
+    return holds;
+}
+
+TEST(the_screen_of_complex_quotients_is_right) {
+    enum { TRIES = 30000 };
+    static const char *const types[] = {"c32", "c64"};
+    const lb_op *op = op_named("div");
+    for (uint64_t k = 0, seed = 1; k < LB_COUNT(types); k++) {
+        const lb_params params = params_of(op, types[k], "");
+        lb_oracle *oracle = lb_oracle_new(lb_op_reference(op, &params), &params);
+        int proved = 0;
+        for (int i = 0; i < TRIES; i++) {
+            lb_value in[LB_MAX_INPUTS];
+            lb_complex_truth truth;
+            lb_answer answer;
+            lb_distance distance;
+            for (int n = 0; n < 4; n++)
+                in[n / 2].part[n % 2] = random_part(lb_part_of(params.to), &seed, i >> 2 * n & 3);
+            if (!lb_screen_complex(oracle, in, &truth))
+                continue;
+            proved++;
+            SUCCEEDS(lb_oracle_audit_complex(oracle, in, &error) &&
+                     lb_oracle_ask(oracle, in, &answer, &error) &&
+                     lb_oracle_measure(oracle, answer.want, &distance, &error));
+            if (!answer.finite || answer.by_class || !lb_same_bits(answer.want, truth.want) ||
+                distance.unit != truth.unit || !part_holds(oracle, &truth, 0) ||
+                !part_holds(oracle, &truth, 1))
+                fail_msg("%s, input %s", types[k], lb_format_inputs(params.in, 2, in).text);
+        }
+        assert_true(proved > TRIES / 2);
+        lb_oracle_free(oracle);
+    }
+}
+
 /* Beside asin's branch point, cells are halved until they hold a few dozen inputs. These 512 are
  * one in 2,048 of their root cell, so a run's sixteen audits would hardly ever fall on one. */
 enum { FIRST_WRONG = 0x3f7ffc00, LAST_WRONG = 0x3f7ffdff, ROOT_CELL = 0x3f700000 };
@@ -435,8 +582,11 @@ TEST(a_series_that_is_wrong_in_a_small_cell_is_caught_as_the_cell_is_built) {
 int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(screens_are_right_on_scattered_inputs),
-        cmocka_unit_test(screens_are_right_on_runs_of_inputs), cmocka_unit_test(pieces_are_right),
+        cmocka_unit_test(screens_are_right_on_runs_of_inputs),
+        cmocka_unit_test(pieces_are_right),
         cmocka_unit_test(screens_are_right_on_random_formulas),
+        cmocka_unit_test(strips_are_right),
+        cmocka_unit_test(the_screen_of_complex_quotients_is_right),
         cmocka_unit_test(a_series_that_is_wrong_in_a_small_cell_is_caught_as_the_cell_is_built)};
     if (count > 1)
         cmocka_set_test_filter(arguments[1]);

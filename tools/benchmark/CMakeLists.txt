@@ -11,7 +11,7 @@ set_target_properties(spoiled PROPERTIES EXCLUDE_FROM_ALL ON)
 target_link_libraries(spoiled PRIVATE lb_core lastbit_kernels)
 
 add_library(formula_kernels MODULE formula_kernels.c)
-target_link_libraries(formula_kernels PRIVATE lastbit_kernels)
+target_link_libraries(formula_kernels PRIVATE lb_core lastbit_kernels)
 
 # What kernels.py loads: the whole kernel library, and the loops that call its peers.
 add_library(timed MODULE peer_loops.c)

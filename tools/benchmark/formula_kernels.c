@@ -1,8 +1,9 @@
-/* The kernels of tools/benchmark/formulas: everyday code on the C library, in the array ABI. */
+/* The kernels of tools/benchmark/formulas and pairs: everyday code, in the array ABI. */
 #include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 
+#include "core/array.h"
 #include "lastbit/kernels.h"
 
 /* exp, without the C library's slow way out of an underflow. */
@@ -55,23 +56,39 @@ static void convert(lb_type to, void *out, lb_type from, const void *in, int64_t
             LB_RINT, 0);
 }
 
-/* In f16, by way of f32. */
-#define PAIR(name, value)                                                                          \
+/* In a 16-bit type, by way of f32. */
+#define PAIR(name, type, value)                                                                    \
+    LB_VECTORIZED(void, name##_floats, (x, y, count), float *restrict x, const float *y,           \
+                  int64_t count) {                                                                 \
+        for (int64_t i = 0; i < count; i++)                                                        \
+            x[i] = (value);                                                                        \
+    }                                                                                              \
     void name(const uint16_t *a, const uint16_t *b, uint16_t *out, size_t count);                  \
     void name(const uint16_t *a, const uint16_t *b, uint16_t *out, size_t count) {                 \
         for (size_t done = 0; done < count; done += AT_ONCE) {                                     \
             int64_t now = (int64_t)(count - done < AT_ONCE ? count - done : AT_ONCE);              \
             float x[AT_ONCE], y[AT_ONCE];                                                          \
-            convert(LB_F32, x, LB_F16, a + done, now);                                             \
-            convert(LB_F32, y, LB_F16, b + done, now);                                             \
-            for (int64_t i = 0; i < now; i++)                                                      \
-                x[i] = (value);                                                                    \
-            convert(LB_F16, out + done, LB_F32, x, now);                                           \
+            convert(LB_F32, x, type, a + done, now);                                               \
+            convert(LB_F32, y, type, b + done, now);                                               \
+            name##_floats(x, y, now);                                                              \
+            convert(type, out + done, LB_F32, x, now);                                             \
         }                                                                                          \
     }
+#define PAIRS(op, value) PAIR(my_f16_##op, LB_F16, value) PAIR(my_bf16_##op, LB_BF16, value)
 
-PAIR(my_add, x[i] + y[i])
-PAIR(my_mul, x[i] * y[i])
-PAIR(my_pow, powf(x[i], y[i]))
-PAIR(my_atan2, atan2f(x[i], y[i]))
-PAIR(my_hypot, hypotf(x[i], y[i]))
+PAIRS(add, x[i] + y[i])
+PAIRS(mul, x[i] * y[i])
+PAIRS(div, x[i] / y[i])
+PAIRS(pow, powf(x[i], y[i]))
+PAIRS(atan2, atan2f(x[i], y[i]))
+PAIRS(hypot, hypotf(x[i], y[i]))
+
+LB_VECTORIZED(void, roots, (in, out, count), const float *in, float *out, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        out[i] = sqrtf(in[i]);
+}
+
+void my_sqrt(const float *in, float *out, size_t count);
+void my_sqrt(const float *in, float *out, size_t count) {
+    roots(in, out, count);
+}

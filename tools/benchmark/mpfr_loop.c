@@ -28,11 +28,8 @@ static pair_function *pair_named(const char *name) {
     static const struct {
         const char *name;
         pair_function *f;
-    } pairs[] = {{"add", mpfr_add},
-                 {"mul", mpfr_mul},
-                 {"pow", mpfr_pow},
-                 {"atan2", mpfr_atan2},
-                 {"hypot", mpfr_hypot}};
+    } pairs[] = {{"add", mpfr_add}, {"mul", mpfr_mul},     {"div", mpfr_div},
+                 {"pow", mpfr_pow}, {"atan2", mpfr_atan2}, {"hypot", mpfr_hypot}};
     for (size_t i = 0; i < LB_COUNT(pairs); i++)
         if (strcmp(name, pairs[i].name) == 0)
             return pairs[i].f;
