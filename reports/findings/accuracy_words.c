@@ -77,7 +77,7 @@ lb_phrase lb_cell_cover(const lb_accuracy_cell *cell, const char *inputs) {
     lb_phrase out = {""};
     const char *output =
         cell->has_outputs ? strrchr((cell->banded ? cell->banded : cell->worst)->name, ':') : NULL;
-    if (output && cell->measured)
+    if (output && cell->measured && cell->misrounded)
         add_part(&out, isdigit((unsigned char)output[1]) ? "worst in output " : "worst in ",
                  output + 1);
     add_part(&out, inputs, "");

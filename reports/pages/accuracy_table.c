@@ -1,6 +1,8 @@
 #include "reports/pages/accuracy_table.h"
 
 #include "core/plural.h"
+#include <ctype.h>
+
 #include "reports/findings/accuracy_words.h"
 #include "reports/findings/loosened.h"
 
@@ -17,10 +19,14 @@ static void print_cell(const lb_page *page, const lb_accuracy_cell *cell, const 
                                                                  : "";
     lb_print_markup(out, "<td class=\"number%s\" data-column=\"%s\"><div><span>",
                     cell->is_best ? " best" : "", title);
+    lb_phrase shown = {""}; /* nine digits and an exponent would not fit */
+    if (isdigit((unsigned char)*figure) && strstr(figure, "e+"))
+        lb_append(shown.text, sizeof shown.text, "%.2Le", strtold(figure, NULL));
+    else
+        lb_append(shown.text, sizeof shown.text, "%s", *figure ? figure : "none");
     lb_open_link(out, cell->banded ? cell->banded : cell->worst);
     lb_print_markup(out, "%s</a> %s</span> <span><span>%s</span> <span>%s</span></span> <small>",
-                    *figure ? figure : "none", lb_cell_unit(report, cell),
-                    lb_cell_share(cell, cell->rounded).text,
+                    shown.text, lb_cell_unit(report, cell), lb_cell_share(cell, cell->rounded).text,
                     lb_cell_share(cell, cell->within_1ulp).text);
     fputs(cell->is_best ? "<b>best</b> " : "", out);
     lb_print_markup(out, *verdict ? "<span class=\"tag %s\">%s</span> " : "", verdict, verdict);

@@ -79,7 +79,7 @@ function cell(row, column) {
   if (column === "case") return element("td", "", linkTo(row, row.case));
   const text = COUNTS.includes(column) ? grouped(row[column]) :
     column === "coverage" && row[column] ? coverOf(row).replace(/^a /, "") : row[column];
-  const content = Object.assign(element("span", "cut", text), text.length > 20 ? { title: text } : {});
+  const content = Object.assign(element("span", /^[\d.,e+]*$/.test(text) ? "" : "cut", text), text.length > 20 ? { title: text } : {});
   return element("td", NUMBERS.includes(column) ? "number" : "", content);
 }
 

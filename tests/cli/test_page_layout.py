@@ -62,6 +62,8 @@ class Layout(BrowserCase):
             self.one("#failures > button").click()
             self.assertEqual(self.each("#failures .copy", shown), [True] * 9)
             self.assert_whole(width)
+        self.open(width=1280)
+        self.assert_whole(1280, "#rows .wide")
         self.assertIn("The rest are in summary.csv", "".join(self.sheets()))
 
     def test_a_wide_and_long_table_is_whole_everywhere(self):
