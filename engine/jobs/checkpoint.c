@@ -193,6 +193,12 @@ static bool take_evidence(lb_record *record, const lb_evidence *before, lb_evide
     return true;
 }
 
+/* Of a tally. Its spans take much of it, and only those in use are saved. */
+enum {
+    BEFORE_SPANS = offsetof(lb_tally, ranges.span),
+    AFTER_SPANS = offsetof(lb_tally, ranges) + sizeof(lb_ranges)
+};
+
 bool lb_checkpoint_save(lb_checkpoint *checkpoint, lb_result *rows, size_t count, lb_error *error) {
     bool any = false;
     for (lb_result *row = rows; row < rows + count; row++) {
@@ -205,7 +211,10 @@ bool lb_checkpoint_save(lb_checkpoint *checkpoint, lb_result *rows, size_t count
         stream s = start_record(checkpoint, ROW);
         MOVE(&s, index);
         move_bytes(&s, row->judged, lb_judged_bytes(row->c));
-        move_bytes(&s, row->tally, lb_tally_bytes(row->tally->stretch_count));
+        lb_tally *tally = row->tally;
+        move_bytes(&s, tally, BEFORE_SPANS + (size_t)tally->ranges.count * sizeof(lb_span));
+        move_bytes(&s, (char *)tally + AFTER_SPANS,
+                   lb_tally_bytes(tally->stretch_count) - AFTER_SPANS);
         put_evidence(&checkpoint->record, row);
         if (!end_record(checkpoint, error) || (!was_open && !lb_result_close(row, error)))
             return false;
@@ -298,7 +307,12 @@ static bool load_row(reader *r, bool resuming, lb_results *results, lb_error *er
     if (ok) {
         lb_tally *tally = read.tally;
         lb_record_take(&r->record, read.judged, lb_judged_bytes(row->c));
-        lb_record_take(&r->record, tally, sizeof *tally);
+        lb_record_take(&r->record, tally, BEFORE_SPANS);
+        r->record.failed |= (size_t)tally->ranges.count > LB_MAX_SPANS;
+        if (!r->record.failed)
+            lb_record_take(&r->record, tally->ranges.span,
+                           (size_t)tally->ranges.count * sizeof(lb_span));
+        lb_record_take(&r->record, (char *)tally + AFTER_SPANS, sizeof *tally - AFTER_SPANS);
         r->record.failed |= tally->stretch_count > LB_MAX_STRETCHES;
         if (!r->record.failed)
             lb_record_take(&r->record, tally->stretches, tally->stretch_count * sizeof(lb_stretch));
