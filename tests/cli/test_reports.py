@@ -66,7 +66,7 @@ class Reports(Case):
         done = self.lastbit(
             "check", "sqrt", "--type=f32", "--range=4:4", "--known=wrong",
             "--lib=libm.so.6", "--symbol=fabsf", "--no-charts")
-        self.assertIn("8388608.00 known (sample)", done.stdout)
+        self.assertIn("8388608.00 known (whole range)", done.stdout)
 
     def test_users_files_survive(self):
         out = self.dir / "lastbit-out"
@@ -131,7 +131,8 @@ class Reports(Case):
             op = "cast", type = "f32", to = "f16", mode = "even",
             inputs = gen.bit_range(0x387f0000, 0x387fffff) }'''), status=1)
         self.assertIn("""FAIL  lost  [3510]  8,192 of 65,536 misrounded
-      zero for all 8,192 inputs from 6.1005354e-05 to 6.1035153e-05
+      zero for all 8,192 inputs from 6.1005354e-05 to 6.1035153e-05; the \
+worst is 1024.00000 ULP at 6.1005354e-05
       input  0x387fe000  6.10053539e-05  (a tie)
       got    0x0000      0
       want   0x0400      6.10351562e-05
