@@ -232,7 +232,12 @@ void lb_console_changes(const lb_comparison *changes, size_t most) {
         print_heading(lb_change_names[it->kind], it->kind == LB_WORSE, row->name, row->kernel);
         lb_print_text(stdout, it->what);
         putchar('\n');
-        print_indented(it->where);
+        for (const char *place = it->where, *end; *place; place = end + strspn(end, "; ")) {
+            char line[300] = "";
+            end = strchrnul(place, ';');
+            lb_append(line, sizeof line, "%.*s", (int)(end - place), place);
+            print_indented(line);
+        }
         print_indented(it->replay);
     }
     char counts[200] = "";

@@ -159,9 +159,13 @@ bool lb_keep_records(const lb_judge *judge, const lb_block *block, const lb_erro
                      lb_error *error) {
     lb_tally *tally = judge->tally;
     lb_stretch *stretch = lb_common_stretch(judge, block);
-    if (judge->keeps_ranges)
-        lb_grade_block(judge->axis, tally, judge->in_type[0], block->in[0], block->truth->range,
-                       block->count, errors->error, errors->most);
+    for (int k = 0; k < judge->sliced && errors->most > 0.5; k++)
+        lb_grade_block(
+            judge->axis, tally,
+            &(lb_graded_block){judge->in_type[k], block->in[k],
+                               k ? lb_array_range(judge->in_type[k], block->in[k], block->count)
+                                 : block->truth->range,
+                               block->count, errors->error, errors->most, k});
     return (stretch ? keep_in_one_stretch(judge, block, errors, stretch, error)
                     : keep_scattered(judge, block, errors, error)) &&
            keep_maximum(judge, block, errors, errors->unit, errors->most_abs,

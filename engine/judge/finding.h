@@ -29,6 +29,7 @@ typedef struct {
     bool directed;                            /* see lb_truth */
     bool excuses_signal; /* a NaN may come of a signalling one, as from pow(1, sNaN) in IEEE 754 */
     bool keeps_ranges, keeps_heat;
+    int sliced;       /* how many of the inputs have their slices graded */
     unsigned derived; /* as the output's rule has it; if not 0, slopes.h applies, */
     lb_gauge *voids;  /* and this is lb_void_derivative */
 } lb_judge;

@@ -31,6 +31,10 @@ bool lb_judge_start(lb_judge *judge, const lb_case *c, const lb_terms *terms, lb
                         .rule = !lb_op_approximates(c->op, &c->params),
                         .excuses_signal =
                             lb_shown_inputs(c->op) > 1 && c->op == lb_op_named(c->op->name)};
+    enum { SWEEP = 1 << 28 }; /* so many pairs would spend too long on the slices of y */
+    judge->sliced =
+        judge->keeps_ranges +
+        judge->keeps_heat * (1 + (c->count < SWEEP && c->op->axis == LB_MAGNITUDE_AXIS));
     memcpy(judge->in_type, params.in, sizeof params.in);
     if (!lb_op_has_band(c->op) && (judge->derived = c->op->operand[LB_OUT + params.output].derived))
         judge->voids = lb_gauge_new(lb_void_derivative, true, &params);
@@ -431,8 +435,14 @@ void lb_judge_add(const lb_judge *judge, const lb_finding *finding, size_t stret
     stretch->misrounded += sample->misrounded * times;
     stretch->errors.pending += distance->error * times;
     record(tally, stretch, finding);
-    if (judge->keeps_ranges)
-        lb_grade_run(judge->axis, stretch,
-                     &(lb_graded_run){judge->in_type[0], sample->in[0].part[0], times,
-                                      .grade = lb_grade_of(sample->error)});
+    uint8_t grade = lb_grade_of(sample->error);
+    if (grade && judge->sliced)
+        lb_grade_run(
+            judge->axis, stretch,
+            &(lb_graded_run){judge->in_type[0], sample->in[0].part[0], times, .grade = grade});
+    if (grade && judge->sliced > 1) {
+        double y = (double)lb_to_real(&lb_types[judge->in_type[1]], sample->in[1].part[0]);
+        uint8_t *kept = lb_grade_at(judge->axis, tally, y, true);
+        *kept = grade > *kept ? grade : *kept;
+    }
 }

@@ -50,8 +50,7 @@ static bool find_replay(lb_arena *arena, const lb_case *c, lb_row *row, lb_error
         return true;
     while (flags[count])
         count++;
-    flags[count] = row->terms.flags ? "--flags" : NULL;
-    return (row->replay = lb_shell_words(arena, flags, count + 1)) || lb_out_of_memory(error);
+    return (row->replay = lb_shell_words(arena, flags, count)) || lb_out_of_memory(error);
 }
 
 bool lb_program_id(uint64_t *id, lb_error *error) {

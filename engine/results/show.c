@@ -119,6 +119,36 @@ static void print_flag(FILE *out, const char *flag, const char *value) {
     lb_print_shell_word(out, value);
 }
 
+/* Whether one input can be held to the term. A standard from the user's file has lost its path, so
+ * it gives way to the spec that it stands for. */
+static bool is_replayed(const lb_field *field, const lb_terms *terms) {
+    bool is_shipped = terms->has_standard && !strchr(terms->standard, '.');
+    return field->offset == offsetof(lb_terms, standard) ? is_shipped
+           : field->offset == offsetof(lb_terms, spec)
+               ? !is_shipped
+               : field->offset == offsetof(lb_terms, flags) || field->uses & LB_EXPORTED;
+}
+
+static void print_terms(FILE *out, const lb_case *c, const lb_row *row) {
+    bool has_any = false;
+    for (const lb_field *field = lb_term_fields; field->name; field++) {
+        lb_field_text value = lb_field_print(field, &row->terms);
+        if (!*value.text || !is_replayed(field, &row->terms))
+            continue;
+        if (!has_any && c->op->outputs > 1)
+            print_flag(out, "--for", c->op->operand[LB_OUT + row->output].name);
+        has_any = true;
+        bool goes_on = field->group && field->group == field[-1].group;
+        fputs(goes_on ? "," : " --", out);
+        for (const char *at = lb_field_flag(field); *at && !goes_on; at++)
+            fputc(*at == '_' ? '-' : *at, out);
+        if (field->kind != LB_SWITCH) {
+            fputs(goes_on ? "" : " ", out);
+            lb_print_shell_word(out, value.text);
+        }
+    }
+}
+
 /* Only its own call shows a misfit again. Without a sample, the command is for a whole repeat. */
 static char *command_for(const lb_case *c, const lb_row *row, const lb_sample *sample,
                          unsigned repeat, bool is_misfit) {
@@ -135,6 +165,8 @@ static char *command_for(const lb_case *c, const lb_row *row, const lb_sample *s
         lb_print_shell_word(out, c->op->name);
         fprintf(out, " --type %s%s%s", lb_field_print(lb_param_fields, &c->params).text,
                 lb_format_flags(c->op, &c->params).text, row->replay);
+        if (lb_op_computes(c->op))
+            print_terms(out, c, row);
     } else {
         fprintf(out, "lastbit explain%s", c->origin);
         print_flag(out, "--case", c->name);

@@ -39,30 +39,23 @@ void lb_grade_run(const lb_axis *axis, lb_stretch *stretch, const lb_graded_run 
     }
 }
 
-static uint8_t *grade_at(const lb_axis *axis, lb_tally *tally, double x) {
-    size_t index = lb_axis_stretch(axis, x);
-    return &lb_tally_stretch(tally, index)->grade[lb_axis_slice(axis, index, x)];
-}
-
-void lb_grade_block(const lb_axis *axis, lb_tally *tally, lb_type type, const void *in,
-                    lb_bit_range range, size_t count, const double *errors, double most) {
-    const lb_type_info *info = &lb_types[type];
-    if (most <= 0.5)
-        return;
-    if (!lb_is_small(info) && lb_same_sign(info, range.least, range.most) &&
-        !lb_is_nan(info, range.most)) {
-        uint8_t *grade = grade_at(axis, tally, value_of(type, range.least));
-        if (grade == grade_at(axis, tally, value_of(type, range.most))) {
-            *grade = lb_raise_grade(*grade, most);
+void lb_grade_block(const lb_axis *axis, lb_tally *tally, const lb_graded_block *block) {
+    const lb_type_info *type = &lb_types[block->type];
+    const lb_bit_range range = block->range;
+    if (!lb_is_small(type) && lb_same_sign(type, range.least, range.most) &&
+        !lb_is_nan(type, range.most)) {
+        uint8_t *grade = lb_grade_at(axis, tally, value_of(block->type, range.least), block->is_y);
+        if (grade == lb_grade_at(axis, tally, value_of(block->type, range.most), block->is_y)) {
+            *grade = lb_raise_grade(*grade, block->most);
             return;
         }
     }
     double x[LB_BLOCK];
-    lb_array_to_doubles(type, in, count, x);
-    for (size_t i = 0; i < count; i++) {
-        if (fabs(errors[i]) <= 0.5)
+    lb_array_to_doubles(block->type, block->in, block->count, x);
+    for (size_t i = 0; i < block->count; i++) {
+        if (fabs(block->errors[i]) <= 0.5)
             continue;
-        uint8_t *grade = grade_at(axis, tally, x[i]);
-        *grade = lb_raise_grade(*grade, fabs(errors[i]));
+        uint8_t *grade = lb_grade_at(axis, tally, x[i], block->is_y);
+        *grade = lb_raise_grade(*grade, fabs(block->errors[i]));
     }
 }

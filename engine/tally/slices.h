@@ -22,6 +22,10 @@ static inline uint8_t lb_grade_of(lb_ulps figure) {
     return figure <= 500000 ? 0 : (uint8_t)(lb_bin_of(figure, false) - LB_ZERO_BIN - LB_RIGHT_STEP);
 }
 
+/* The plain axis of magnitudes uses under half of the stretches. Those of a second input, which
+ * have only grades, lie in the rest: this bit of their index is flipped. */
+enum { LB_OF_Y = LB_AXIS_STEPS / 2 };
+
 /* Results in one stretch, whose inputs' bits count up. */
 typedef struct {
     lb_type type;
@@ -33,8 +37,23 @@ typedef struct {
 
 void lb_grade_run(const lb_axis *axis, lb_stretch *stretch, const lb_graded_run *run);
 
-/* For results with any inputs, which lie within `range`. `most` is the largest of the errors. */
-void lb_grade_block(const lb_axis *axis, lb_tally *tally, lb_type type, const void *in,
-                    lb_bit_range range, size_t count, const double *errors, double most);
+/* Results with any inputs. */
+typedef struct {
+    lb_type type;
+    const void *in;
+    lb_bit_range range; /* of those */
+    size_t count;
+    const double *errors;
+    double most; /* the largest size of these */
+    bool is_y;
+} lb_graded_block;
+
+void lb_grade_block(const lb_axis *axis, lb_tally *tally, const lb_graded_block *block);
+
+static inline uint8_t *lb_grade_at(const lb_axis *axis, lb_tally *tally, double x, bool is_y) {
+    size_t index = lb_axis_stretch(axis, x);
+    return &lb_tally_stretch(tally, is_y ? index ^ LB_OF_Y : index)
+                ->grade[lb_axis_slice(axis, index, x)];
+}
 
 #endif

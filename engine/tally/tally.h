@@ -38,8 +38,8 @@ typedef struct {
     lb_sample worst;
     bool has_worst;
     uint16_t index; /* on the axis */
-    /* Of an op with one input: by how many bins of the histogram the worst error of each slice is
-     * above half an ULP. */
+    /* Of an op with one or two inputs: by how many bins of the histogram the worst error of each
+     * slice is above half an ULP. */
     uint8_t grade[LB_SLICES];
 } lb_stretch;
 

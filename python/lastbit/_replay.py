@@ -60,6 +60,11 @@ class Replays:
                 it["replay"] + "\n" in shown + "\n" if it["replay"] else
                 f"index  {it['index']}\n" in shown and it["sizes"] in shown
                 and it["family"] in shown)]
+            other = re.search(r"(?m)lastbit explain .*?(( 0x\w+)+)$", shown)
+            if own and other and not named and not shown.startswith("FAIL"):
+                return self._of_line({  # a change that worst.csv does not list
+                    **own[0], "input": other[1].strip(), "call": "",
+                    "replay": other[0]}, outputs[case])
             is_listed = named or not shown.startswith("FAIL")
             return (lines[id((named or own)[0])] if own and is_listed else
                     self._again(outputs[case]))

@@ -15,7 +15,9 @@ static const struct {
 } subfolders[] = {{"charts", {".svg", ".gp"}}, {LB_CALLS_FOLDER, {".npz"}}};
 
 /* In the order in which they arrive, after the subfolders. They leave in the opposite order. */
-static const char *const files[] = {"accepted-heat.csv",
+static const char *const files[] = {"accepted-timing.csv",
+                                    "accepted-y_slices.csv",
+                                    "accepted-heat.csv",
                                     "accepted-ranges.csv",
                                     "accepted-regions.csv",
                                     "accepted-profile.csv",
@@ -27,6 +29,7 @@ static const char *const files[] = {"accepted-heat.csv",
                                     "changes.csv",
                                     "baseline.csv",
                                     "maps.csv",
+                                    "y_slices.csv",
                                     "heat.csv",
                                     "ranges.csv",
                                     "regions.csv",

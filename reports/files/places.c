@@ -8,6 +8,7 @@
 #include "engine/results/range_words.h"
 #include "engine/results/show.h"
 #include "engine/results/verdict.h"
+#include "engine/tally/slices.h"
 
 static lb_numeral first_input(const lb_case *c, const lb_sample *sample) {
     const lb_type_info *type = lb_part_of(lb_judged_params(c->op, &c->params).in[0]);
@@ -112,6 +113,33 @@ bool lb_profile_lines(lb_csv_writer *csv, const lb_result *result, lb_error *err
             ok = profile_line(csv, result, &axis, &index, regions, error);
     lb_regions_free(regions);
     return ok;
+}
+
+#define Y_SLICES(COLUMN)                                                                           \
+    LB_KEY_COLUMNS(COLUMN)                                                                         \
+    COLUMN("low", NUMBER, lb_full_numeral(low).text, 0)                                            \
+    COLUMN("high", NUMBER, lb_full_numeral(high).text, 0)                                          \
+    COLUMN("slices", TEXT, slices.text, 0)
+const lb_column lb_y_slices_columns[] = LB_COLUMNS(Y_SLICES);
+
+bool lb_y_slices_lines(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
+    (void)error;
+    const lb_tally *tally = result->tally;
+    lb_axis axis;
+    if (result->c->op->inputs != 2 || result->c->op->axis != LB_MAGNITUDE_AXIS ||
+        !tally->count.misrounded)
+        return true;
+    lb_axis_make(LB_MAGNITUDE_AXIS, false, &axis);
+    for (size_t index = LB_OF_Y; index < LB_MAX_STRETCHES - LB_OF_Y; index++) {
+        double low, high;
+        if (!tally->slot[index ^ LB_OF_Y])
+            continue;
+        slices_text slices = format_slices(&tally->stretches[tally->slot[index ^ LB_OF_Y] - 1]);
+        lb_axis_bounds(&axis, index, &low, &high);
+        if (*slices.text)
+            LB_WRITE_LINE(csv, Y_SLICES);
+    }
+    return true;
 }
 
 #define REGIONS(COLUMN)                                                                            \

@@ -22,6 +22,7 @@ static const struct {
                      [LB_REGIONS] = {"regions.csv", LB_READ_SUMMARY, false},
                      [LB_RANGES] = {"ranges.csv", LB_READ_TO_COMPARE, false},
                      [LB_HEAT] = {"heat.csv", LB_READ_TO_COMPARE, false},
+                     [LB_Y_SLICES] = {"y_slices.csv", LB_READ_TO_COMPARE, false},
                      [LB_MAP_LINES] = {"maps.csv", LB_READ_TO_DRAW, false},
                      [LB_BASELINE] = {"baseline.csv", LB_READ_TO_DRAW, false}};
 

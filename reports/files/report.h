@@ -22,6 +22,7 @@ typedef enum {
     LB_REGIONS,
     LB_RANGES,
     LB_HEAT,
+    LB_Y_SLICES,
     LB_MAP_LINES,
     LB_BASELINE,
     LB_PARTS

@@ -198,6 +198,7 @@ static const struct {
     {"regions.csv", lb_regions_columns, lb_regions_lines},
     {"ranges.csv", lb_ranges_columns, lb_ranges_lines},
     {"heat.csv", lb_heat_columns, lb_heat_lines},
+    {"y_slices.csv", lb_y_slices_columns, lb_y_slices_lines},
     {"maps.csv", lb_maps_columns, lb_maps_lines},
     {"timing.csv", lb_timing_columns, timing_lines},
 };

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "reports/findings/locate.h"
+#include "reports/findings/gravest.h"
 #include "reports/findings/loosened.h"
 #include "reports/findings/slower.h"
 
@@ -266,30 +266,26 @@ static void classify(lb_comparison *all, const lb_change *change, finding *found
         found->kind = LB_DRIFTED;
 }
 
-/* That of the first listed result that the baseline does not list, or else of one that fails. */
-static const char *replay_of(const lb_comparison *all, const lb_change *change) {
-    const lb_table *old = &all->before->part[LB_WORST], *new = &all->now->part[LB_WORST];
-    lb_lines before = change->before->part[LB_WORST], now = change->now->part[LB_WORST];
-    for (size_t i = now.first; i < now.end; i++) {
-        bool listed = strcmp(lb_table_cell(new, i, "kind"), "right") == 0;
-        for (size_t k = before.first; k < before.end; k++)
-            listed |= strcmp(lb_table_cell(old, k, "input"), lb_table_cell(new, i, "input")) == 0 &&
-                      strcmp(lb_table_cell(old, k, "got"), lb_table_cell(new, i, "got")) == 0;
-        if (!listed)
-            return lb_table_cell(new, i, "replay");
-    }
-    return lb_failing_replay(all->now, change->now);
+/* Sets the change's `where` and `replay`. */
+static bool locate(lb_comparison *all, lb_change *change, lb_error *error) {
+    lb_worsening it = {all->before, all->now, change->before, .now = change->now};
+    bool ok =
+        lb_locate_worsening(&it, same_inputs(all, change) &&
+                                     *lb_report_cell(all->before, change->before, "max_ulp") &&
+                                     *lb_report_cell(all->now, change->now, "max_ulp")) &&
+        (change->where = lb_describe_places(&it, &all->arena)) &&
+        (change->replay = lb_gravest_replay(&it, &all->arena));
+    lb_arena_free(&it.arena);
+    return ok || lb_out_of_memory(error);
 }
 
-static bool keep(lb_comparison *all, lb_change change, const char *what, const char *where,
-                 lb_error *error) {
+static bool keep(lb_comparison *all, lb_change change, const char *what, lb_error *error) {
     all->of_kind[change.kind]++;
     if (change.kind == LB_UNCHANGED)
         return true;
     change.what = lb_arena_print(&all->arena, "%s", what);
-    change.where = lb_arena_print(&all->arena, "%s", where);
     all->item = lb_arena_grow(&all->arena, all->item, all->count, sizeof change);
-    if (!change.what || !change.where || !all->item)
+    if (!change.what || !all->item)
         return lb_out_of_memory(error);
     all->item[all->count++] = change;
     return true;
@@ -298,7 +294,7 @@ static bool keep(lb_comparison *all, lb_change change, const char *what, const c
 /* Looser terms may be why a row looks better, so they outrank that. Unless the row is worse or
  * missing anyway, what could not be compared is a change of its own. */
 static bool add_pair(lb_comparison *all, lb_change change, lb_error *error) {
-    char where[128] = "", looser[400] = "", slower[100] = "";
+    char looser[400] = "", slower[100] = "";
     finding found;
     classify(all, &change, &found);
     lb_describe_loosening(all->before, change.before, all->now, change.now, looser, sizeof looser);
@@ -306,31 +302,26 @@ static bool add_pair(lb_comparison *all, lb_change change, lb_error *error) {
         lb_append(found.what, sizeof found.what, "; %s", found.uncompared);
     } else if (*found.uncompared) {
         change.kind = same_inputs(all, &change) ? LB_OTHER_REGIONS : LB_OTHER_INPUTS;
-        if (!keep(all, change, found.uncompared, "", error))
+        if (!keep(all, change, found.uncompared, error))
             return false;
     }
     change.kind = LB_SLOWER;
     if (same_inputs(all, &change) &&
         lb_is_slower(all->before, change.before, all->now, change.now, all->slower_from, slower,
                      sizeof slower) &&
-        !keep(all, change, slower, "", error))
+        !keep(all, change, slower, error))
         return false;
     if (*looser)
         lb_append(found.what, sizeof found.what, "%s%s", *found.what ? "; " : "", looser);
     change.kind = *looser && found.kind > LB_LOOSENED ? LB_LOOSENED : found.kind;
-    if (change.kind == LB_WORSE) {
-        change.replay = replay_of(all, &change);
-        if (same_inputs(all, &change) && *lb_report_cell(all->before, change.before, "max_ulp"))
-            lb_locate_worsening(all->before, change.before, all->now, change.now, where,
-                                sizeof where);
-    }
-    return keep(all, change, found.what, where, error);
+    return (change.kind != LB_WORSE || locate(all, &change, error)) &&
+           keep(all, change, found.what, error);
 }
 
 static bool add(lb_comparison *all, const lb_report_row *before, const lb_report_row *now,
                 lb_error *error) {
     lb_change change = {
-        .kind = now ? LB_NEW : LB_MISSING, .before = before, .now = now, .replay = ""};
+        .kind = now ? LB_NEW : LB_MISSING, .before = before, .now = now, .where = "", .replay = ""};
     char what[32] = "";
     if (before && now)
         return add_pair(all, change, error);
@@ -338,7 +329,7 @@ static bool add(lb_comparison *all, const lb_report_row *before, const lb_report
         lb_append(what, sizeof what, "%s", lb_verdict_names[now->verdict]);
     if (before)
         lb_append(what, sizeof what, "it was %s", lb_verdict_names[before->verdict]);
-    return keep(all, change, what, "", error);
+    return keep(all, change, what, error);
 }
 
 static int by_kind(const void *a, const void *b) {

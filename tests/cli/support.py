@@ -13,7 +13,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("LASTBIT_BUILD", ROOT / "build"))
 RESULT_FILES = ["summary.csv", "worst.csv", "histogram.csv", "profile.csv",
-                "regions.csv", "ranges.csv", "heat.csv", "maps.csv"]
+                "regions.csv", "ranges.csv", "heat.csv", "y_slices.csv",
+                "maps.csv"]
 # One line, so that a test's own first line is line 2.
 PRELUDE = ('local lb = require "lastbit"; local gen = lb.gen; '
            'local function bad(name, options) '

@@ -39,8 +39,8 @@ class Regressions(Case):
                             "-Dat=0x3f000123", status=1)
         self.check(self.table()[0], verdict="pass", misrounded=1)
         [change] = self.table("changes.csv")
-        self.check(change, change="worse", case="x", kernel="planted",
-                   where="in 1 place among the inputs, from 0.5 to 0.507812")
+        self.check(change, change="worse", case="x", kernel="planted")
+        self.assertRegex(change["where"], r"^at 0\.500017345 \(at most 0\.")
         self.assertIn("misrounded 0 to 1", change["what"])
         self.assertTrue(change["replay"].endswith(" 0x3f000123"))
         self.lastbit(*shlex.split(change["replay"])[1:])
