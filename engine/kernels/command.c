@@ -270,7 +270,8 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
         write_inputs(&it, scratch->text, error);
     double begun = lb_seconds();
     ok = ok && start(&it, &status, error);
-    reply->program_seconds = lb_seconds() - begun;
+    reply->own_seconds = lb_seconds() - begun;
+    reply->was_started = true;
     lb_arena_free(&it.arena);
     if (ok && status != 0)
         keep_errors(&it, status, reply);

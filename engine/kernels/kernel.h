@@ -49,7 +49,8 @@ typedef struct {
     bool misshapen; /* the call is broken, as by a result of a wrong shape: see the message */
     bool unmade;    /* its library has no such call, so it did not decline it */
     double seconds;
-    double program_seconds; /* of those, from a program's start to its end; else 0 */
+    double own_seconds; /* of those, the kernel's in another process; else 0 */
+    bool was_started;   /* that process, for this call */
 } lb_reply;
 
 /* What a process keeps of a kernel between calls. */

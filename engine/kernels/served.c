@@ -147,7 +147,7 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
             memcpy(it->memory + offset[i], in.data, lb_operand_bytes(&in));
     }
     ssize_t length = send_packet(it->socket, request, NULL)
-                         ? TEMP_FAILURE_RETRY(recv(it->socket, answer, sizeof answer, 0))
+                         ? TEMP_FAILURE_RETRY(recv(it->socket, answer, sizeof answer - 1, 0))
                          : 0;
     if (length < 1)
         return lb_fail(error, "the process of %s has gone", kernel->label);
@@ -159,6 +159,8 @@ static bool run(const lb_kernel *kernel, const lb_opened *opened, const lb_call 
         return true;
     }
     reply->raised = (unsigned)*answer;
+    answer[length] = '\0';
+    reply->own_seconds = 1e-9 * (double)strtoull(answer + 1, NULL, 10);
     for (int i = LB_OUT; i < LB_OUT + call->op->outputs; i++) {
         lb_operand out = as_shared(call, i);
         if (out.packed)

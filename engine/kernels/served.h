@@ -4,7 +4,8 @@
  * A worker sends "kernel" there, with two descriptors: a socket of its own, and a nameless file
  * that both map. For each call it puts the inputs in that file, and sends on its own socket
  * "POSITION:", and "OFFSET:SHAPE" for each input and each output. Once the outputs are in place,
- * the answer is a byte, with the flags that the call raised as leftovers.h numbers them. A
+ * the answer is a byte, with the flags that the call raised as leftovers.h numbers them, and
+ * then the function's own time in nanoseconds, which has no wait for another worker's call. A
  * call among many has a second line, with its family and its sizes in words. A call with layouts
  * has a third, with "1:SHAPE" for each operand that has one and "0:SHAPE" for each other. Those
  * are the row-major shapes.

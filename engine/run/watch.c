@@ -314,13 +314,13 @@ static void stop(lb_watch *watch, const lb_call *call, lb_stop why, uint64_t pos
 static void time_call(lb_watch *watch, const lb_call *call, const lb_reply *reply, bool is_own) {
     int64_t count =
         call->params.has_layouts ? lb_shape_count(&call->operand[LB_OUT].shape) : call->count;
-    lb_timed_call it = {reply->program_seconds ? reply->program_seconds : reply->seconds,
+    lb_timed_call it = {reply->own_seconds ? reply->own_seconds : reply->seconds,
                         (uint64_t)(count > 0 ? count : 0)};
     watch->seconds = reply->seconds;
     watch->tally->timing.all_seconds += reply->seconds;
     for (int i = 0; i < call->op->outputs; i++) {
         lb_tally *tally = tally_of(watch, i);
-        if (tally && reply->program_seconds && reply->status == LB_PLUGIN_OK && !reply->died)
+        if (tally && reply->was_started && reply->status == LB_PLUGIN_OK && !reply->died)
             lb_time_program(&tally->timing, it);
         if (tally && is_own)
             lb_time_call(&tally->timing, &watch->timed, it);

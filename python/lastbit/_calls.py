@@ -6,6 +6,7 @@ import mmap
 import os
 import socket
 import textwrap
+import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -89,6 +90,8 @@ class Kernel:
         self._outputs = list(operands.outputs.values())
         self._is_direct = False
         self._raised = 0
+        self._took = 0  # nanoseconds, in the function
+        self._whole_took = 0
         self._call_words = ""  # of a call among many
         # In a call with layouts, whether each operand has one, and its shape.
         self._matrices: list[Place] = []
@@ -135,7 +138,7 @@ class Kernel:
             except NoResults as none:
                 refusal = none.answer
         with contextlib.suppress(ConnectionError):
-            worker.socket.send(refusal or bytes([self._raised]),
+            worker.socket.send(refusal or b"%c%d" % (self._raised, self._took),
                                socket.MSG_NOSIGNAL)
         return True
 
@@ -165,9 +168,11 @@ class Kernel:
 
     def _call(self, arguments: Sequence[Any]) -> list[Bits]:
         """The bits of each output."""
-        return [self._operands.widened(operand.bits(it, what), arguments)
-                for it, operand, what in self._each(
-                    self._function(*arguments))]
+        start = time.perf_counter_ns()
+        results = [operand.bits(it, what) for it, operand, what
+                   in self._each(self._function(*arguments))]
+        self._took = time.perf_counter_ns() - start  # a device has now ended
+        return [self._operands.widened(it, arguments) for it in results]
 
     def _shaped(self, bits: Bits, shape: tuple[int, ...]) -> Bits:
         if "row" in self._operands.traits and bits.size == math.prod(shape):
@@ -186,14 +191,17 @@ class Kernel:
     def _whole_results(self) -> list[Bits]:
         shape = numpy.broadcast_shapes(*[tuple(it.shape)
                                          for it in self._arrays])
-        return [self._shaped(bits, shape).ravel() for bits in self._call(
-            self._operands.copies(self._arrays))]
+        results = self._call(self._operands.copies(self._arrays))
+        self._whole_took = self._took
+        return [self._shaped(bits, shape).ravel() for bits in results]
 
     def _take_part(self, worker: Worker, position: int,
                    outputs: list[Place]) -> None:
         end = position + math.prod(outputs[0][1])
         self._give(worker, outputs,
                    [it[position:end] for it in self._whole_results])
+        self._took = self._whole_took * (end - position) // max(
+            self._whole_results[0].size, 1)
 
     def _copy(self, worker: Worker, place: Place, index: int) -> Any:
         """The function may change its arguments, or keep them."""
@@ -248,6 +256,8 @@ class Kernel:
             return NUMPY.wrap(worker.array(place, operand), operand.dtype,
                               None)
 
+        start = time.perf_counter_ns()
         self._function(*[view(place, self._operands.input(i))
                          for i, place in enumerate(inputs)],
                        out=tuple(map(view, outputs, self._outputs)))
+        self._took = time.perf_counter_ns() - start

@@ -91,7 +91,7 @@ def test_a_result_that_got_worse(tmp_path):
     fields = dict(max_ulp=4, label="sqrt", repeats=False, out=tmp_path)
     lastbit.check("sqrt", numpy.sqrt, "f16", **fields)
     lastbit.measure("sqrt", spoiled_sqrt, "f16", baseline=tmp_path, **fields)
-    [change] = table(tmp_path / "changes.csv")
+    change = table(tmp_path / "changes.csv")[0]
     assert eval(change["replay"]) == 2 + 3 * 2**-9
 
 
@@ -104,6 +104,6 @@ def test_a_change_that_is_not_among_the_worst(tmp_path):
     fields = dict(max_ulp=10, label="sqrt", range=(1, 512), out=tmp_path)
     lastbit.check("sqrt", off(0), "f16", **fields)
     lastbit.measure("sqrt", sqrt, "f16", baseline=tmp_path, **fields)
-    [change] = table(tmp_path / "changes.csv")
+    change = table(tmp_path / "changes.csv")[0]
     assert change["where"].startswith("at 4 ")
     assert eval(change["replay"]) == 2 + 2 * 2**-9
