@@ -53,10 +53,10 @@ static void describe_place(const lb_worsening *it, const lb_worse_place *place, 
                                         [LB_NOW_ZERO_SIGN] = "a zero of the wrong sign",
                                         [LB_NOW_FAILING] = "failing",
                                         [LB_NOW_ALLOWED] = "allowed"};
-    const char *name = isnan(place->x.low)                 ? "for NaN inputs"
-                       : lb_row_has_band(it->new, it->now) ? "for a right result "
-                       : it->has_y || it->has_others       ? "for x "
-                                                           : "";
+    const char *name = isnan(place->x.low)                        ? "for NaN inputs"
+                       : lb_row_is_over_tensors(it->new, it->now) ? "for a right result "
+                       : it->has_y || it->has_others              ? "for x "
+                                                                  : "";
     lb_append(text, size, "%s", name);
     if (!isnan(place->x.low))
         describe_ends(it->type[0], place->x, *name, text, size);

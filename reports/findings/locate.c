@@ -18,7 +18,8 @@ static void mark(lb_worsening *it, lb_turn_for_worse how, lb_ends x) {
 static void read_types(lb_worsening *it) {
     const lb_op *op;
     lb_params params;
-    if (lb_row_has_band(it->new, it->now) || !lb_report_params(it->new, it->now, &op, &params))
+    if (lb_row_is_over_tensors(it->new, it->now) ||
+        !lb_report_params(it->new, it->now, &op, &params))
         return;
     it->has_others = strchr(lb_report_cell(it->new, it->now, "worst_input"), ' ');
     for (int i = 0; i <= it->has_others; i++) {
@@ -53,7 +54,7 @@ static bool was_listed(const lb_worsening *it, size_t line) {
 
 static void gather_results(lb_worsening *it) {
     const lb_table *worst = &it->new->part[LB_WORST];
-    const char *value = lb_row_has_band(it->new, it->now) ? "want_value" : "input_value";
+    const char *value = lb_row_is_over_tensors(it->new, it->now) ? "want_value" : "input_value";
     for (size_t i = it->now->part[LB_WORST].first; i < it->now->part[LB_WORST].end; i++) {
         const char *ulp = lb_table_cell(worst, i, "ulp");
         if ((strcmp(lb_table_cell(worst, i, "kind"), "right") != 0 ||
@@ -103,7 +104,7 @@ static void compare_lines(lb_worsening *it, const lb_profile *old, const lb_prof
         had += at->misrounded, lost += at->inputs;
     for (const lb_profile_line *at = new->line; at < new->line + new->count; at++) {
         misrounded += at->misrounded, lost -= at->inputs;
-        if (old->count && had == 0 && at->misrounded == 1 && *at->grade + at->slices > 1 &&
+        if (old->count && had == 0 && at->misrounded == 1 &&
             at->max_ulp > lb_error_bound(old, at->x))
             mark(it, LB_NOW_LARGER, (lb_ends){at->worst_value, at->worst_value});
         else
@@ -221,6 +222,9 @@ static void drop_slices(lb_worsening *it, size_t *slices, lb_ends x) {
 static void locate_failures(lb_worsening *it) {
     const lb_table *new = &it->new->part[LB_RANGES];
     size_t slices = it->place_count;
+    bool is_sharp = true; /* or else a slice may hold the end of some scattered failures too */
+    for (size_t i = it->now->part[LB_RANGES].first; i < it->now->part[LB_RANGES].end; i++)
+        is_sharp &= is_whole(new, i) || lb_turn_of(lb_table_cell(new, i, "kind")) != LB_NOW_LARGER;
     bool had_slices = slices, is_known = lb_has_part(it->before, LB_RANGES) ||
                                          it->before->verdict == LB_PASS ||
                                          it->before->verdict == LB_FIXED;
@@ -232,7 +236,8 @@ static void locate_failures(lb_worsening *it) {
             continue;
         mark_range(it, i);
         bool is_measured = how == LB_NOW_INFINITE || (how >= LB_NOW_ZERO && how <= LB_NOW_LARGER);
-        for (size_t left = it->place_count - marks; left && is_measured && is_whole(new, i); left--)
+        for (size_t left = it->place_count - marks;
+             left && is_measured && is_sharp && is_whole(new, i); left--)
             drop_slices(it, &slices, it->place[it->place_count - left].x);
     }
 }

@@ -96,13 +96,14 @@ def test_a_result_that_got_worse(tmp_path):
 
 
 def test_a_change_that_is_not_among_the_worst(tmp_path):
-    def off(steps):
-        return lambda x: (numpy.sqrt(x).view("u2") + numpy.where(
+    def sqrt(x):
+        return (numpy.sqrt(x).view("u2") + numpy.where(
             x > 256, 9, (x == 4) * steps).astype("u2")).view("f2")
 
-    sqrt = off(2)
+    steps = 0
     fields = dict(max_ulp=10, label="sqrt", range=(1, 512), out=tmp_path)
-    lastbit.check("sqrt", off(0), "f16", **fields)
+    lastbit.check("sqrt", sqrt, "f16", **fields)
+    steps = 2
     lastbit.measure("sqrt", sqrt, "f16", baseline=tmp_path, **fields)
     change = table(tmp_path / "changes.csv")[0]
     assert change["where"].startswith("at 4 ")

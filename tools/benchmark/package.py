@@ -51,7 +51,7 @@ def kernel_share(report: Path) -> float:
     """Of the workers' time in a sweep of f32."""
     with open(report / "timing.csv", encoding="utf-8") as file:
         [row] = csv.DictReader(file)
-    return float(row["kernel_ns"]) * 2 ** 32 / 1e9 / float(row["seconds"])
+    return float(row["kernel_seconds"]) / float(row["seconds"])
 
 
 def line(name: str, times: tuple[float, float], more: str = "") -> None:
