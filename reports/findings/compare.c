@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "reports/findings/gravest.h"
+#include "reports/findings/locate.h"
 #include "reports/findings/loosened.h"
 #include "reports/findings/slower.h"
 

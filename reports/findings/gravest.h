@@ -2,7 +2,7 @@
 #ifndef LB_REPORTS_FINDINGS_GRAVEST_H
 #define LB_REPORTS_FINDINGS_GRAVEST_H
 
-#include "reports/findings/locate.h"
+#include "reports/findings/worsening.h"
 
 /* Each gives text in the arena, "" if the tables do not tell, or null if memory runs out. */
 
