@@ -32,7 +32,7 @@ TYPES = {"f16": ("float16", 8, "2^-10"), "bf16": ("bfloat16", 4, "2^-7"),
 # Words that say that a library lacks an op or a type.
 LACKING = re.compile(
     "not implemented|not support|unsupported|has the dtype|has no attribute"
-    "|not understood|cannot differentiate|no loop", re.IGNORECASE)
+    "|not understood|no loop", re.IGNORECASE)
 
 
 def _pairs(text: str) -> dict[str, str]:
