@@ -8,6 +8,10 @@ const char *lb_cell_verdict(const lb_accuracy_cell *cell) {
                                                                 : "";
 }
 
+const char *lb_narrow_words(const lb_report *report, const lb_report_row *row) {
+    return strstr(lb_report_cell(report, row, "note"), "would pass as if");
+}
+
 lb_phrase lb_fault_in_short(const lb_report *report, const lb_report_row *row) {
     const lb_table *ranges = &report->part[LB_RANGES];
     lb_lines lines = row->part[LB_RANGES];
@@ -17,7 +21,7 @@ lb_phrase lb_fault_in_short(const lb_report *report, const lb_report_row *row) {
             widest = i;
     lb_phrase out = {""};
     const char *words = count ? lb_table_cell(ranges, widest, "words") : "",
-               *narrow = strstr(lb_report_cell(report, row, "note"), "would pass as if");
+               *narrow = lb_narrow_words(report, row);
     uint64_t failed = (uint64_t)lb_report_figure(report, row, "failed"),
              special = (uint64_t)lb_report_figure(report, row, "special");
     lb_append(out.text, sizeof out.text, "%.*s", (int)strcspn(words, ";"), words);

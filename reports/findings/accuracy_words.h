@@ -12,6 +12,9 @@ static inline bool lb_is_perfect(const lb_accuracy_cell *cell) {
 /* That of a fault, known or not; otherwise "". */
 const char *lb_cell_verdict(const lb_accuracy_cell *cell);
 
+/* From where its note says in what narrower arithmetic a row would pass; or null. */
+const char *lb_narrow_words(const lb_report *report, const lb_report_row *row);
+
 /* How a row fails: its widest range or else a count, and what would pass in a band. */
 lb_phrase lb_fault_in_short(const lb_report *report, const lb_report_row *row);
 

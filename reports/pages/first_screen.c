@@ -202,7 +202,7 @@ static void print_rows(const lb_page *page, int worst, int best, const char *id,
 }
 
 static long double failing_share(const lb_report *report, const lb_report_row *row) {
-    return row && row->verdict == LB_FAIL
+    return row && row->verdict == LB_FAIL && !lb_narrow_words(report, row)
                ? lb_report_figure(report, row, "failed") / lb_report_figure(report, row, "inputs")
                : 0;
 }
@@ -227,9 +227,10 @@ static void print_widest_faults(const lb_page *page) {
         if (!widest)
             break;
         shown[count] = widest;
-        fputs(count
-                  ? ""
-                  : "<section id=\"widest\">\n<h2>The faults that spoil most results</h2>\n<ul>\n",
+        fputs(count ? ""
+                    : "<section id=\"widest\">\n<h2>The faults that spoil most results</h2>\n<p "
+                      "class=\"quiet\">One for each function and library. Sums and norms that only "
+                      "work in a narrow type are left to the table.</p>\n<ul>\n",
               page->out);
         open_item(page->out, &report->summary, widest->index, widest, "fail");
         lb_print_markup(page->out, "<b>%s</b> of its results: %s</li>\n",
