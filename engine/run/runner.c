@@ -269,7 +269,7 @@ static bool judge_strips(lb_runner *runner, int output, lb_block block, const vo
     if (!take_strips(runner, output, block, outputs, offset, took, error))
         return false;
     for (size_t first = 0, end = 0; first < block.count; first = end) {
-        const void *left[LB_MAX_ROWS];
+        const void *left[LB_MAX_ROWS] = {0};
         while (end < block.count && took[end / LB_STRIP] == took[first / LB_STRIP])
             end += LB_STRIP;
         for (size_t k = 0; k < runner->c->row_count; k++)
