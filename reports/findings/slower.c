@@ -31,7 +31,7 @@ double lb_slower_from(const lb_report *old, const lb_report *new) {
 bool lb_is_slower(const lb_report *old, const lb_report_row *before, const lb_report *new,
                   const lb_report_row *now, double ratio, char *text, size_t size) {
     double from = timed(old, before, "kernel_ns"), to = timed(new, now, "kernel_ns");
-    double least = timed(new, now, "warm_calls") >= 8 ? 0.01 : 0.2;
+    double least = timed(new, now, "warm_calls") >= 8 ? 0.01 : 2;
     if (!(from > 0 && to >= ratio * from) ||
         1e-9 * to * (double)lb_report_figure(new, now, "inputs") < least)
         return false;

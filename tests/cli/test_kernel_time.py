@@ -41,7 +41,7 @@ class Slower(Case):
     def test_twice_the_time_is_listed_and_fails_nothing(self):
         self.assertIn("kernel_ns 10 to 20, which is 2.0 times as long",
                       self.diff(kernel_ns=20))
-        self.assertIn("1 slower", self.diff(kernel_ns=300, warm_calls=0))
+        self.assertIn("1 slower", self.diff(kernel_ns=3000, warm_calls=0))
         self.lastbit("join", "new", "--baseline=old", "--strict", "--out=all")
         [change] = self.table("changes.csv", "all")
         self.check(change, change="slower")
@@ -56,7 +56,7 @@ class Slower(Case):
         for old, new in [
                 ({}, dict(kernel_ns=19.9)),
                 (dict(kernel_ns=1), dict(kernel_ns=9)),  # too little work
-                ({}, dict(kernel_ns=90, warm_calls=0)),  # in too few calls
+                ({}, dict(kernel_ns=900, warm_calls=0)),  # in too few calls
                 ({}, dict(kernel_ns=30, seconds=0.33)),  # on a busy machine
                 (dict(kernel_ns=""), dict(kernel_ns=300))]:
             self.assertIn("no change", self.diff(old, **new), new)
