@@ -196,7 +196,7 @@ function fold(list) {
 }
 
 function start() {
-  document.querySelectorAll(":is(#failures, #changes, #known) > ul").forEach(fold);
+  document.querySelectorAll(":is(#failures, #changes, #known, #weak) > ul").forEach(fold);
   showAge();
   byId("table").children[0].append(element("tr", "", ...columns.map(heading)));
   ["verdict", "change", "op", "type", "kernel"].forEach(addChooser);
