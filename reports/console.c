@@ -7,7 +7,9 @@
 
 #include "core/clock.h"
 #include "core/plural.h"
+#include "engine/results/advice.h"
 #include "engine/results/listing.h"
+#include "engine/results/suggestion.h"
 #include "engine/results/words.h"
 #include "reports/files/failures.h"
 
@@ -96,7 +98,17 @@ static void print_sample(const lb_result *result, const lb_sample *sample) {
     print_replay(result, sample);
 }
 
-/* The gravest ranges in their order, the gravest result, and then the worst of each other range. */
+static void print_advice(const lb_result *result) {
+    lb_suggestion it = lb_suggest(result);
+    char *second = strstr(it.advice, "; ");
+    if (second)
+        *second = '\0';
+    print_indented(it.advice);
+    print_indented(second ? second + 2 : "");
+}
+
+/* The gravest ranges in their order, the advice, the gravest result, and then the worst of each
+ * other range. */
 static void print_failures(const lb_result *result) {
     lb_listing listing;
     lb_result_listing(result, &listing);
@@ -106,6 +118,7 @@ static void print_failures(const lb_result *result) {
             print_indented(lb_describe_range(result, it).text);
     if (count > LB_RANGES_SHOWN)
         printf(INDENT "and %zu more in ranges.csv\n", count - LB_RANGES_SHOWN);
+    print_advice(result);
     if (!listing.guilty)
         return;
     print_sample(result, listing.guilty);
@@ -139,8 +152,8 @@ static void print_note(const lb_result *result) {
     putchar('\n');
 }
 
-/* A pass is worth a line only if it needed its budget, left inputs unjudged under one, or has a
- * note. */
+/* A pass is worth a line only if it needed its budget, left inputs unjudged under one, has a note,
+ * or is weak. */
 void lb_console_result(void *context, const lb_result *result) {
     lb_console *console = context;
     const lb_counts *counts = &result->tally->count;
@@ -151,7 +164,9 @@ void lb_console_result(void *context, const lb_result *result) {
     bool has_budget = lb_find_term(&result->row->terms, LB_BUDGET);
     bool has_figure = result->verdict == LB_PASS && largest &&
                       (counts->misrounded || (counts->allowed && has_budget));
-    if (result->verdict == LB_PASS && !has_figure && !*result->note)
+    lb_phrase weakness = lb_describe_weakness(lb_list_stand_ins(result).text);
+    bool is_plain = result->verdict == LB_PASS && !has_figure && !*result->note;
+    if (is_plain && !*weakness.text)
         return;
     lb_console_clear(console);
     print_heading(lb_verdict_names[result->verdict], result->verdict > LB_SKIP, result->c->name,
@@ -176,7 +191,9 @@ void lb_console_result(void *context, const lb_result *result) {
         lb_print_text(stdout, result->c->where);
         fputs(": ", stdout);
     }
+    fputs(is_plain ? weakness.text : "", stdout);
     print_note(result);
+    print_indented(is_plain ? "" : weakness.text);
     if (result->verdict == LB_FAIL)
         print_failures(result);
     if (result->verdict == LB_FAIL && *lb_call_file(result).text)

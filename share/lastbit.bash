@@ -11,7 +11,7 @@ _lastbit_paths() {
 _lastbit_flags() {
   local selecting="--level --filter --seed -D"
   local kernel="--kernel --lib --symbol --abi"
-  local reporting="--out --baseline --slack --strict --no-charts"
+  local reporting="--out --baseline --slack --strict --no-charts --suggest"
   local judging="--max-ulp --compare --standard --timeout --jobs --oracle --shard --resume $reporting"
   local one_case="--type --to --mode --sat --packed --pattern --c0 --direction --shape $kernel --batch
                   --tolerance --contract --input --output --format --seed --alpha --beta --negative-slope
@@ -28,7 +28,7 @@ _lastbit_flags() {
     export) echo "$selecting --out" ;;
     merge | join) echo "$reporting" ;;
     diff) echo "--slack --strict" ;;
-    report) echo "--out --no-charts" ;;
+    report) echo "--out --no-charts --suggest" ;;
   esac
 }
 

@@ -67,6 +67,9 @@ target_link_libraries(flawed PRIVATE lb_core m)
 add_library(backward MODULE plugins/backward.c)
 target_link_libraries(backward PRIVATE m)
 
+add_library(naive MODULE plugins/naive.c)
+target_link_libraries(naive PRIVATE lastbit_kernels m)
+
 add_library(short_cuts MODULE plugins/short_cuts.c)
 target_link_libraries(short_cuts PRIVATE m)
 

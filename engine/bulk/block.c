@@ -5,8 +5,10 @@
 #include "engine/bulk/histogram.h"
 #include "engine/bulk/limits.h"
 #include "engine/bulk/records.h"
+#include "engine/bulk/review.h"
 #include "engine/judge/doubt.h"
 #include "engine/judge/flags.h"
+#include "engine/judge/review.h"
 #include "engine/judge/slopes.h"
 
 static bool has_input(const lb_judge *judge, const lb_block *block, unsigned classes) {
@@ -20,7 +22,9 @@ static bool count_one(const lb_judge *judge, const lb_block *block, size_t index
     lb_finding finding;
     if (!lb_judge_assess(judge, block, index, &finding, error))
         return false;
-    lb_judge_add(judge, &finding, lb_judge_stretch(judge, finding.sample.in[0]), 1);
+    size_t stretch = lb_judge_stretch(judge, finding.sample.in[0]);
+    lb_review(judge, &finding, lb_kind_of_finding(judge, block, index, &finding), stretch, 1);
+    lb_judge_add(judge, &finding, stretch, 1);
     return true;
 }
 
@@ -135,6 +139,8 @@ static bool judge_in_loops(const lb_judge *judge, const lb_block *block, const l
     if (!are_plain(judge, block, &counts, fails) ||
         (has_errors && !lb_add_to_histogram(errors, tally->histogram, has_steps ? steps : NULL)))
         return *singly = true;
+    if (!lb_review_block(judge, block, errors, has_errors, &counts, fails, error))
+        return false;
     tally->method.pairs += found.count[LB_RIGHT];
     memset(steps, 0, has_steps && !has_errors ? block->count : 0);
     if (has_steps && counts.failed &&

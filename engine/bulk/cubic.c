@@ -7,6 +7,7 @@
 #include "engine/bulk/failing.h"
 #include "engine/bulk/records.h"
 #include "engine/judge/distance.h"
+#include "engine/judge/suspects.h"
 #include "engine/tally/slices.h"
 
 enum { MOST_ERROR = 999 }; /* from 1,000, figures have fewer decimals */
@@ -148,6 +149,12 @@ static bool is_sharp(const lb_tally *tally, const lb_region_tally *region, const
                       tally->max_vendor_rel);
 }
 
+static bool may_excuse_inputs(const lb_judge *judge, const lb_piece *piece) {
+    unsigned classes = lb_classes_between(&lb_types[judge->in_type[0]], piece->first,
+                                          piece->first + (uint32_t)piece->count - 1);
+    return judge->reviewer && lb_may_be_excused(judge, classes, LB_MIDDLING, LB_MIDDLING, false);
+}
+
 bool lb_judge_cubic(const lb_judge *judge, const lb_piece_results *results, const lb_place *place,
                     bool *judged, lb_error *error) {
     const lb_cubic *cubic = &results->piece->cubic;
@@ -171,8 +178,10 @@ bool lb_judge_cubic(const lb_judge *judge, const lb_piece_results *results, cons
                           fmin(lb_least_record(tally, place->region, stretch), MOST_ERROR),
                           &found) ||
         !count_failures(judge, cubic, place, &found, &counts, &limit) ||
-        (counts.failed && (tally->failures.count < LB_LISTED || cubic->bottom == 0 ||
-                           may_be_infinite || (may_be_tiny && judge->shortcuts.wants))) ||
+        (counts.failed &&
+         (tally->failures.count < LB_LISTED || cubic->bottom == 0 || may_be_infinite ||
+          (may_be_tiny && judge->shortcuts.wants) || may_excuse_inputs(judge, results->piece))) ||
+        (counts.misrounded && cubic->bottom == 0 && cubic->least <= found.most + 1) || /* a zero */
         !is_sharp(tally, region, cubic, &found) ||
         !add_to_histogram(&found, cubic->base >> 31 ? -1 : 1, tally->histogram))
         return true;
@@ -191,6 +200,8 @@ bool lb_judge_cubic(const lb_judge *judge, const lb_piece_results *results, cons
     stretch->count += count;
     stretch->misrounded += counts.misrounded;
     stretch->errors.pending += found.sum;
+    lb_raise_max_abs(stretch, (found.most + found.radius) * cubic->unit);
+    tally->review.seen += counts.failed;
     lb_grade_run(judge->axis, stretch,
                  &(lb_graded_run){judge->in_type[0], results->piece->first, count,
                                   lb_raise_grade(0, found.most),

@@ -3,6 +3,7 @@
 #include "engine/bulk/cubic.h"
 #include "engine/judge/answers.h"
 #include "engine/judge/doubt.h"
+#include "engine/judge/review.h"
 #include "engine/judge/slopes.h"
 
 LB_VECTORIZED(bool, follow_stairs, (stairs, got, size, count), lb_stairs stairs, const void *got,
@@ -95,6 +96,7 @@ bool lb_judge_piece(const lb_judge *judge, const lb_piece_results *results, lb_t
     lb_finding finding;
     if (!lb_judge_assess(judge, &first, 0, &finding, error))
         return false;
+    int kind = lb_kind_of_finding(judge, &first, 0, &finding);
     lb_finding last = finding;
     first.in[0] = &(uint32_t){piece->first + (uint32_t)piece->count - 1};
     const lb_type_info *type = &lb_types[judge->out_type];
@@ -105,9 +107,13 @@ bool lb_judge_piece(const lb_judge *judge, const lb_piece_results *results, lb_t
     /* One clause must allow both ends, and so all between them. */
     bool same_clause =
         finding.excused_by & last.excused_by || !(finding.excused_by | last.excused_by);
-    if ((*judged = same_clause && finding.sample.special == last.sample.special &&
-                   (!finding.sample.misrounded || judge->shortcuts.for_constants) &&
-                   stands_for_all(judge, &finding)))
+    *judged = same_clause && finding.sample.special == last.sample.special &&
+              (!finding.sample.misrounded || judge->shortcuts.for_constants) &&
+              stands_for_all(judge, &finding) &&
+              kind == lb_kind_of_finding(judge, &first, 0, &last);
+    if (*judged && finding.sample.misrounded)
+        lb_review(judge, &finding, kind, results->stretch, piece->count);
+    if (*judged)
         lb_judge_add(judge, &finding, results->stretch, piece->count);
     return true;
 }

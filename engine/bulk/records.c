@@ -43,7 +43,10 @@ static double to_lead(const lb_region_tally *region, const lb_stretch *stretch) 
 }
 
 double lb_least_record(const lb_tally *tally, int region, const lb_stretch *stretch) {
-    return fmin(to_lead(&tally->region[region], stretch), to_be_listed(tally));
+    double least = fmin(to_lead(&tally->region[region], stretch), to_be_listed(tally));
+    return stretch->review.excusable
+               ? fmin(least, (double)lb_ulps_ceiling(stretch->review.rest.error))
+               : least;
 }
 
 /* Each class of positions has a result at least as bad as the least of the classes' maxima. So a
@@ -65,6 +68,7 @@ static bool keep_in_one_stretch(const lb_judge *judge, const lb_block *block,
     stretch->count += errors->measured;
     stretch->misrounded += errors->wrong;
     stretch->errors.pending += errors->sum;
+    lb_raise_max_abs(stretch, errors->most_abs);
     double needed = lb_least_record(judge->tally, block->place->region, stretch);
     if (errors->most < needed)
         return true;
@@ -84,6 +88,7 @@ enum { IS_WRONG = 1 << 16 }; /* beside 1 for a result, so that one addition coun
 
 /* A block's part of a stretch. */
 typedef struct {
+    double max_abs;
     double sum, bar; /* a smaller error is no record; it may lag behind, and so be too low */
 } share;
 
@@ -114,9 +119,10 @@ static bool keep_scattered(const lb_judge *judge, const lb_block *block, const l
             continue;
         size_t r = lb_axis_stretch(judge->axis, x[i]);
         if (!counts[r])
-            shares[ *end++ = (uint16_t)r] = (share){0, -1};
+            shares[ *end++ = (uint16_t)r] = (share){.bar = -1};
         counts[r] += adds[i];
         shares[r].sum += fabs(errors->error[i]);
+        shares[r].max_abs = lb_larger(upper_bound(errors, i) * errors->unit[i], shares[r].max_abs);
         if (upper_bound(errors, i) < shares[r].bar)
             continue;
         shares[r].bar =
@@ -129,6 +135,7 @@ static bool keep_scattered(const lb_judge *judge, const lb_block *block, const l
         stretch->count += counts[*r] % IS_WRONG;
         stretch->misrounded += counts[*r] / IS_WRONG;
         stretch->errors.pending += shares[*r].sum;
+        lb_raise_max_abs(stretch, shares[*r].max_abs);
     }
     return true;
 }

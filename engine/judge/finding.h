@@ -10,6 +10,8 @@
 #include "engine/tally/tally.h"
 #include "ref/exact/oracle.h"
 
+typedef struct lb_reviewer lb_reviewer;
+
 typedef struct {
     const lb_budget *budget;
     lb_regions *regions;
@@ -19,6 +21,7 @@ typedef struct {
     lb_band *band;       /* null unless the op has one */
     lb_flushed *flushed; /* and unless flush=inputs applies to it */
     uint8_t *failing;    /* if set, each failure is marked here, at its position modulo LB_BLOCK */
+    lb_reviewer *reviewer; /* null unless it keeps the tally's review */
     const lb_axis *axis;
     lb_tally *tally;
     int inputs;
@@ -29,9 +32,10 @@ typedef struct {
     bool directed;                            /* see lb_truth */
     bool excuses_signal; /* a NaN may come of a signalling one, as from pow(1, sNaN) in IEEE 754 */
     bool keeps_ranges, keeps_heat;
-    int sliced;       /* how many of the inputs have their slices graded */
-    unsigned derived; /* as the output's rule has it; if not 0, slopes.h applies, */
-    lb_gauge *voids;  /* and this is lb_void_derivative */
+    bool goes_by_value; /* a clause may allow a result of any class, for its very value */
+    int sliced;         /* how many of the inputs have their slices graded */
+    unsigned derived;   /* as the output's rule has it; if not 0, slopes.h applies, */
+    lb_gauge *voids;    /* and this is lb_void_derivative */
 } lb_judge;
 
 /* Consecutive results. Those that `truth` marks as refused are not the judge's business. */
@@ -62,6 +66,7 @@ typedef struct {
     bool over, missed;      /* it keeps none of its region's bounds; it is outside the tolerance */
     bool wrong_side;        /* of the exact value, in a directed mode */
     lb_contract excused_by; /* those that allow it and go by its value, if nothing else does */
+    lb_ulps leans;          /* it is allowed since another result, with this error, keeps a bound */
     lb_fate fate;           /* if the op has a band */
     lb_place place;
     lb_distance distance;

@@ -1,6 +1,7 @@
 #include "engine/judge/judge.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "engine/judge/bounds.h"
 #include "engine/judge/distance.h"
@@ -8,6 +9,7 @@
 #include "engine/judge/excuses.h"
 #include "engine/judge/flags.h"
 #include "engine/judge/slopes.h"
+#include "engine/judge/suspects.h"
 #include "engine/tally/slices.h"
 #include "ref/exact/kinks.h"
 #include "ref/exact/record.h"
@@ -51,6 +53,7 @@ void lb_judge_end(lb_judge *judge) {
         lb_band_free(judge->band);
     lb_flushed_free(judge->flushed);
     lb_gauge_free(judge->voids);
+    free(judge->reviewer);
 }
 
 typedef enum { ZERO, ORDINARY, INFINITE, NOT_A_NUMBER } complex_class;
@@ -91,10 +94,11 @@ static void compare(const lb_judge *judge, const lb_answer *answer, lb_finding *
     finding->measured = answer->finite && !sample->special;
 }
 
-/* Whether another result would keep a bound on its distance from the exact value. */
+/* Allows a result if another would keep a bound on its distance from the exact value. */
 static bool would_keep(const lb_judge *judge, const lb_truth *truth, size_t index,
-                       const lb_value *in, lb_finding other, uint64_t magnitude, bool *keeps,
+                       const lb_value *in, lb_finding *finding, uint64_t magnitude,
                        lb_error *error) {
+    lb_finding other = *finding;
     const lb_type_info *type = &lb_types[judge->out_type];
     const lb_region *region = &judge->budget->region[other.place.region];
     uint64_t want = other.sample.want.part[0];
@@ -106,7 +110,8 @@ static bool would_keep(const lb_judge *judge, const lb_truth *truth, size_t inde
     bool ok = (truth || lb_oracle_ask(judge->oracle, other.sample.in, &(lb_answer){0}, error)) &&
               lb_measure(judge, truth, index, &other, error) &&
               lb_hold_to_bounds(judge, truth, index, in, &other, error);
-    *keeps = !other.over;
+    finding->allowed = !other.over;
+    finding->leans = other.distance.ulps;
     return ok;
 }
 
@@ -123,16 +128,16 @@ static bool excuse_near_ends(const lb_judge *judge, const lb_truth *truth, size_
     if (its_class == LB_LEAST_BINADE && lb_is_zero(type, got) &&
         (same_sign || clauses & (LB_ANY_ZERO_SIGN | LB_ANY_FLUSHED_SIGN)) &&
         (clause = clauses & LB_NEAR_SUBNORMAL))
-        ok = would_keep(judge, truth, index, in, *finding, lb_least_normal(type) - 1,
-                        &finding->allowed, error);
+        ok = would_keep(judge, truth, index, in, finding, lb_least_normal(type) - 1, error);
     else if (its_class == LB_TOP_BINADE && answer->finite &&
              (clauses & LB_ANY_OVERFLOW || (same_sign && lb_is_infinite(type, got))) &&
              (clause = clauses & LB_NEAR_LARGEST))
-        ok = would_keep(judge, truth, index, in, *finding, type->largest, &finding->allowed, error);
+        ok = would_keep(judge, truth, index, in, finding, type->largest, error);
     else if (answer->overflows && answer->beyond[0] && same_sign && lb_is_finite(type, got) &&
              (clause = clauses & LB_PAST_LARGEST))
         ok = lb_is_near_overflow(judge, in, finding, &finding->allowed, error);
     finding->excused_by = finding->allowed ? clause : 0;
+    finding->leans = finding->excused_by == LB_PAST_LARGEST ? LB_UNBOUNDED : finding->leans;
     finding->free = finding->excused_by == LB_NEAR_LARGEST && clauses & LB_ANY_OVERFLOW;
     return ok;
 }
@@ -263,6 +268,10 @@ static bool excuse_by_inputs(const lb_judge *judge, lb_finding *finding, lb_erro
                            (lb_finding_fails(finding) || !other.sample.misrounded ||
                             other.allowed || other.sample.error < finding->sample.error);
         finding->free = finding->allowed && other.free;
+        finding->leans = other.allowed             ? other.leans
+                         : other.sample.special    ? LB_UNBOUNDED
+                         : other.sample.misrounded ? other.sample.error
+                                                   : 0;
     }
     return true;
 }
@@ -329,7 +338,10 @@ size_t lb_judge_stretch(const lb_judge *judge, lb_value first_input) {
     return lb_axis_stretch(judge->axis, x);
 }
 
-static void record(lb_tally *tally, lb_stretch *stretch, const lb_finding *finding) {
+static void record(const lb_judge *judge, lb_stretch *stretch, const lb_finding *finding) {
+    lb_tally *tally = judge->tally;
+    if (!stretch->review.excusable)
+        lb_raise_peak(judge, &stretch->review.rest, finding);
     lb_region_tally *region = &tally->region[finding->place.region];
     if (finding->distance.abs > region->max_abs)
         region->max_abs = finding->distance.abs;
@@ -346,7 +358,7 @@ bool lb_judge_rank(const lb_judge *judge, const lb_block *block, size_t index, l
     if (!lb_judge_assess(judge, block, index, &finding, error))
         return false;
     size_t stretch = lb_judge_stretch(judge, finding.sample.in[0]);
-    record(judge->tally, lb_tally_stretch(judge->tally, stretch), &finding);
+    record(judge, lb_tally_stretch(judge->tally, stretch), &finding);
     return true;
 }
 
@@ -434,7 +446,8 @@ void lb_judge_add(const lb_judge *judge, const lb_finding *finding, size_t stret
     stretch->count += times;
     stretch->misrounded += sample->misrounded * times;
     stretch->errors.pending += distance->error * times;
-    record(tally, stretch, finding);
+    lb_raise_max_abs(stretch, (double)distance->abs);
+    record(judge, stretch, finding);
     uint8_t grade = lb_grade_of(sample->error);
     if (grade && judge->sliced)
         lb_grade_run(

@@ -122,3 +122,28 @@ lb_contract lb_clauses_that_apply(lb_contract contract, const lb_op *op, const l
     return contract & apply &
            ~(lb_contract)(lb_op_has_band(op) ? LB_ANY_ZERO_SIGN | LB_ANY_INPUT_ZERO_SIGN : 0);
 }
+
+/* It leaves out those that only refine a standard, or are about calls. With a band, flush=inputs
+ * takes a second one, which a judge has only if it was started so. */
+int lb_offer_clauses(lb_contract contract, const lb_op *op, const lb_params *params, bool flags,
+                     lb_contract *offers, int most) {
+    const lb_contract withheld = LB_ANY_FLUSHED_SIGN | LB_NEAR_LARGEST | LB_PAST_LARGEST |
+                                 LB_ANY_POSITION | (lb_op_has_band(op) ? LB_FLUSH_INPUTS : 0);
+    lb_contract left = lb_clauses_that_apply(~(contract | withheld), op, params, flags);
+    int count = 0;
+    for (; left && count < most; left &= left - 1)
+        offers[count++] = left & -left;
+    return count;
+}
+
+bool lb_clauses_agree(lb_contract contract) {
+    const char *names[BITS + 2];
+    list_names(names);
+    contract &= ~(lb_contract)LB_FLUSH_INPUTS;
+    for (int bit = 0; bit < BITS; bit++)
+        for (int other = 0; other < bit && contract >> bit & 1; other++)
+            if (contract >> other & 1 &&
+                strncmp(names[bit], names[other], strcspn(names[bit], "=") + 1) == 0)
+                return false;
+    return true;
+}

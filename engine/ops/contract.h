@@ -51,4 +51,11 @@ bool lb_parse_contract(const char *text, lb_contract *contract, lb_error *error)
 lb_contract lb_clauses_that_apply(lb_contract contract, const lb_op *op, const lb_params *params,
                                   bool flags);
 
+/* The clauses that a report may propose beside these, one in each element. Returns their number. */
+int lb_offer_clauses(lb_contract contract, const lb_op *op, const lb_params *params, bool flags,
+                     lb_contract *offers, int most);
+
+/* Whether a suite can give them all, with one word for each key. */
+bool lb_clauses_agree(lb_contract contract);
+
 #endif

@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "engine/plan/models.h"
-
 #define say(out, ...) lb_append((out)->text, sizeof(out)->text, __VA_ARGS__)
 #define COUNT(n) lb_format_count(n).text
 
@@ -165,19 +163,35 @@ static void say_model(lb_clause *out, const lb_terms *given, const lb_model *it)
         say(out, "accumulate=%s)", name.text);
 }
 
-lb_clause lb_describe_models(const lb_result *result) {
-    enum { MOST_NAMED = 2 };
+/* Leaves those that hold every result, and that no finer one hides. */
+static void find_models(const lb_result *result, lb_models *shown) {
     const lb_model_sets found = result->evidence->models;
-    lb_clause out = {""};
     lb_models models;
     lb_list_models(&result->row->terms, &result->c->params, &models);
-    for (int i = 0, named = 0; i < models.count && named < MOST_NAMED; i++) {
+    shown->count = 0;
+    for (int i = 0; i < models.count; i++) {
         bool shows = (found.fitting & ~found.refuted) >> i & 1;
         for (int k = 0; k < models.count; k++)
             shows &= found.refuted >> k & 1 || !hides(&models.item[k], &models.item[i]);
         if (shows)
-            say_model(&out, &result->row->terms, &models.item[i]);
-        named += shows;
+            shown->item[shown->count++] = models.item[i];
     }
+}
+
+lb_clause lb_describe_models(const lb_result *result) {
+    enum { MOST_NAMED = 2 };
+    lb_clause out = {""};
+    lb_models models;
+    find_models(result, &models);
+    for (int i = 0; i < models.count && i < MOST_NAMED; i++)
+        say_model(&out, &result->row->terms, &models.item[i]);
     return out;
+}
+
+bool lb_find_model(const lb_result *result, lb_model *model) {
+    lb_models models;
+    find_models(result, &models);
+    if (models.count)
+        *model = *models.item;
+    return models.count;
 }

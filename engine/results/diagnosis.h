@@ -2,6 +2,7 @@
 #ifndef LB_ENGINE_RESULTS_DIAGNOSIS_H
 #define LB_ENGINE_RESULTS_DIAGNOSIS_H
 
+#include "engine/plan/models.h"
 #include "engine/results/result.h"
 
 typedef struct {
@@ -17,5 +18,7 @@ lb_clause lb_describe_map(const lb_map *map);
 lb_clause lb_describe_failing_calls(const lb_case *c, const lb_evidence *evidence);
 /* "it would pass as if computed in tf32 (compute=tf32)". */
 lb_clause lb_describe_models(const lb_result *result);
+/* The first of those. False if there is none. */
+bool lb_find_model(const lb_result *result, lb_model *model);
 
 #endif

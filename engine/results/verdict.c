@@ -421,6 +421,20 @@ bool lb_result_conclude(lb_result *result, lb_error *error) {
     return (result->note = strdup(it.note.message)) || lb_out_of_memory(error);
 }
 
+bool lb_would_pass(const lb_result *result, const lb_stand_in_tally *stand_in) {
+    const lb_counts *count = &stand_in->count;
+    if (result->verdict != LB_PASS || !count->inputs ||
+        count->inputs != result->tally->count.inputs)
+        return false;
+    lb_tally tally = {.count = *count, .method = stand_in->method};
+    lb_result its = {result->c, result->row, .tally = &tally};
+    row it = {&its, &tally, count, &result->row->terms, .to = result->c->params.to};
+    bool passes = lb_budget_of(it.terms, its.c->op, &its.c->params, &it.budget, &it.note);
+    for (size_t i = 0; passes && i < LB_COUNT(reasons); i++)
+        passes = !reasons[i].holds(&it);
+    return passes && !judged_nothing(&it);
+}
+
 static bool keeps_terms(const lb_result *result) {
     return result->verdict == LB_PASS || result->verdict == LB_FIXED;
 }

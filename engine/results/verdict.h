@@ -9,6 +9,9 @@
  * figures, since how far it got depends on the number of workers. */
 bool lb_result_conclude(lb_result *result, lb_error *error);
 
+/* Whether the row passed, and a stand-in would have too. */
+bool lb_would_pass(const lb_result *result, const lb_stand_in_tally *stand_in);
+
 /* Of the row's counts or a region's: the results that broke the terms. In a row that passes there
  * are none, whatever share may miss. */
 uint64_t lb_failed_count(const lb_result *result, const lb_counts *counts);

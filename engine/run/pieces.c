@@ -17,6 +17,24 @@ bool lb_can_run_in_pieces(const lb_runner *runner) {
            !lb_fields_of(c)->placement.in_place && !lb_fields_of(c)->placement.overlap;
 }
 
+static bool try_stand_ins(lb_runner *runner, size_t row, lb_piece_results results,
+                          lb_error *error) {
+    lb_answers *answers = &runner->answers[runner->c->rows[row].output];
+    lb_stand_ins *it = &runner->stand_ins[row];
+    const uint64_t end = results.position + results.piece->count;
+    lb_runner_generate(runner, results.position, results.piece->count);
+    results.got = runner->in[0];
+    unsigned left = lb_try_stand_ins_on_piece(it, &runner->judge[row], results, &answers->truth);
+    for (uint64_t at = results.position; left && at < end; at += LB_BLOCK) {
+        lb_block block = lb_runner_block(runner, at, end);
+        lb_inputs_from(runner->c, block.in, at - results.position, block.in);
+        if (!lb_find_truth(answers, &block, error))
+            return false;
+        lb_try_stand_ins(it, left, &runner->judge[row], &block);
+    }
+    return true;
+}
+
 /* The piece starts `offset` elements into each output. What it does not settle goes in blocks. */
 static bool judge_rows(lb_runner *runner, int output, const lb_piece *piece, uint64_t position,
                        const void *const *outputs, size_t offset, lb_error *error) {
@@ -30,7 +48,8 @@ static bool judge_rows(lb_runner *runner, int output, const lb_piece *piece, uin
             results.got = (const char *)outputs[k] + offset * lb_types[c->params.to].size;
             results.constant = runner->watch[k].out[output].constant;
             if (!lb_judge_piece(&runner->judge[k], &results, &runner->answers[output].truth,
-                                &judged, error))
+                                &judged, error) ||
+                (judged && runner->stand_ins[k].in && !try_stand_ins(runner, k, results, error)))
                 return false;
         }
         left[k] = judged ? NULL : outputs[k];

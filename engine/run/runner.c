@@ -4,6 +4,7 @@
 
 #include "engine/bulk/block.h"
 #include "engine/bulk/strip.h"
+#include "engine/judge/review.h"
 #include "engine/plan/expect.h"
 #include "engine/run/plain.h"
 
@@ -54,6 +55,10 @@ lb_runner *lb_runner_new(const lb_case *c, const lb_oracle_options *options, lb_
                                              (runner->witness[k] = lb_witness_new(
                                                   lb_case_of_row(runner, k), &c->rows[k].terms,
                                                   &runner->judge[k], tensors))));
+        complete = complete && lb_judge_start_review(&runner->judge[k], c->op);
+        if (complete && pulse && !c->rows[k].skip)
+            lb_stand_ins_start(&runner->stand_ins[k], lb_case_of_row(runner, k), &c->rows[k].terms,
+                               &runner->judge[k]);
     }
     if (complete)
         return runner;
@@ -76,6 +81,7 @@ void lb_runner_free(lb_runner *runner) {
         lb_watch_free(&runner->watch[k]);
         lb_judge_end(&runner->judge[k]);
         lb_witness_free(runner->witness[k]);
+        lb_stand_ins_end(&runner->stand_ins[k]);
         free(runner->raised[k]);
         free(runner->tally[k]);
     }
@@ -220,6 +226,7 @@ bool lb_judge_rows(lb_runner *runner, int output, lb_block block, const void *co
                               lb_witness_block(runner->witness[k], &block, &room, error))))
             return false;
         runner->wanted = index < block.count ? NULL : runner->wanted;
+        lb_try_stand_ins(&runner->stand_ins[k], ~0U, judge, &block);
     }
     return true;
 }
@@ -238,7 +245,8 @@ static bool take_strips(lb_runner *runner, int output, lb_block block, const voi
     lb_strip_work work[LB_MAX_ROWS];
     lb_row_set rows = 0;
     for (size_t k = 0; k < runner->c->row_count; k++) {
-        if (!outputs[k] || runner->c->rows[k].output != output || runner->raised[k])
+        if (!outputs[k] || runner->c->rows[k].output != output || runner->raised[k] ||
+            runner->stand_ins[k].in)
             continue;
         block.got = (const uint16_t *)outputs[k] + offset;
         if (!lb_start_strips(&runner->judge[k], &block, &work[k], error))

@@ -3,6 +3,7 @@
 #ifndef LB_ENGINE_RUN_RUNNER_H
 #define LB_ENGINE_RUN_RUNNER_H
 
+#include "engine/bulk/stand_ins.h"
 #include "engine/judge/answers.h"
 #include "engine/judge/witness.h"
 #include "engine/plan/chunks.h"
@@ -28,6 +29,7 @@ typedef struct {
     lb_watch watch[LB_MAX_ROWS];
     lb_judge judge[LB_MAX_ROWS];
     lb_tally *tally[LB_MAX_ROWS];
+    lb_stand_ins stand_ins[LB_MAX_ROWS];
     lb_witness *witness[LB_MAX_ROWS]; /* null unless the op has a band */
 
     const lb_shifts *shifts; /* from which each row's ranges start; may be null */

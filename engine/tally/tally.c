@@ -83,6 +83,7 @@ void lb_stretch_merge(lb_stretch *restrict into, const lb_stretch *restrict from
     into->count += from->count;
     into->misrounded += from->misrounded;
     lb_sum_merge(&into->errors, &from->errors);
+    lb_stretch_review_merge(&into->review, &from->review);
     if (from->has_worst)
         lb_offer_worst(&into->worst, &into->has_worst, &from->worst);
     for (size_t i = 0; i < LB_SLICES; i++)
@@ -229,8 +230,12 @@ void lb_tally_shift(lb_tally *tally, uint64_t by) {
             lists[k]->item[i].position += by;
     for (size_t i = 0; i < LB_COUNT(tally->region); i++)
         tally->region[i].worst.position += tally->region[i].has_worst ? by : 0;
-    for (size_t i = 0; i < tally->stretch_count; i++)
-        tally->stretches[i].worst.position += tally->stretches[i].has_worst ? by : 0;
+    for (lb_stretch *it = tally->stretches; it < tally->stretches + tally->stretch_count; it++) {
+        it->worst.position += it->has_worst ? by : 0;
+        it->review.rest.position += it->review.rest.is_there ? by : 0;
+    }
+    for (int i = 0; i < tally->review.count; i++)
+        tally->review.kind[i].worst.position += by;
     for (int i = 0; i < tally->ranges.count; i++)
         tally->ranges.span[i].worst.position += by;
     tally->band.failure.position += tally->band.has_failure ? by : 0;
@@ -244,6 +249,11 @@ void lb_tally_merge(lb_tally *into, lb_type type, const lb_tally *from) {
     lb_heat_merge(&into->heat, &from->heat);
     merge_band(&into->band, &from->band);
     merge_blocks(&into->blocks, &from->blocks);
+    lb_review_merge(&into->review, &from->review);
+    for (int i = 0; i < LB_STAND_INS; i++) {
+        add_counts(&into->stand_in[i].count, &from->stand_in[i].count);
+        lb_method_merge(&into->stand_in[i].method, &from->stand_in[i].method);
+    }
     if (from->flagged &&
         (!into->flagged || lb_sample_precedes(&from->first_flagged, &into->first_flagged)))
         into->first_flagged = from->first_flagged;

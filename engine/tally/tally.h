@@ -8,6 +8,7 @@
 #include "engine/tally/heat.h"
 #include "engine/tally/method.h"
 #include "engine/tally/ranges.h"
+#include "engine/tally/review.h"
 #include "engine/tally/sum.h"
 #include "engine/tally/timing.h"
 #include "ref/tensors/band.h"
@@ -35,6 +36,7 @@ typedef struct {
 typedef struct {
     uint64_t count, misrounded;
     lb_sum errors;
+    lb_stretch_review review;
     lb_sample worst;
     bool has_worst;
     uint16_t index; /* on the axis */
@@ -51,6 +53,13 @@ typedef struct {
     uint64_t failed;                         /* in any way, though a share may forgive them */
     uint64_t max_steps;
 } lb_counts;
+
+/* What zeros, or one of the first inputs, would have scored in place of the results. */
+enum { LB_ZEROS, LB_STAND_INS = 4 };
+typedef struct {
+    lb_counts count;
+    lb_method_tally method;
+} lb_stand_in_tally;
 
 /* Of a region of the budget. */
 typedef struct {
@@ -135,6 +144,8 @@ typedef struct {
     lb_heat heat;
     lb_band_tally band;
     lb_block_tally blocks;
+    lb_review_tally review;
+    lb_stand_in_tally stand_in[LB_STAND_INS];
     unsigned sharpened; /* in one chunk: the figures of such an op that the oracle has settled */
     uint32_t evidence_bytes; /* in a worker's answer: those that follow the tally */
 
@@ -177,6 +188,11 @@ void lb_tally_count(lb_tally *tally, int region, const lb_counts *counts);
 
 lb_stretch *lb_tally_stretch(lb_tally *tally, size_t index);
 void lb_stretch_merge(lb_stretch *into, const lb_stretch *from);
+
+static inline void lb_raise_max_abs(lb_stretch *stretch, double bound) {
+    stretch->review.max_abs = bound > stretch->review.max_abs ? bound : stretch->review.max_abs;
+}
+
 /* `type` is that of the first input. */
 void lb_tally_merge(lb_tally *into, lb_type type, const lb_tally *from);
 

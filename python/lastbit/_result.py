@@ -16,6 +16,7 @@ from ._laid_out import LaidOutKernel
 from ._operands import Operand, Operands, paired
 from ._session import open_session
 from ._stored import Stored
+from ._suggestion import Suggestion, for_outputs, read_suggestion
 from ._types import Value
 
 Input = Value | tuple[Value, ...]
@@ -68,6 +69,9 @@ class Result:
     has its arrays, so `function(*result.arguments)` makes that call again.
     If an op over rows fails, `worst_call` has those of its smallest such call.
 
+    `suggestion` has the tightest terms that the kernel keeps, as keywords.
+    It is None if there are none, and `caveats` then says why.
+
     For an op with several outputs it is the worst row's, but `passed` covers
     them all, and `rows` has each one's.
     """
@@ -119,6 +123,10 @@ class Result:
     within_1ulp: int
     searched: bool
     zero_sign: int
+    advice: str
+    suggestion: Suggestion | None = field(hash=False)
+    caveats: str
+    weak: str
     kernel_ns: float = field(compare=False)  # NaN for an array of results
 
     _stored: Stored = field(compare=False)
@@ -211,7 +219,10 @@ def read_result(tables: Stored, operands: Operands, kernel: Kernel | None,
     worst = max(rows.values(), key=lambda it: (
         VERDICTS.index(it.verdict), not it.passed, it.special > it.zero_sign,
         it.max_ulp if it.max_ulp > 0 else 0))
-    return replace(worst, passed=passed, _rows=rows if len(rows) > 1 else {})
+    if len(rows) == 1:
+        return replace(worst, passed=passed)
+    return replace(worst, passed=passed, _rows=rows, suggestion=for_outputs(
+        {name: it.suggestion for name, it in rows.items()}))
 
 
 def _kept_call(data: bytes | None,
@@ -252,6 +263,7 @@ def _read_row(tables: Stored, operands: Operands,
     result: Result = make(
         Result, summary, passed=passed, text=text, _stored=tables,
         arguments=arguments, worst_call=None, _output=output, _rows={},
+        suggestion=read_suggestion(summary["suggestion"], summary["caveats"]),
         ranges=tuple(make(Range, it) for it in tables["ranges.csv"]),
         regions=tuple(make(Region, it) for it in tables["regions.csv"]))
     return result

@@ -6,8 +6,10 @@
 
 #include "engine/ops/layouts.h"
 #include "engine/plan/chunks.h"
+#include "engine/results/advice.h"
 #include "engine/results/listing.h"
 #include "engine/results/show.h"
+#include "engine/results/suggestion.h"
 #include "engine/results/verdict.h"
 #include "engine/results/words.h"
 #include "reports/files/failures.h"
@@ -81,7 +83,11 @@ static figures figures_of(const lb_result *result) {
     COLUMN("call_file", TEXT, lb_call_file(result).text, LB_ON_PAGE)                               \
     COLUMN("within_1ulp", COUNT, lb_count_within_1ulp(tally), LB_ON_PAGE)                          \
     COLUMN("searched", TRUTH, c->search_calls > 0, 0)                                              \
-    COLUMN("zero_sign", COUNT, tally->count.zero_sign, 0)
+    COLUMN("zero_sign", COUNT, tally->count.zero_sign, 0)                                          \
+    COLUMN("advice", TEXT, suggestion.advice, LB_IN_JUNIT)                                         \
+    COLUMN("suggestion", TEXT, suggestion.terms, 0)                                                \
+    COLUMN("caveats", TEXT, suggestion.caveats, 0)                                                 \
+    COLUMN("weak", TEXT, lb_list_stand_ins(result).text, LB_IN_JUNIT)
 const lb_column lb_summary_columns[] = LB_COLUMNS(SUMMARY);
 
 static bool summary_lines(lb_csv_writer *csv, const lb_result *result, lb_error *error) {
@@ -92,6 +98,7 @@ static bool summary_lines(lb_csv_writer *csv, const lb_result *result, lb_error 
     const lb_terms *terms = &row->terms;
     lb_field_text type = lb_field_print(lb_param_fields, &c->params);
     figures found = figures_of(result);
+    lb_suggestion suggestion = lb_suggest(result);
     uint64_t failed = lb_failed_count(result, &tally->count) + tally->repeats.cleared;
     const char *coverage = lb_coverage_names[tally->stop != LB_RUNNING ? LB_SAMPLED
                                              : c->covers_all           ? LB_SWEPT

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/plural.h"
+#include "engine/results/advice.h"
 #include "engine/results/range_words.h"
 #include "engine/results/words.h"
 #include "reports/findings/accuracy_words.h"
@@ -177,6 +178,32 @@ static void print_note(FILE *out, const lb_report *report, const lb_report_row *
     lb_print_markup(out, "%s", note);
 }
 
+static void print_advice(FILE *out, const char *advice) {
+    for (size_t length; *advice; advice += length + strspn(advice + length, "; ")) {
+        lb_field_text part = {""};
+        lb_append(part.text, sizeof part.text, "%.*s", (int)(length = strcspn(advice, ";")),
+                  advice);
+        lb_print_markup(out, "<p class=\"advice\">%s</p>", part.text);
+    }
+}
+
+static void print_weak_cases(const lb_page *page) {
+    const lb_report *report = page->report;
+    size_t count = 0;
+    for (const lb_report_row *row = report->rows; row < report->rows + report->summary.rows;
+         row++) {
+        lb_phrase weakness = lb_describe_weakness(lb_report_cell(report, row, "weak"));
+        if (!*weakness.text || count++ >= MOST_LISTED)
+            continue;
+        fputs(count == 1 ? "<section id=\"weak\">\n<h2>Passes that show little</h2>\n<ul>\n" : "",
+              page->out);
+        open_item(page->out, &report->summary, row->index, row, lb_verdict_names[row->verdict]);
+        lb_print_markup(page->out, "%s</li>\n", weakness.text);
+    }
+    print_rest(page->out, count, "rows", "summary.csv");
+    fputs(count ? "</ul>\n</section>\n" : "", page->out);
+}
+
 /* The rows whose verdicts are from `worst` down to `best`. */
 static void print_rows(const lb_page *page, int worst, int best, const char *id,
                        const char *title) {
@@ -193,6 +220,7 @@ static void print_rows(const lb_page *page, int worst, int best, const char *id,
             print_note(page->out, report, row);
             if (verdict != LB_KNOWN)
                 print_ranges(page->out, report, row);
+            print_advice(page->out, lb_report_cell(report, row, "advice"));
             close_item(page->out, verdict != LB_KNOWN ? lb_replay_of(report, row).text : "");
         }
     }
@@ -291,5 +319,6 @@ bool lb_print_first_screen(lb_page *page, const lb_report_row *featured, lb_erro
         print_changes(page);
     lb_accuracy_free(&table);
     print_rows(page, LB_KNOWN, LB_KNOWN, "known", "Known faults, and their reasons");
+    print_weak_cases(page);
     return ok;
 }

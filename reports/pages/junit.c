@@ -90,6 +90,7 @@ static void print_row(const writer *w, const lb_report_row *row) {
         print_details(w, row);
         fprintf(w->out, "</%s>", tags[is]);
     } else if (*note || *change || *lb_report_cell(w->report, row, "budget") ||
+               *lb_report_cell(w->report, row, "weak") ||
                lb_report_figure(w->report, row, "allowed") > 0) {
         fputs("<system-out>", w->out);
         print_details(w, row);

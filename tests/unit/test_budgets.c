@@ -112,8 +112,15 @@ __typeof__(lb_judge_piece) real_piece __asm__("__real_lb_judge_piece"), count_pi
 __typeof__(lb_judge_assess) real_assess __asm__("__real_lb_judge_assess"), count_assess
     __asm__("__wrap_lb_judge_assess");
 
+/* Other judges try other clauses, or results that no kernel gave. */
+static bool is_of_row(const lb_judge *judge) {
+    return t.runner && (uintptr_t)judge - (uintptr_t)t.runner->judge < sizeof t.runner->judge;
+}
+
 bool count_piece(const lb_judge *judge, const lb_piece_results *results, lb_truth *scratch,
                  bool *judged, lb_error *error) {
+    if (!is_of_row(judge))
+        return real_piece(judge, results, scratch, judged, error);
     uint64_t before = judge->tally->count.misrounded;
     bool ok = real_piece(judge, results, scratch, judged, error);
     *(results->piece->form == LB_CUBIC ? &taking->by_cubics : &taking->by_pieces) +=
@@ -124,6 +131,8 @@ bool count_piece(const lb_judge *judge, const lb_piece_results *results, lb_trut
 bool count_assess(const lb_judge *judge, const lb_block *block, size_t index, lb_finding *finding,
                   lb_error *error) {
     bool ok = real_assess(judge, block, index, finding, error);
+    if (!is_of_row(judge))
+        return ok;
     taking->singly += ok && finding->sample.misrounded && !finding->allowed;
     t.found[judge - t.runner->judge][finding->sample.position] =
         finding->allowed

@@ -36,6 +36,7 @@ static const char usage[] =
     "  --baseline DIR|FILE               a row that is worse than in this report fails the run\n"
     "  --strict                          so does a row that is skipped, missing or not compared\n"
     "  --slack PERCENT                   counts and means may move this much from the baseline's\n"
+    "  --suggest                         prints the tightest terms that each row keeps\n"
     "  --no-charts\n"
     "lastbit list [SUITE.lua|DIR]...     cases and their sizes; takes --level, --filter and -D\n"
     "lastbit list --ops                  ops, types, kernels and instruction sets\n"

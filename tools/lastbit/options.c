@@ -53,6 +53,7 @@ static const struct flag {
     FLAG("--slack", slack, REPORTING | LB_DIFF, true, NOTHING),
     FLAG("--strict", strict, REPORTING | LB_DIFF, false, NOTHING),
     FLAG("--no-charts", no_charts, REPORTING | LB_REPORT, false, NOTHING),
+    FLAG("--suggest", suggest, REPORTING | LB_REPORT, false, NOTHING),
     FLAG("--ops", ops, LB_LIST, false, NOTHING),
     FLAG("--standards", standards, LB_LIST, false, NOTHING),
     FLAG("--range", ranges, ONE_CASE, true, CALLS),

@@ -9,6 +9,7 @@
 #include "reports/files/tables.h"
 #include "reports/findings/accepted.h"
 #include "reports/pages/pages.h"
+#include "reports/suggestions.h"
 
 enum { MOST_CHANGES_SHOWN = 20 }; /* of each kind */
 
@@ -154,6 +155,8 @@ bool lb_publish_draft(lb_publisher *it, lb_outcome *outcome, lb_error *error) {
     if (ok && it->is_joined)
         lb_console_count(&it->console, &report);
     ok = ok && lb_console_survey(&report, it->is_joined, error);
+    if (ok && it->options->suggest)
+        lb_print_suggestions(&report);
     if (ok) {
         *outcome = lb_outcome_of(&report);
         lb_console_totals(&it->console);

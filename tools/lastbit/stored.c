@@ -5,6 +5,7 @@
 #include "reports/files/reading.h"
 #include "reports/findings/trend.h"
 #include "reports/pages/pages.h"
+#include "reports/suggestions.h"
 #include "tools/lastbit/publish.h"
 
 bool lb_check_idle(const char *folder, lb_error *error) {
@@ -114,6 +115,8 @@ bool lb_command_report(const lb_options *options, lb_plan *plan, int *status, lb
          (!in_place || !is_stale(newest) || lb_write_no_verdict(folder.draft.text, error)) &&
          lb_folder_publish(&folder, error) &&
          (in_place || lb_file_remove(folder.path, LB_UNFINISHED_FILE, error));
+    if (ok && options->suggest)
+        lb_print_suggestions(&report);
     if (ok) {
         lb_outcome outcome = lb_outcome_of(&report);
         lb_console_outcome(&outcome, folder.path);
