@@ -240,9 +240,11 @@ bool lb_start_strips(const lb_judge *judge, const lb_block *block, lb_strip_work
     lb_array_to_doubles(judge->in_type[1], ends, 2 * LB_COUNT(ends), work->y[0]);
     lb_array_to_doubles(judge->in_type[0], block->in[0], 1, &work->x);
     work->stretch = lb_axis_stretch(judge->axis, work->x);
-    if (tally->slot[work->stretch])
-        work->record = lb_least_record(tally, place.region, lb_tally_stretch(tally, work->stretch));
-    work->max_abs = (double)tally->region[place.region].max_abs;
+    if (tally->slot[work->stretch]) {
+        const lb_stretch *stretch = lb_tally_stretch(tally, work->stretch);
+        work->record = lb_least_record(tally, place.region, stretch);
+        work->max_abs = fmin((double)tally->region[place.region].max_abs, stretch->review.max_abs);
+    }
     work->max_rel = (double)tally->max_vendor_rel;
     double measured = (double)tally->count.measured + 1;
     work->sharp_abs = LB_SHARP * sqrt((double)tally->squares.pending / measured);

@@ -245,8 +245,7 @@ static bool take_strips(lb_runner *runner, int output, lb_block block, const voi
     lb_strip_work work[LB_MAX_ROWS];
     lb_row_set rows = 0;
     for (size_t k = 0; k < runner->c->row_count; k++) {
-        if (!outputs[k] || runner->c->rows[k].output != output || runner->raised[k] ||
-            runner->stand_ins[k].in)
+        if (!outputs[k] || runner->c->rows[k].output != output || runner->raised[k])
             continue;
         block.got = (const uint16_t *)outputs[k] + offset;
         if (!lb_start_strips(&runner->judge[k], &block, &work[k], error))
@@ -270,6 +269,20 @@ static bool take_strips(lb_runner *runner, int output, lb_block block, const voi
     return true;
 }
 
+/* For rows that took a block in strips. Which stand-ins are still in depends on a worker's earlier
+ * chunks, so that must not decide how the row itself is judged. */
+static bool try_stand_ins(lb_runner *runner, int output, lb_block block, lb_row_set rows,
+                          lb_error *error) {
+    for (; rows; rows &= rows - 1) {
+        size_t k = lb_first_row(rows);
+        if (runner->stand_ins[k].in && !block.truth &&
+            !lb_find_truth(&runner->answers[output], &block, error))
+            return false;
+        lb_try_stand_ins(&runner->stand_ins[k], ~0U, &runner->judge[k], &block);
+    }
+    return true;
+}
+
 /* Each run of strips that the same rows have left is a block for those. */
 static bool judge_strips(lb_runner *runner, int output, lb_block block, const void *const *outputs,
                          size_t offset, lb_error *error) {
@@ -284,7 +297,8 @@ static bool judge_strips(lb_runner *runner, int output, lb_block block, const vo
             left[k] = took[first / LB_STRIP] >> k & 1 ? NULL : outputs[k];
         lb_block part = {block.position + first, .count = end - first};
         lb_inputs_from(runner->c, block.in, first, part.in);
-        if (!judge_block(runner, output, part, left, offset + first, error))
+        if (!judge_block(runner, output, part, left, offset + first, error) ||
+            !try_stand_ins(runner, output, part, took[first / LB_STRIP], error))
             return false;
     }
     return true;

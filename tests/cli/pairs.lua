@@ -45,6 +45,7 @@ for name, fields in pairs(few and {} or {
   mixed = { to = "bf16" },
   sat = { sat = true },
   regions = { spec = { { where = "y < 0", max_ulp = 2 }, { max_ulp = 0.5 } } },
+  weak = { max_abs = 1e30, contract = { nonfinite = "any", overflow = "any", zero_sign = "any" }, kernel = kernel {} },
   planted = { kernel = kernel { at = 0x41553abc } },
 }) do
   fields.name, fields.op, fields.type, fields.inputs = name, "mul", "f16", inputs(xs.f16, ys)

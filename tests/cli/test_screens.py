@@ -81,9 +81,8 @@ class Screens(Case):
                             for out in ("strips", "blocks"))
             for one, other in zip(ours, theirs, strict=True):
                 self.assertEqual(one, other, name)
-        [row] = [row for row in self.table(out="strips")
-                 if row["case"] == "planted"]
-        self.check(row, misrounded=1, worst_input="0x4155 0x3abc")
+        rows = {row["case"]: row for row in self.table(out="strips")}
+        self.check(rows["planted"], misrounded=1, worst_input="0x4155 0x3abc")
 
     def test_both_oracles_agree_in_f64(self):
         for case, ours, theirs in self.compare("doubles.lua"):
