@@ -120,7 +120,7 @@ static double find_zones(const lb_cells *cells, int most, lb_zones *out) {
     for (int i = 0; i < cells->count; i++)
         top = fmax(top, levels[i] = level_of(&cells->item[i]));
     double least = top * cells->count;
-    for (double base = top, ceiling = top - 1; most; ceiling = base - fmax(0.25, base / 16)) {
+    for (double base, ceiling = top - 1; most; ceiling = base - fmax(0.25, base / 16)) {
         int count;
         base = -1;
         for (int i = 0; i < cells->count; i++)

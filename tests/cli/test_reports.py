@@ -133,6 +133,7 @@ class Reports(Case):
         self.assertIn("""FAIL  lost  [3510]  8,192 of 65,536 misrounded
       zero for all 8,192 inputs from 6.1005354e-05 to 6.1035153e-05; the \
 worst is 1024.00000 ULP at 6.1005354e-05
+      it keeps 1030 ULP
       input  0x387fe000  6.10053539e-05  (a tie)
       got    0x0000      0
       want   0x0400      6.10351562e-05
