@@ -77,7 +77,8 @@ static bool keep_score(const lb_stand_ins *it, const lb_judge *of_row, int which
     return its->count.failed <= it->most_failures;
 }
 
-static bool stays_in(lb_stand_ins *it, const lb_judge *of_row, int which, lb_block *block) {
+static bool stays_in(lb_stand_ins *it, const lb_judge *of_row, int which, lb_block copy) {
+    lb_block *block = &copy;
     lb_error ignored;
     lb_fates fates;
     if (!it->tally[which] && !(it->tally[which] = lb_tally_new()))
@@ -101,7 +102,7 @@ static bool stays_in(lb_stand_ins *it, const lb_judge *of_row, int which, lb_blo
 void lb_try_stand_ins(lb_stand_ins *it, unsigned some, const lb_judge *judge,
                       const lb_block *block) {
     for (int which = 0; which < LB_STAND_INS; which++)
-        if ((it->in & some) >> which & 1 && !stays_in(it, judge, which, (lb_block[]){*block}))
+        if ((it->in & some) >> which & 1 && !stays_in(it, judge, which, *block))
             it->in &= ~(1U << which);
 }
 
