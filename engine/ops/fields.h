@@ -106,6 +106,11 @@ typedef struct {
 /* "" if it is absent, false, or a 0 that stands for a default. */
 lb_field_text lb_field_print(const lb_field *field, const void *owner);
 
+/* A report lists a formula's parameters beside its fields, so they cannot share a name. */
+bool lb_is_field_of_formula(const char *name, size_t length, bool has_band);
+/* Adds those in the order of their names, each after the flag. */
+void lb_print_parameters(const lb_params *params, const char *flag, lb_field_text *out);
+
 /* As in "a=nz,out=nz:16". Without an op, the operands are in0, out and so on. */
 lb_field_text lb_format_layouts(const lb_op *op, const lb_params *params);
 
