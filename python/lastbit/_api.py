@@ -74,10 +74,14 @@ def check(op: str, kernel: Any, dtype: Any = None, *, inputs: Any = None,
 
     An exception of the kernel's own passes through.
     """
-    return _required(measure(op, kernel, dtype, inputs=inputs, **fields))
+    request = _request(op, kernel, dtype, inputs, fields)
+    return _required(request, functools.partial(
+        _judge, request, op, kernel, dtype, inputs, fields))
 
 
-def _required(result: Result) -> Result:
+def _required(request: Request, judge: Callable[[], Result]) -> Result:
+    request.must_pass = True
+    result = _watched(request, judge)
     if result.passed:
         return result
     if result.verdict == "skip" or result.inputs == result.allowed:

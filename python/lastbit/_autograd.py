@@ -62,6 +62,10 @@ class TorchAutograd:
         """backward(*arrays), for arrays of one shape."""
         return tuple(backward(*arrays))
 
+    def keep(self, array: Any) -> Any:
+        """Its values, whatever a function then does to it."""
+        return TORCH.copy(array, array.device)
+
     def dtype(self, name: str) -> Any:
         """One that tells the library too."""
         return TORCH.dtype_named(name)
@@ -130,6 +134,9 @@ class JaxAutograd(TorchAutograd):
                  for part in zip(*padded)]
         return [self.like(numpy.concatenate(it)[:first.size].reshape(shape),
                           it[0]) for it in zip(*parts)]
+
+    def keep(self, array: Any) -> Any:
+        return array
 
     def dtype(self, name: str) -> Any:
         return getattr(sys.modules["jax"].numpy, name)

@@ -37,8 +37,8 @@ def check_grad(op: str, function: Function, dtype: Any = None, *,
         ValueError: As for `check`, or the library cannot differentiate the
             function, or an input in `wrt` is an integer.
     """
-    return _required(measure_grad(op, function, dtype, inputs=inputs, wrt=wrt,
-                                  **fields))
+    request = _request(op, function, dtype, inputs, {**fields, "wrt": wrt})
+    return _required(request, functools.partial(_judge_grad, request, fields))
 
 
 def measure_grad(op: str, function: Function, dtype: Any = None, *,
@@ -57,7 +57,9 @@ def _judge_grad(request: Request, fields: dict[str, Any]) -> Result:
     forward = _Forward.of(request.op, request.dtype, arrays, fields)
     chosen = forward.choose(request.fields["wrt"])
     request.gradient_inputs = len(forward.inputs)
-    kernel = _Backward(request.kernel, request.label, forward, chosen)
+    request.is_plain_vjp = (len(chosen) == len(forward.inputs)
+                            and not forward.draws)
+    kernel = _Backward(request, forward, chosen)
     summed = forward.summed(arrays, fields.get("axis"))
     formula, rows = forward.gradient(chosen, summed)
     fields["name"] = fields.get("name") or forward.case[:MOST_NAME]
@@ -224,9 +226,10 @@ class _Backward:
     ignores it, or takes only its sign.
     """
 
-    def __init__(self, function: Function, label: str, forward: _Forward,
+    def __init__(self, request: Request, forward: _Forward,
                  chosen: list[int]) -> None:
-        self._function, self._label = function, label
+        self._request = request
+        self._function, self._label = request.kernel, request.label
         self._forward, self._chosen = forward, chosen
         self._library: Library = forward.operands.library
         self._autograd = autograd_of(self._library)
@@ -268,25 +271,36 @@ class _Backward:
         autograd = self._autograd
         signs = autograd.signs(arrays[self._chosen[0]])
 
-        def pull(size: int) -> list[Any]:
+        def pull(given: list[Any], size: int) -> list[Any]:
             outer, back = (autograd.like(autograd.host(signs) * it, signs)
                            for it in (size, 1 / size))
             return [autograd.times(it, back) for it in autograd.run(
-                self._differentiate, [*arrays, outer])]
+                self._differentiate, [*given, outer])]
 
         def is_within(array: Any, factor: int) -> Any:
             size = abs(autograd.host(array))
             return (size >= 1 / factor) & (size <= factor)
 
-        gradients, near_one = pull(1), is_within(arrays[self._chosen[0]], 4)
-        for i in self._chosen[1:]:
-            near_one = near_one & is_within(arrays[i], 4)
-        if not near_one.any():
-            return gradients
-        return [autograd.where(near_one & is_within(it, 64)
-                               & (abs(autograd.host(again)) < numpy.inf),
-                               again, it)
-                for it, again in zip(gradients, pull(4))]
+        def note_any_change(old: Any, new: Any) -> None:
+            if new is not old:
+                old, new = autograd.host(old), autograd.host(new)
+                if ((old != new) & (old == old)).any():
+                    self._request.is_plain_vjp = False
+
+        kept = [autograd.keep(it) for it in arrays]
+        gradients = pull(arrays, 1)
+        near_one: Any = True
+        for i in self._chosen:
+            near_one = near_one & is_within(kept[i], 4)
+            note_any_change(kept[i], arrays[i])
+        if near_one.any():
+            for i, again in enumerate(pull(kept, 4)):
+                first = gradients[i]
+                gradients[i] = autograd.where(
+                    near_one & is_within(first, 64)
+                    & (abs(autograd.host(again)) < numpy.inf), again, first)
+                note_any_change(first, gradients[i])
+        return gradients
 
     def _by_items(self, given: Sequence[Any]) -> Sequence[Any]:
         """Autograd would sum the gradient of what several matrices share."""
@@ -332,10 +346,17 @@ class _Backward:
         """
         count = len(self._forward.inputs)
         arguments, outer = arrays[:count], arrays[count:]
+
+        def call(*values: Any) -> list[Any]:
+            result = self._function(*values)
+            self._request.is_plain_vjp &= all(
+                getattr(result, key, None) == getattr(outer[0], key)
+                for key in ("dtype", "shape"))
+            return self._floats(result)
+
         try:
-            gradients = self._autograd.pull(
-                lambda *values: self._floats(self._function(*values)),
-                arguments, self._chosen, outer)
+            gradients = self._autograd.pull(call, arguments, self._chosen,
+                                            outer)
         except (RuntimeError, TypeError, ValueError) as error:
             floats = self._floats(self._function(*arguments))
             for it, its in zip(floats, outer):

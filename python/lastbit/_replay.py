@@ -6,7 +6,7 @@ from typing import Any
 
 from ._calls import Kernel
 from ._libraries import TORCH
-from ._operands import Operand, Operands
+from ._operands import Operands
 from ._spelling import Speller
 from ._stored import Line, Stored
 
@@ -26,7 +26,10 @@ class Request:
     inputs: Any
     fields: dict[str, Any]
     label: str
+    must_pass: bool = False  # it is a check, and no measure
     gradient_inputs: int = 0  # those of a function that is differentiated
+    # Whether its library's vjp, for a gradient of 1 or -1, gives each result.
+    is_plain_vjp: bool = False
     speller: Speller = field(default_factory=Speller)
 
 
@@ -54,12 +57,13 @@ class Replays:
                  for it in stored["worst.csv"]}
 
         def of_row(case: str, shown: str) -> str:
-            """That of the result which `shown` names, or else the first's."""
+            """That of the first result in `shown`, or else in worst.csv."""
             own = [it for it in stored["worst.csv"] if it["case"] == case]
-            named = [it for it in own if (
+            named = sorted((it for it in own if (
                 it["replay"] + "\n" in shown + "\n" if it["replay"] else
                 f"index  {it['index']}\n" in shown and it["sizes"] in shown
-                and it["family"] in shown)]
+                and it["family"] in shown)),
+                key=lambda it: f"{shown}\n".find(it["replay"] + "\n"))
             other = re.search(r"(?m)lastbit explain .*?(( 0x\w+)+)$", shown)
             if own and other and not named and not shown.startswith("FAIL"):
                 return self._of_line({  # a change that worst.csv does not list
@@ -132,8 +136,7 @@ class Replays:
         elif line["call"]:
             return self._again(output)
         elif arrays := self._filled(line):
-            found = (self._check(self._speller.several(arrays),
-                                 **dict.fromkeys(OF_THE_INPUTS))
+            found = (self._gradient(line, arrays, output)
                      if request.gradient_inputs else
                      self._speller.call(self._function, arrays, {}) + place
                      + self._index(line))
@@ -144,6 +147,25 @@ class Replays:
         else:
             found = self._check()
         return self._speller.statement(found)
+
+    def _gradient(self, line: Line, arrays: list[str], output: int) -> str:
+        """By the library alone, where that gives what the check judged."""
+        speller, first = self._speller, self._operands.input(0)
+        library = self._operands.library
+        if (not self._request.is_plain_vjp
+                or len({tuple(it.shape) for it in self._whole}) > 1):
+            return self._check(speller.several(arrays),
+                               **dict.fromkeys(OF_THE_INPUTS))
+        sign = "" if int(line["input"].split()[0], 16) & 1 else "-"
+        outer = self._array(0, f"{sign}1.0",
+                            speller.dtype(library, first.dtype))
+        return sign + (
+            f"{speller.module('torch')}.autograd.functional.vjp("
+            f"{self._function}, {speller.several(arrays)}, {outer})[1]"
+            if library is TORCH else
+            f"{speller.module('jax')}.vjp({self._function}, "
+            f"{', '.join(arrays)})[1]({outer})"
+        ) + f"[{output}]{self._index(line)}"
 
     def _index(self, line: Line) -> str:
         if not self._whole:
@@ -159,14 +181,12 @@ class Replays:
                 or any(it.type.is_complex for it in operands.inputs)
                 or request.gradient_inputs not in (0, len(words))):
             return []
-        return [self._full(tuple(self._whole[i].shape) if self._whole else
-                           (LENGTH,), word, operands.input(i))
-                for i, word in enumerate(words)]
+        return [self._full(i, word) for i, word in enumerate(words)]
 
-    def _full(self, shape: tuple[int, ...], word: str,
-              operand: Operand) -> str:
+    def _full(self, index: int, word: str) -> str:
         """From its bits, where a number might not give just those."""
         speller, library = self._speller, self._operands.library
+        operand = self._operands.input(index)
         value, bits = operand.type.decode([word]), int(word, 16)
         dtype = speller.dtype(library, operand.dtype)
         view, text = "", repr(value)
@@ -177,10 +197,15 @@ class Replays:
             view, dtype = f".view({dtype})", speller.dtype(
                 library, "u" * (not is_signed) + f"int{width}")
             text = hex(bits - is_signed * (bits >> width - 1 << width))
-        device = self._operands.device
-        return speller.call(
-            f"{speller.home(library)}.full",
+        return self._array(index, text, dtype) + view
+
+    def _array(self, index: int, text: str, dtype: str) -> str:
+        """Of one value, in the shape of that input."""
+        library, device = self._operands.library, self._operands.device
+        shape = tuple(self._whole[index].shape) if self._whole else (LENGTH,)
+        return self._speller.call(
+            f"{self._speller.home(library)}.full",
             [repr(shape if library is TORCH or len(shape) != 1 else shape[0]),
              text, "dtype=" * (library is TORCH) + dtype],
             {"device": device} if library is TORCH
-            and library.is_remote(device) else {}) + view
+            and library.is_remote(device) else {})

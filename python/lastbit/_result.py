@@ -185,7 +185,7 @@ class AccuracyError(AssertionError):
     def __init__(self, result: Result) -> None:
         # A table of one figure, and the totals, would add nothing.
         super().__init__(re.sub(
-            r"\n(\n.+)+\n(?=\n)|\n\d.* results judged.*|\n(FAIL|WORSE): .*",
+            r"\n(\n.+)+\n(?=\n)|\n\d.* results? judged.*|\n(FAIL|WORSE): .*",
             "", result.text))
         self.result = result
 

@@ -40,12 +40,23 @@ def test_an_input_comes_again_bit_for_bit(bits):
     assert replayed(result) == result.worst_got == 7
 
 
+def test_of_several_faults_it_is_the_one_that_is_shown_in_full():
+    def sqrt(x):
+        return numpy.where(x == 9, numpy.float16("nan"), spoiled_at(x, 0x4400))
+
+    result = lastbit.measure("sqrt", sqrt, "f16", repeats=False)
+    assert "input  0x4880  9\n" in result.text and "also   4 " in result.text
+    assert numpy.isnan(replayed(result, sqrt=sqrt))
+
+
 def test_lambdas_outputs_and_given_inputs():
     a, b = numpy.float32([[1], [6]]), numpy.float32([2, 4, 8])
     result = lastbit.measure(
         "x + y, x / y", lambda x, y: (x + y, stepped(x / y, x / y == 1.5)),
         inputs=(a, b))
     assert replayed(result) == result.worst_got > 1.5
+    result = lastbit.measure("sqrt", numpy.abs, inputs=numpy.float32(4))
+    assert replayed(result) == 4
     x = numpy.ones((2, 70), "f4")
     result = lastbit.measure("sum", short_sum, inputs=x)
     assert replayed(result, x=x).tolist() == [64, 64]

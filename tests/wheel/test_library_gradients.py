@@ -115,6 +115,13 @@ def test_jax_is_repeated_at_other_lengths():
     assert lastbit.measure_grad("2*x", double(True), jnp.float16).arguments
 
 
+def test_work_in_place_changes_no_figure():
+    plain, in_place = (
+        lastbit.measure_grad("sigmoid", it, torch.float16, repeats=False)
+        for it in (torch.sigmoid, torch.sigmoid_))
+    assert in_place.mean_ulp == plain.mean_ulp
+
+
 def test_parameters_and_work_in_place():
     def leaky(x):
         return functional.leaky_relu(x, 0.25, inplace=True)

@@ -34,6 +34,37 @@ def test_an_input(function, dtype, bounds):
 def test_a_gradient(function, dtype):
     result = lastbit.measure_grad("tanh", function, dtype, range=(1, 3),
                                   repeats=False)
+    assert float(replayed(result)) == result.worst_got
+
+
+def scaled(slope):
+    """The identity, with `slope` as its backward pass."""
+    return type("Scaled", (torch.autograd.Function,), {
+        "forward": staticmethod(lambda _, x: x.clone()),
+        "backward": staticmethod(lambda _, grad: slope(grad))}).apply
+
+
+UNSIGNED, CLIPPED = scaled(torch.abs), scaled(torch.sign)
+
+
+def test_a_gradient_has_the_sign_that_failed():
+    result = lastbit.measure_grad("x", UNSIGNED, torch.bfloat16, range=(8, 9))
+    assert float(replayed(result)) == result.worst_got == -1
+
+
+@pytest.mark.parametrize("ones", [torch.ones, jnp.ones])
+def test_the_gradient_by_a_second_input(ones):
+    result = lastbit.measure_grad("x * y", lambda x, y: x * y + y,
+                                  inputs=(ones((2, 3)) * 9, ones((2, 3)) * 7))
+    assert float(replayed(result)) == result.worst_got == 10
+
+
+@pytest.mark.parametrize("op, function, fields", [
+    ("tanh", torch.tanh_, {}), ("x", CLIPPED, {}),
+    ("x * y", lambda x, y: x * y.detach() + x, dict(wrt="x", samples=99))])
+def test_a_gradient_that_a_plain_vjp_would_not_show(op, function, fields):
+    result = lastbit.measure_grad(op, function, torch.bfloat16, range=(1, 3),
+                                  repeats=False, **fields)
     again = replayed(result)
     assert again.inputs == 64
     assert (again.worst_input, again.worst_got) == (result.worst_input,
