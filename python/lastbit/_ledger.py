@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 __tracebackhide__ = True
 MOST_NAME = 300  # characters
 OUTPUT = r"(?<!:):\w+$"
+MEASURED = "it was only measured, with no budget: "
 COUNTING = threading.Lock()
 Outcomes = dict[str, set[str]]
 
@@ -71,6 +72,23 @@ class Note:
                 **key, "op": self.op, "verdict": "error", "inputs": "0",
                 "inputs_id": f"0x{0:016}", "note": self.problem,
                 "budget": "", "contract": ""}])}).write(Path(self.folder))
+
+    def withdraw_excuse(self) -> None:
+        """A test that fails may have held a measure to terms of its own."""
+        path = Path(self.folder, "summary.csv")
+        table = Table.read(path)
+        for it in table.lines:
+            if it["note"].startswith(MEASURED):
+                it.update(verdict="fail", note=it["note"][len(MEASURED):])
+        table.write(path)
+
+
+def _excused(summary: Line) -> Line:
+    """A measure with no budget asks for figures, so they are no fault."""
+    if (summary["verdict"] != "fail" or summary["budget"]
+            or summary["broken"] == "true"):
+        return summary
+    return {**summary, "verdict": "known", "note": MEASURED + summary["note"]}
 
 
 def _tidy(name: str) -> str:
@@ -138,9 +156,9 @@ class Ledger:
         return found
 
     def _name(self, owner: "Owner", request: Request) -> str:
-        """Threads come in no steady order, so theirs say what they judge."""
+        """Threads and forks come in no steady order, so name their ops."""
         given = request.fields.get("name")
-        if not given and threading.get_ident() != owner.thread:
+        if not given and not owner.is_here():
             given = "/".join([str(request.op), *(
                 [] if request.dtype is None else names_of(request.dtype))])
         words = _tidy(str(given or "")).translate(str.maketrans("[]:", "()."))
@@ -198,10 +216,15 @@ class Ledger:
         is_output = len(rows) > 1 or request.gradient_inputs
         cases = {it.case: note.case + f":{it.case.rpartition(':')[2]}" * bool(
             is_output) for it in rows}
-        result._whole().with_lines(
-            lambda _, it: {**it, "suite": note.suite, "kernel": note.kernel,
-                           "case": cases[it["case"]]} if "case" in it else it
-        ).run_by(self._settings.command).write(Path(note.folder))
+
+        def change(table: str, it: Line) -> Line:
+            if table == "summary.csv" and not request.must_pass:
+                it = _excused(it)
+            return {**it, "suite": note.suite, "kernel": note.kernel,
+                    "case": cases[it["case"]]} if "case" in it else it
+
+        result._whole().with_lines(change).run_by(
+            self._settings.command).write(Path(note.folder))
 
     def _notes(self, outcomes: Outcomes) -> list[Note]:
         """One for each row, in the order of the tests.
@@ -238,6 +261,9 @@ class Ledger:
         lines = [it.complaint for it in notes if it.complaint
                  and "failed" not in outcomes.get(it.node, ())]
         is_sound = not any(it.complaint for it in notes)
+        for it in notes:
+            if not it.problem and "failed" in outcomes.get(it.node, ()):
+                it.withdraw_excuse()
         steps: list[Callable[..., list[str]]] = [
             *[self._update] * settings.update, self._share_folders,
             functools.partial(self._report, tests)]

@@ -34,7 +34,8 @@ def find_root(pinned: Table, baseline: str, root: str) -> str:
     """The folder that its suites were named from, whatever rootdir is now."""
     suites = {it["suite"] for it in pinned.lines}
     return str(max(
-        [Path(root), *Path(root).parents, *Path(baseline).parents],
+        [Path(root), *Path(root).parents, *Path(baseline).parents, Path.cwd(),
+         *Path.cwd().parents],
         key=lambda it: sum(os.path.isfile(it / name) for name in suites)))
 
 

@@ -31,6 +31,8 @@ OPTIONS = {
     "baseline": ("PATH", "a pinned file or a report; a check that is worse "
                  "than there, or is not there, fails its test"),
     "slack": ("PERCENT", "how far counts and means may move from those")}
+INI_FILES = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini",
+             "pyproject.toml", "tox.ini", "setup.cfg")
 Hook = TypeVar("Hook")
 
 
@@ -81,6 +83,25 @@ class Settings:
     command: list[str]
 
 
+def _refuse_lost_ini(config: pytest.Config) -> None:
+    """pytest looks for its ini file from any word that is a path.
+
+    If that is an option's value, it may miss the file, and so the baseline.
+    """
+    start, words = config.invocation_params.dir, config.invocation_params.args
+    for flag, value in zip(words, words[1:]):
+        if flag in ("--lastbit-report", "--lastbit-baseline"):
+            paths = (folder / name for folder in (start, *start.parents)
+                     for name in INI_FILES)
+            ini = next((it for it in paths if os.access(it, os.R_OK) and any(
+                f"lastbit_{key}".encode() in it.read_bytes()
+                for key in OPTIONS)), None)
+            if ini and ini != config.inipath and os.path.exists(value):
+                raise pytest.UsageError(
+                    f"pytest took {value} for a place of tests, and so has "
+                    f"not read {ini}; write {flag}={value}")
+
+
 def _settings(config: pytest.Config) -> Settings:
     def path(name: str) -> str:
         given, start = config.getoption(name), config.invocation_params.dir
@@ -90,6 +111,7 @@ def _settings(config: pytest.Config) -> Settings:
         return (os.path.abspath(start / os.path.expanduser(str(given)))
                 if given else "")
 
+    _refuse_lost_ini(config)
     return Settings(
         os.path.join(tempfile.gettempdir(), f"lastbit-{os.urandom(12).hex()}"),
         str(config.rootpath), path("lastbit_report"),
@@ -108,7 +130,13 @@ class Owner:
     node: str  # the id of the test or file that is running
     is_pinned: bool = True
     thread: int = field(default_factory=threading.get_ident)
+    process: int = field(default_factory=os.getpid)
     counts: Counter[tuple[str, ...]] = field(default_factory=Counter)
+
+    def is_here(self) -> bool:
+        """Whether the caller is in its own thread."""
+        return (self.process, self.thread) == (os.getpid(),
+                                               threading.get_ident())
 
 
 def _name_of(node: Any) -> str:
@@ -140,6 +168,8 @@ class Run:
         self._complaints: list[str] = []
         # For each test or file, the outcomes of its phases.
         self._outcomes: dict[str, set[str]] = {}
+        # For each wider fixture, its parameter and those of all it uses.
+        self._params: dict[str, dict[str, str]] = {}
         self._summary: list[str] = []
         self._is_idle = False
         self._made: Ledger | None = None
@@ -211,9 +241,14 @@ class Run:
             return
         name = "::".join(filter(None, [_name_of(request.node),
                                        fixturedef.argname]))
+        params = {key: it for used in fixturedef.argnames
+                  for key, it in self._params.get(used, {}).items()}
         if hasattr(request, "param"):
-            is_plain = isinstance(request.param, (str, int, float))
-            name += f"[{request.param if is_plain else request.param_index}]"
+            params[fixturedef.argname] = str(
+                request.param if isinstance(request.param, (str, int, float))
+                else request.param_index)
+        self._params[fixturedef.argname] = params
+        name += f"[{'-'.join(params.values())}]" * bool(params)
         code = getattr(fixturedef.func, "__code__", None)
         owner = Owner(
             Path(code.co_filename) if request.scope == "session" and code else

@@ -203,6 +203,59 @@ def test_names_hold_wherever_pytest_runs(project):
     assert path.read_text().splitlines() == [head, *lines]
 
 
+def test_each_run_of_a_wider_fixture_and_each_fork_has_a_row(project):
+    project.write('''
+        import multiprocessing
+
+        @pytest.fixture(scope="module", params=[1, 4])
+        def scale(request): return request.param
+
+        @pytest.fixture(scope="module")
+        def x(scale): return X * scale
+
+        @pytest.fixture(scope="module")
+        def result(x): return check(x)
+
+        def test_one(result): pass
+
+        def test_forks():
+            for dtype in "float16", "float32":
+                child = multiprocessing.get_context("fork").Process(
+                    target=lastbit.check, args=("neg", numpy.negative, dtype),
+                    kwargs=dict(inputs=X.astype(dtype)))
+                child.start()
+                child.join()
+        ''')
+    project.run(*UPDATE)
+    assert project.rows("case", name=PINNED) == [
+        "result[1]", "result[4]", "test_forks neg/float16",
+        "test_forks neg/float32"]
+
+
+def test_a_folder_elsewhere_does_not_cost_the_ini_file(project):
+    project.write("def test_one(): check()")
+    project.write("[pytest]\nlastbit_baseline = a.csv", "tests/pytest.ini", "")
+    (project.folder / "out").mkdir()
+    assert "write --lastbit-report=../out" in project.run(
+        "--lastbit-report", "../out", cwd="tests", status=4)
+
+
+def test_a_measure_with_no_budget_fails_the_page_only_with_its_test(project):
+    project.write('''
+        def measure(): return lastbit.measure("sqrt", root, inputs=X)
+        def test_figures(): assert not measure().passed
+        def test_own_terms(): assert measure().max_ulp < 2
+        ''')
+    project.run(*UPDATE, WORSE="test_")
+    assert "no change" in project.run(BASELINE, REPORT, WORSE="test_")
+    assert project.junit().get("failures") == "0"
+    assert project.rows("verdict") == ["known", "known"]
+    project.run(REPORT, FAR="test_", status=1)
+    assert project.rows("verdict") == ["known", "fail"]
+    assert failed(project.run(BASELINE, "-k", "figures", FAR="test_",
+                              status=1)) == ["test_figures"]
+
+
 def test_a_bad_pinned_file_stops_the_run(project):
     project.write("def test_one(): check()")
     project.run(*UPDATE)
