@@ -5,6 +5,7 @@ import inspect
 import linecache
 import math
 import os
+import re
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -66,7 +67,10 @@ class Speller:
     def statement(self, expression: str) -> str:
         """After the imports that it needs, and that the caller lacks."""
         needed = sorted(it for it in self._imports if f"{it}." in expression)
-        return f"import {', '.join(needed)}; " * bool(needed) + expression
+        is_wide = "jax" in needed and sys.modules["jax"].config.jax_enable_x64
+        return (f"import {', '.join(needed)}; " * bool(needed)
+                + "jax.config.update('jax_enable_x64', True); " * is_wide
+                + expression)
 
     def module(self, name: str) -> str:
         """By the caller's own name for it, such as np."""
@@ -95,6 +99,8 @@ class Speller:
         if found := _name_in(self._globals, function):
             return found
         if isinstance(function, Written):
+            self._imports.update(re.findall(
+                r"\b(numpy|scipy\.special|torch|jax)\.", function.text)[:1])
             return function.text
         if isinstance(function, functools.partial):
             inner = self.function(function.func)

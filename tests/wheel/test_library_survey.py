@@ -74,6 +74,19 @@ def test_four_libraries_make_one_report(tmp_path):
         assert words in page
 
 
+@pytest.mark.parametrize("library", ["scipy", "jax"])
+def test_a_replay_works_in_a_new_python(tmp_path, library):
+    survey(tmp_path, library, "--dtype=f64", "--samples=500",
+           "--filter=activation/softplus")
+    with open(tmp_path / "worst.csv") as file:
+        line = next(csv.DictReader(file))
+    start, _, call = line["replay"].rpartition("; ")
+    bits = subprocess.check_output([
+        sys.executable, "-c",
+        f"{start}; print({call}.view('u8').item())"], text=True)
+    assert int(bits) == int(line["got"], 16)
+
+
 @pytest.mark.parametrize("library", ["torch", "jax"])
 def test_a_missing_device_is_refused_at_once(tmp_path, library):
     done = survey(tmp_path, library, "--device", "cuda:99", status=2)
