@@ -13,6 +13,7 @@
 #define LB_CALLS_FOLDER "calls"
 #define LB_READY ".lastbit-ready"
 #define LB_ACCEPTED_PREFIX "accepted-" /* of the tables that hold the rest of a baseline */
+#define LB_SLACK_PREFIX "slack-"       /* of those that hold it for a comparison with a slack */
 
 /* A zeroed one is closed. */
 typedef struct {

@@ -37,7 +37,7 @@ static bool read_all(joining *it, const char *const *folders, size_t count, lb_e
         return lb_out_of_memory(error);
     bool ok = true;
     for (lb_report *report = it->reports; ok && it->count < count; report++, it->count++)
-        ok = it->as_baselines ? lb_baseline_read(report, folders[it->count], error)
+        ok = it->as_baselines ? lb_baseline_read(report, folders[it->count], false, error)
                               : lb_report_read(report, folders[it->count], LB_READ_TO_DRAW, error);
     return ok;
 }

@@ -33,6 +33,8 @@ const char *lb_part_file(lb_part part) {
 static lb_path file_name(const lb_report *report, const char *table) {
     lb_path name = {""};
     lb_append(name.text, sizeof name.text, "%s%s", report->prefix, report->is_file ? "" : table);
+    if (strcmp(report->prefix, LB_SLACK_PREFIX) == 0 && !lb_file_exists(report->folder, name.text))
+        snprintf(name.text, sizeof name.text, "%s", table);
     return name;
 }
 
@@ -248,11 +250,14 @@ bool lb_report_read(lb_report *report, const char *folder, lb_depth depth, lb_er
     return read_report(report, depth, error);
 }
 
-bool lb_baseline_read(lb_report *report, const char *folder, lb_error *error) {
-    bool has_accepted = lb_file_exists(folder, LB_ACCEPTED_PREFIX "summary.csv");
+bool lb_baseline_read(lb_report *report, const char *folder, bool with_slack, lb_error *error) {
+    const char *prefix =
+        lb_file_exists(folder, LB_ACCEPTED_PREFIX "summary.csv")              ? LB_ACCEPTED_PREFIX
+        : with_slack && lb_file_exists(folder, LB_SLACK_PREFIX "summary.csv") ? LB_SLACK_PREFIX
+                                                                              : "";
     struct stat status;
     *report = (lb_report){.folder = folder,
-                          .prefix = has_accepted ? LB_ACCEPTED_PREFIX : "",
+                          .prefix = prefix,
                           .is_file = stat(folder, &status) == 0 && S_ISREG(status.st_mode)};
     return report->is_file ? read_summary(report, error) && attach(report, LB_REGIONS, error) &&
                                  lb_upgrade_report(report, error)

@@ -17,8 +17,9 @@ typedef enum { LB_READ_FACTS, LB_READ_SUMMARY, LB_READ_TO_COMPARE, LB_READ_TO_DR
 /* Keeps `folder`. The caller frees the report even on failure. */
 bool lb_report_read(lb_report *report, const char *folder, lb_depth depth, lb_error *error);
 /* Reads enough to compare. Of a report that replaced its own baseline, it reads what has been
- * accepted. `folder` may also be a summary.csv under any name, or a pinned file (join.h). */
-bool lb_baseline_read(lb_report *report, const char *folder, lb_error *error);
+ * accepted. With a slack, it reads the figures that an earlier slack was measured from. `folder`
+ * may also be a summary.csv under any name, or a pinned file (join.h). */
+bool lb_baseline_read(lb_report *report, const char *folder, bool with_slack, lb_error *error);
 void lb_report_free(lb_report *report);
 
 #endif

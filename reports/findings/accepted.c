@@ -17,10 +17,10 @@ bool lb_awaits_acceptance(const size_t of_kind[LB_UNCHANGED]) {
 
 /* `kept` is by the baseline's rows. */
 static bool write_table(const lb_comparison *all, const bool *kept, lb_part part,
-                        const char *folder, lb_error *error) {
-    char name[64] = LB_ACCEPTED_PREFIX;
+                        const char *prefix, const char *folder, lb_error *error) {
+    char name[64] = "";
     lb_copier to = {0};
-    lb_append(name, sizeof name, "%s", lb_part_file(part));
+    lb_append(name, sizeof name, "%s%s", prefix, lb_part_file(part));
     lb_copier_add_all(&to, lb_table_of(all->now, part));
     if (!lb_copier_open(&to, folder, name, error))
         return false;
@@ -35,8 +35,10 @@ static bool write_table(const lb_comparison *all, const bool *kept, lb_part part
     return lb_csv_close(&to.csv, error);
 }
 
-bool lb_write_accepted(const lb_comparison *all, const char *folder, lb_error *error) {
-    if (!lb_awaits_acceptance(all->of_kind) && !all->moved_count)
+bool lb_write_accepted(const lb_comparison *all, bool replaces_baseline, const char *folder,
+                       lb_error *error) {
+    const char *prefix = replaces_baseline ? LB_ACCEPTED_PREFIX : LB_SLACK_PREFIX;
+    if (!(replaces_baseline && lb_awaits_acceptance(all->of_kind)) && !all->moved_count)
         return true;
     for (const lb_slack_cell *it = all->moved; it < all->moved + all->moved_count; it++)
         *it->cell = it->before;
@@ -44,12 +46,13 @@ bool lb_write_accepted(const lb_comparison *all, const char *folder, lb_error *e
     if (!kept)
         return lb_out_of_memory(error);
     for (const lb_change *it = all->item; it < all->item + all->count; it++)
-        if (keeps_baseline(it->kind))
+        if (replaces_baseline && keeps_baseline(it->kind))
             kept[it->before->index] = true;
     bool ok = true;
     for (int part = 0; ok && part <= LB_PARTS; part++)
         ok = !lb_table_of(all->now, (lb_part)part)->columns ||
-             write_table(all, kept, (lb_part)part, folder, error);
+             (!replaces_baseline && part != LB_PARTS && part != LB_REGIONS) ||
+             write_table(all, kept, (lb_part)part, prefix, folder, error);
     free(kept);
     return ok;
 }

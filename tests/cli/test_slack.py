@@ -1,7 +1,8 @@
 """--slack, on reports whose figures are written here."""
 import csv
+import subprocess
 
-from support import Case
+from support import BUILD, ROOT, Case
 from test_stretches import FLAWED, flaws
 
 OLD = dict(suite="s", case="x", kernel="k", verdict="pass", max_ulp="0.9",
@@ -57,6 +58,23 @@ class Slack(Case):
         self.assertEqual(self.facts()["baseline_slack"], "10")
         self.assertIn("misrounded 100 to 112", self.lastbit(
             *again, env=night(111), status=1).stdout)
+
+    def test_steps_do_not_creep_past_it_from_night_to_night(self):
+        suite = self.suite(f'''lb.case {{ name = "x", op = "exp", max_ulp = 3,
+            type = "f16", inputs = gen.range(1, 4),
+            kernel = lb.plugin [[{FLAWED}]] }}''')
+        for inputs, status in (99, 0), (105, 0), (109, 0), (111, 1):
+            done = subprocess.run(
+                [ROOT / "examples/nightly/nightly.sh", "r", suite,
+                 "--no-charts", "--slack=10"], cwd=self.dir, text=True,
+                env={**night(inputs), "LASTBIT": BUILD / "lastbit"},
+                capture_output=True)
+            self.assertEqual(done.returncode, status, done.stdout)
+        self.assertIn("misrounded 100 to 112", done.stdout)
+        self.check(self.table(out="r/last-good")[0], misrounded=110)
+        for words in (("r/last-good", "r/last-good"),  # with no slack
+                      ("r/latest", "r/latest", "--slack=10")):  # accepted
+            self.assertIn("no change", self.lastbit("diff", *words).stdout)
 
     def test_a_better_maximum_is_kept_beside_a_count_that_used_it(self):
         again = (*CHECK, "--baseline=lastbit-out", "--slack=10")

@@ -23,7 +23,7 @@ bool lb_publisher_open(lb_publisher *it, const lb_options *options, lb_plan *pla
     if (!options->baseline)
         return true;
     it->replaces_baseline = options->replaces_baseline || lb_same_file(options->baseline, folder);
-    return lb_baseline_read(&it->baseline, options->baseline, error) ||
+    return lb_baseline_read(&it->baseline, options->baseline, it->slack > 0, error) ||
            lb_fail_in(error, "--baseline");
 }
 
@@ -73,6 +73,10 @@ void lb_note_machine(lb_publisher *it, int jobs) {
     lb_facts_add(&it->facts, "jobs", "%d", jobs);
 }
 
+static bool is_of_accepted(const lb_report *baseline) {
+    return baseline->prefix && strcmp(baseline->prefix, LB_ACCEPTED_PREFIX) == 0;
+}
+
 /* The facts of this one report, which a checkpoint must not carry on to the next. */
 static bool write_facts(lb_publisher *it, bool complete, lb_error *error) {
     lb_facts all = {0};
@@ -85,9 +89,9 @@ static bool write_facts(lb_publisher *it, bool complete, lb_error *error) {
         lb_facts_add(&all, "strict", it->options->strict ? "true" : "false");
     if (it->options->baseline) {
         lb_facts_add(&all, "baseline", "%s", it->options->baseline);
-        lb_facts_add(
-            &all, "baseline_date", "%s",
-            lb_report_fact(&it->baseline, *it->baseline.prefix ? "baseline_date" : "date"));
+        lb_facts_add(&all, "baseline_date", "%s",
+                     lb_report_fact(&it->baseline,
+                                    is_of_accepted(&it->baseline) ? "baseline_date" : "date"));
         if (it->slack)
             lb_facts_add(&all, "baseline_slack", "%.15g", it->slack);
     }
@@ -121,11 +125,11 @@ static bool write_changes(lb_publisher *it, lb_error *error) {
     lb_comparison changes = {0};
     bool ok = lb_report_read(&now, draft, LB_READ_TO_COMPARE, error) &&
               lb_compare(&changes, &it->baseline, &now, it->slack, error) &&
-              (!it->replaces_baseline || lb_write_accepted(&changes, draft, error)) &&
+              lb_write_accepted(&changes, it->replaces_baseline, draft, error) &&
               lb_write_changes(&changes, draft, error);
     if (ok)
         lb_console_changes(&changes, MOST_CHANGES_SHOWN);
-    if (ok && (it->replaces_baseline || *it->baseline.prefix) &&
+    if (ok && (it->replaces_baseline || is_of_accepted(&it->baseline)) &&
         lb_awaits_acceptance(changes.of_kind))
         puts("The baseline keeps the rows that are worse, missing or not compared. To accept the "
              "change, run into its folder with no baseline.");

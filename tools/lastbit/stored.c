@@ -63,7 +63,7 @@ bool lb_command_diff(const lb_options *options, lb_plan *plan, int *status, lb_e
         return false;
     lb_report before, now = {0};
     lb_comparison changes = {0};
-    bool ok = lb_baseline_read(&before, options->words[0], error) &&
+    bool ok = lb_baseline_read(&before, options->words[0], slack > 0, error) &&
               lb_report_read(&now, options->words[1], LB_READ_TO_COMPARE, error) &&
               lb_check_fresh(now.folder, error) &&
               lb_compare(&changes, &before, &now, slack, error);
