@@ -189,8 +189,12 @@ static void print_by_type(const lb_report *report, const lb_accuracy_line *lines
 /* It explains only the marks that the table has. */
 static void print_key(const lb_accuracy *table) {
     bool covered = false, ranged = false, allowed = false, banded = false, perfect = false,
-         special = false, best = false;
-    for (const lb_accuracy_cell *it = table->cells; it < table->cells + table->cell_count; it++) {
+         special = false, best = false, searched = false;
+    for (size_t i = 0; i < table->count * LB_MOST_COLUMNS; i++) {
+        const lb_accuracy_cell *it = table->lines[i / LB_MOST_COLUMNS].cell[i % LB_MOST_COLUMNS];
+        if (!it)
+            continue;
+        searched |= it->searched;
         covered |= it->coverage && !it->allowed, allowed |= it->allowed > 0;
         ranged |= it->coverage == LB_RANGED;
         banded |= it->banded != NULL, perfect |= lb_is_perfect(it);
@@ -206,22 +210,39 @@ static void print_key(const lb_accuracy *table) {
            banded ? "; where the band is the terms, 1 is all of it" : "",
            perfect ? "; * none misrounded" : "", special ? "; ! special results too" : "");
     if (table->blocks->by_kernel)
-        printf("The shares are of the results that are correctly rounded, and within 1 ULP%s.\n",
+        printf("The shares are of the results that are correctly rounded, and within 1 ULP%s%s.\n",
+               searched ? "; a search keeps the worst results, so its shares say little" : "",
                best ? "; [ ] the best on the same inputs" : "");
     putchar('\n');
+}
+
+/* Returns how many it dropped. */
+static size_t keep_comparisons(lb_accuracy *table) {
+    size_t all = table->count;
+    table->count = 0;
+    for (const lb_accuracy_line *line = table->lines; line < table->lines + all; line++) {
+        int kernels = 0;
+        for (size_t k = 0; k < line->block->columns && line->block->by_kernel; k++)
+            kernels += line->cell[k] != NULL;
+        if (kernels > 1)
+            table->lines[table->count++] = *line;
+    }
+    return all - table->count;
 }
 
 bool lb_console_survey(const lb_report *report, bool always, lb_error *error) {
     lb_accuracy table;
     bool ok = lb_accuracy_of(report, &table, error);
-    bool shown = table.count &&
-                 (always || (!table.left_out && (table.is_survey || table.blocks->by_kernel)));
+    size_t dropped = always || table.is_survey ? 0 : keep_comparisons(&table);
+    bool shown = table.count && (always || !table.left_out);
     for (size_t i = 0, count; shown && i < table.count; i += count) {
         count = lb_lines_of_block(&table, table.lines + i);
         putchar('\n');
         (table.lines[i].block->by_kernel ? print_by_kernel : print_by_type)(report, table.lines + i,
                                                                             count);
     }
+    if (shown && dropped)
+        printf("The page also has the lines with one kernel: %zu.\n", dropped);
     if (shown)
         print_key(&table);
     lb_accuracy_free(&table);

@@ -102,7 +102,7 @@ static uint64_t choose_clauses(draft *it) {
                 it->floor = kind->leans;
         }
     if (frees)
-        warn(it, "under %s any result would pass there, however wrong",
+        warn(it, "under %s, some inputs may have any result, however wrong",
              lb_list_clauses(lb_clauses_among(&offers, frees), " and ").text);
     return excused;
 }
@@ -295,22 +295,24 @@ static void add_region(draft *it, const char *where, const lb_cell *cell, bool b
         : *it->spec && strstr(it->spec, "where=") ? " elsewhere"
                                                   : "",
         where);
-    if (by_ulps && type->kind == LB_FLOAT &&
+    if (by_ulps && type->kind == LB_FLOAT && !strstr(it->out->caveats, "no right digit") &&
         lb_ulps_ceiling(error) > ldexpl(1, type->fraction_bits))
-        warn(it, "%s ULP passes results with no right digit", ulps.text);
+        warn(it, "a bound of over 2^%d ULP passes results with no right digit",
+             type->fraction_bits);
 }
 
 /* A NaN lies in the cell of zero. Only a named function of one input surely has no error there. */
 static void add_zones(draft *it, lb_cells *cells) {
     const lb_case *c = it->c;
     const lb_type_info *from = &lb_types[c->params.in[0]];
-    bool may_cut = is_real(c) && lb_op_is_elementwise(c->op) && !it->is_plain &&
-                   (from->kind == LB_FLOAT || from->size < 8);
+    bool may_cut =
+        is_real(c) && lb_op_is_elementwise(c->op) && (from->kind == LB_FLOAT || from->size < 8);
     bool may_measure_nan =
         from->kind == LB_FLOAT &&
         (c->op->inputs > 1 || lb_types[c->params.to].kind != LB_FLOAT ||
          lb_is_small(&lb_types[c->params.to]) || c->op != lb_op_named(c->op->name));
-    lb_zones zones = lb_find_zones(cells, may_cut ? LB_MOST_ZONES - (*it->spec != '\0') : 0);
+    const int most = may_cut ? LB_MOST_ZONES - (*it->spec != '\0') : 0;
+    lb_zones zones = lb_find_zones(cells, it->is_plain ? 0 : most);
     for (int i = 0; i < zones.count; i++) {
         const lb_cell *all = &zones.zone[i].all;
         lb_value_text name = lb_input_name(c, 0);
@@ -321,6 +323,8 @@ static void add_zones(draft *it, lb_cells *cells) {
         add_region(it, where.text, all, by_abs);
     }
     add_region(it, "", &zones.rest, !zones.count && suits_abs(it, &zones.rest));
+    if (it->is_plain && lb_find_zones(cells, most).count)
+        warn(it, "a search gets one bound, and a sweep would get tighter ones by regions");
 }
 
 /* Whether a result is known to lie outside the spec's region of `any`. */

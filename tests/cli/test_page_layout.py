@@ -17,7 +17,9 @@ CLIPPING = '''return [...document.querySelectorAll(arguments[0])].filter(it =>
     '''
 FIRST = ":is(header, #failures, #changes, #accuracy, #known) *"
 FLAWS = (r"(?=.*\b40\.\d+ ULP)(?=.*\b9000\d\.\d+ ULP)"
-         r".*0\.125.* to 0\.1875.* 0\.875")
+         r".*0\.125.* to 0\.1875.* 0\.875"
+         r".*keeps 40\.\d ULP where 0\.12\d* <= x < 0\.\d+, "
+         r"90100 ULP where 0\.8\d+ <= x < 0\.9\d+, and the right result else")
 POW = ["check", "pow", "--type=f32", "--lib=libm.so.6", "--symbol=fmodf",
        "--max-ulp=1", "--range=0.5:4", "--samples=2000"]
 

@@ -81,6 +81,15 @@ class SideBySide(Case):
         self.console(self.case(right), self.case(wrong, name="y"))
         self.assertEqual(self.best(), ["a"])
 
+    def test_the_console_leaves_lone_kernels_of_a_suite_to_the_page(self):
+        a, b = self.dump("a", []), self.dump("b", [3 + STEP])
+        text = self.console(self.case(a, b), self.case(a, name="y"),
+                            self.case(a, name="z", op="x / 3"))
+        self.assertIn("sqrt f32 sample", text)
+        self.assertNotIn("x / 3", text)
+        self.assertIn("The page also has the lines with one kernel: 1.", text)
+        self.assertIn("x / 3", self.page())
+
     def test_the_worst_output_is_named(self):
         self.assertIn("(worst in whole, sample)", self.console(self.case(
             self.dump("m", [0] * 4, [9, 9, 9, 8]), op="modf"), status=1))

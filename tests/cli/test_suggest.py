@@ -117,6 +117,8 @@ class Terms(Case):
             self.assertEqual("any=true" in row["suggestion"], bool(re.search(
                 "hides that fault|leave unjudged", row["caveats"])), row)
             self.assertLessEqual(row["suggestion"].count(";"), 3)
+            caveats = row["caveats"].split("; ")
+            self.assertEqual(len(caveats), len(set(caveats)), caveats)
         self.assertGreater(len(terms), 0.95 * len(rows))
         self.pastes_pass(rows, terms)
         self.bounds_are_tight(rows, terms)
@@ -210,6 +212,7 @@ class Terms(Case):
         [text] = pasted(self.lastbit("report", "lastbit-out",
                                      "--suggest").stdout).values()
         self.assertIn("only a sample", text)
+        self.assertIn("a sweep would get tighter ones by regions", text)
         self.lastbit(*words, *shlex.split(text, comments=True))
 
     def test_each_output_gets_its_own(self):
