@@ -36,14 +36,14 @@ static bool count_singly(const lb_judge *judge, const lb_block *block, lb_error 
     return true;
 }
 
-LB_VECTORIZED(size_t, count_zero_signs, (type, block, state), const lb_type_info *type,
-              const lb_block *block, const uint8_t *restrict state) {
+LB_VECTORIZED(size_t, count_zero_signs, (type, block, state, marks), const lb_type_info *type,
+              const lb_block *block, const uint8_t *restrict state, uint8_t *restrict marks) {
     uint16_t found = 0;
     LB_BY_WIDTH(type->size, element, {
         const element *restrict got = block->got, *restrict want = (const void *)block->truth->want;
         const element size = (element)lb_size_bits(type);
         for (size_t i = 0, count = block->count; i < count; i++)
-            found += (state[i] == LB_SPECIAL) & !(element)((got[i] | want[i]) & size);
+            found += marks[i] = (state[i] == LB_SPECIAL) & !(element)((got[i] | want[i]) & size);
     });
     return found;
 }
@@ -80,12 +80,19 @@ static bool are_plain(const lb_judge *judge, const lb_block *block, const lb_cou
 /* Counts the results, and notes where the failures and the errors lie. `steps` are the histogram's.
  */
 static void add(const lb_judge *judge, const lb_block *block, const uint8_t *state,
-                const lb_counts *counts, const uint8_t *fails, uint8_t *steps) {
+                const lb_counts *counts, const uint8_t *fails, const uint8_t *zero_signs,
+                uint8_t *steps) {
     lb_tally_count(judge->tally, block->place->region, counts);
     for (size_t i = 0; counts->failed && judge->failing && i < block->count; i++)
         judge->failing[(block->position + i) % LB_BLOCK] = fails[i];
     if (judge->keeps_heat) {
         grade(state, fails, block->count, steps);
+        for (size_t i = 0; counts->zero_sign && i < block->count; i++) {
+            if (!zero_signs[i])
+                continue;
+            lb_heat_add_zero_sign(&judge->tally->heat, judge->in_type, block->in, i);
+            steps[i] = 0;
+        }
         lb_heat_add(&judge->tally->heat, judge->in_type, block->in, steps, block->count);
     }
 }
@@ -112,8 +119,10 @@ static bool judge_in_loops(const lb_judge *judge, const lb_block *block, const l
                         .special = found.count[LB_SPECIAL],
                         .measured = errors->measured,
                         .max_steps = found.max_steps};
+    uint8_t zero_signs[LB_BLOCK];
     if (counts.special)
-        counts.zero_sign = count_zero_signs(&lb_types[judge->out_type], block, errors->state);
+        counts.zero_sign =
+            count_zero_signs(&lb_types[judge->out_type], block, errors->state, zero_signs);
     unsigned may_excuse = (judge->excuses_signal ? LB_SIGNALLING_NAN : 0) |
                           (judge->derived && judge->inputs > 1 ? LB_INFINITE : 0);
     *singly = (counts.zero_sign && lb_lists_special(tally, true)) ||
@@ -146,7 +155,7 @@ static bool judge_in_loops(const lb_judge *judge, const lb_block *block, const l
     if (has_steps && counts.failed &&
         !lb_add_block_to_ranges(judge, block, errors, has_errors, fails, steps, error))
         return false;
-    add(judge, block, errors->state, &counts, fails, steps);
+    add(judge, block, errors->state, &counts, fails, zero_signs, steps);
     if (!has_errors) {
         tally->histogram[LB_ZERO_BIN] += errors->measured;
         if (stretch)

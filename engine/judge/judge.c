@@ -397,10 +397,13 @@ static void map(const lb_judge *judge, const lb_finding *finding, uint64_t times
     lb_tally *tally = judge->tally;
     if (judge->failing)
         judge->failing[sample->position % LB_BLOCK] = sample->fails;
-    if (judge->keeps_heat) {
+    const void *in[] = {&sample->in[0], &sample->in[1]};
+    if (judge->keeps_heat && sample->zero_sign) {
+        lb_heat_add_zero_sign(&tally->heat, judge->in_type, in, 0);
+    } else if (judge->keeps_heat) {
         size_t step =
             sample->special ? LB_HEAT_SPECIAL : lb_bin_of(sample->error, false) - LB_ZERO_BIN + 1;
-        lb_heat_add(&tally->heat, judge->in_type, (const void *[]){&sample->in[0], &sample->in[1]},
+        lb_heat_add(&tally->heat, judge->in_type, in,
                     &(uint8_t){(uint8_t)(step | (sample->fails ? LB_HEAT_FAILS : 0))}, 1);
     }
     if (sample->fails && (judge->keeps_ranges || judge->keeps_heat))

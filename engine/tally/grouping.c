@@ -118,10 +118,19 @@ static bool bridges(const grouping *all, const lb_span *peak, const lb_span *val
     return false;
 }
 
+/* A few pairs, such as the NaNs at infinities, that would blur the box of many of their kind. */
+static bool strays_from(const lb_span *few, const lb_span *many) {
+    bool blurs = false;
+    for (int k = 0; k < 2 && few->sides; k++)
+        blurs |= fmax((double)few->high[k] - (double)many->high[k],
+                      (double)many->low[k] - (double)few->low[k]) > extent(many, k) / 2;
+    return blurs && fault_of(few) != LB_ERROR_FAULT && few->failed < many->failed / MANY;
+}
+
 static bool belong_together(const grouping *all, const lb_span *a, const lb_span *b) {
     const lb_span *larger = a->worst.error > b->worst.error ? a : b, *lesser = larger == a ? b : a;
-    return are_near(all, a, b) && !stands_out(all, larger, lesser) &&
-           !(is_peak(all, larger) && bridges(all, larger, lesser));
+    return are_near(all, a, b) && !stands_out(all, larger, lesser) && !strays_from(a, b) &&
+           !strays_from(b, a) && !(is_peak(all, larger) && bridges(all, larger, lesser));
 }
 
 static void drop(lb_span *it, const lb_span *first, size_t *count) {

@@ -67,12 +67,23 @@ void lb_heat_add(lb_heat *heat, const lb_type *types, const void *const *in, con
     }
 }
 
+void lb_heat_add_zero_sign(lb_heat *heat, const lb_type *types, const void *const *in,
+                           size_t index) {
+    double at[2];
+    for (int k = 0; k < 2; k++)
+        lb_array_to_doubles(types[k], (const char *)in[k] + index * lb_types[types[k]].size, 1,
+                            &at[k]);
+    heat->zero_signs[index_of(at[0])] |= UINT64_C(1) << index_of(at[1]);
+}
+
 uint8_t *lb_heat_cell(lb_heat *heat, double x, const double y[2]) {
     return index_of(y[0]) == index_of(y[1]) ? &heat->grade[index_of(x)][index_of(y[0])] : NULL;
 }
 
 void lb_heat_merge(lb_heat *into, const lb_heat *from) {
-    for (size_t x = 0; x < LB_HEAT_SIDE; x++)
+    for (size_t x = 0; x < LB_HEAT_SIDE; x++) {
+        into->zero_signs[x] |= from->zero_signs[x];
         for (size_t y = 0; y < LB_HEAT_SIDE; y++)
             raise_to(&into->grade[x][y], from->grade[x][y]);
+    }
 }

@@ -14,17 +14,25 @@ static int step_at(double edge) {
     return LB_HEAT_SIDE;
 }
 
-const lb_heat_shade lb_heat_shades[] = {
-    {0, "#eef1f4", "exact"},       {0.5, "#bcd7ec", "up to 0.5 ULP"}, {1, "#fbe7ad", "up to 1"},
-    {2, "#f7c55f", "up to 2"},     {4, "#ee9a3a", "up to 4"},         {16, "#d9622b", "up to 16"},
-    {INFINITY, "#a3231b", "more"}, {NAN, "#4a2a78", "special"}};
+const lb_heat_shade lb_heat_shades[] = {{0, "#eef1f4", "exact"},
+                                        {0.5, "#bcd7ec", "up to 0.5 ULP"},
+                                        {1, "#fbe7ad", "up to 1"},
+                                        {2, "#f7c55f", "up to 2"},
+                                        {4, "#ee9a3a", "up to 4"},
+                                        {16, "#d9622b", "up to 16"},
+                                        {INFINITY, "#a3231b", "more"},
+                                        {NAN, "#4a2a78", "special"},
+                                        {NAN, "#cdbde6", "a zero of the wrong sign"}};
 
+/* A zero of the wrong sign shows only in a cell with no error over 0.5 ULP. */
 static size_t shade_of(const lb_table *heat, size_t line) {
+    enum { SPECIAL = LB_HEAT_SHADES - 2, ZERO_SIGN };
     size_t shade = 0;
-    double ulp = strcasecmp(lb_table_cell(heat, line, "kind"), "special") == 0
-                     ? NAN
-                     : lb_cell_number(heat, line, "ulp_up_to");
-    while (shade + 1 < LB_HEAT_SHADES && !(ulp <= lb_heat_shades[shade].ulp))
+    const char *kind = lb_table_cell(heat, line, "kind");
+    double ulp = strcasecmp(kind, "special") == 0 ? NAN : lb_cell_number(heat, line, "ulp_up_to");
+    if (strcasecmp(kind, "zero_sign") == 0 && !(ulp > 0.5))
+        return ZERO_SIGN;
+    while (shade < SPECIAL && !(ulp <= lb_heat_shades[shade].ulp))
         shade++;
     return shade;
 }

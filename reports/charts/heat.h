@@ -23,7 +23,7 @@ lb_heat_box lb_heat_extent(const lb_report *report, const lb_report_row *row);
 /* The label of the edge where a step starts; "" if it gets none, so that there are up to `most`. */
 lb_phrase lb_heat_tic(lb_steps all, int step, int most);
 
-enum { LB_HEAT_SHADES = 8 };
+enum { LB_HEAT_SHADES = 9 };
 typedef struct {
     double ulp;
     const char *colour, *title;

@@ -223,14 +223,24 @@ bool lb_ranges_lines(lb_csv_writer *csv, const lb_result *result, lb_error *erro
     COLUMN("x_high", NUMBER, lb_full_numeral(edge[1]).text, 0)                                     \
     COLUMN("y_low", NUMBER, lb_full_numeral(edge[2]).text, 0)                                      \
     COLUMN("y_high", NUMBER, lb_full_numeral(edge[3]).text, 0)                                     \
-    COLUMN("kind", TEXT, grade &LB_HEAT_SPECIAL ? "special" : "measured", 0)                       \
+    COLUMN("kind", TEXT, kind, 0)                                                                  \
     COLUMN("ulp_up_to", NUMBER, up_to.text, 0)                                                     \
-    COLUMN("fails", TRUTH, grade &LB_HEAT_FAILS && result->verdict != LB_PASS, 0)
+    COLUMN("fails", TRUTH, grade &(LB_HEAT_FAILS | ZERO_SIGN) && result->verdict != LB_PASS, 0)
 const lb_column lb_heat_columns[] = LB_COLUMNS(HEAT);
+
+enum { ZERO_SIGN = 2 * LB_HEAT_FAILS };
+
+static int grade_at(const lb_heat *heat, size_t x, size_t y) {
+    return y < LB_HEAT_SIDE ? heat->grade[x][y] | (heat->zero_signs[x] >> y & 1 ? ZERO_SIGN : 0)
+                            : 0;
+}
 
 static void heat_line(lb_csv_writer *csv, const lb_result *result, size_t x, size_t first_y,
                       size_t last_y) {
-    int grade = result->tally->heat.grade[x][first_y], step = grade % LB_HEAT_SPECIAL - 1;
+    int grade = grade_at(&result->tally->heat, x, first_y), step = grade % LB_HEAT_SPECIAL - 1;
+    const char *kind = grade & LB_HEAT_SPECIAL ? "special"
+                       : grade & ZERO_SIGN     ? "zero_sign"
+                                               : "measured";
     double edge[4];
     lb_heat_bounds(x, &edge[0], &edge[1]);
     lb_heat_bounds(first_y, &edge[2], &(double){0});
@@ -250,11 +260,13 @@ bool lb_heat_lines(lb_csv_writer *csv, const lb_result *result, lb_error *error)
         !lb_find_term(&result->row->terms, LB_BUDGET))
         return true;
     for (size_t x = 0; x < LB_HEAT_SIDE; x++) {
-        const uint8_t *grade = tally->heat.grade[x];
         for (size_t y = 0, first = 0; y < LB_HEAT_SIDE; y++) {
-            first = y && grade[y] == grade[y - 1] ? first : y;
-            if (grade[y] && (y + 1 == LB_HEAT_SIDE || grade[y + 1] != grade[y]))
+            int grade = grade_at(&tally->heat, x, y);
+            if (grade == grade_at(&tally->heat, x, y + 1))
+                continue;
+            if (grade)
                 heat_line(csv, result, x, first, y);
+            first = y + 1;
         }
     }
     return true;

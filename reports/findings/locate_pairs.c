@@ -10,7 +10,8 @@ enum { SIDE = LB_HEAT_SIDE, MOST_PLACES = 4 };
 
 typedef struct {
     double before, now; /* a bound on its errors, or one of those two */
-    bool is_worse;
+    bool had_zero_sign, has_zero_sign;
+    bool is_worse[2]; /* by its errors, and by its specials */
 } cell;
 
 typedef struct {
@@ -28,13 +29,21 @@ static void read_cells(const lb_report *report, const lb_report_row *row, bool i
     for (size_t i = row->part[LB_HEAT].first; i < row->part[LB_HEAT].end; i++) {
         lb_ends x = lb_read_edges(heat, i, "x_low", "x_high"),
                 y = lb_read_edges(heat, i, "y_low", "y_high");
-        double bound = strcasecmp(lb_table_cell(heat, i, "kind"), "special") == 0
-                           ? SPECIAL
-                           : lb_cell_number(heat, i, "ulp_up_to");
-        for (size_t a = 0; a < SIDE; a++)
-            for (size_t b = 0; b < SIDE && lies_in(g->ends[a], x); b++)
-                if (lies_in(g->ends[b], y))
-                    *(is_new ? &g->at[a][b].now : &g->at[a][b].before) = bound;
+        const char *kind = lb_table_cell(heat, i, "kind");
+        const char *ulp = lb_table_cell(heat, i, "ulp_up_to");
+        double bound = strcasecmp(kind, "special") == 0 ? SPECIAL
+                       : *ulp                           ? strtod(ulp, NULL)
+                                                        : NOTHING;
+        for (size_t a = 0; a < SIDE; a++) {
+            for (size_t b = 0; b < SIDE && lies_in(g->ends[a], x); b++) {
+                cell *c = &g->at[a][b];
+                if (!lies_in(g->ends[b], y))
+                    continue;
+                *(is_new ? &c->now : &c->before) = bound;
+                *(is_new ? &c->has_zero_sign : &c->had_zero_sign) =
+                    strcasecmp(kind, "zero_sign") == 0;
+            }
+        }
     }
 }
 
@@ -69,18 +78,19 @@ static void flag_cells(const lb_worsening *it, grid *g) {
     for (int pass = 0; pass < 2 && !found; pass++) {
         for (size_t k = 0; k < (size_t)SIDE * SIDE; k++) {
             cell *c = &g->at[k / SIDE][k % SIDE];
-            if (c->now == SPECIAL && (c->before != SPECIAL || pass) &&
+            bool is_old = c->before == SPECIAL || (c->had_zero_sign && c->now != SPECIAL);
+            if ((c->now == SPECIAL || c->has_zero_sign) && (!is_old || pass) &&
                 (more_specials || (!pass && lb_has_part(it->before, LB_HEAT))))
-                c->is_worse = found = true;
+                c->is_worse[true] = found = true;
             if (c->before >= 0 && c->now > 0.5 && bin_start(c->now) >= c->before)
-                c->is_worse = true;
+                c->is_worse[false] = true;
         }
     }
     for (const lb_new_result *r = it->result; r < it->result + it->result_count; r++)
         for (size_t a = 0; a < SIDE && r->is_worse; a++)
             for (size_t b = 0; b < SIDE && lb_ends_meet(g->ends[a], (lb_ends){r->x, r->x}); b++)
                 if (lb_ends_meet(g->ends[b], (lb_ends){r->y, r->y}))
-                    g->at[a][b].is_worse = true;
+                    g->at[a][b].is_worse[false] = true;
 }
 
 /* Where the profile got worse and no cell shows it, any cell with a misrounded result may have. */
@@ -90,9 +100,9 @@ static void flag_columns(grid *g, lb_ends x) {
         for (size_t a = 0; a < SIDE; a++)
             for (cell *c = g->at[a]; c < g->at[a] + SIDE && lb_ends_meet(g->ends[a], x); c++)
                 if (pass && c->now > 0.5)
-                    c->is_worse = true;
+                    c->is_worse[false] = true;
                 else
-                    is_shown |= !pass && c->is_worse && c->now != SPECIAL;
+                    is_shown |= !pass && c->is_worse[false];
 }
 
 static const lb_ends none = {INFINITY, -INFINITY};
@@ -125,12 +135,16 @@ static lb_ends narrow(const lb_profile *old, const lb_profile *new, lb_ends ends
 /* Takes the worse cell, and all of its kind that touch it, into the place. */
 static void take_patch(const lb_worsening *it, grid *g, size_t first, lb_worse_place *place) {
     uint16_t waiting[SIDE * SIDE] = {(uint16_t)first};
-    g->at[first / SIDE][first % SIDE].is_worse = false;
+    const bool is_special = place->how == LB_NOW_SPECIAL;
+    g->at[first / SIDE][first % SIDE].is_worse[is_special] = false;
     for (size_t count = 1; count;) {
         size_t at = waiting[--count], a = at / SIDE, b = at % SIDE;
-        const cell *c = &g->at[a][b];
+        cell its = g->at[a][b], *c = &its;
         lb_worse_place whole = {.x = g->ends[a], .y = g->ends[b]};
-        bool is_special = c->now == SPECIAL;
+        if (!is_special) { /* a special hides the cell's error, which then has no bound here */
+            c->before = c->before == SPECIAL ? INFINITY : c->before;
+            c->now = c->now == SPECIAL ? INFINITY : c->now;
+        }
         place->x = hull(place->x, is_special ? whole.x
                                              : narrow(it->is_searched ? NULL : &it->old_profile,
                                                       &it->new_profile, whole.x, c));
@@ -147,9 +161,8 @@ static void take_patch(const lb_worsening *it, grid *g, size_t first, lb_worse_p
         place->now = fmaxl(place->now, c->now);
         for (size_t k = 0; k < 9; k++) {
             size_t p = a + k / 3 - 1, q = b + k % 3 - 1;
-            if (p < SIDE && q < SIDE && g->at[p][q].is_worse &&
-                (g->at[p][q].now == SPECIAL) == is_special) {
-                g->at[p][q].is_worse = false;
+            if (p < SIDE && q < SIDE && g->at[p][q].is_worse[is_special]) {
+                g->at[p][q].is_worse[is_special] = false;
                 waiting[count++] = (uint16_t)(p * SIDE + q);
             }
         }
@@ -184,8 +197,7 @@ static void add_patches(lb_worsening *it, grid *g, lb_turn_for_worse how) {
         lb_worse_place place = {how, none, none, NOTHING, .now = NOTHING};
         for (; k < (size_t)SIDE * SIDE && (place.x.low > place.x.high || places == MOST_PLACES);
              k++) {
-            const cell *c = &g->at[k / SIDE][k % SIDE];
-            if (c->is_worse && (c->now == SPECIAL) == (how == LB_NOW_SPECIAL))
+            if (g->at[k / SIDE][k % SIDE].is_worse[how == LB_NOW_SPECIAL])
                 take_patch(it, g, k, &place);
         }
         if (place.x.low > place.x.high)

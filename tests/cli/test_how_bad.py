@@ -41,6 +41,43 @@ class HowBad(Case):
         return self.lastbit("check", op, "--type=f32", *words, "--no-charts",
                             *flags, status=status).stdout
 
+    def test_a_signed_zero_hides_no_error_on_the_heat_map(self):
+        def zeros_and(steps, *flags):
+            """0 * -1 is -0, and x = 0 shares its cell with the least f64s."""
+            x = np.tile([0, 2.0**-600], 3000)
+            got = (-x).view("i8") + np.tile([0, steps], 3000)
+            got[::2] = 0
+            for name, it in ("x", x), ("y", x * 0 - 1), ("z", got.view("f8")):
+                np.save(self.dir / f"{name}.npy", it)
+            return self.lastbit(
+                "check", "mul", "--type=f64", "--input=x.npy", "--input=y.npy",
+                "--output=z.npy", "--max-ulp=4", *flags, status=1).stdout
+
+        def legend(out):
+            return re.findall("</i> (.*?)</span>", (
+                self.dir / out / "index.html").read_text().split(
+                    "<template data-heat")[1].split("</template>")[0])
+
+        zeros_and(0, "--out=old")
+        self.assertEqual(legend("old"), ["a zero of the wrong sign", "fails"])
+        for steps, shade in (2, "up to 2"), (16, "up to 16"):
+            for oracle in (), ("--oracle=mpfr",):
+                text = zeros_and(steps, "--baseline=old", *oracle)
+                [cell] = self.table("heat.csv")
+                self.check(cell, kind="zero_sign", ulp_up_to=steps,
+                           fails="true")
+                self.assertEqual(legend("lastbit-out"), [shade, "fails"])
+                self.assertRegex(text, rf"for x .* before, {steps}\.0+ now")
+                self.assertNotIn("sign now", text)
+
+    def test_a_few_far_nans_do_not_blur_the_box_of_the_others(self):
+        x = np.float32([*-between(1, 1.00001), -1e-30, -1e30, 1e30])
+        self.judge("mul", [x, np.ones(len(x))], np.full(len(x), np.nan))
+        self.assertEqual(
+            [(it["failed"], float(it["hi_value"]) < 0)
+             for it in self.table("ranges.csv")],
+            [(str(len(x) - 1), True), ("1", False)])
+
     def test_within_1ulp_counts_right_results_and_near_ones(self):
         step = 2.0**-22  # an ULP of each root here
         self.judge("sqrt", [[9, 9, 9, 9, 9, -1, np.inf, 9, -0.0]],
