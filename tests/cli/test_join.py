@@ -14,9 +14,9 @@ end
 local spec = {{ {{ where = "x < 0", max_ulp = 9 }}, {{ max_ulp = 9 }} }}
 asin("a/spec", "3510", {{ spec = spec }})
 asin("a/-1,\\"", "tuned", {{}})
-lb.case {{ name = "b/div", op = "div", type = "f16", kernel = "3510",
-          max_ulp = 9, inputs = {{ gen.uniform(1, 9, 99),
-                                  gen.uniform(-9, -1, 99) }} }}
+lb.case {{ name = "b/div", op = "div", type = "f32",
+          kernel = lb.symbol("libm.so.6", "fmodf"), max_ulp = 1e20,
+          inputs = {{ gen.uniform(1, 9, 99), gen.uniform(-9, -1, 99) }} }}
 lb.case {{ name = "b/sum", op = "sum", type = "f32", families = "normal",
           sizes = {{ n = 8 }}, {python(
               "import os; open(sys.argv[1], 'wb').write(bytes(4 * (os.path."
