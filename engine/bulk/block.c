@@ -77,22 +77,28 @@ static bool are_plain(const lb_judge *judge, const lb_block *block, const lb_cou
                           fails));
 }
 
+static void set_zero_signs_apart(const lb_judge *judge, const lb_block *block, const uint8_t *state,
+                                 uint8_t *grades) {
+    uint8_t marks[LB_BLOCK] = {0};
+    count_zero_signs(&lb_types[judge->out_type], block, state, marks);
+    for (size_t i = 0; i < block->count; i++) {
+        if (marks[i])
+            lb_heat_add_zero_sign(&judge->tally->heat, judge->in_type, block->in, i);
+        grades[i] = marks[i] ? 0 : grades[i];
+    }
+}
+
 /* Counts the results, and notes where the failures and the errors lie. `steps` are the histogram's.
  */
 static void add(const lb_judge *judge, const lb_block *block, const uint8_t *state,
-                const lb_counts *counts, const uint8_t *fails, const uint8_t *zero_signs,
-                uint8_t *steps) {
+                const lb_counts *counts, const uint8_t *fails, uint8_t *steps) {
     lb_tally_count(judge->tally, block->place->region, counts);
     for (size_t i = 0; counts->failed && judge->failing && i < block->count; i++)
         judge->failing[(block->position + i) % LB_BLOCK] = fails[i];
     if (judge->keeps_heat) {
         grade(state, fails, block->count, steps);
-        for (size_t i = 0; counts->zero_sign && i < block->count; i++) {
-            if (!zero_signs[i])
-                continue;
-            lb_heat_add_zero_sign(&judge->tally->heat, judge->in_type, block->in, i);
-            steps[i] = 0;
-        }
+        if (counts->zero_sign)
+            set_zero_signs_apart(judge, block, state, steps);
         lb_heat_add(&judge->tally->heat, judge->in_type, block->in, steps, block->count);
     }
 }
@@ -119,10 +125,10 @@ static bool judge_in_loops(const lb_judge *judge, const lb_block *block, const l
                         .special = found.count[LB_SPECIAL],
                         .measured = errors->measured,
                         .max_steps = found.max_steps};
-    uint8_t zero_signs[LB_BLOCK];
+    uint8_t fails[LB_BLOCK], steps[LB_BLOCK], marks[LB_BLOCK];
     if (counts.special)
         counts.zero_sign =
-            count_zero_signs(&lb_types[judge->out_type], block, errors->state, zero_signs);
+            count_zero_signs(&lb_types[judge->out_type], block, errors->state, marks);
     unsigned may_excuse = (judge->excuses_signal ? LB_SIGNALLING_NAN : 0) |
                           (judge->derived && judge->inputs > 1 ? LB_INFINITE : 0);
     *singly = (counts.zero_sign && lb_lists_special(tally, true)) ||
@@ -133,7 +139,6 @@ static bool judge_in_loops(const lb_judge *judge, const lb_block *block, const l
     if (*singly)
         return true;
 
-    uint8_t fails[LB_BLOCK], steps[LB_BLOCK];
     lb_stretch *stretch = NULL;
     if (errors->measured && (judge->rule || block->truth->flat) && !errors->wrong &&
         tally->region[block->place->region].has_worst)
@@ -155,7 +160,7 @@ static bool judge_in_loops(const lb_judge *judge, const lb_block *block, const l
     if (has_steps && counts.failed &&
         !lb_add_block_to_ranges(judge, block, errors, has_errors, fails, steps, error))
         return false;
-    add(judge, block, errors->state, &counts, fails, zero_signs, steps);
+    add(judge, block, errors->state, &counts, fails, steps);
     if (!has_errors) {
         tally->histogram[LB_ZERO_BIN] += errors->measured;
         if (stretch)
