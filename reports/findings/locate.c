@@ -317,8 +317,18 @@ static void find_places(lb_worsening *it) {
         join_marks(it);
 }
 
+/* A search tries only a few inputs in most stretches, so the neighbours count too. */
+static long double worst_around(const lb_profile *profile, size_t line) {
+    enum { NEIGHBOURS = 2 }; /* on each side */
+    long double most = 0.5;
+    for (size_t i = line < NEIGHBOURS ? 0 : line - NEIGHBOURS;
+         i <= line + NEIGHBOURS && i < profile->count; i++)
+        most = fmaxl(most, profile->line[i].max_ulp);
+    return most;
+}
+
 /* What a second search might find by chance: in each stretch, so many times the first one's worst
- * error there. With no `margin`, it is the first one's worst error anywhere. */
+ * error around it. With no `margin`, it is the first one's worst error anywhere. */
 static void allow_for_chance(lb_worsening *it, const lb_profile *old, double margin) {
     lb_profile_line *lines = lb_arena_alloc(&it->arena, old->count + 1, sizeof *lines);
     if ((it->is_out_of_memory |= !lines))
@@ -328,7 +338,7 @@ static void allow_for_chance(lb_worsening *it, const lb_profile *old, double mar
             {i ? old->line[i].x.low : -INFINITY,
              i + 1 < old->count ? nextafter(old->line[i + 1].x.low, -INFINITY) : INFINITY},
             .misrounded = INFINITY,
-            .max_ulp = margin ? margin * fmaxl(old->line[i].max_ulp, 0.5)
+            .max_ulp = margin ? margin * worst_around(old, i)
                               : lb_report_figure(it->old, it->before, "max_ulp"),
             .slices = 1};
     it->old_profile.line = lines;

@@ -103,6 +103,13 @@ class Places(Case):
             self.covers(place, 3.1, 3.3, within=0.002, inside=0.002)
             self.assertRegex(self.replay(), r"(?s)input .* 3\.[12].* 2\.\d+ U")
 
+    def test_a_search_does_not_blame_old_noise(self):
+        """glibc's tanhf has errors of 1 ULP that a search may miss."""
+        for seed in 1, 2, 4:
+            [place] = self.worsen([(3, 3.5, 2)], "tanh", "--samples=4e4",
+                                  f"--seed={seed}")
+            self.covers(place, 3, 3.5, within=0.002, inside=0.05)
+
     def test_a_pow_names_x_and_y(self):
         for case, inside in ((*POW, RANDOM), 0.01), (POW, 0.15):
             worse, other = self.worsen(
