@@ -17,7 +17,7 @@ _lastbit_flags() {
                   --tolerance --contract --input --output --format --seed --alpha --beta --negative-slope
                   --param --for --axis --eps --correction --scale --is-causal --accumulate --compute --depth
                   --sizes --families --block --rule --largest --layouts --padding
-                  --invariant --max-abs --max-rel --spec --flags --repeats --range --samples
+                  --invariant --max-abs --max-rel --spec --flags --repeats --range --samples --no-search
                   --known --known-count --known-special --known-max-ulp"
   case $1 in
     run) echo "$selecting $kernel --dumps --isa --repeats $judging" ;;

@@ -95,15 +95,15 @@ class Routes(Case):
 
     def test_list_marks_what_mpfr_judges_singly(self):
         lines = self.lastbit("list", self.suite('''
-            for _, type in ipairs { "f16", "f32", "f64", "c64" } do
+            for _, type in ipairs { "f16", "f32", "f64", "c64", "c128" } do
               for _, n in ipairs { 1000, 1 << 24 } do
                 lb.case { name = type .. "/" .. n, type = type,
-                  op = type == "c64" and "div" or "sin",
+                  op = type:find "c" and "div" or "sin",
                   inputs = gen.random_bits(n), kernel = bad "libm" }
               end
             end''')).stdout.splitlines()
         self.assertEqual([line.split()[1] for line in lines if "slow" in line],
-                         ["c64/16777216"])
+                         ["c128/16777216"])
         self.assertRegex(self.lastbit("list", "--ops").stdout,
                          r"erfinv +reference: f16 bf16 f32 f64.*\n.*outside")
 

@@ -40,7 +40,8 @@ class Manual(Case):
                                       env={**os.environ, "PATH": path},
                                       capture_output=True, text=True)
                 self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
-                self.assertRegex(done.stdout, r" ULP|\nexact |\d pass")
+                self.assertRegex(done.stdout,
+                                 r" ULP|\nexact |\d pass|: no change")
 
     def test_every_suite_passes(self):
         self.assertGreaterEqual(len(examples("lua")), 4)

@@ -84,6 +84,7 @@ static const char usage[] =
     "  --batch N                         the most inputs in one call\n"
     "  --range LO:HI, --samples N        fewer inputs; among too many, the worst are searched for\n"
     "                                    (as in --range -pi:pi --samples 1e5)\n"
+    "  --no-search                       a random sample instead, the same for every kernel\n"
     "lastbit export [SUITE]... --out DIR calls for a device to run\n"
     "lastbit check DIR                   judge what the device wrote there\n"
     "lastbit check TABLE.csv DIR         judge the vendor's dumps of a table\n"
