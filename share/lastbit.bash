@@ -17,14 +17,14 @@ _lastbit_flags() {
                   --tolerance --contract --input --output --format --seed --alpha --beta --negative-slope
                   --param --for --axis --eps --correction --scale --is-causal --accumulate --compute --depth
                   --sizes --families --block --rule --largest --layouts --padding
-                  --invariant --max-abs --max-rel --spec --flags --repeats --range --samples --no-search
+                  --invariant --max-abs --max-rel --spec --flags --repeats --range --samples
                   --known --known-count --known-special --known-max-ulp"
   case $1 in
     run) echo "$selecting $kernel --dumps --isa --repeats $judging" ;;
     list) echo "$selecting $kernel --ops --standards" ;;
     explain) echo "$one_case --suite --export --case --label --position --repeat --level -D
                    --dumps --max-ulp --compare --standard --isa --timeout" ;;
-    check) echo "$one_case --filter --isa $judging" ;;
+    check) echo "$one_case --no-search --filter --isa $judging" ;;
     export) echo "$selecting --out" ;;
     merge | join) echo "$reporting" ;;
     diff) echo "--slack --strict" ;;
