@@ -260,7 +260,7 @@ static bool excuse_by_inputs(const lb_judge *judge, lb_finding *finding, lb_erro
         if ((flips && !lb_finding_fails(finding)) ||
             memcmp(other.sample.in, finding->sample.in, sizeof other.sample.in) == 0)
             continue;
-        if ((truth && !lb_oracle_record(judge->oracle, other.sample.in, truth, 0, error)) ||
+        if ((truth && !lb_oracle_recall(judge->oracle, other.sample.in, truth, error)) ||
             !find(judge, &(const lb_truth *){truth}, 0, finding->sample.in, &(lb_answer){0}, &other,
                   error))
             return false;

@@ -65,6 +65,26 @@ bool lb_oracle_record(lb_oracle *oracle, const lb_value *in, lb_truth *truth, si
     return true;
 }
 
+bool lb_oracle_recall(lb_oracle *oracle, const lb_value *in, lb_truth *truth, lb_error *error) {
+    const size_t size = (size_t)oracle->reference->inputs * sizeof *in;
+    struct lb_recalled *it =
+        &oracle->recalled[lb_is_negative(lb_part_of(oracle->params.in[0]), in->part[0])];
+    if (it->is_there && !oracle->params.signature && memcmp(it->in, in, size) == 0) {
+        lb_store(oracle->params.to, truth->want, 0, it->want);
+        truth->mark[0] = it->mark;
+        truth->offset[0] = it->offset;
+        truth->radius[0] = it->radius;
+        return true;
+    }
+    truth->offset[0] = truth->radius[0] = 0; /* a rule sets neither */
+    if (!lb_oracle_record(oracle, in, truth, 0, error))
+        return false;
+    *it = (struct lb_recalled){true, .want = lb_load(oracle->params.to, truth->want, 0),
+                               truth->mark[0], truth->offset[0], truth->radius[0]};
+    memcpy(it->in, in, size);
+    return true;
+}
+
 /* One of the two may know a side that the other does not. */
 static lb_mark without_side(lb_mark mark) {
     return mark == LB_SIDELESS ? LB_PLAIN : mark;

@@ -17,6 +17,9 @@ bool lb_oracle_locate(lb_oracle *oracle, lb_location *place, lb_error *error);
 bool lb_oracle_record(lb_oracle *oracle, const lb_value *in, lb_truth *truth, size_t index,
                       lb_error *error);
 
+/* The same into a block's first place, for inputs that come again and again, as flushed ones do. */
+bool lb_oracle_recall(lb_oracle *oracle, const lb_value *in, lb_truth *truth, lb_error *error);
+
 /* Fails as an audit does at this input. */
 bool lb_audit_fails(const lb_oracle *oracle, const lb_value *in, lb_error *error);
 

@@ -28,6 +28,12 @@ struct lb_oracle {
     uint64_t position; /* see lb_oracle_aim */
     lb_answer answer;
     void *kept; /* by the screen, from one block to the next */
+    struct lb_recalled {
+        bool is_there;
+        lb_value in[LB_MAX_INPUTS], want;
+        uint8_t mark;
+        double offset, radius;
+    } recalled[2]; /* see lb_oracle_recall; by the sign of the first input */
 };
 
 typedef bool lb_screen_function(lb_oracle *oracle, const void *const *in, size_t count,
