@@ -1,9 +1,8 @@
 #include "engine/bulk/cubic.h"
 
-#include <float.h>
 #include <math.h>
 
-#include "engine/bulk/cubic_errors.h"
+#include "engine/bulk/cubic_steps.h"
 #include "engine/bulk/failing.h"
 #include "engine/bulk/records.h"
 #include "engine/judge/distance.h"
@@ -24,19 +23,13 @@ LB_VECTORIZED(bool, weigh_each, (found, allowed, count), const lb_cubic_errors *
     return broken == not_kept;
 }
 
-/* Where the head is whole, each error is a whole number less the tail. If the tail is small, the
- * two extremes then show that none is over a bound, even by a hair. */
+/* Where errors are a hair from whole numbers, the two extremes show that none is over a bound. */
 static bool keep_by_a_hair(const lb_cubic *cubic, const lb_cubic_errors *found,
                            lb_reading allowed) {
-    double reach = (double)found->count / 2,
-           spread = cubic->radius + LB_SLACK * fabs(cubic->tail[0]);
-    for (int k = 1; k < (int)LB_COUNT(cubic->tail); k++)
-        spread += fabs(cubic->tail[k]) * pow(reach, k) * (1 + LB_SLACK);
-    double low = cubic->tail[0] - spread, high = cubic->tail[0] + spread;
-    return cubic->head[0] == rint(cubic->head[0]) && cubic->head[1] == rint(cubic->head[1]) &&
-           lb_larger(-low, high) < 0.25 &&
-           lb_keeps((lb_miss){rint(found->high), -high, -low}, allowed, true) &&
-           lb_keeps((lb_miss){-rint(found->low), low, high}, allowed, true);
+    lb_reading hair;
+    return lb_find_hair(cubic, found->count, &hair) &&
+           lb_keeps((lb_miss){rint(found->high), -hair.high, -hair.low}, allowed, true) &&
+           lb_keeps((lb_miss){-rint(found->low), hair.low, hair.high}, allowed, true);
 }
 
 /* Counts the errors above what is allowed. False if one may be either. */
@@ -50,17 +43,29 @@ static bool count_above(const lb_cubic *cubic, const lb_cubic_errors *found, lb_
            (found->has_each && weigh_each(found, allowed, count));
 }
 
-/* A result is misrounded if it errs by more than half a unit. No exact value on the grid is a power
- * of two. `limit` gets the error above which results fail. */
+/* To nearest, a result is misrounded if it errs by more than half a unit. */
+static bool count_nearest(const lb_cubic *cubic, const lb_cubic_errors *found, lb_counts *counts) {
+    counts->max_steps = (uint64_t)floor(found->most + found->radius + 0.5);
+    return floor(found->most - found->radius + 0.5) == (double)counts->max_steps &&
+           count_above(cubic, found, (lb_reading){0.5, 0.5}, &counts->misrounded);
+}
+
+/* The results that fail are those whose error in `errors` is above `limit`. */
+typedef struct {
+    lb_cubic_errors *errors, room;
+    double limit;
+} failures;
+
+/* For a piece with misrounded results. No exact value on the grid is a power of two. In a directed
+ * mode a right result may err by more than is allowed, and is then given no error. */
 static bool count_failures(const lb_judge *judge, const lb_cubic *cubic, const lb_place *place,
-                           const lb_cubic_errors *found, lb_counts *counts, double *limit) {
+                           const lb_cubic_steps *steps, lb_counts *counts, failures *out) {
     const lb_budget *budget = judge->budget;
     const lb_site at = {.unit = cubic->unit, {cubic->least, cubic->most}, {1, 1}, {NAN, NAN}};
     const lb_reading rtol = {budget->tolerance.rtol, budget->tolerance.rtol};
-    if (!count_above(cubic, found, (lb_reading){0.5, 0.5}, &counts->misrounded))
+    const double right = judge->directed ? 0 : 0.5; /* a wrong result errs by more */
+    if (!judge->shortcuts.for_cubics)
         return false;
-    if (!counts->misrounded || !judge->shortcuts.for_cubics)
-        return !counts->misrounded;
     const struct {
         bool holds;
         lb_reading allowed;
@@ -68,15 +73,20 @@ static bool count_failures(const lb_judge *judge, const lb_cubic *cubic, const l
     } demands[] = {{budget->has_bounds, lb_loosest_bound(budget, place, &at), &counts->over},
                    {budget->has_tolerance, lb_allowed(lb_tolerance_manner(budget), rtol, at),
                     &counts->missed}};
-    *limit = INFINITY;
+    out->limit = INFINITY;
     for (size_t i = 0; i < LB_COUNT(demands); i++) {
-        lb_reading allowed = {lb_larger(demands[i].allowed.low, 0.5),
-                              lb_larger(demands[i].allowed.high, 0.5)};
+        lb_reading allowed = {lb_larger(demands[i].allowed.low, right),
+                              lb_larger(demands[i].allowed.high, right)};
         if (!demands[i].holds)
             continue;
-        *limit = lb_smaller(*limit, allowed.high);
+        if (judge->directed && allowed.low < 1 && steps->least < steps->most &&
+            out->errors != &out->room) {
+            lb_keep_wrong_errors(out->errors, steps, &out->room);
+            out->errors = &out->room;
+        }
+        out->limit = lb_smaller(out->limit, allowed.high);
         *demands[i].count = counts->misrounded;
-        if (allowed.high > 0.5 && !count_above(cubic, found, allowed, demands[i].count))
+        if (allowed.high > right && !count_above(cubic, out->errors, allowed, demands[i].count))
             return false;
     }
     counts->failed = counts->over > counts->missed ? counts->over : counts->missed;
@@ -143,16 +153,20 @@ static bool is_sharp(const lb_tally *tally, const lb_region_tally *region, const
         radius / (cubic->least + lb_cubic_rel_floor(cubic)) + found->most_rel * 0x1p-44;
     return radius * (double)found->count <= 0x1p-22 * found->sum &&
            most * unit >= 0x1p60 * (double)lb_least_error(LB_F32) &&
-           floor(most - radius + 0.5) == floor(most + radius + 0.5) &&
            lb_settles((most - radius) * unit, (most + radius) * unit, region->max_abs) &&
            lb_settles(found->most_rel - rel_radius, found->most_rel + rel_radius,
                       tally->max_vendor_rel);
 }
 
-static bool may_excuse_inputs(const lb_judge *judge, const lb_piece *piece) {
-    unsigned classes = lb_classes_between(&lb_types[judge->in_type[0]], piece->first,
-                                          piece->first + (uint32_t)piece->count - 1);
-    return judge->reviewer && lb_may_be_excused(judge, classes, LB_MIDDLING, LB_MIDDLING, false);
+/* Whether a clause may excuse a failure, be it one of the row's or one that could be offered. */
+static bool may_be_excused(const lb_judge *judge, const lb_piece *piece) {
+    const lb_cubic *cubic = &piece->cubic;
+    unsigned inputs = lb_classes_between(&lb_types[judge->in_type[0]], piece->first,
+                                         piece->first + (uint32_t)piece->count - 1),
+             wants = lb_classes_between(&lb_types[LB_F32], cubic->base + (uint32_t)cubic->least,
+                                        cubic->base + (uint32_t)fmin(cubic->most + 1, cubic->top));
+    return wants & judge->shortcuts.wants ||
+           (judge->reviewer && lb_may_be_excused(judge, inputs, LB_MIDDLING, wants, false));
 }
 
 bool lb_judge_cubic(const lb_judge *judge, const lb_piece_results *results, const lb_place *place,
@@ -161,35 +175,33 @@ bool lb_judge_cubic(const lb_judge *judge, const lb_piece_results *results, cons
     size_t count = results->piece->count, stretch_index = results->stretch;
     lb_tally *tally = judge->tally;
     lb_region_tally *region = &tally->region[place->region];
-    bool may_be_infinite = cubic->top * cubic->unit > FLT_MAX;
-    bool may_be_tiny = cubic->bottom * cubic->unit < 2 * FLT_MIN;
-    /* Only a bound in ULP takes an infinity for the next value. */
-    if (may_be_infinite && judge->budget->uses >> LB_IN_STEPS)
-        return true;
     if (judge->budget->clauses & LB_FLUSH_OUTPUTS && cubic->bottom < 0x1p23)
         return true;
     if (!tally->slot[stretch_index]) /* the stretch's first result is a record */
         return true;
     lb_stretch *stretch = lb_tally_stretch(tally, stretch_index);
     lb_cubic_errors found;
+    lb_cubic_steps steps;
     lb_counts counts = {count, .measured = count};
-    double limit = 0;
+    failures failing;
+    failing.errors = &found;
     if (!lb_measure_cubic(cubic, results->got, count,
                           fmin(lb_least_record(tally, place->region, stretch), MOST_ERROR),
                           &found) ||
-        !count_failures(judge, cubic, place, &found, &counts, &limit) ||
+        !is_sharp(tally, region, cubic, &found))
+        return true;
+    if (judge->directed && !lb_count_cubic_steps(judge, results, &found, &steps, &counts, error))
+        return false;
+    if (!(judge->directed ? steps.are_known : count_nearest(cubic, &found, &counts)) ||
+        (counts.misrounded && !count_failures(judge, cubic, place, &steps, &counts, &failing)) ||
         (counts.failed &&
-         (tally->failures.count < LB_LISTED || cubic->bottom == 0 || may_be_infinite ||
-          (may_be_tiny && judge->shortcuts.wants) || may_excuse_inputs(judge, results->piece))) ||
-        (counts.misrounded && cubic->bottom == 0 && cubic->least <= found.most + 1) || /* a zero */
-        !is_sharp(tally, region, cubic, &found) ||
+         (tally->failures.count < LB_LISTED || may_be_excused(judge, results->piece))) ||
         !add_to_histogram(&found, cubic->base >> 31 ? -1 : 1, tally->histogram))
         return true;
     *judged = true;
-    if (counts.failed &&
-        !lb_add_cubic_to_ranges(judge, results, place, &found, limit, counts.failed, error))
+    if (counts.failed && !lb_add_cubic_to_ranges(judge, results, place, failing.errors,
+                                                 failing.limit, counts.failed, error))
         return false;
-    counts.max_steps = (uint64_t)floor(found.most + 0.5);
     lb_tally_count(tally, place->region, &counts);
     tally->method.pairs += count;
     region->max_abs = fmaxl(region->max_abs, found.most * cubic->unit);

@@ -113,3 +113,12 @@ void lb_fill_cubic_errors(const lb_cubic *cubic, const void *got, lb_cubic_error
             error_at(cubic, units_at(cubic, got, i), (double)i - (double)found->count / 2);
     found->has_each = true;
 }
+
+bool lb_find_hair(const lb_cubic *cubic, size_t count, lb_reading *hair) {
+    double spread = cubic->radius + LB_SLACK * fabs(cubic->tail[0]), power = 1 + LB_SLACK;
+    for (size_t k = 1; k < LB_COUNT(cubic->tail); k++)
+        spread += fabs(cubic->tail[k]) * (power *= (double)count / 2);
+    *hair = (lb_reading){cubic->tail[0] - spread, cubic->tail[0] + spread};
+    return cubic->head[0] == rint(cubic->head[0]) && cubic->head[1] == rint(cubic->head[1]) &&
+           lb_larger(-hair->low, hair->high) < 0.25;
+}

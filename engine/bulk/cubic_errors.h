@@ -2,6 +2,7 @@
 #ifndef LB_ENGINE_BULK_CUBIC_ERRORS_H
 #define LB_ENGINE_BULK_CUBIC_ERRORS_H
 
+#include "ref/estimates/gauge.h"
 #include "ref/exact/piece.h"
 
 /* In ULP. An error is |got| - |exact|, and is right to within `radius`. */
@@ -17,5 +18,9 @@ typedef struct {
 bool lb_measure_cubic(const lb_cubic *cubic, const void *got, size_t count, double limit,
                       lb_cubic_errors *out);
 void lb_fill_cubic_errors(const lb_cubic *cubic, const void *got, lb_cubic_errors *found);
+
+/* Where the head is whole, each error is a whole number less the tail. True if so, and the tail is
+ * under a quarter. `hair` then encloses it. */
+bool lb_find_hair(const lb_cubic *cubic, size_t count, lb_reading *hair);
 
 #endif

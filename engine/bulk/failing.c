@@ -296,7 +296,8 @@ static bool offer_worst_of_piece(const piece *all, band it, size_t first, size_t
         lb_failure failure = {
             alone.position, {in}, got, got - (uint64_t)(int64_t)steps, .misrounded = true};
         if (!offer(all->judge, &alone, failure, fabs(it.error[i]), radius,
-                   fabs(it.error[i] - steps) + radius < 0.5, worst, all->error))
+                   !all->judge->directed && fabs(it.error[i] - steps) + radius < 0.5, worst,
+                   all->error))
             return false;
         it.low = fmax(it.low, to_beat(worst) - radius);
     }

@@ -86,8 +86,14 @@ bool lb_judge_piece(const lb_judge *judge, const lb_piece_results *results, lb_t
         !judge->shortcuts.for_right)
         return true;
     if (piece->form == LB_CUBIC)
-        return judge->directed || lb_judge_cubic(judge, results, &place, judged, error);
-    if (!are_alike(judge, results) || !lb_answer_piece(judge->params, piece, scratch) ||
+        return lb_judge_cubic(judge, results, &place, judged, error);
+    lb_piece line;
+    lb_piece_results as_cubic = *results;
+    as_cubic.piece = &line;
+    bool is_cubic = judge->directed && lb_line_as_cubic(piece, &line);
+    if (!are_alike(judge, results))
+        return !is_cubic || lb_judge_cubic(judge, &as_cubic, &place, judged, error);
+    if (!lb_answer_piece(judge->params, piece, scratch) ||
         lb_is_left_in_doubt(judge, scratch, 0,
                             lb_load_bits(results->got, lb_types[judge->out_type].size, 0)))
         return true;
@@ -96,6 +102,11 @@ bool lb_judge_piece(const lb_judge *judge, const lb_piece_results *results, lb_t
     lb_finding finding;
     if (!lb_judge_assess(judge, &first, 0, &finding, error))
         return false;
+    /* In a directed mode stairs may be wrong. They are then alike only within their binade, and a
+     * range would need the bits of each. */
+    if (piece->form == LB_STAIRS && finding.sample.misrounded &&
+        (finding.sample.fails || !is_cubic))
+        return true;
     int kind = lb_kind_of_finding(judge, &first, 0, &finding);
     lb_finding last = finding;
     first.in[0] = &(uint32_t){piece->first + (uint32_t)piece->count - 1};

@@ -161,26 +161,13 @@ bool lb_answers_have_pieces(const lb_answers *answers) {
            lb_screen_describes(answers->nearest);
 }
 
-bool lb_find_piece(lb_answers *answers, uint64_t position, lb_piece *piece, lb_error *error) {
-    if (!lb_describe(answers->nearest, piece, error))
-        return false;
-    for (uint64_t at = position; (at = next_audit(answers, at)) < position + piece->count; at++) {
-        lb_value in = lb_real(piece->first + (at - position));
-        if (lb_piece_record(piece, answers->c->params.to, at - position, &answers->truth) &&
-            !lb_oracle_audit(answers->nearest, &in, &answers->truth, 0, error))
-            return false;
-    }
-    return true;
-}
-
 bool lb_answer_piece(const lb_params *params, const lb_piece *piece, lb_truth *truth) {
     size_t size = lb_types[params->to].size;
     if (!lb_piece_record(piece, params->to, 0, truth) || !params->rounding)
         return !params->rounding;
     uint64_t want = lb_load_bits(truth->want, size, 0);
     lb_store_bits(truth->nearest, size, 0, want);
-    bool proved =
-        piece->form == LB_CONSTANT && lb_direct(params, piece->offset, piece->radius, &want);
+    bool proved = lb_direct(params, piece->offset, piece->radius, &want);
     lb_store_bits(truth->want, size, 0, want);
     return proved;
 }
@@ -271,14 +258,17 @@ static bool direct(lb_answers *answers, const lb_block *block, lb_error *error) 
     lb_truth *truth = &answers->truth;
     uint64_t audited = next_audit(answers, block->position);
     bool decides = true; /* as in `record` */
-    memcpy(truth->nearest, truth->want, block->count * type->size);
+    uint8_t done[LB_BLOCK];
+    lb_direct_most(&c->params, truth, block->count, done);
     for (size_t i = 0; i < block->count; i++) {
+        if (done[i] && block->position + i < audited)
+            continue;
         if (truth->mark[i] == LB_SIDELESS || truth->mark[i] == LB_IN_DOUBT) {
             truth->mark[i] = LB_IN_DOUBT;
             continue;
         }
         uint64_t want = lb_load_bits(truth->want, type->size, i);
-        bool proved = lb_direct(&c->params, truth->offset[i], truth->radius[i], &want);
+        bool proved = done[i] || lb_direct(&c->params, truth->offset[i], truth->radius[i], &want);
         if (!proved || block->position + i >= audited) {
             lb_value in[LB_MAX_INPUTS];
             lb_answer answer;
@@ -295,6 +285,22 @@ static bool direct(lb_answers *answers, const lb_block *block, lb_error *error) 
         lb_store_bits(truth->want, type->size, i, want);
     }
     truth->flat &= memcmp(truth->nearest, truth->want, block->count * type->size) == 0;
+    return true;
+}
+
+bool lb_find_piece(lb_answers *answers, uint64_t position, lb_piece *piece, size_t *audited,
+                   lb_error *error) {
+    if (!lb_describe(answers->nearest, piece, error))
+        return false;
+    *audited = piece->count;
+    for (uint64_t at = position; (at = next_audit(answers, at)) < position + piece->count; at++) {
+        lb_value in = lb_real(piece->first + (*audited = at - position));
+        if (lb_piece_record(piece, answers->c->params.to, *audited, &answers->truth) &&
+            !(lb_oracle_audit(answers->nearest, &in, &answers->truth, 0, error) &&
+              (!answers->c->params.rounding ||
+               direct(answers, &(lb_block){at, 1, .in = {&in}}, error))))
+            return false;
+    }
     return true;
 }
 

@@ -38,9 +38,10 @@ bool lb_find_truth(lb_answers *answers, lb_block *block, lb_error *error);
 bool lb_find_tensor_truth(lb_answers *answers, lb_block *block, lb_error *error);
 
 /* Whether inputs that count up can be answered in pieces. If so, lb_find_piece is lb_describe with
- * the audit, for the piece at a position. */
+ * the audit, for the piece at a position. `audited` is as in lb_piece_results. */
 bool lb_answers_have_pieces(const lb_answers *answers);
-bool lb_find_piece(lb_answers *answers, uint64_t position, lb_piece *piece, lb_error *error);
+bool lb_find_piece(lb_answers *answers, uint64_t position, lb_piece *piece, size_t *audited,
+                   lb_error *error);
 
 /* The audit of the strips of a block that `taken` has bits for, and whose results passed as right.
  */

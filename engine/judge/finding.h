@@ -56,7 +56,8 @@ typedef struct {
     uint64_t position;
     size_t stretch; /* of all its inputs */
     const void *got;
-    bool constant; /* the results are known to be all alike */
+    bool constant;  /* the results are known to be all alike */
+    size_t audited; /* the index of a result to be audited, or one past them all */
 } lb_piece_results;
 
 typedef struct {

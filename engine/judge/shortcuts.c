@@ -39,8 +39,8 @@ bool lb_has_class(lb_type id, const void *array, size_t count, unsigned classes,
 
 enum {
     CUBICS_KNOW = SCALE(IN_ULPS) | SCALE(IN_GAPS) | SCALE(IN_STEPS) | SCALE(ABSOLUTE) |
-                  SCALE(RELATIVE) | LB_USES_TOLERANCE,
-    BLOCKS_KNOW = CUBICS_KNOW | SCALE(BESIDE) | SCALE(INWARD) | LB_USES_DIRECTION | LB_USES_FLAGS,
+                  SCALE(RELATIVE) | LB_USES_TOLERANCE | LB_USES_DIRECTION,
+    BLOCKS_KNOW = CUBICS_KNOW | SCALE(BESIDE) | SCALE(INWARD) | LB_USES_FLAGS,
     /* A right result adds only a count to what these methods keep. */
     KNOWN_WHEN_RIGHT =
         BLOCKS_KNOW | LB_USES_METHOD << LB_CLOSE_METHOD | LB_USES_METHOD << LB_STAT_REL_ERR
@@ -74,6 +74,8 @@ lb_shortcuts lb_shortcuts_for(const lb_budget *budget) {
     }
     it.for_constants = !unknown;
     it.for_blocks = !unknown && !(budget->uses & ~BLOCKS_KNOW);
-    it.for_cubics = !unknown && !(budget->uses & ~CUBICS_KNOW);
+    /* They weigh steps by the error, which tells them only to nearest. */
+    it.for_cubics = !unknown && !(budget->uses & ~CUBICS_KNOW) &&
+                    !(budget->direction && budget->uses & SCALE(IN_STEPS));
     return it;
 }

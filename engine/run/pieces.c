@@ -36,11 +36,12 @@ static bool try_stand_ins(lb_runner *runner, size_t row, lb_piece_results result
 }
 
 /* The piece starts `offset` elements into each output. What it does not settle goes in blocks. */
-static bool judge_rows(lb_runner *runner, int output, const lb_piece *piece, uint64_t position,
+static bool judge_rows(lb_runner *runner, int output, lb_piece_results results,
                        const void *const *outputs, size_t offset, lb_error *error) {
     const lb_case *c = &runner->judged[output];
     const void *left[LB_MAX_ROWS];
-    lb_piece_results results = {.piece = piece, .position = position};
+    const lb_piece *piece = results.piece;
+    const uint64_t position = results.position;
     bool in_one_stretch = lb_piece_stretch(runner->judge, piece, &results.stretch), any = false;
     for (size_t k = 0; k < c->row_count; k++) {
         bool judged = c->rows[k].output != output;
@@ -83,8 +84,9 @@ bool lb_run_in_pieces(lb_runner *runner, const lb_call *call, uint64_t position,
              done += piece.count) {
             piece.first = first + (uint32_t)done;
             piece.count = count - done < LB_MOST_PIECE ? count - done : LB_MOST_PIECE;
-            if (!lb_find_piece(&runner->answers[i], position + done, &piece, error) ||
-                !judge_rows(runner, i, &piece, position + done, outputs, done, error))
+            lb_piece_results it = {.piece = &piece, .position = position + done};
+            if (!lb_find_piece(&runner->answers[i], it.position, &piece, &it.audited, error) ||
+                !judge_rows(runner, i, it, outputs, done, error))
                 return false;
         }
     }

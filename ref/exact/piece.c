@@ -27,3 +27,24 @@ bool lb_piece_record(const lb_piece *piece, lb_type to, size_t index, lb_truth *
     truth->radius[0] = piece->radius;
     return piece->form != LB_NO_FORMULA;
 }
+
+bool lb_line_as_cubic(const lb_piece *line, lb_piece *out) {
+    if (line->form != LB_STAIRS || line->offset == 0)
+        return false;
+    const uint32_t bits = (uint32_t)lb_stairs_want(&line->stairs, 0);
+    const lb_split split = lb_split_magnitude(&lb_types[LB_F32], bits);
+    const double first = (double)split.significand, count = (double)line->count;
+    *out = *line;
+    out->form = LB_CUBIC;
+    out->cubic = (lb_cubic){.head = {first + count / 2, 1},
+                            .tail = {line->offset},
+                            .radius = line->radius,
+                            .least = first - 0x1p-20,
+                            .most = first + count - 1 + 0x1p-20,
+                            .unit = ldexp(1, split.exponent),
+                            .bottom = 0x1p23,
+                            .top = 0x1p24 - 1,
+                            .base = bits - (uint32_t)split.significand};
+    return line->count % LB_CUBIC_GRAIN == 0 && out->cubic.least > out->cubic.bottom &&
+           out->cubic.most < out->cubic.top;
+}

@@ -69,4 +69,8 @@ typedef struct {
  */
 bool lb_piece_record(const lb_piece *piece, lb_type to, size_t index, lb_truth *truth);
 
+/* The same piece as a cubic, which keeps its `offset`. False unless it is f32 stairs with a hair on
+ * a known side, and reaches neither end of their binade. */
+bool lb_line_as_cubic(const lb_piece *line, lb_piece *out);
+
 #endif
