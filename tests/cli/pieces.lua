@@ -55,6 +55,30 @@ lb.case {
   },
 }
 
+-- libm's sqrt follows the mode, and its other functions often miss it.
+local function directed_case(op, mode, first, ...)
+  lb.case {
+    name = ("%s/%s/%08x"):format(op, mode, first), op = op, type = "f32", mode = mode, inputs = stretches(first),
+    kernel = { ... },
+  }
+end
+
+for _, facts in ipairs {
+  { "sqrt", "floor", 0x400fe000 }, { "sqrt", "ceil", 0x407fe000 }, -- exact roots, and a power of two
+  { "cbrt", "ceil", 0xc1d7e000 }, { "log", "floor", 0x3e400000 }, { "log", "trunc", 0x3e400000 },
+  { "exp", "ceil", 0xc2b40000 }, { "exp", "trunc", 0x42b15000 }, -- subnormals, and overflow
+  { "exp", "floor", 0x9e400000 }, { "tanh", "floor", 0x9e400000 }, -- a hair from 1, and from x
+} do
+  local op, mode, first = table.unpack(facts)
+  directed_case(op, mode, first, shifted(0), { shifted(1), max_ulp = 1 }, { shifted(-1), max_rel = 4e-8 },
+    { shifted(-3), max_ulp = 3.5 }, plugin("planted", "planted", { at = first + length - 777 }))
+end
+-- Here gelu is a hair under x, and relu is x. The second has a power of two.
+for _, facts in ipairs { { "gelu", "floor", 0x50400000 }, { "gelu", "ceil", 0x507fe000 }, { "relu", "trunc", 0x50400000 } } do
+  directed_case(facts[1], facts[2], facts[3], plugin("identity", "x"), { plugin("identity", "near"), max_ulp = 1 },
+    plugin("identity", "under", { give = -1 }), { plugin("identity", "over", { give = 2 }), max_ulp = 2 })
+end
+
 -- Even errors hold no record, so these are judged in the longest pieces, and summed in closed form.
 length, batch = 1 << 15, 1 << 15
 function_case("asin", 0xb2400000)

@@ -46,7 +46,7 @@ static int setup(lb_plugin_setup *setup) {
 
 KERNEL(garbage, call->input_count == 2, uint32_t h = (uint32_t)x * 0x9e3779b1U;
        h = (h ^ h >> 15) * 0x85ebca6bU; y = (output)((uint64_t)h << 32 | (h ^ h >> 13)))
-KERNEL(identity, call->input_count == 2, y = (output)x)
+KERNEL(identity, call->input_count == 2, y = (output)(x + s.give))
 KERNEL(constant, false, y = (output)s.give)
 KERNEL(one_step, true, y++)
 KERNEL(shifted, true, y += (output)s.give)
