@@ -73,7 +73,6 @@ static bool count_failures(const lb_judge *judge, const lb_cubic *cubic, const l
     } demands[] = {{budget->has_bounds, lb_loosest_bound(budget, place, &at), &counts->over},
                    {budget->has_tolerance, lb_allowed(lb_tolerance_manner(budget), rtol, at),
                     &counts->missed}};
-    out->limit = INFINITY;
     for (size_t i = 0; i < LB_COUNT(demands); i++) {
         lb_reading allowed = {lb_larger(demands[i].allowed.low, right),
                               lb_larger(demands[i].allowed.high, right)};
@@ -184,7 +183,7 @@ bool lb_judge_cubic(const lb_judge *judge, const lb_piece_results *results, cons
     lb_cubic_steps steps;
     lb_counts counts = {count, .measured = count};
     failures failing;
-    failing.errors = &found;
+    failing.errors = &found, failing.limit = INFINITY;
     if (!lb_measure_cubic(cubic, results->got, count,
                           fmin(lb_least_record(tally, place->region, stretch), MOST_ERROR),
                           &found) ||

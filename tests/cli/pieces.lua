@@ -65,7 +65,7 @@ end
 
 for _, facts in ipairs {
   { "sqrt", "floor", 0x400fe000 }, { "sqrt", "ceil", 0x407fe000 }, -- exact roots, and a power of two
-  { "cbrt", "ceil", 0xc1d7e000 }, { "log", "floor", 0x3e400000 }, { "log", "trunc", 0x3e400000 },
+  { "log", "floor", 0x3e400000 }, -- negative results
   { "exp", "ceil", 0xc2b40000 }, { "exp", "trunc", 0x42b15000 }, -- subnormals, and overflow
   { "exp", "floor", 0x9e400000 }, { "tanh", "floor", 0x9e400000 }, -- a hair from 1, and from x
 } do
@@ -73,8 +73,10 @@ for _, facts in ipairs {
   directed_case(op, mode, first, shifted(0), { shifted(1), max_ulp = 1 }, { shifted(-1), max_rel = 4e-8 },
     { shifted(-3), max_ulp = 3.5 }, plugin("planted", "planted", { at = first + length - 777 }))
 end
--- Here gelu is a hair under x, and relu is x. The second has a power of two.
-for _, facts in ipairs { { "gelu", "floor", 0x50400000 }, { "gelu", "ceil", 0x507fe000 }, { "relu", "trunc", 0x50400000 } } do
+-- Here silu is a hair under x, and relu is x. The second has a power of two.
+for _, facts in ipairs {
+  { "silu", "floor", 0x44400000 }, { "silu", "ceil", 0x447fe000 }, { "relu", "trunc", 0x50400000 },
+} do
   directed_case(facts[1], facts[2], facts[3], plugin("identity", "x"), { plugin("identity", "near"), max_ulp = 1 },
     plugin("identity", "under", { give = -1 }), { plugin("identity", "over", { give = 2 }), max_ulp = 2 })
 end

@@ -11,11 +11,6 @@ lb.case { name = "f32/asin", op = "asin", type = "f32", inputs = gen.all(), kern
 for _, op in ipairs { "gelu", "silu", "softplus", "mish", "tanh", "sqrt" } do
   lb.case { name = "f32/" .. op, op = op, type = "f32", inputs = gen.all(), kernel = kernel(op) }
 end
-for _, mode in ipairs { "floor", "ceil", "trunc" } do
-  lb.case {
-    name = "f32/sqrt/" .. mode, op = "sqrt", type = "f32", mode = mode, inputs = gen.all(), kernel = kernel "sqrt",
-  }
-end
 for _, op in ipairs { "gelu", "silu", "tanh" } do
   lb.case {
     name = "f32/d_" .. op, op = ("d(%s(x), x)"):format(op), type = "f32", inputs = gen.all(),

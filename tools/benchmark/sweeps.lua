@@ -1,4 +1,4 @@
--- The sweeps that tools/benchmark/sweeps times. Names are op/from/to/kernel.
+-- The sweeps that tools/benchmark/sweeps times. Names are op/from/to/kernel, or end with a mode.
 local lb = require "lastbit"
 
 local SPOILED = "../../build/tools/benchmark/libspoiled.so"
@@ -35,4 +35,10 @@ end
 for _, name in ipairs { "good", "100-off", "garbage" } do
   sweep("asin", "f32", "f32", name)
   sweep("cast", "f32", "f16", name)
+end
+for _, mode in ipairs { "rint", "floor", "ceil", "trunc" } do
+  lb.case {
+    name = "sqrt/f32/f32/" .. mode, op = "sqrt", type = "f32", mode = mode, inputs = lb.gen.all(),
+    kernel = lb.symbol("../../build/tools/benchmark/libformula_kernels.so", "my_sqrt", "array"),
+  }
 end

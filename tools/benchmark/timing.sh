@@ -14,12 +14,6 @@ build() {
   echo "$cores cores: $(awk -F ': ' '/^model name/ { print $2; exit }' /proc/cpuinfo)"
 }
 
-# The seconds that the bare loop would take on every input, from a stride of them on each core.
-baseline() {
-  seq "$cores" | xargs -P 0 -I {} "$tools/mpfr_loop" "$@" 1031 |
-    awk -v cores="$cores" '{ sum += $1 } END { print sum / NR * 2 ^ 32 / 1e9 / cores }'
-}
-
 # Runs a case of a suite, under any further words. A kernel that is at fault exits with 1.
 sweep() {
   "${@:3}" "$root/build/lastbit" run "$root/tools/benchmark/$1" --filter "$2" --level nightly --jobs "$cores" \
