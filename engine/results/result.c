@@ -40,7 +40,8 @@ void lb_result_free(lb_result *result) {
     free(result->packed);
     free(result->judged);
     free(result->evidence);
-    free(result->note);
+    if (result->note && *result->note)
+        free(result->note);
 }
 
 void lb_results_free(lb_results *results) {

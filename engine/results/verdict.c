@@ -418,7 +418,9 @@ bool lb_result_conclude(lb_result *result, lb_error *error) {
         return false;
     }
     lb_mend_utf8(it.note.message);
-    return (result->note = strdup(it.note.message)) || lb_out_of_memory(error);
+    result->note =
+        *it.note.message ? strdup(it.note.message) : (char *)""; /* most rows have none */
+    return result->note || lb_out_of_memory(error);
 }
 
 bool lb_would_pass(const lb_result *result, const lb_stand_in_tally *stand_in) {
