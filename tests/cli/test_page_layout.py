@@ -50,6 +50,13 @@ class Layout(BrowserCase):
         for text in self.one("#failures").text, self.sheets()[0]:
             self.assertRegex(" ".join(text.split()), FLAWS)
 
+    def test_a_clause_is_shown_as_it_is_typed(self):
+        self.lastbit("check", "exp", "--type=f32", "--range=-90:-89.99",
+                     f"--lib={BUILD}/tests/libnaive.so",
+                     "--symbol=flushing_exp", "--no-charts", status=1)
+        self.open()
+        self.assertIn("flush=outputs would", self.sheets()[0])
+
     def test_many_failures_fold_and_none_is_cut(self):
         suite = self.suite('''for i = 1, 9 do lb.case { op = "asin",
             name = "a/rather/long/name/of/a/case/" .. i, type = "f32",

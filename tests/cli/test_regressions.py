@@ -143,7 +143,7 @@ class Regressions(Case):
 
     def test_junit_has_each_verdict(self):
         self.rows('''lb.case { name = "x", op = "rint", type = "f32",
-            inputs = gen.values { 1 }, kernel = { "3510", bad "one-step",
+            inputs = gen.values { 1, 1.5 }, kernel = { "3510", bad "one-step",
             { bad "constant", known = "zeros" }, bad("picky", { at = 9 }),
             { "tuned", known = "no" }, lb.symbol("libabsent.so", "f"),
             bad("dies", { at = 0x3f800000, give = 11 }) } }''', status=2)
