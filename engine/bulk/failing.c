@@ -65,6 +65,39 @@ LB_VECTORIZED(void, sort_errors, (type, block, fails, steps, layers), const lb_t
     }
 }
 
+/* Whether they are floats of one class and one sign. */
+static bool are_alike(lb_type type, const void *array, size_t count) {
+    lb_bit_range range = lb_array_range(type, array, count);
+    unsigned classes = lb_classes_between(&lb_types[type], range.least, range.most);
+    return lb_types[type].kind == LB_FLOAT && !(classes & (classes - 1));
+}
+
+LB_VECTORIZED(void, sort_into, (layers, count, layer), uint8_t *layers, size_t count,
+              uint8_t layer) {
+    for (size_t i = 0; i < count; i++)
+        layers[i] = layers[i] == UNSORTED ? layer : layers[i];
+}
+
+/* Classes and signs decide a fault, so in a sweep one result often speaks for its block. */
+static void sort_rest(sorted *all, const uint8_t *steps, size_t first) {
+    const lb_block *block = all->block;
+    const lb_type id = all->judge->out_type;
+    const lb_type_info *type = &lb_types[id];
+    for (size_t i = first, count = block->count; i < count; i++) {
+        if (all->layer[i] != UNSORTED)
+            continue;
+        uint64_t got = lb_load_bits(block->got, type->size, i),
+                 want = lb_load_bits(block->truth->want, type->size, i);
+        lb_fault fault = lb_fault_of(type, got, want);
+        all->layer[i] = lb_layer_of(fault, steps[i], got, want);
+        if (i == first && fault != LB_ERROR_FAULT && are_alike(id, block->got, count) &&
+            are_alike(id, block->truth->want, count)) {
+            sort_into(all->layer, count, all->layer[i]);
+            return;
+        }
+    }
+}
+
 /* The least that is not below `least`. */
 LB_VECTORIZED(uint8_t, next_layer, (layers, count, least), const uint8_t *layers, size_t count,
               uint8_t least) {
@@ -212,13 +245,8 @@ bool lb_add_block_to_ranges(const lb_judge *judge, const lb_block *block, const 
     all.has_errors = has_errors, all.error = error;
     sort_errors(type, block, fails, steps, all.layer);
     const uint8_t *unsorted = memchr(all.layer, UNSORTED, count);
-    for (size_t i = unsorted ? (size_t)(unsorted - all.layer) : count; i < count; i++) {
-        if (all.layer[i] != UNSORTED)
-            continue;
-        uint64_t got = lb_load_bits(block->got, type->size, i),
-                 want = lb_load_bits(block->truth->want, type->size, i);
-        all.layer[i] = lb_layer_of(lb_fault_of(type, got, want), steps[i], got, want);
-    }
+    if (unsorted)
+        sort_rest(&all, steps, (size_t)(unsorted - all.layer));
     for (uint8_t layer = 0; (layer = next_layer(all.layer, count, layer)) != PASSES; layer++)
         if (!add_layer(&all, layer))
             return false;

@@ -62,12 +62,27 @@ LB_VECTORIZED(size_t, end_of_likes, (it, first), const review *it, size_t first)
     });
 }
 
+/* Numbers of one sign have their ends where their bits do. */
+static void reach_to_run(const review *it, lb_reach *reach, size_t first, size_t end) {
+    const lb_type id = it->judge->in_type[0];
+    const lb_type_info *type = &lb_types[id];
+    if (type->kind == LB_FLOAT && end - first > 2) {
+        lb_bit_range bits =
+            lb_array_range(id, (const char *)it->block->in[0] + first * type->size, end - first);
+        if (!(lb_classes_between(type, bits.least, bits.most) &
+              (LB_SIGNALLING_NAN | LB_QUIET_NAN))) {
+            lb_reach_to(reach, lb_first_part(id, lb_real(bits.least)));
+            lb_reach_to(reach, lb_first_part(id, lb_real(bits.most)));
+            return;
+        }
+    }
+    for (size_t i = first; i < end; i++)
+        lb_reach_to(reach, it->x[i]);
+}
+
 static void count_run(review *it, int kind, size_t first, size_t end) {
     bool special = it->errors->state[first] == LB_SPECIAL;
-    lb_reach x = it->judge->tally->review.kind[kind].x;
-    for (size_t i = first; i < end; i++)
-        lb_reach_to(&x, it->x[i]);
-    it->judge->tally->review.kind[kind].x = x;
+    reach_to_run(it, &it->judge->tally->review.kind[kind].x, first, end);
     memset(it->kind + first, kind, end - first);
     for (size_t i = first, now = it->common || special ? end - first : 1; i < end; i += now)
         lb_review_excusable(it->judge, kind, stretch_of(it, i),
@@ -113,7 +128,8 @@ static void find_kinds(review *it, bool inputs_alike) {
     }
 }
 
-static void note_specials(const review *it) {
+/* `are_all` if every result is one that no clause excuses. */
+static void note_specials(const review *it, bool are_all) {
     const lb_judge *judge = it->judge;
     const size_t count = it->block->count;
     for (int k = 0; k < judge->inputs; k++) {
@@ -122,7 +138,10 @@ static void note_specials(const review *it) {
         lb_reach reach = {0};
         if (k)
             lb_array_to_doubles(judge->in_type[k], it->block->in[k], count, others);
-        for (size_t i = 0; i < count; i++) {
+        bool at_once = are_all && !k && it->common;
+        if (at_once)
+            reach_to_run(it, &reach, 0, count);
+        for (size_t i = 0; !at_once && i < count; i++) {
             if (it->errors->state[i] != LB_SPECIAL || it->kind[i] >= 0)
                 continue;
             lb_reach_to(&reach, x[i]);
@@ -140,6 +159,18 @@ static double upper_bound(const review *it, size_t i) {
     return it->errors->state[i] <= LB_OVERFLOWED
                ? fabs(it->errors->error[i]) + it->errors->radius[i]
                : -2;
+}
+
+/* As whole numbers, the bits of doubles that are not negative have the order of their values. */
+LB_VECTORIZED(double, highest_bound, (errors, first, end), const lb_errors *errors, size_t first,
+              size_t end) {
+    int64_t most = -1;
+    for (size_t i = first; i < end; i++) {
+        int64_t its = (int64_t)lb_bits_of(fabs(errors->error[i]) + errors->radius[i]) |
+                      -(int64_t)(errors->state[i] > LB_OVERFLOWED);
+        most = its > most ? its : most;
+    }
+    return most < 0 ? -2 : lb_double_of((uint64_t)most);
 }
 
 /* The error that a result needs to displace a peak, from before it or from after it. */
@@ -165,15 +196,16 @@ static bool offer(const review *it, size_t i, lb_peak *peak, double *bar, lb_err
 
 /* The result with the highest bound goes first, since it nearly always settles it. */
 static bool raise_peak(const review *it, size_t first, size_t end, lb_peak *peak, lb_error *error) {
-    size_t top = first;
-    double most = -2, bar[2] = {to_beat(peak, false)};
-    for (size_t i = first; i < end; i++)
-        if (upper_bound(it, i) > most)
-            most = upper_bound(it, top = i);
+    double most = highest_bound(it->errors, first, end), bar[2] = {to_beat(peak, false)};
     if (most < bar[false])
         return true;
+    size_t top = upper_bound(it, first) < most ? end - 1 : first;
+    while (upper_bound(it, top) < most)
+        top--;
     bool ok = offer(it, top, peak, bar, error);
-    for (size_t i = first; ok && i < end; i++)
+    bool has_rival = fmax(highest_bound(it->errors, first, top),
+                          highest_bound(it->errors, top + 1, end)) >= bar[true];
+    for (size_t i = first; ok && has_rival && i < end; i++)
         ok = i == top || upper_bound(it, i) < bar[it->block->position + i < peak->position] ||
              offer(it, i, peak, bar, error);
     return ok;
@@ -184,7 +216,9 @@ static bool raise_peaks(const review *it, lb_error *error) {
     lb_tally *tally = it->judge->tally;
     for (size_t first = 0, end; first < it->block->count; first = end) {
         size_t index = stretch_of(it, first);
-        for (end = first + 1;
+        bool is_one_run =
+            it->common && !first && memcmp(it->kind, it->kind + 1, it->block->count - 1) == 0;
+        for (end = is_one_run ? it->block->count : first + 1;
              end < it->block->count && it->kind[end] == it->kind[first] && it->common;)
             end++;
         lb_stretch_review *stretch =
@@ -248,6 +282,6 @@ bool lb_review_block(const lb_judge *judge, const lb_block *block, const lb_erro
     if (is_suspect)
         find_kinds(&it, alike);
     if (counts->special)
-        note_specials(&it);
+        note_specials(&it, counts->special == block->count && !is_suspect);
     return !has_errors || !tally->count || raise_peaks(&it, error);
 }

@@ -173,12 +173,12 @@ int lb_kind_of(const lb_judge *judge, const lb_block *block, size_t index, lb_va
     *is_typical = false;
     if (!it->count)
         return -1;
-    if (!judge->tally->review.effort)
-        memset(it->seen, 0, sizeof it->seen);
     bool is_known = block->truth && !lb_is_left_in_doubt(judge, block->truth, index, got.part[0]);
     if (!block->raised &&
         !lb_is_suspect(judge, in, got, want, is_known ? &block->truth->mark[index] : NULL))
         return -1;
+    if (!judge->tally->review.effort)
+        memset(it->seen, 0, sizeof it->seen);
     *is_typical =
         is_known && block->place && !block->raised && !judge->goes_by_value &&
         (fails || judge->inputs == 1 || !(lb_classes_of_inputs(judge, in) & LB_SUBNORMAL)) &&
