@@ -59,11 +59,8 @@ class Screens(Case):
 
     def test_both_oracles_agree_on_pieces_of_sweeps(self):
         for case, ours, theirs in self.compare("pieces.lua"):
-            # MPFR is asked about zeros where inputs are flushed, and to tell
-            # whether that would excuse failures at subnormal ones.
-            if "flushed" not in case:
-                factor = 5 if case == "asin/00400000" else 10
-                self.assertLess(factor * ours, theirs, case)
+            if "flushed" not in case:  # there, MPFR is asked about zeros
+                self.assertLess(10 * ours, theirs, case)
 
     def test_both_oracles_agree_on_the_catalogue(self):
         for case, ours, theirs in self.compare("catalogue.lua"):
