@@ -99,8 +99,15 @@ static bool stays_in(lb_stand_ins *it, const lb_judge *of_row, int which, lb_blo
     return lb_judge_block(&judge, block, &ignored) && keep_score(it, of_row, which);
 }
 
+/* Only a row that passes can be weak, and one result beyond its bound rules that out. */
+static void drop_if_row_fails(lb_stand_ins *it, const lb_judge *judge) {
+    if (it->in && judge->tally->count.over && !judge->budget->by_band)
+        it->in = 0;
+}
+
 void lb_try_stand_ins(lb_stand_ins *it, unsigned some, const lb_judge *judge,
                       const lb_block *block) {
+    drop_if_row_fails(it, judge);
     for (int which = 0; which < LB_STAND_INS; which++)
         if ((it->in & some) >> which & 1 && !stays_in(it, judge, which, *block))
             it->in &= ~(1U << which);
@@ -109,6 +116,7 @@ void lb_try_stand_ins(lb_stand_ins *it, unsigned some, const lb_judge *judge,
 unsigned lb_try_stand_ins_on_piece(lb_stand_ins *it, const lb_judge *judge,
                                    lb_piece_results results, lb_truth *scratch) {
     const lb_block inputs = {.in = {results.got}};
+    drop_if_row_fails(it, judge);
     unsigned left = it->in;
     for (int which = 0; which < LB_STAND_INS; which++) {
         if (!(it->in >> which & 1) || !judge->tally->stand_in[which].count.inputs)
