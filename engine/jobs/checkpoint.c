@@ -210,7 +210,7 @@ bool lb_checkpoint_save(lb_checkpoint *checkpoint, lb_result *rows, size_t count
             return false;
         stream s = start_record(checkpoint, ROW);
         MOVE(&s, index);
-        move_bytes(&s, row->judged, lb_judged_bytes(row->c));
+        move_bytes(&s, lb_judged_bits(row), lb_judged_bytes(row->c));
         lb_tally *tally = row->tally;
         move_bytes(&s, tally, BEFORE_SPANS + (size_t)tally->ranges.count * sizeof(lb_span));
         move_bytes(&s, (char *)tally + AFTER_SPANS,
@@ -306,7 +306,7 @@ static bool load_row(reader *r, bool resuming, lb_results *results, lb_error *er
     bool ok = lb_result_open(&read, error);
     if (ok) {
         lb_tally *tally = read.tally;
-        lb_record_take(&r->record, read.judged, lb_judged_bytes(row->c));
+        lb_record_take(&r->record, lb_judged_bits(&read), lb_judged_bytes(row->c));
         lb_record_take(&r->record, tally, BEFORE_SPANS);
         r->record.failed |= (size_t)tally->ranges.count > LB_MAX_SPANS;
         if (!r->record.failed)

@@ -128,8 +128,8 @@ static bool add_row(const shard *it, lb_share share, lb_result *part, lb_result 
     if (lb_result_started(part) && !lb_result_open(part, error))
         return false;
     uint64_t judged = 0, expected = 0;
-    for (size_t i = 0; part->judged && i < lb_judged_bytes(part->c); i++)
-        judged += (uint64_t)__builtin_popcount(part->judged[i]);
+    for (size_t i = 0; lb_result_started(part) && i < lb_judged_bytes(part->c); i++)
+        judged += (uint64_t)__builtin_popcount(lb_judged_bits(part)[i]);
     bool whole = part->tally || share.first >= lb_chunk_count(part->c);
     for (uint64_t chunk = share.first; whole && chunk < lb_chunk_count(part->c);
          chunk += share.step) {

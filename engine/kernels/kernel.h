@@ -24,18 +24,18 @@ typedef struct lb_kernel {
     const lb_kernel_kind *kind;
     const char *label;  /* the report's name for it */
     size_t jobs, batch; /* the most calls at once, and elements in a call; 0 for no limit */
+    lb_repeat_set repeats;
     bool has_status, has_shapes; /* it can refuse a call; it can broadcast */
     bool takes_longer;           /* its batch is lastbit's own choice, and no limit */
-    lb_repeat_set repeats;
 
     /* Each kind's header says which of these it uses, and how. */
-    int variant;
     bool optional;
+    int variant;
+    lb_status recorded;
     const char *path, *name;
     const char *const *words; /* ending with a null */
     const lb_array_file *file;
     const lb_array_file *needed; /* the file of the output that lb_output_needed names */
-    lb_status recorded;
     struct lb_kernel *parts;
     size_t part_count;
 } lb_kernel;

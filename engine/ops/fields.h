@@ -21,8 +21,8 @@ typedef struct {
     bool flags, invariant, has_repeats, has_accumulate, has_compute, has_depth;
     bool is_band; /* not a field: the terms are settled, and the band is their budget */
     int accumulate, compute;
-    int64_t depth;
     int repeats; /* 1 for true, as it is if it is not given */
+    int64_t depth;
     lb_contract contract;
     lb_status status;
     lb_method compare;

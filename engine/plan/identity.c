@@ -41,8 +41,14 @@ static uint64_t hash_row(uint64_t hash, const lb_row *row) {
     return hash_fields(lb_hash(hash, (uint64_t)row->output), lb_term_fields, &row->terms);
 }
 
+/* Most rows have the kernel of the last, and then share its texts. */
+static const char *keep(lb_arena *arena, const char *text, const char **last) {
+    return *last = *last && strcmp(*last, text) == 0 ? *last : lb_arena_print(arena, "%s", text);
+}
+
 /* A result of a call that is special in any way may depend on more than its input. */
-static bool find_replay(lb_arena *arena, const lb_case *c, lb_row *row, lb_error *error) {
+static bool find_replay(lb_arena *arena, const lb_case *c, lb_row *row, const char **last,
+                        lb_error *error) {
     const char *flags[LB_REPLAY_WORDS];
     size_t count = 0;
     if (!lb_op_is_elementwise(c->op) || c->op->attributes || c->call || c->params.has_layouts ||
@@ -50,7 +56,11 @@ static bool find_replay(lb_arena *arena, const lb_case *c, lb_row *row, lb_error
         return true;
     while (flags[count])
         count++;
-    return (row->replay = lb_shell_words(arena, flags, count)) || lb_out_of_memory(error);
+    lb_arena scratch = {0};
+    const char *words = lb_shell_words(&scratch, flags, count);
+    row->replay = words ? keep(arena, words, last) : NULL;
+    lb_arena_free(&scratch);
+    return row->replay || lb_out_of_memory(error);
 }
 
 bool lb_program_id(uint64_t *id, lb_error *error) {
@@ -61,15 +71,10 @@ bool lb_program_id(uint64_t *id, lb_error *error) {
     return true;
 }
 
-/* Most rows have the kernel of the last, and then share its texts. */
-static const char *keep(lb_arena *arena, const char *text, const char **last) {
-    return *last = *last && strcmp(*last, text) == 0 ? *last : lb_arena_print(arena, "%s", text);
-}
-
 bool lb_identify(lb_plan *plan, double timeout, lb_identity *identity, lb_error *error) {
     lb_fingerprints known = {.timeout = timeout};
     bool ok = lb_program_id(&identity->program, error);
-    const char *digests = NULL, *names = NULL;
+    const char *digests = NULL, *names = NULL, *replay = NULL;
     identity->seed = plan->seed;
     identity->plan = 0;
     for (size_t i = 0; ok && i < plan->count; i++) {
@@ -78,7 +83,7 @@ bool lb_identify(lb_plan *plan, double timeout, lb_identity *identity, lb_error 
         for (lb_row *row = c->rows; ok && row < c->rows + c->row_count; row++) {
             row->case_id = hash_row(hash_case(c), row);
             ok = lb_kernel_id(&row->kernel, &known, &row->kernel_id, error) &&
-                 find_replay(&plan->arena, c, row, error) &&
+                 find_replay(&plan->arena, c, row, &replay, error) &&
                  (((row->kernel_hash = keep(&plan->arena, known.digests, &digests)) &&
                    (row->kernel_files = keep(&plan->arena, known.names, &names))) ||
                   lb_out_of_memory(error));

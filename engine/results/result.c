@@ -55,7 +55,9 @@ void lb_results_free(lb_results *results) {
 bool lb_result_open(lb_result *result, lb_error *error) {
     if (result->tally)
         return true;
-    if (!(result->tally = lb_tally_new()))
+    size_t bytes = lb_judged_bytes(result->c);
+    bool needs_bits = !result->judged && bytes > sizeof result->few_judged;
+    if ((needs_bits && !(result->judged = calloc(bytes, 1))) || !(result->tally = lb_tally_new()))
         return lb_out_of_memory(error);
     if (result->packed) {
         lb_tally_unpack(result->packed, result->tally);
@@ -66,8 +68,7 @@ bool lb_result_open(lb_result *result, lb_error *error) {
     if (result->row->skip)
         lb_tally_stop(result->tally, result->row->errs ? LB_ERRED : LB_SKIPPED, 0,
                       result->row->skip);
-    result->judged = calloc(lb_judged_bytes(result->c), 1);
-    return result->judged || lb_out_of_memory(error);
+    return true;
 }
 
 bool lb_result_close(lb_result *result, lb_error *error) {
@@ -87,7 +88,7 @@ bool lb_result_needs(const lb_result *result, uint64_t chunk) {
 
 void lb_result_add(lb_result *result, uint64_t chunk, const lb_tally *tally) {
     lb_tally_merge(result->tally, result->c->params.in[0], tally);
-    result->judged[chunk / 8] |= (uint8_t)(1 << chunk % 8);
+    lb_judged_bits(result)[chunk / 8] |= (uint8_t)(1 << chunk % 8);
     result->unsaved = true;
 }
 

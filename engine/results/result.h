@@ -26,10 +26,11 @@ typedef struct {
     const lb_row *row;
     lb_tally *tally;       /* while the row is open */
     void *packed;          /* the tally while it is closed; null before the row is first opened */
-    uint8_t *judged;       /* a bit for each chunk that is in the tally */
+    uint8_t *judged;       /* a bit for each chunk that is in the tally; null if they are few */
     lb_evidence *evidence; /* may be null */
     bool unsaved;          /* it has changed since the last checkpoint */
     bool call_unsaved;     /* and so has the call of its evidence */
+    uint8_t few_judged[2]; /* those bits, if they fit here */
     lb_verdict verdict;
     char *note;
 } lb_result;
@@ -51,15 +52,19 @@ bool lb_result_open(lb_result *result, lb_error *error);
 bool lb_result_close(lb_result *result, lb_error *error);
 
 static inline bool lb_result_started(const lb_result *result) {
-    return result->judged;
+    return result->tally || result->packed;
 }
 
 static inline size_t lb_judged_bytes(const lb_case *c) {
     return lb_chunk_count(c) / 8 + 1;
 }
 
+static inline uint8_t *lb_judged_bits(const lb_result *result) {
+    return result->judged ? result->judged : (uint8_t *)result->few_judged;
+}
+
 static inline bool lb_result_has(const lb_result *result, uint64_t chunk) {
-    return result->judged && result->judged[chunk / 8] >> chunk % 8 & 1;
+    return lb_result_started(result) && lb_judged_bits(result)[chunk / 8] >> chunk % 8 & 1;
 }
 
 /* A row still needs the chunks before its stop, so that every run finds the earliest stop. */

@@ -35,38 +35,56 @@ void lb_tally_clear(lb_tally *tally) {
     memset(tally, 0, sizeof *tally);
 }
 
-/* Each run is a count of zero words, a count of other words, and those words. One of neither ends
- * the list. Returns the number of words, and writes them unless `out` is null. */
-static size_t pack(const lb_tally *tally, uint32_t *out) {
-    size_t end = lb_tally_bytes(tally->stretch_count) / sizeof *out, used = 0;
-    for (size_t at = 0, zeros = 1, others = 0; zeros + others; used += 1 + others) {
-        for (zeros = 0; at < end && zeros < UINT16_MAX && !lb_load_bits(tally, sizeof *out, at);
-             at++)
+enum { WORD = 8, LONG = 0x80 };
+_Static_assert(sizeof(lb_tally) % WORD == 0 && sizeof(lb_stretch) % WORD == 0, "whole words");
+
+/* Each entry is a count of zero words, a mask of the next word's bytes that are not zero, and those
+ * bytes. A long count has a high byte first, with the bit LONG. With a mask of 0 there is no next
+ * word, and with a count of 0 too the list ends. Returns the number of bytes, and writes them
+ * unless `out` is null. */
+static size_t pack(const lb_tally *tally, uint8_t *out) {
+    const uint8_t *at = (const uint8_t *)tally, *end = at + lb_tally_bytes(tally->stretch_count);
+    size_t used = 0;
+    for (bool more = true; more;) {
+        uint8_t entry[3 + WORD] = {0};
+        size_t zeros = 0, length = 0;
+        for (; at < end && zeros < INT16_MAX && !lb_load_bits(at, WORD, 0); at += WORD)
             zeros++;
-        for (others = 0; at < end && others < UINT16_MAX && lb_load_bits(tally, sizeof *out, at);
-             at++)
-            others++;
-        if (out) {
-            out[used] = (uint32_t)(zeros << 16 | others);
-            memcpy(out + used + 1, (const char *)tally + (at - others) * sizeof *out,
-                   others * sizeof *out);
-        }
+        if (zeros >= LONG)
+            entry[length++] = (uint8_t)(LONG | zeros >> 8);
+        entry[length++] = (uint8_t)zeros;
+        uint8_t *mask = &entry[length++];
+        if (at < end && lb_load_bits(at, WORD, 0))
+            for (int i = 0; i < WORD; i++, at++) {
+                *mask |= (uint8_t)((*at != 0) << i);
+                entry[length] = *at;
+                length += *at != 0;
+            }
+        if (out)
+            memcpy(out + used, entry, length);
+        used += length;
+        more = zeros || *mask;
     }
     return used;
 }
 
 void *lb_tally_pack(const lb_tally *tally) {
-    uint32_t *packed = malloc(pack(tally, NULL) * sizeof *packed);
+    uint8_t *packed = malloc(pack(tally, NULL));
     if (packed)
         pack(tally, packed);
     return packed;
 }
 
 void lb_tally_unpack(const void *packed, lb_tally *tally) {
-    char *out = (char *)tally;
-    for (const uint32_t *run = packed; *run; run += 1 + (*run & UINT16_MAX)) {
-        size_t zeros = (*run >> 16) * sizeof *run, others = (*run & UINT16_MAX) * sizeof *run;
-        out = mempcpy((char *)memset(out, 0, zeros) + zeros, run + 1, others);
+    uint8_t *out = (uint8_t *)tally;
+    for (const uint8_t *at = packed; at[0] || at[1];) {
+        size_t zeros = *at++;
+        if (zeros & LONG)
+            zeros = (zeros - LONG) << 8 | *at++;
+        unsigned mask = *at++;
+        out = (uint8_t *)memset(out, 0, zeros * WORD) + zeros * WORD;
+        for (int i = 0; mask && i < WORD; i++)
+            *out++ = mask >> i & 1 ? *at++ : 0;
     }
 }
 

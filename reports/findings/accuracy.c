@@ -37,6 +37,10 @@ static int by_kernel(const entry *x, const entry *y) {
     return strverscmp(x->row->kernel, y->row->kernel);
 }
 
+static bool share_a_cell(const entry *x, const entry *y) {
+    return by_type(x, y) == 0 && by_kernel(x, y) == 0;
+}
+
 static int by_cell(const void *a, const void *b) {
     const entry *x = a, *y = b;
     int order = by_type(x, y) ? by_type(x, y) : by_kernel(x, y);
@@ -158,7 +162,7 @@ static void fill_cells(const lb_report *report, entry *entries, size_t count, lb
     table->is_survey = count > 0;
     for (size_t i = 0; i < count; i++) {
         entry *first = &entries[table->cell_count - (i > 0)], it = entries[i];
-        if (!i || by_type(first, &it) || by_kernel(first, &it)) {
+        if (!i || !share_a_cell(first, &it)) {
             it.cell = &table->cells[table->cell_count];
             it.cell->has_outputs = it.op->outputs > 1 && strchr(it.row->name, ':');
             *(first = &entries[table->cell_count++]) = it;
@@ -304,20 +308,25 @@ static void fill_lines(const entry *entries, lb_accuracy *table) {
 }
 
 bool lb_accuracy_of(const lb_report *report, lb_accuracy *table, lb_error *error) {
-    size_t count = 0, most = report->summary.rows + 1;
-    entry *entries = calloc(most, sizeof *entries);
-    *table = (lb_accuracy){.lines = calloc(LB_MOST_ACCURACY_LINES, sizeof *table->lines),
-                           .blocks = calloc(most, sizeof *table->blocks),
-                           .cells = calloc(most, sizeof *table->cells)};
-    if (!entries || !table->lines || !table->blocks || !table->cells) {
-        free(entries);
+    size_t count = 0, most = 1; /* cells, or blocks */
+    entry *entries = calloc(report->summary.rows + 1, sizeof *entries);
+    *table = (lb_accuracy){0};
+    if (!entries)
         return lb_out_of_memory(error);
-    }
     for (size_t i = 0; i < report->summary.rows; i++) {
         entries[count].row = &report->rows[i];
         count += approximates(report, &entries[count]);
     }
     qsort(entries, count, sizeof *entries, by_cell);
+    for (size_t i = 1; i < count; i++)
+        most += !share_a_cell(&entries[i - 1], &entries[i]);
+    *table = (lb_accuracy){.lines = calloc(LB_MOST_ACCURACY_LINES, sizeof *table->lines),
+                           .blocks = calloc(most, sizeof *table->blocks),
+                           .cells = calloc(most, sizeof *table->cells)};
+    if (!table->lines || !table->blocks || !table->cells) {
+        free(entries);
+        return lb_out_of_memory(error);
+    }
     fill_cells(report, entries, count, table);
     place_by_kernel(report, entries, table);
     place_by_type(entries, table);
