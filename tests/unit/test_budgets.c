@@ -438,12 +438,14 @@ static bool draw_terms(size_t row) {
 static void judge(path way, size_t rows, lb_result *results) {
     lb_gen_source *sources = lb_gen_sources(&t.plan.arena, t.c.op, &t.c.params, 1);
     uint64_t first = t.in[0][0].part[0];
-    for (int k = 0; k < t.c.op->inputs; k++)
+    for (int k = 0; k < t.c.op->inputs; k++) {
+        for (size_t i = t.count; i < RUN; i++) /* fewer inputs would get no screens */
+            t.in[k][i] = t.in[k][i - t.count];
         SUCCEEDS((t.c.input[k].gen = way == BY_PIECE
                                          ? lb_gen_bit_range(sources, first, first + RUN - 1, &error)
-                                         : lb_gen_values(&sources[k], t.in[k], t.count, &error)));
+                                         : lb_gen_values(&sources[k], t.in[k], RUN, &error)));
+    }
     SUCCEEDS(lb_case_complete(&t.plan, &t.c, &error));
-    t.c.count = RUN; /* fewer inputs would get no screens */
     lb_pulse pulse = {0};
     lb_runner *runner = t.runner =
         lb_runner_new(&t.c, &(lb_oracle_options){t.seed, way == ONE_BY_ONE, false}, &pulse);
