@@ -16,7 +16,8 @@ enum { LEAST_PAIRS = 1 << 18 }; /* fewer would not pay for the tables */
 #define LEAST_GRAIN 0x1p-900 /* above it, neither a value nor its doubt underflows */
 #define MOST_GRAIN 0x1p300
 
-/* One step's strip for the inputs in `key`. */
+/* One step's strip for the input in `key`. That of a step which reads both lasts for one call only,
+ * since a `where` may point to another step's values. */
 typedef struct {
     uint64_t key;   /* 0 in an empty slot */
     lb_strip strip; /* its value is null if it is in doubt */
@@ -34,6 +35,7 @@ struct lb_strips {
     const lb_program *program;
     lb_lanes *lanes;
     uint16_t x, y;
+    uint64_t calls;
     int tables;
     kept step[];
 };
@@ -324,8 +326,8 @@ static const lb_strip *evaluate(lb_strips *strips, int index) {
         memset(it->slot, 0, bytes);
     }
     slot *at = &it->slot[it->is_table ? strips->y / LB_STRIP : 0];
-    uint64_t key = 1 + (step->reads & READS_X ? (uint64_t)strips->x << 16 : 0) +
-                   (step->reads & READS_Y ? strips->y : 0);
+    const uint64_t keys[] = {0, strips->x, strips->y, strips->calls};
+    uint64_t key = 1 + keys[step->reads & (READS_X | READS_Y)];
     if (at->key != key && !find(strips, index, at))
         at->strip.value = NULL;
     at->key = key;
@@ -337,6 +339,7 @@ static const lb_strip *evaluate(lb_strips *strips, int index) {
 const lb_strip *lb_strip_at(lb_strips *strips, uint16_t x, uint16_t y) {
     strips->x = x;
     strips->y = y;
+    strips->calls++;
     return evaluate(strips, strips->program->result);
 }
 

@@ -12,6 +12,7 @@
 #include "ref/exact/record.h"
 #include "ref/exact/reference.h"
 #include "ref/ops/functions.h"
+#include "ref/screens/directed.h"
 #include "tests/unit/random_formula.h"
 #include "tests/unit/support.h"
 
@@ -350,6 +351,75 @@ TEST(pieces_are_right) {
         assert_true(forms_seen[form] > 500);
 }
 
+static uint64_t lines_turned;
+
+static void check_turned(const subject *s, lb_oracle *directed, uint64_t in, uint64_t want) {
+    lb_answer answer;
+    SUCCEEDS(lb_oracle_ask(directed, &(lb_value){{in, 0}}, &answer, &error));
+    if (!lb_is_same(&lb_types[s->params.to], want, answer.want.part[0]))
+        fail_msg("%s%s, input %#" PRIx64 ": the screen has %#" PRIx64, s->op->name,
+                 lb_format_flags(s->op, &directed->params).text, in, want);
+}
+
+static void check_turned_block(subject *s, lb_oracle *directed) {
+    const size_t size = lb_types[s->params.to].size;
+    uint8_t done[SCATTERED];
+    for (size_t i = 0; i < SCATTERED; i++)
+        lb_gen_fill(s->pool[0], lb_draw_below(&s->seed, s->pool[0]->count), 1,
+                    (char *)room[0] + i * size);
+    SUCCEEDS(screen_room(s->screen, SCATTERED, &truths[0], &error));
+    lb_direct_most(&directed->params, &truths[0], SCATTERED, done);
+    for (size_t i = 0; i < SCATTERED; s->proved += done[i++])
+        if (done[i])
+            check_turned(s, directed, lb_load_bits(room[0], size, i),
+                         lb_load_bits(truths[0].want, size, i));
+    s->inputs += SCATTERED;
+}
+
+static void check_turned_piece(subject *s, lb_oracle *directed) {
+    lb_piece piece = {.count = LB_BLOCK}, cubic;
+    lb_gen_fill(s->pool[0], lb_draw_below(&s->seed, s->pool[0]->count), 1, &piece.first);
+    piece.first -= piece.first % LB_BLOCK;
+    SUCCEEDS(lb_describe(s->screen, &piece, &error));
+    if (lb_line_as_cubic(&piece, &cubic)) {
+        check_piece(s, &cubic);
+        piece = cubic;
+        lines_turned++;
+    }
+    size_t index = lb_draw_below(&s->seed, piece.count);
+    if (!lb_piece_record(&piece, LB_F32, index, &truths[0]))
+        return;
+    uint64_t want = lb_load_bits(truths[0].want, sizeof piece.first, 0);
+    if (lb_direct(&directed->params, truths[0].offset[0], truths[0].radius[0], &want))
+        check_turned(s, directed, piece.first + index, want);
+}
+
+static void check_modes(subject *s) {
+    static const lb_mode modes[] = {LB_FLOOR, LB_CEIL, LB_TRUNC};
+    for (size_t k = 0; k < LB_COUNT(modes); k++) {
+        lb_params params = s->params;
+        params.rounding = params.mode = modes[k];
+        lb_oracle *directed = lb_oracle_new(lb_op_reference(s->op, &params), &params);
+        lb_isa_set(lb_isa_available(k % LB_ISA_COUNT) ? k % LB_ISA_COUNT : LB_GENERIC);
+        check_turned_block(s, directed);
+        for (int run = 0; run < 40 && params.to == LB_F32; run++)
+            check_turned_piece(s, directed);
+        lb_oracle_free(directed);
+    }
+}
+
+TEST(blocks_and_pieces_are_right_in_directed_modes) {
+    static const char *const cases[][2] = {{"sqrt", "f32"}, {"exp", "f32"},  {"tanh", "f32"},
+                                           {"silu", "f32"}, {"silu", "f16"}, {"exp", "f64"}};
+    for (size_t k = 0; k < LB_COUNT(cases); k++) {
+        subject s = {.op = op_named(cases[k][0]), .seed = k};
+        s.params = params_of(s.op, cases[k][1], "");
+        check_subject(&s, check_modes);
+        assert_true(s.proved > s.inputs / 8);
+    }
+    assert_true(lines_turned > 0);
+}
+
 static void check_all(subject *s) {
     check_scattered(s);
     check_runs(s);
@@ -433,6 +503,10 @@ static void check_strips(subject *s) {
         x = run % 3 ? (uint16_t)lb_draw(&s->seed) : x;
         y = run % 4 == 1 ? (uint16_t)lb_draw(&s->seed) : run % 4 == 2 ? x ^ 0x8000 : y;
         lb_isa_set(lb_isa_available(run % LB_ISA_COUNT) ? run % LB_ISA_COUNT : LB_GENERIC);
+        if (run % 2) { /* the audit comes back to a strip after others */
+            lb_strip_at(strips, x, y - y % LB_STRIP);
+            lb_strip_at(strips, x, (uint16_t)(lb_draw(&s->seed) * LB_STRIP));
+        }
         const lb_strip *strip = lb_strip_at(strips, x, y - y % LB_STRIP);
         s->inputs++;
         s->proved += strip != NULL;
@@ -462,8 +536,13 @@ TEST(strips_are_right) {
         if (s.proved < s.inputs / 4 * 3)
             fail_msg("%s has only %" PRIu64 " of %" PRIu64 " strips", op->name, s.proved, s.inputs);
     }
-    static const char *const plain[] = {"exp(x*y)*y - x", "x*exp(-y^2) + y", "exp(x)*y/(x - y)",
-                                        "sqrt(x/3 + y)",  "exp(x*exp(y))",   "-(x + y)*0.1 + x*y"};
+    static const char *const plain[] = {"exp(x*y)*y - x",
+                                        "x*exp(-y^2) + y",
+                                        "exp(x)*y/(x - y)",
+                                        "sqrt(x/3 + y)",
+                                        "exp(x*exp(y))",
+                                        "-(x + y)*0.1 + x*y",
+                                        "where(y < 0, where(x < inf, x*y, y), x*y + 1)"};
     subject s = {.may_be_undecided = true};
     for (size_t seed = 0; seed < 100; seed++) {
         lb_arena arena = {0};
@@ -475,6 +554,7 @@ TEST(strips_are_right) {
             write_formula(&s.seed, lb_draw_between(&s.seed, 2, 3), 2, text, sizeof text);
         SUCCEEDS(lb_op_define(&arena, text, text, 2, (lb_op **)&s.op, &error));
         s.params = params_of(s.op, types[seed % 2], "");
+        s.params.sat = seed % 5 == 4;
         check_subject(&s, check_strips);
         lb_arena_free(&arena);
     }
@@ -584,6 +664,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(screens_are_right_on_scattered_inputs),
         cmocka_unit_test(screens_are_right_on_runs_of_inputs),
         cmocka_unit_test(pieces_are_right),
+        cmocka_unit_test(blocks_and_pieces_are_right_in_directed_modes),
         cmocka_unit_test(screens_are_right_on_random_formulas),
         cmocka_unit_test(strips_are_right),
         cmocka_unit_test(the_screen_of_complex_quotients_is_right),
