@@ -2,6 +2,7 @@
 # What the benchmarks of sweeps share.
 export LC_ALL=C
 root=$(dirname "$(readlink -f "$0")")/../..
+# shellcheck disable=SC2034 # the callers run its programs
 tools=$root/build/tools/benchmark
 cores=$(nproc)
 work=$(mktemp -d)
