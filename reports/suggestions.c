@@ -3,10 +3,10 @@
 #include <ctype.h>
 
 #include "engine/results/suggestion.h"
+#include "engine/results/words.h"
 #include "reports/files/text.h"
 
 #define INDENT "      "
-#define say(out, ...) lb_append((out)->text, sizeof(out)->text, __VA_ARGS__)
 
 typedef struct {
     char text[2 * sizeof(lb_suggestion)];
@@ -27,61 +27,61 @@ static void say_value(line *out, const char *text) {
     char *end;
     double x = strtod(text, &end);
     bool is_number = isdigit((unsigned char)*text) && !*end && x > 1e-300 && x < 1e300;
-    say(out, is_number || strcmp(text, "true") == 0 ? "%s" : "\"%s\"", text);
+    LB_SAY(out, is_number || strcmp(text, "true") == 0 ? "%s" : "\"%s\"", text);
 }
 
 /* From "key=value" pairs with a mark between them. */
 static void say_table(line *out, char *pairs, const char *mark) {
     for (const char *gap = "{ "; *pairs; gap = ", ") {
         char *value = take(&pairs, mark);
-        say(out, "%s%s = ", gap, take(&value, "="));
+        LB_SAY(out, "%s%s = ", gap, take(&value, "="));
         say_value(out, value);
     }
-    say(out, " }");
+    LB_SAY(out, " }");
 }
 
 static void say_field(line *out, const char *key, char *value) {
-    say(out, "%s = ", key);
+    LB_SAY(out, "%s = ", key);
     if (strcmp(key, "contract") == 0) {
         say_table(out, value, ",");
     } else if (strcmp(key, "spec") == 0) {
-        say(out, "{\n");
+        LB_SAY(out, "{\n");
         while (*value) {
-            say(out, "  ");
+            LB_SAY(out, "  ");
             say_table(out, take(&value, ";"), "|");
-            say(out, ",\n");
+            LB_SAY(out, ",\n");
         }
-        say(out, "}");
+        LB_SAY(out, "}");
     } else {
         say_value(out, value);
     }
-    say(out, ",");
+    LB_SAY(out, ",");
 }
 
 static void say_flag(line *out, char *key, const char *value) {
     for (char *at = key; (at = strchr(at, '_'));)
         *at = '-';
-    say(out, strchr(value, ' ') ? "--%s '%s'" : "--%s %s", key, value);
+    LB_SAY(out, strchr(value, ' ') ? "--%s '%s'" : "--%s %s", key, value);
 }
 
 /* `output` is null unless the op has several. */
 static line write_terms(const char *cell, bool as_flags, const char *output) {
     line terms = {""}, out = {""};
-    say(&terms, "%s", cell);
+    LB_SAY(&terms, "%s", cell);
     if (output)
-        say(&out,
-            as_flags                          ? "--for %s "
-            : isdigit((unsigned char)*output) ? "outputs = { [%s] = { "
-                                              : "outputs = { [\"%s\"] = { ",
-            output);
-    for (char *rest = terms.text; *rest; say(&out, "%s", *rest ? " " : "")) {
+        LB_SAY(&out,
+               as_flags                          ? "--for %s "
+               : isdigit((unsigned char)*output) ? "outputs = { [%s] = { "
+                                                 : "outputs = { [\"%s\"] = { ",
+               output);
+    for (char *rest = terms.text; *rest; LB_SAY(&out, "%s", *rest ? " " : "")) {
         char *key = take(&rest, "="), *value = take(&rest, strcmp(key, "spec") == 0 ? "" : " ");
         if (as_flags)
             say_flag(&out, key, value);
         else
             say_field(&out, key, value);
     }
-    say(&out, "%s", output && !as_flags ? " } }," : "");
+    LB_SAY(&out, "%s", output && !as_flags ? " } }," : "");
     return out;
 }
 
@@ -90,7 +90,7 @@ static void print_lines(const char *prefix, const char *text, const char *gap) {
         const char *end = strstr(text, gap);
         size_t length = end ? (size_t)(end - text) : strlen(text);
         line one = {""};
-        say(&one, "%.*s", (int)length, text);
+        LB_SAY(&one, "%.*s", (int)length, text);
         printf(INDENT "%s", prefix);
         lb_print_text(stdout, one.text);
         putchar('\n');

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "engine/judge/suspects.h"
 #include "ref/exact/measure.h"
 #include "ref/screens/directed.h"
 #include "ref/screens/small_screen.h"
@@ -33,8 +34,7 @@ bool lb_is_unheld(const lb_judge *judge, const lb_sample *sample) {
     const lb_type_info *type = &lb_types[judge->out_type];
     if (!judge->rule || !lb_is_small(type))
         return false;
-    double x;
-    lb_array_to_doubles(lb_types[judge->in_type[0]].part, sample->in, 1, &x);
+    double x = lb_first_part(judge->in_type[0], sample->in[0]);
     if (isnan(x) || (type->traits & LB_POSITIVE && x < ldexp(1, type->emin)))
         return true;
     return !(type->traits & LB_HAS_INFINITY) &&

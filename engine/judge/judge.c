@@ -333,8 +333,7 @@ bool lb_judge_assess(const lb_judge *judge, const lb_block *block, size_t index,
 }
 
 size_t lb_judge_stretch(const lb_judge *judge, lb_value first_input) {
-    double x;
-    lb_array_to_doubles(lb_types[judge->in_type[0]].part, first_input.part, 1, &x);
+    double x = lb_first_part(judge->in_type[0], first_input);
     return lb_axis_stretch(judge->axis, x);
 }
 
@@ -451,7 +450,7 @@ void lb_judge_add(const lb_judge *judge, const lb_finding *finding, size_t stret
     stretch->errors.pending += distance->error * times;
     lb_raise_max_abs(stretch, (double)distance->abs);
     record(judge, stretch, finding);
-    uint8_t grade = lb_grade_of(sample->error);
+    uint8_t grade = lb_slice_grade(sample->error);
     if (grade && judge->sliced)
         lb_grade_run(
             judge->axis, stretch,

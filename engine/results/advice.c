@@ -1,9 +1,9 @@
 #include "engine/results/advice.h"
 
+#include "core/plural.h"
 #include "engine/results/verdict.h"
 #include "ref/formulas/syntax.h"
 
-#define say(out, ...) lb_append((out)->text, sizeof(out)->text, __VA_ARGS__)
 #define COUNT(n) lb_format_count(n).text
 
 lb_offers lb_offers_for(const lb_result *result, const lb_budget *budget) {
@@ -36,11 +36,11 @@ lb_contract_text lb_list_clauses(lb_contract contract, const char *gap) {
     const lb_contract both = LB_FLUSH_INPUTS | LB_FLUSH_OUTPUTS;
     lb_contract_text out = {""};
     if ((contract & both) == both) {
-        say(&out, "flush=both");
+        LB_SAY(&out, "flush=both");
         contract &= ~both;
     }
     for (; contract; contract &= contract - 1)
-        say(&out, "%s%s", *out.text ? gap : "", lb_format_contract(contract & -contract).text);
+        LB_SAY(&out, "%s%s", *out.text ? gap : "", lb_format_contract(contract & -contract).text);
     return out;
 }
 
@@ -109,18 +109,18 @@ lb_clause lb_describe_excuses(const lb_result *result) {
     if (!it.chosen)
         return out;
     bool is_rough = tally->review.is_rough && it.excused < tally->count.failed;
-    say(&out, "%s would excuse %s%s of %s failure%s",
-        lb_list_clauses(lb_clauses_among(&offers, it.chosen), " and ").text,
-        is_rough ? "at least " : "", COUNT(it.excused), COUNT(tally->count.failed),
-        tally->count.failed == 1 ? "" : "s");
-    say(&out, "%s", c->search_calls ? " among the inputs that the search kept" : "");
+    LB_SAY(&out, "%s would excuse %s%s of %s failure%s",
+           lb_list_clauses(lb_clauses_among(&offers, it.chosen), " and ").text,
+           is_rough ? "at least " : "", COUNT(it.excused), COUNT(tally->count.failed),
+           lb_plural(tally->count.failed));
+    LB_SAY(&out, "%s", c->search_calls ? " among the inputs that the search kept" : "");
     if (!lb_op_is_elementwise(c->op))
         return out;
-    say(&out, ", and leave %s%s ULP",
-        tally->review.is_rough || it.worst.may_be_excused ? "at most " : "",
-        lb_format_ulps(it.worst.error).text);
+    LB_SAY(&out, ", and leave %s%s ULP",
+           tally->review.is_rough || it.worst.may_be_excused ? "at most " : "",
+           lb_format_ulps(it.worst.error).text);
     if (it.special)
-        say(&out, " and %s special", COUNT(it.special));
+        LB_SAY(&out, " and %s special", COUNT(it.special));
     return out;
 }
 
@@ -129,9 +129,9 @@ lb_value_text lb_input_name(const lb_case *c, int input) {
     lb_value_text out = {""};
     if (c->params.formula &&
         lb_check_formula(c->params.formula, c->params.inputs, &names, &(lb_error){""}))
-        say(&out, "%s", names.input[input].text);
+        LB_SAY(&out, "%s", names.input[input].text);
     else
-        say(&out, "%c", 'x' + input);
+        LB_SAY(&out, "%c", 'x' + input);
     return out;
 }
 
@@ -139,10 +139,10 @@ lb_phrase lb_list_stand_ins(const lb_result *result) {
     lb_phrase out = {""};
     for (int i = 1; i <= LB_STAND_INS; i++)
         if (lb_would_pass(result, &result->tally->stand_in[i % LB_STAND_INS]))
-            say(&out, "%s%s", *out.text ? " " : "",
-                i % LB_STAND_INS == LB_ZEROS ? "zeros"
-                : result->c->op->inputs == 1 ? "input"
-                                             : lb_input_name(result->c, i - 1).text);
+            LB_SAY(&out, "%s%s", *out.text ? " " : "",
+                   i % LB_STAND_INS == LB_ZEROS ? "zeros"
+                   : result->c->op->inputs == 1 ? "input"
+                                                : lb_input_name(result->c, i - 1).text);
     return out;
 }
 
@@ -151,10 +151,10 @@ lb_phrase lb_describe_weakness(const char *stand_ins) {
     bool are_several = strchr(stand_ins, ' ');
     for (const char *at = stand_ins; *at; at += strspn(at, " ")) {
         int length = (int)strcspn(at, " ");
-        say(&out, "%s%s%.*s", at == stand_ins ? "a weak case: returning " : ", or ",
-            strncmp(at, "input", (size_t)length) == 0 && length > 4 ? "the " : "", length, at);
+        LB_SAY(&out, "%s%s%.*s", at == stand_ins ? "a weak case: returning " : ", or ",
+               strncmp(at, "input", (size_t)length) == 0 && length > 4 ? "the " : "", length, at);
         at += length;
     }
-    say(&out, "%s", !*stand_ins ? "" : are_several ? ", would pass too" : " would pass too");
+    LB_SAY(&out, "%s", !*stand_ins ? "" : are_several ? ", would pass too" : " would pass too");
     return out;
 }

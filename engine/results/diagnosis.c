@@ -3,7 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#define say(out, ...) lb_append((out)->text, sizeof(out)->text, __VA_ARGS__)
+#include "engine/results/words.h"
+
 #define COUNT(n) lb_format_count(n).text
 
 const lb_evidence *lb_result_evidence(const lb_result *result) {
@@ -15,20 +16,20 @@ static void say_spread(lb_clause *out, lb_spread it, uint32_t extent, const char
     uint32_t count = lb_spread_count(it);
     const char *end = it.first == 0 ? "first" : it.last + 1 == extent ? "last" : NULL;
     if (it.step == 2)
-        say(out, "every other %s (%" PRIu32 ", %" PRIu32, noun, it.first, it.first + it.step);
+        LB_SAY(out, "every other %s (%" PRIu32 ", %" PRIu32, noun, it.first, it.first + it.step);
     else if (it.step > 2)
-        say(out, "one %s in %s (%" PRIu32 ", %" PRIu32, noun, COUNT(it.step), it.first,
-            it.first + it.step);
+        LB_SAY(out, "one %s in %s (%" PRIu32 ", %" PRIu32, noun, COUNT(it.step), it.first,
+               it.first + it.step);
     else if (end && count == 1)
-        say(out, "the %s %s", end, noun);
+        LB_SAY(out, "the %s %s", end, noun);
     else if (end)
-        say(out, "the %s %s %ss", end, COUNT(count), noun);
+        LB_SAY(out, "the %s %s %ss", end, COUNT(count), noun);
     else if (count == 1)
-        say(out, "%s %" PRIu32, noun, it.first);
+        LB_SAY(out, "%s %" PRIu32, noun, it.first);
     else
-        say(out, "%ss %" PRIu32 " to %" PRIu32, noun, it.first, it.last);
+        LB_SAY(out, "%ss %" PRIu32 " to %" PRIu32, noun, it.first, it.last);
     if (it.step > 1)
-        say(out, "%s)", count > 2 ? ", ..." : "");
+        LB_SAY(out, "%s)", count > 2 ? ", ..." : "");
 }
 
 lb_clause lb_describe_map(const lb_map *map) {
@@ -38,15 +39,15 @@ lb_clause lb_describe_map(const lb_map *map) {
     uint32_t all =
         map->extent[LB_MAP_ITEMS] * map->extent[LB_MAP_ROWS] * map->extent[LB_MAP_COLUMNS];
     if (all > 1 && !it.clarity && all - map->failed <= all / 100)
-        say(&out, "%s",
-            map->failed < all ? "99% or more of the results fail" : "every result fails");
+        LB_SAY(&out, "%s",
+               map->failed < all ? "99% or more of the results fail" : "every result fails");
     for (int axis = LB_MAP_COLUMNS; it.clarity && axis >= 0; axis--) {
         if (!it.narrows[axis])
             continue;
-        say(&out, "%s",
-            *out.text    ? " of "
-            : it.is_full ? "the failures are "
-                         : "the failures all lie in ");
+        LB_SAY(&out, "%s",
+               *out.text    ? " of "
+               : it.is_full ? "the failures are "
+                            : "the failures all lie in ");
         say_spread(&out, it.spread[axis], map->extent[axis], nouns[axis]);
     }
     return out;
@@ -101,8 +102,8 @@ static void say_lengths(lb_clause *out, const lb_calls *calls, const lb_evidence
         return;
     while (shorter_passes && tile > least && tile / 2 > roundest)
         tile /= 2;
-    say(out, "%s%c is ", *out->text ? ", which is also where " : "it fails only where ", letter);
-    say(out, tile ? "no multiple of %s" : "%s or more", COUNT(tile ? tile : least));
+    LB_SAY(out, "%s%c is ", *out->text ? ", which is also where " : "it fails only where ", letter);
+    LB_SAY(out, tile ? "no multiple of %s" : "%s or more", COUNT(tile ? tile : least));
 }
 
 static lb_clause describe_sizes(const lb_calls *calls, const lb_evidence *evidence) {
@@ -114,10 +115,10 @@ static lb_clause describe_sizes(const lb_calls *calls, const lb_evidence *eviden
         goes_by_lead &= it.fails == (strstr(it.sizes, "lead=") != NULL);
     }
     if (count[true] < 2 || !count[false] || goes_by_lead) {
-        say(&out, "%s",
-            !count[false]      ? (count[true] > 1 ? "it fails at every size" : "")
-            : count[true] == 1 ? "it fails at no other size"
-                               : "it fails only where there are leading axes");
+        LB_SAY(&out, "%s",
+               !count[false]      ? (count[true] > 1 ? "it fails at every size" : "")
+               : count[true] == 1 ? "it fails at no other size"
+                                  : "it fails only where there are leading axes");
         return out;
     }
     for (int letter = 'a'; letter <= 'z'; letter++)
@@ -135,10 +136,10 @@ lb_clause lb_describe_failing_calls(const lb_case *c, const lb_evidence *evidenc
         tried |= c->calls->group[i].families;
     if (3 * __builtin_popcount(left) > __builtin_popcount(tried))
         return out;
-    say(&out, "%s only in the famil%s", *out.text ? ", and" : "it fails",
-        left & (left - 1) ? "ies" : "y");
+    LB_SAY(&out, "%s only in the famil%s", *out.text ? ", and" : "it fails",
+           left & (left - 1) ? "ies" : "y");
     for (const char *gap = " "; left; gap = left & (left - 1) ? ", " : " and ") {
-        say(&out, "%s%s", gap, lb_families_of(c->op)->names[__builtin_ctz(left)]);
+        LB_SAY(&out, "%s%s", gap, lb_families_of(c->op)->names[__builtin_ctz(left)]);
         left &= left - 1;
     }
     return out;
@@ -154,13 +155,13 @@ static bool hides(const lb_model *finer, const lb_model *it) {
 static void say_model(lb_clause *out, const lb_terms *given, const lb_model *it) {
     bool sums = it->accumulate != given->accumulate, computes = it->compute != given->compute;
     lb_value_text name = lb_format_precision(sums ? it->accumulate : it->compute);
-    say(out, "%s as if %s%s%s in %s%s (", *out->text ? ", or" : "it would pass",
-        computes ? "computed" : "", computes && sums ? " and " : "", sums ? "summed" : "",
-        name.text, sums && it->accumulate < 0 ? " bits" : "");
+    LB_SAY(out, "%s as if %s%s%s in %s%s (", *out->text ? ", or" : "it would pass",
+           computes ? "computed" : "", computes && sums ? " and " : "", sums ? "summed" : "",
+           name.text, sums && it->accumulate < 0 ? " bits" : "");
     if (computes)
-        say(out, "compute=%s%s", name.text, sums ? ", " : ")");
+        LB_SAY(out, "compute=%s%s", name.text, sums ? ", " : ")");
     if (sums)
-        say(out, "accumulate=%s)", name.text);
+        LB_SAY(out, "accumulate=%s)", name.text);
 }
 
 /* Leaves those that hold every result, and that no finer one hides. */

@@ -6,6 +6,7 @@
 
 #include "core/plural.h"
 #include "engine/results/verdict.h"
+#include "engine/results/words.h"
 
 size_t lb_result_ranges(const lb_result *result, lb_range out[LB_MAX_RANGES]) {
     return lb_failed_count(result, &result->tally->count)
@@ -33,26 +34,24 @@ static lb_value_text format_end(lb_type id, uint64_t bits) {
                : lb_format_decimal(id, lb_real(bits));
 }
 
-#define say(out, ...) lb_append((out)->text, sizeof(out)->text, __VA_ARGS__)
-
 static void say_inputs(const lb_case *c, const lb_range *range, lb_range_text *out) {
     lb_type type = c->params.in[0];
     bool nans = lb_is_nan(&lb_types[type], range->low[0]);
     lb_count_text failed = lb_format_count(range->failed);
     if (range->low[0] == range->high[0] && (!nans || range->failed == 1)) {
-        say(out, "the input %s", nans ? "NaN" : format_end(type, range->low[0]).text);
+        LB_SAY(out, "the input %s", nans ? "NaN" : format_end(type, range->low[0]).text);
         return;
     }
     if (range->failed == range->inputs)
-        say(out, "%s%s", range->failed == 2 ? "both" : "all ",
-            range->failed == 2 ? "" : failed.text);
+        LB_SAY(out, "%s%s", range->failed == 2 ? "both" : "all ",
+               range->failed == 2 ? "" : failed.text);
     else
-        say(out, "%s of %s", failed.text,
-            range->inputs ? lb_format_count(range->inputs).text : "the");
-    say(out, "%s inputs%s", nans ? " NaN" : "", c->covers_all || c->covers_run ? "" : " tried");
+        LB_SAY(out, "%s of %s", failed.text,
+               range->inputs ? lb_format_count(range->inputs).text : "the");
+    LB_SAY(out, "%s inputs%s", nans ? " NaN" : "", c->covers_all || c->covers_run ? "" : " tried");
     if (!nans)
-        say(out, " from %s to %s", format_end(type, range->low[0]).text,
-            format_end(type, range->high[0]).text);
+        LB_SAY(out, " from %s to %s", format_end(type, range->low[0]).text,
+               format_end(type, range->high[0]).text);
 }
 
 /* "x = 2", or "x from 2 to 3". */
@@ -61,31 +60,31 @@ static void say_pair(const lb_case *c, const uint64_t *low, const uint64_t *high
     for (int k = 0; k < 2; k++) {
         lb_type type = c->params.in[k];
         const char *name = c->op->operand[k].name;
-        say(out, "%s%s ", k ? " and " : "", name ? name : k ? "y" : "x");
+        LB_SAY(out, "%s%s ", k ? " and " : "", name ? name : k ? "y" : "x");
         if (lb_is_nan(&lb_types[type], low[k]))
-            say(out, "= NaN");
+            LB_SAY(out, "= NaN");
         else if (low[k] == high[k])
-            say(out, "= %s", format_end(type, low[k]).text);
+            LB_SAY(out, "= %s", format_end(type, low[k]).text);
         else
-            say(out, "from %s to %s", format_end(type, low[k]).text,
-                format_end(type, high[k]).text);
+            LB_SAY(out, "from %s to %s", format_end(type, low[k]).text,
+                   format_end(type, high[k]).text);
     }
 }
 
 static void say_worst(const lb_case *c, const lb_range *range, lb_range_text *out) {
     const lb_failure *worst = &range->worst;
     bool is_alone = memcmp(range->low, range->high, sizeof range->low) == 0;
-    say(out, "%s%s ULP", is_alone ? ": " : "; the worst is ", lb_format_ulps(worst->error).text);
+    LB_SAY(out, "%s%s ULP", is_alone ? ": " : "; the worst is ", lb_format_ulps(worst->error).text);
     if (is_alone)
         return;
-    say(out, " at ");
+    LB_SAY(out, " at ");
     if (c->op->inputs == 2)
         say_pair(c, worst->in, worst->in, out);
     else
-        say(out, "%s",
-            lb_is_nan(&lb_types[c->params.in[0]], worst->in[0])
-                ? "NaN"
-                : format_end(c->params.in[0], worst->in[0]).text);
+        LB_SAY(out, "%s",
+               lb_is_nan(&lb_types[c->params.in[0]], worst->in[0])
+                   ? "NaN"
+                   : format_end(c->params.in[0], worst->in[0]).text);
 }
 
 lb_range_text lb_describe_range(const lb_result *result, const lb_range *range) {
@@ -100,15 +99,15 @@ lb_range_text lb_describe_range(const lb_result *result, const lb_range *range) 
                                          [LB_FLAG_FAULT] = "wrong exception flags"};
     const lb_case *c = result->c;
     lb_range_text out = {""};
-    say(&out, "%s for ", faults[range->fault]);
+    LB_SAY(&out, "%s for ", faults[range->fault]);
     if (c->op->inputs == 2) {
-        say(&out, "%s pair%s%s with ", lb_format_count(range->failed).text,
-            lb_plural(range->failed), c->covers_all || c->covers_run ? "" : " tried");
+        LB_SAY(&out, "%s pair%s%s with ", lb_format_count(range->failed).text,
+               lb_plural(range->failed), c->covers_all || c->covers_run ? "" : " tried");
         say_pair(c, range->low, range->high, &out);
     } else {
         say_inputs(c, range, &out);
     }
-    say(&out, "%s", range->has_worse ? ", besides the worse ones among them" : "");
+    LB_SAY(&out, "%s", range->has_worse ? ", besides the worse ones among them" : "");
     if (!range->worst.special && range->fault != LB_FLAG_FAULT)
         say_worst(c, range, &out);
     return out;

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/plural.h"
 #include "engine/judge/regions.h"
 #include "engine/plan/models.h"
 #include "engine/results/advice.h"
@@ -356,7 +357,7 @@ static bool suggest_bounds(draft *it, uint64_t specials) {
         warn(it,
              "no bound or clause excuses %s special result%s, such as NaN for a number, so the "
              "region of `any` hides that fault and judges nothing",
-             lb_format_count(specials).text, specials == 1 ? "" : "s");
+             lb_format_count(specials).text, lb_plural(specials));
     }
     if (*hole || specials) {
         ADD(it->spec, "where=%s | any=true", hole);

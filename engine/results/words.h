@@ -8,6 +8,9 @@ typedef struct {
     char text[160];
 } lb_phrase;
 
+/* Adds to a phrase, or to anything else with an array `text`. */
+#define LB_SAY(out, ...) lb_append((out)->text, sizeof(out)->text, __VA_ARGS__)
+
 /* "49.6%". It is 0% or 100% only if that is exact. */
 lb_phrase lb_format_share(long double part, long double whole);
 

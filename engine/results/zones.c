@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define say(out, ...) lb_append((out)->text, sizeof(out)->text, __VA_ARGS__)
+#include "engine/results/words.h"
 
 void lb_join_cells(lb_cell *into, const lb_cell *from) {
     into->low = into->peak.is_there ? fmin(into->low, from->low) : from->low;
@@ -51,16 +51,16 @@ static numeral roundest(double from, double limit) {
 static void say_between(lb_condition *out, const numeral *low, bool with_low, const char *name,
                         const numeral *high, bool with_high) {
     if (low && high && low->value == high->value)
-        say(out, "%s == %s", name, low->text);
+        LB_SAY(out, "%s == %s", name, low->text);
     else if (low && high)
-        say(out, "%s %s %s %s %s", low->text, with_low ? "<=" : "<", name, with_high ? "<=" : "<",
-            high->text);
+        LB_SAY(out, "%s %s %s %s %s", low->text, with_low ? "<=" : "<", name,
+               with_high ? "<=" : "<", high->text);
     else if (low)
-        say(out, "%s %s %s", name, with_low ? ">=" : ">", low->text);
+        LB_SAY(out, "%s %s %s", name, with_low ? ">=" : ">", low->text);
     else if (high)
-        say(out, "%s %s %s", name, with_high ? "<=" : "<", high->text);
+        LB_SAY(out, "%s %s %s", name, with_high ? "<=" : "<", high->text);
     else
-        say(out, "%s == %s", name, name);
+        LB_SAY(out, "%s == %s", name, name);
 }
 
 /* The binary digits that a bound loses. Below 1 ULP there are none to gain. */
@@ -198,7 +198,7 @@ lb_condition lb_zone_condition(const lb_cells *cells, const lb_zones *zones, int
     bool with_low = false, with_high = false;
     numeral low, high;
     lb_condition out = {""}, subject = {""};
-    say(&subject, zones->by_size ? "abs(%s)" : "%s", name);
+    LB_SAY(&subject, zones->by_size ? "abs(%s)" : "%s", name);
     if (has_low)
         low = cut_beside(it->all.low, &cells->item[it->first - 1], -1, &zones->rest, loosely,
                          &with_low);
@@ -271,11 +271,11 @@ lb_condition lb_cover_reaches(lb_reach *reaches, int count, bool has_nan, lb_typ
     for (const lb_reach *it = reaches; it < reaches + count; it++) {
         numeral low = round_out(it, -1, type, cells), high = round_out(it, 1, type, cells);
         bool is_point = it->low == it->high;
-        say(&out, "%s", it > reaches ? " or " : "");
+        LB_SAY(&out, "%s", it > reaches ? " or " : "");
         say_between(&out, it->low > -INFINITY || is_point ? &low : NULL, low.value == it->low, name,
                     it->high < INFINITY || is_point ? &high : NULL, high.value == it->high);
     }
     if (has_nan)
-        say(&out, "%s%s != %s", count ? " or " : "", name, name);
+        LB_SAY(&out, "%s%s != %s", count ? " or " : "", name, name);
     return out;
 }

@@ -18,7 +18,7 @@ static inline uint8_t lb_raise_grade(uint8_t grade, double size) {
     return grade;
 }
 
-static inline uint8_t lb_grade_of(lb_ulps figure) {
+static inline uint8_t lb_slice_grade(lb_ulps figure) {
     return figure <= 500000 ? 0 : (uint8_t)(lb_bin_of(figure, false) - LB_ZERO_BIN - LB_RIGHT_STEP);
 }
 

@@ -67,7 +67,7 @@ static lb_profile_line read_line(const lb_table *table, size_t i, lb_ends x) {
                           lb_cell_number(table, i, "worst_value"),
                           *most ? strtold(most, NULL) : INFINITY,
                           .slices = 1};
-    *it.grade = lb_grade_of(lb_ulps_near(fmaxl(0, fminl(it.max_ulp, 1e9))));
+    *it.grade = lb_slice_grade(lb_ulps_near(fmaxl(0, fminl(it.max_ulp, 1e9))));
     read_slices(lb_table_cell(table, i, "slices"), &it);
     return it;
 }

@@ -23,10 +23,10 @@ typedef enum {
 /* A flag's text is null if it was not given, and "true" for one that takes no value. */
 typedef struct {
     const char *level, *seed, *kernel, *isa, *timeout, *jobs, *oracle, *out, *strict, *no_charts,
-        *ops, *standards, *samples, *shard, *resume, *baseline, *slack, *suggest;
+        *ops, *standards, *samples, *shard, *resume, *baseline, *slack, *suggest, *no_search;
     const char *lib, *symbol, *abi, *suite, *export, *case_name, *label, *position, *dumps, *batch,
         *repeat;
-    const char *served, *name, *golden, *replaces_baseline, *withdraw, *definition, *no_search,
+    const char *served, *name, *golden, *replaces_baseline, *withdraw, *definition,
         *describe;           /* of the Python package */
     const char *below, *pin; /* of its joins */
     struct lb_given_field {
